@@ -1,0 +1,10 @@
+# bench stays outside the workspace, so that its heavy peers are installed only on demand.
+packages:
+  - packages/*
+  - apps/*
+
+# Each of these ships its binary in a registry package and needs no install script.
+ignoredBuiltDependencies:
+  - esbuild
+  - koffi
+  - webgpu

@@ -1,0 +1,21 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const packages = fileURLToPath(new URL("packages", import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    // Tests import packages by name, as users do, and get their source.
+    alias: [
+      { find: /^@kernelpick\/([^/]+)$/, replacement: `${packages}/$1/src/index.ts` },
+      { find: /^@kernelpick\/([^/]+)\/(.+)$/, replacement: `${packages}/$1/src/$2/index.ts` },
+    ],
+  },
+  test: {
+    include: ["{packages,apps}/*/test/**/*.test.ts"],
+    setupFiles: ["test/setup.ts"],
+    // Compilers and software GPUs are slow on a busy machine, and no test asserts on time.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
