@@ -1,0 +1,3 @@
+export type * from "./device.js";
+export { DeviceError, type DeviceFault } from "./device-error.js";
+export { rangeOf } from "./range.js";

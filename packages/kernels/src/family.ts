@@ -1,0 +1,67 @@
+import type { DeviceInfo, Language } from "@kernelpick/gpu-backend";
+import type { Predicate, SpaceDefinition } from "@kernelpick/predicates";
+import type { Problem } from "@kernelpick/problem-key";
+import type { Check, StorageType } from "./check.js";
+import type { Configuration, KernelChoice, KernelCode } from "./kernel.js";
+
+/** One of the buffers that a problem's caller supplies. */
+export interface Operand {
+  readonly name: string;
+  readonly type: StorageType;
+  /** Elements from the first to the last, padding included. */
+  readonly length: number;
+  readonly access: "read" | "write" | "read-write";
+}
+
+/** The least work that a problem takes, which gives its floor on a device. */
+export interface Work {
+  readonly flops: number;
+  readonly bytes: number;
+}
+
+/** One algorithm in one language, with parameters to tune. */
+export interface Variant<
+  Subject extends Problem = Problem,
+  Parameters extends Configuration = Configuration,
+> {
+  /** Unique within its family. */
+  readonly name: string;
+  readonly language: Language;
+  /** False if the order of its sums can change from run to run. */
+  readonly deterministic?: boolean;
+  /**
+   * The configurations worth trying, or nothing where the variant does not apply. What is compiled
+   * in, such as a type or layout, is a parameter too, offered with the values that suit the problem.
+   */
+  space(problem: Subject, device: DeviceInfo): SpaceDefinition | undefined;
+  /** All that must hold of a problem and `device` for the kernel to be right. Cheap to build. */
+  predicate(parameters: Parameters): Predicate;
+  /** A pure function: the same parameters give the same code on every device. */
+  emit(parameters: Parameters): KernelCode;
+  /** A rough time that tells the search what to try first. Comparable across a family's variants. */
+  estimateMicros?(parameters: Parameters, problem: Subject, device: DeviceInfo): number;
+}
+
+/** One operation's kernel generator. */
+export interface Family<Subject extends Problem = Problem> {
+  /** The `op` of its problems. */
+  readonly name: string;
+  /** The fields that a selector generalises over, and that are varied to sample nearby problems. */
+  readonly sizes: readonly string[];
+  /** True if each kernel serves one size alone, so that a selector keeps an exact table only. */
+  readonly exactOnly?: boolean;
+  readonly variants: readonly Variant<Subject>[];
+  /** Why no kernel serves the problem (on this device, if one is given), or nothing if one does. */
+  refusal(problem: Subject, device?: DeviceInfo): string | undefined;
+  /**
+   * Untuned choices that apply to the problem, best guess first. The last is the last resort: it
+   * applies at every size, given the problem's types and layout.
+   */
+  defaults(problem: Subject, device: DeviceInfo): readonly KernelChoice[];
+  operands(problem: Subject): readonly Operand[];
+  /** What a kernel must pass. The first check has realistic inputs, which are also the timed ones. */
+  checks(problem: Subject, seed: number): readonly Check[] | Promise<readonly Check[]>;
+  work(problem: Subject): Work;
+  /** Computes a kernel's constant table. */
+  constant?(recipe: Configuration): ArrayBufferView;
+}

@@ -1,0 +1,9 @@
+export type {
+  ElementType,
+  FftProblem,
+  FieldValue,
+  GemmProblem,
+  Problem,
+  TopkProblem,
+  Transpose,
+} from "./problem.js";
