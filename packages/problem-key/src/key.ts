@@ -1,0 +1,34 @@
+import type { Problem } from "./problem.js";
+import { ProblemError } from "./problem-error.js";
+import { describeProperty, evaluateProperty, type Property } from "./property.js";
+
+/** How {@link buildKey} stores and reports a key. */
+export interface KeyOptions {
+  /** A fixed length, filled up with zeros. Without it the key grows to one value per property. */
+  readonly length?: number;
+  /** Rounds every value to float32, as trees compare them. Otherwise sizes are exact. */
+  readonly float32?: boolean;
+  /** Receives one line with each property and its value. */
+  readonly trace?: (line: string) => void;
+}
+
+/** The values of an ordered list of properties for one problem. */
+export function buildKey(
+  properties: readonly Property[],
+  problem: Problem,
+  { length = properties.length, float32 = false, trace }: KeyOptions = {},
+): number[] {
+  if (properties.length === 0) throw new ProblemError("a key needs at least one property");
+  if (!Number.isInteger(length) || length < properties.length) {
+    throw new ProblemError(`a key of length ${length} cannot hold ${properties.length} properties`);
+  }
+  const key = properties.map((property) => {
+    const value = evaluateProperty(property, problem);
+    return float32 ? Math.fround(value) : value;
+  });
+  trace?.(
+    `key: ${properties.map((property, at) => `${describeProperty(property)} = ${key[at]}`).join(", ")}`,
+  );
+  while (key.length < length) key.push(0);
+  return key;
+}

@@ -1,0 +1,90 @@
+import type { Problem } from "./problem.js";
+import { ProblemError, quoted } from "./problem-error.js";
+
+/** How a GEMM's result is tiled over a device. All three are reciprocals, to be multiplied by. */
+export interface Tiling {
+  /** 1 / a tile's height. */
+  readonly perTileM: number;
+  /** 1 / a tile's width. */
+  readonly perTileN: number;
+  /** 1 / the number of compute units. */
+  readonly perUnit: number;
+}
+
+/**
+ * A number derived from a problem, as plain JSON. All but `field` are worked out in float32, step
+ * by step, so that they fall on the same side of a threshold as they do in Tensile's trees.
+ *
+ * - `field`: a numeric field, exactly; a flag is 0 or 1.
+ * - `tileGranularity`: how full the tiles along one size are, from 0 to 1.
+ * - `unitGranularity`: how full the waves of tiles over the compute units are, from 0 to 1.
+ * - `wavesPerSimd`: the number of those waves, times `waveScale`.
+ * - `problemScale`: n · n · batch.
+ */
+export type Property =
+  | { readonly kind: "field"; readonly field: string }
+  | { readonly kind: "tileGranularity"; readonly field: string; readonly perTile: number }
+  | ({ readonly kind: "unitGranularity" } & Tiling)
+  | ({ readonly kind: "wavesPerSimd"; readonly waveScale: number } & Tiling)
+  | { readonly kind: "problemScale" };
+
+function numericField(problem: Problem, field: string): number {
+  const value = problem[field];
+  if (typeof value === "number" || typeof value === "boolean") return Number(value);
+  throw new ProblemError(`${problem.op} has no numeric field ${quoted(field)}`);
+}
+
+function multiply32(left: number, right: number): number {
+  return Math.fround(Math.fround(left) * Math.fround(right));
+}
+
+/** NaN at 0, which a tree sends down its "greater" branch. */
+function granularity(count: number): number {
+  return Math.fround(count / Math.ceil(count));
+}
+
+function tilesPerUnit(problem: Problem, { perTileM, perTileN, perUnit }: Tiling): number {
+  const down = Math.ceil(multiply32(numericField(problem, "m"), perTileM));
+  const across = Math.ceil(multiply32(numericField(problem, "n"), perTileN));
+  return multiply32(multiply32(down, across), perUnit);
+}
+
+/** A property's value for one problem. */
+export function evaluateProperty(property: Property, problem: Problem): number {
+  switch (property.kind) {
+    case "field":
+      return numericField(problem, property.field);
+    case "tileGranularity":
+      return granularity(multiply32(numericField(problem, property.field), property.perTile));
+    case "unitGranularity":
+      return granularity(tilesPerUnit(problem, property));
+    case "wavesPerSimd":
+      return multiply32(Math.ceil(tilesPerUnit(problem, property)), property.waveScale);
+    case "problemScale":
+      return Math.fround(numericField(problem, "n") ** 2 * numericField(problem, "batch"));
+  }
+}
+
+function reciprocal(value: number): number {
+  return Number((1 / value).toPrecision(5));
+}
+
+function describeTiling({ perTileM, perTileN, perUnit }: Tiling): string {
+  return `${reciprocal(perTileM)}x${reciprocal(perTileN)} tiles on ${reciprocal(perUnit)} units`;
+}
+
+/** A property in words, for traces and explanations. */
+export function describeProperty(property: Property): string {
+  switch (property.kind) {
+    case "field":
+      return property.field;
+    case "tileGranularity":
+      return `granularity(${property.field} / ${reciprocal(property.perTile)})`;
+    case "unitGranularity":
+      return `granularity(${describeTiling(property)})`;
+    case "wavesPerSimd":
+      return `waves(${describeTiling(property)}) * ${property.waveScale}`;
+    case "problemScale":
+      return "n * n * batch";
+  }
+}
