@@ -1,1 +1,17 @@
+export { deviceKey, differingField, sameDevice } from "./device-identity.js";
+export { type Difference, explainMiss, type Miss, type Wanted } from "./explain-miss.js";
+export { medianMicros } from "./median.js";
+export { type Distance, type Position, positionalDistance } from "./nearest/distance.js";
+export { type MiopenGemmKey, miopenGemmDistance } from "./nearest/miopengemm-distance.js";
+export { NearestCache, type Neighbour, type Neighbours } from "./nearest/nearest-cache.js";
+export { problemDistance } from "./nearest/problem-distance.js";
+export { parseTrial } from "./parse-trial.js";
+export { memoryStore } from "./store/memory-store.js";
+export {
+  type AddResult,
+  StoreError,
+  type StoreStats,
+  type TrialQuery,
+  type TrialStore,
+} from "./store/trial-store.js";
 export type * from "./trial.js";

@@ -1,0 +1,29 @@
+import type { DeviceIdentity } from "./trial.js";
+
+/** From the coarsest to the finest, which is the order in which a difference is worth naming. */
+export const identityFields = [
+  "backend",
+  "vendor",
+  "architecture",
+  "name",
+  "driver",
+  "compiler",
+] as const;
+
+/** The coarsest field in which two devices differ, or `undefined` when their times compare. */
+export function differingField(
+  first: DeviceIdentity,
+  second: DeviceIdentity,
+): Exclude<keyof DeviceIdentity, "details"> | undefined {
+  return identityFields.find((field) => first[field] !== second[field]);
+}
+
+/** Whether times measured on one device hold for the other. */
+export function sameDevice(first: DeviceIdentity, second: DeviceIdentity): boolean {
+  return differingField(first, second) === undefined;
+}
+
+/** Text that is equal exactly for the same device, to group trials by. */
+export function deviceKey(device: DeviceIdentity): string {
+  return JSON.stringify(identityFields.map((field) => device[field]));
+}

@@ -1,0 +1,9 @@
+import type { Trial } from "./trial.js";
+
+/** A trial's time: the median of its samples, or `Infinity` for a failure, which so never wins. */
+export function medianMicros({ outcome }: Pick<Trial, "outcome">): number {
+  if (outcome.status !== "measured") return Infinity;
+  const sorted = outcome.samplesMicros.toSorted((first, second) => first - second);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? Infinity) + (sorted[Math.ceil(middle)] ?? Infinity)) / 2;
+}
