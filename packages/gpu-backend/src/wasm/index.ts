@@ -1,0 +1,1 @@
+export { openWasmDevice } from "./wasm-device.js";

@@ -1,0 +1,48 @@
+import type { BufferRange, DeviceBuffer } from "../device.js";
+import { DeviceError } from "../device-error.js";
+
+/** WebGPU's `GPUBufferUsage` flags, which are a global in browsers only. */
+export const usage = {
+  mapRead: 0x1,
+  copySource: 0x4,
+  copyTarget: 0x8,
+  uniform: 0x40,
+  storage: 0x80,
+  queryResolve: 0x200,
+} as const;
+
+export function roundUp(bytes: number, multiple: number): number {
+  return Math.ceil(bytes / multiple) * multiple;
+}
+
+export class WebGpuBuffer implements DeviceBuffer {
+  readonly gpuBuffer: GPUBuffer;
+  readonly bytes: number;
+
+  constructor(gpuBuffer: GPUBuffer, bytes: number) {
+    this.gpuBuffer = gpuBuffer;
+    this.bytes = bytes;
+  }
+
+  dispose(): void {
+    this.gpuBuffer.destroy();
+  }
+}
+
+/** Presents a buffer of the caller's to a WebGPU device. Disposing of the result destroys it. */
+export function webGpuBuffer(gpuBuffer: GPUBuffer): DeviceBuffer {
+  return new WebGpuBuffer(gpuBuffer, gpuBuffer.size);
+}
+
+export function gpuBufferOf({ buffer }: BufferRange): GPUBuffer {
+  if (buffer instanceof WebGpuBuffer) return buffer.gpuBuffer;
+  throw new DeviceError("launch-failed", "the buffer is not a WebGPU device's");
+}
+
+/** The first bytes of a mappable buffer, once the work submitted so far is done. */
+export async function readMapped(staging: GPUBuffer, bytes: number): Promise<ArrayBuffer> {
+  await staging.mapAsync(usage.mapRead);
+  const data = staging.getMappedRange().slice(0, bytes);
+  staging.unmap();
+  return data;
+}

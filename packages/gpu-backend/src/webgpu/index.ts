@@ -1,0 +1,4 @@
+export { webGpuBuffer } from "./buffers.js";
+export { type PreparedDispatches, prepareDispatches } from "./dispatches.js";
+export { requestWebGpuDevice, type WebGpuOptions } from "./request.js";
+export { webGpuDevice } from "./webgpu-device.js";

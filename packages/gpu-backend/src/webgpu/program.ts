@@ -1,0 +1,50 @@
+import type { Dispatch, Program } from "../device.js";
+import { DeviceError } from "../device-error.js";
+
+/** A pipeline, with the layout that its entry point's own variables imply. */
+export interface EntryPoint {
+  readonly pipeline: GPUComputePipeline;
+  readonly layout: () => GPUBindGroupLayout;
+}
+
+class WebGpuProgram implements Program {
+  readonly entryPoints: Map<string, EntryPoint>;
+
+  constructor(entryPoints: Map<string, EntryPoint>) {
+    this.entryPoints = entryPoints;
+  }
+
+  dispose(): void {
+    this.entryPoints.clear();
+  }
+}
+
+/** WebGPU has no reflection, so the names are read from the text. */
+function entryPointNames(source: string): string[] {
+  const code = source.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, " ");
+  const declarations = code.matchAll(/@\s*compute\b[^{;]*?\bfn\s+([^\s(]+)/g);
+  return Array.from(declarations, ([, name]) => String(name));
+}
+
+function entryPoint(pipeline: GPUComputePipeline): EntryPoint {
+  // Asked for on first use, since an entry point without variables has none.
+  let layout: GPUBindGroupLayout | undefined;
+  return { pipeline, layout: () => (layout ??= pipeline.getBindGroupLayout(0)) };
+}
+
+/** Builds every entry point's pipeline now, so that launching never waits for the compiler. */
+export async function compileProgram(device: GPUDevice, source: string): Promise<Program> {
+  const module = device.createShaderModule({ code: source });
+  const entryPoints = entryPointNames(source).map(async (name) => {
+    const compute = { module, entryPoint: name };
+    const pipeline = await device.createComputePipelineAsync({ layout: "auto", compute });
+    return [name, entryPoint(pipeline)] as const;
+  });
+  return new WebGpuProgram(new Map(await Promise.all(entryPoints)));
+}
+
+export function entryPointOf({ program, entry }: Dispatch): EntryPoint {
+  const found = program instanceof WebGpuProgram && program.entryPoints.get(entry);
+  if (found) return found;
+  throw new DeviceError("launch-failed", `the program has no entry point "${entry}"`);
+}
