@@ -1,0 +1,114 @@
+import { Fault, located, quote } from "../errors.js";
+import { memoize } from "../memoize.js";
+import { folds, functions, isEqual, operators, toNumber } from "./operators.js";
+import { parseExpression } from "./parse.js";
+import { type Expression, isValue, type Scope, type Value } from "./tree.js";
+
+export type Evaluator = (scope: Scope) => Value;
+
+const compileText = memoize((text: string): Evaluator => compile(parseExpression(text)));
+
+/**
+ * The value of an expression such as `ceil(m / 64) * batch`. Each text is compiled once, to closures.
+ * @throws {@link ExpressionError} if it is malformed, uses an unknown name, or divides by zero.
+ */
+export function evaluateExpression(text: string, scope: Scope): Value {
+  try {
+    const value = compileText(text)(scope);
+    // Python's integers have no negative zero.
+    return value === 0 ? 0 : value;
+  } catch (error) {
+    throw located(error, text);
+  }
+}
+
+/** What a dotted name holds, if anything. Only own properties count, so no prototype is reached. */
+export function lookUp(scope: Scope, path: readonly string[]): unknown {
+  let found: unknown = scope;
+  for (const key of path) {
+    if (typeof found !== "object" || found === null || !Object.hasOwn(found, key)) return undefined;
+    found = (found as Record<string, unknown>)[key];
+  }
+  return found;
+}
+
+export function compile(expression: Expression): Evaluator {
+  switch (expression.kind) {
+    case "literal": {
+      const { value } = expression;
+      return () => value;
+    }
+    case "name": {
+      const { path } = expression;
+      return (scope) => {
+        const found = lookUp(scope, path);
+        if (isValue(found)) return found;
+        throw misnamed(path, found, "a number, text, true or false");
+      };
+    }
+    case "unary": {
+      const operand = compile(expression.operand);
+      return expression.operator === "not"
+        ? (scope) => !operand(scope)
+        : (scope) => -toNumber(operand(scope));
+    }
+    case "binary": {
+      const left = compile(expression.left);
+      const right = compile(expression.right);
+      if (expression.operator === "and") return (scope) => left(scope) && right(scope);
+      if (expression.operator === "or") return (scope) => left(scope) || right(scope);
+      const operate = operators[expression.operator];
+      return (scope) => operate(left(scope), right(scope));
+    }
+    case "conditional": {
+      const test = compile(expression.test);
+      const whenTrue = compile(expression.whenTrue);
+      const whenFalse = compile(expression.whenFalse);
+      return (scope) => (test(scope) ? whenTrue(scope) : whenFalse(scope));
+    }
+    case "call":
+      return compileCall(expression);
+    case "oneOf": {
+      const item = compile(expression.item);
+      const options = expression.options.map(compile);
+      return (scope) => {
+        const value = item(scope);
+        return options.some((option) => isEqual(value, option(scope)));
+      };
+    }
+    case "includes": {
+      const item = compile(expression.item);
+      const { path } = expression;
+      return (scope) => {
+        const value = item(scope);
+        const list = lookUp(scope, path);
+        if (Array.isArray(list)) return list.some((element) => isEqual(value, element));
+        if (typeof list === "string" && typeof value === "string") return list.includes(value);
+        throw misnamed(path, list, "a list");
+      };
+    }
+  }
+}
+
+function compileCall({ name, arguments: written }: Expression & { kind: "call" }): Evaluator {
+  const operands = written.map(compile);
+  if (name === "min" || name === "max") {
+    const fold = folds[name];
+    const start = fold();
+    return (scope) => {
+      let result = start;
+      for (const operand of operands) result = fold(result, toNumber(operand(scope)));
+      return result;
+    };
+  }
+  const apply = functions[name];
+  const operand = operands[0] as Evaluator;
+  return (scope) => apply(toNumber(operand(scope)));
+}
+
+function misnamed(path: readonly string[], found: unknown, wanted: string): Fault {
+  const name = path.join(".");
+  return new Fault(
+    found === undefined ? `unknown name "${name}"` : `${name} is ${quote(found)}, not ${wanted}`,
+  );
+}
