@@ -1,0 +1,126 @@
+import { refusalOf } from "@kernelpick/kernels";
+import { formatProblem, type Problem, problemFlops } from "@kernelpick/problem-key";
+import {
+  type Coverage,
+  coverage,
+  mergeCases,
+  type Workload,
+  type WorkloadEntry,
+} from "@kernelpick/workloads";
+import { Command } from "commander";
+import { printJson, printTable } from "../output.js";
+import { readWorkloads, type WorkloadFlags, workloadOptions } from "../read-workloads.js";
+
+const examples = `
+A workload is an ONNX model, a CSV or TSV table, a log of cuBLASLt, rocBLAS, hipBLASLt or
+TunableOp, a problem's text, or - for standard input. Files may be gzipped.
+
+Examples:
+  kernelpick problems calls.log --set type=f16
+  kernelpick problems model.onnx --dim batch_size=1 --dim sequence_length=1..512
+  kernelpick problems 'gemm:m=4096,n=1..256,k=4096,transA=N|T' fft:n=1000,batch=64`;
+
+export const command: Command = workloadOptions(
+  new Command("problems")
+    .description("List a workload's distinct problems, and what cannot be tuned.")
+    .argument("<workload...>", "files, or problems as text"),
+)
+  .option("--json", "print one JSON document")
+  .addHelpText("after", examples)
+  .action(async (words: string[], options: WorkloadFlags & { json?: boolean }): Promise<void> => {
+    const workload = await readWorkloads(words, options);
+    if (options.json) printJson(toDocument(workload));
+    else printListing(workload);
+  });
+
+function isSupported(problem: Problem): boolean {
+  return refusalOf(problem) === undefined;
+}
+
+/** A model's scenarios, each as a workload of its own. */
+function casesOf({ entries }: Workload): [name: string, workload: Workload][] {
+  const names = new Set(entries.flatMap((entry) => entry.case ?? []));
+  return [...names].map((name) => [
+    name,
+    { entries: entries.filter((entry) => entry.case === name), ranges: [], skipped: [] },
+  ]);
+}
+
+function toDocument(workload: Workload): object {
+  const { flops, share } = coverage(workload, isSupported);
+  return {
+    problems: mergeCases(workload).entries.map(toRecord),
+    skipped: workload.skipped,
+    flops,
+    tunableShare: share,
+    cases: casesOf(workload).map(([name, part]) => ({
+      name,
+      flops: coverage(part, isSupported).flops,
+      problems: part.entries.map(({ problem, count }) => ({ key: formatProblem(problem), count })),
+    })),
+  };
+}
+
+function toRecord({ problem, ...entry }: WorkloadEntry): object {
+  const reason = refusalOf(problem);
+  const summary = {
+    key: formatProblem(problem),
+    op: problem.op,
+    count: entry.count,
+    supported: reason === undefined,
+  };
+  // The summary comes first, and again last so that no field of a user's own can hide it.
+  return { ...summary, ...problem, flops: problemFlops(problem), reason, ...entry, ...summary };
+}
+
+function printListing(workload: Workload): void {
+  const merged = mergeCases(workload);
+  const cases = casesOf(workload);
+  const others = { ...workload, entries: workload.entries.filter((entry) => !entry.case) };
+  if (cases.length < 2) printProblems(merged);
+  else {
+    for (const [name, part] of others.entries.length > 0
+      ? [...cases, ["none", others] as const]
+      : cases) {
+      printTable([`Case: ${name}`], []);
+      printProblems(part);
+    }
+  }
+  if (workload.skipped.length > 0) {
+    printTable(
+      ["skipped", { right: "calls" }, "first at"],
+      workload.skipped.map(({ reason, count = 1, source }) => [reason, rounded(count), source]),
+    );
+    process.stdout.write("\n");
+  }
+  process.stdout.write(`${summaryLine(merged, coverage(workload, isSupported))}\n`);
+}
+
+function printProblems(workload: Workload): void {
+  const { flops } = coverage(workload, isSupported);
+  const rows = workload.entries.map(({ problem, count, note, sampled }) => {
+    const work = problemFlops(problem);
+    const refusal = refusalOf(problem);
+    const remarks = [refusal && `unsupported: ${refusal}`, note, sampled && "sampled"];
+    const share = work === undefined || flops === 0 ? "-" : percent((count * work) / flops);
+    return [rounded(count), share, formatProblem(problem), remarks.filter(Boolean).join("; ")];
+  });
+  printTable([{ right: "calls" }, { right: "flops" }, "problem", ""], rows);
+  process.stdout.write("\n");
+}
+
+function summaryLine({ entries }: Workload, { share }: Coverage): string {
+  const supported = entries.filter(({ problem }) => isSupported(problem)).length;
+  const counted = `${supported} of ${entries.length} distinct ${entries.length === 1 ? "problem" : "problems"} can be tuned`;
+  return share === null ? `${counted}.` : `${counted}: ${percent(share)} of the flops.`;
+}
+
+function rounded(count: number): number {
+  return Number.isInteger(count) ? count : Number(count.toFixed(3));
+}
+
+/** Only the whole is 100%, and only nothing is 0%. */
+function percent(share: number): string {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  return share > 0.999 && share < 1 ? ">99.9%" : `${(100 * share).toFixed(1)}%`;
+}

@@ -1,0 +1,85 @@
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { ProblemError, parseFields } from "@kernelpick/problem-key";
+import {
+  readCalls,
+  readWorkload,
+  type Workload,
+  type WorkloadEntry,
+  type WorkloadInput,
+  type WorkloadOptions,
+} from "@kernelpick/workloads";
+import { type Command, InvalidArgumentError } from "commander";
+import { warn } from "./output.js";
+import { UsageError } from "./usage-error.js";
+
+/** What `workloadOptions` adds to a command's options. */
+export interface WorkloadFlags {
+  readonly dim?: readonly string[];
+  readonly case?: readonly string[];
+  readonly set?: Readonly<Record<string, string>>;
+}
+
+export function workloadOptions(command: Command): Command {
+  return command
+    .option(
+      "--dim <name=values>",
+      "bind a model's symbol: batch=1,8 or seq=1..2048 or total=past+seq (repeatable)",
+      append,
+    )
+    .option(
+      "--case <bindings>",
+      "one scenario of a model, with its weight: seq=1,past=1..2048@200 (repeatable)",
+      append,
+    )
+    .option(
+      "--set <field=value>",
+      "change a field of every problem: type=f16 (repeatable)",
+      addFields,
+    );
+}
+
+/** Reads files and problems' texts into one workload. */
+export function readWorkloads(words: readonly string[], flags: WorkloadFlags): Promise<Workload> {
+  return readWorkload(words.map(toInput), toOptions(flags));
+}
+
+/** The problems of one file or text in input order, with repeats kept. */
+export function readProblemsInOrder(
+  word: string,
+  flags: WorkloadFlags = {},
+): Promise<WorkloadEntry[]> {
+  return readCalls([toInput(word)], toOptions(flags));
+}
+
+function append(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function addFields(text: string, earlier: WorkloadFlags["set"]): Record<string, string> {
+  try {
+    return { ...earlier, ...parseFields(text) };
+  } catch (error) {
+    throw error instanceof ProblemError ? new InvalidArgumentError("Expected field=value.") : error;
+  }
+}
+
+function toOptions(flags: WorkloadFlags): WorkloadOptions {
+  return { dims: flags.dim, cases: flags.case, set: flags.set, warn };
+}
+
+function toInput(word: string): WorkloadInput {
+  if (word === "-") return { name: "stdin", content: process.stdin };
+  if (existsSync(word))
+    return { name: word, content: fileChunks(word), byteLength: statSync(word).size };
+  // One letter before the colon is a Windows drive.
+  if (/^\s*[\w.-]{2,}\s*:/.test(word)) return word;
+  throw new UsageError(`${word} is neither a file nor a problem such as gemm:m=64,n=64,k=64`);
+}
+
+async function* fileChunks(path: string): AsyncIterable<Uint8Array> {
+  try {
+    yield* createReadStream(path);
+  } catch (cause) {
+    throw new UsageError(`cannot read ${path}: ${(cause as Error).message}`, { cause });
+  }
+}

@@ -1,0 +1,27 @@
+import { type Problem, problemFlops } from "@kernelpick/problem-key";
+import type { Workload } from "./workload.js";
+
+/** How much of a workload's arithmetic some of its problems account for. */
+export interface Coverage {
+  /** Of all calls, with the skipped ones whose arithmetic is known. */
+  readonly flops: number;
+  /** Of the calls to the covered problems. */
+  readonly coveredFlops: number;
+  /** The one over the other; null when no arithmetic is known. */
+  readonly share: number | null;
+}
+
+/** Weighs the covered problems against the whole, by call count times flops. */
+export function coverage(
+  { entries, skipped }: Pick<Workload, "entries" | "skipped">,
+  isCovered: (problem: Problem) => boolean,
+): Coverage {
+  let flops = skipped.reduce((sum, skip) => sum + (skip.flops ?? 0), 0);
+  let coveredFlops = 0;
+  for (const { problem, count } of entries) {
+    const work = count * (problemFlops(problem) ?? 0);
+    flops += work;
+    if (isCovered(problem)) coveredFlops += work;
+  }
+  return { flops, coveredFlops, share: flops > 0 ? coveredFlops / flops : null };
+}

@@ -1,0 +1,11 @@
+export { type Coverage, coverage } from "./coverage.js";
+export type { WorkloadFile } from "./read-file.js";
+export {
+  mergeCases,
+  readCalls,
+  readWorkload,
+  type WorkloadInput,
+  type WorkloadOptions,
+} from "./read-workload.js";
+export type { ProblemRange, Skipped, Workload, WorkloadEntry } from "./workload.js";
+export { WorkloadError } from "./workload-error.js";

@@ -1,0 +1,51 @@
+import type { Chunks } from "./bytes.js";
+import { limits, mebibytes } from "./limits.js";
+import type { WorkloadSink } from "./workload.js";
+import { WorkloadError } from "./workload-error.js";
+
+/** The file being read, and where its problems and warnings go. */
+export interface Reading {
+  readonly name: string;
+  readonly sink: WorkloadSink;
+  warn(message: string): void;
+}
+
+/** Reads one format. Lines are numbered from 1. */
+export interface LineReader {
+  line(text: string, number: number): void;
+  /** `isLastLineOpen` says that the file stops without a line break, as one cut short does. */
+  end(isLastLineOpen: boolean): void;
+}
+
+export function isBlankOrComment(line: string): boolean {
+  return /^\s*(#|$)/.test(line);
+}
+
+export function lineTooLong(place: string): WorkloadError {
+  return new WorkloadError(`${place}: a line may be ${mebibytes(limits.lineLength)} long at most`);
+}
+
+/** Feeds the reader UTF-8 text line by line, holding no more than a chunk and a line of it. */
+export async function readLines(chunks: Chunks, name: string, reader: LineReader): Promise<void> {
+  const decoder = new TextDecoder();
+  let number = 0;
+  let open = "";
+  let endedInReturn = false;
+  for await (const chunk of chunks) {
+    const text = decoder.decode(chunk, { stream: true });
+    if (text === "") continue;
+    // A lone carriage return ends a line too: progress bars write them into logs.
+    const lines = (endedInReturn && text[0] === "\n" ? text.slice(1) : text).split(/\r\n?|\n/);
+    endedInReturn = text.endsWith("\r");
+    lines[0] = open + lines[0];
+    open = lines.pop() ?? "";
+    for (const line of lines) {
+      if (line.length > limits.lineLength) throw lineTooLong(`${name}:${number + 1}`);
+      reader.line(line, ++number);
+    }
+    if (open.length > limits.lineLength) throw lineTooLong(`${name}:${number + 1}`);
+  }
+  open += decoder.decode();
+  if (open !== "") reader.line(open, number + 1);
+  reader.end(open !== "");
+}

@@ -1,0 +1,55 @@
+import { type ElementType, gemm } from "@kernelpick/problem-key";
+import { excerpt, WorkloadError } from "../workload-error.js";
+import { type Call, type LogFormat, notedCall, unknownType } from "./log-format.js";
+
+const types: ReadonlyMap<string, ElementType> = new Map([
+  ["float", "f32"],
+  ["tf32", "tf32"],
+  ["double", "f64"],
+  ["Half", "f16"],
+  ["BFloat16", "bf16"],
+  ["c10::complex<float>", "c32"],
+  ["c10::complex<double>", "c64"],
+  ["Float8_e4m3fn", "f8"],
+  ["Float8_e4m3fnuz", "f8"],
+  ["Float8_e5m2", "bf8"],
+  ["Float8_e5m2fnuz", "bf8"],
+]);
+
+const operatorPattern = /^(Gemm|GemmAndBias|GemmStridedBatched|ScaledGemm)TunableOp_(.+)_[NTC]{2}$/;
+const parametersPattern =
+  /^([ntc])([ntc])_(\d+)_(\d+)_(\d+)(?:_B_(\d+))?(?:_ld_(\d+)_(\d+)_(\d+))?(?:_rw_\d+)?(?:_bias_(.+))?$/;
+
+function read(record: string): Call[] {
+  const [operator = "", parameters = ""] = record.split(",");
+  const [, kind, typeNames] = operatorPattern.exec(operator) ?? [];
+  if (typeNames === undefined) return [{ skipped: `${excerpt(operator)} is not a GEMM`, count: 1 }];
+  const [isValid, transA, transB, m, n, k, batch, lda, ldb, ldc, biasType = "None"] =
+    parametersPattern.exec(parameters) ?? [];
+  if (!isValid || (kind === "GemmStridedBatched" && batch === undefined)) {
+    throw new WorkloadError(
+      `expected sizes such as tn_64_8_32 or nn_64_8_32_B_4_ld_64_32_64, not ${excerpt(parameters)}`,
+    );
+  }
+  // A scaled GEMM names the types of A, B and C; the others name one for all three.
+  const spellings = typeNames.split(/(?<!Float8)_/);
+  const unknown = spellings.find((spelling) => !types.has(spelling));
+  if (unknown !== undefined) return [unknownType(unknown, 1)];
+  const [type, typeB, typeC] = spellings.map((spelling) => types.get(spelling));
+  const bias = kind === "GemmAndBias" || biasType !== "None";
+  const problem = gemm({ m, n, k, batch, type, typeB, typeC, transA, transB, lda, ldb, ldc, bias });
+  return [notedCall(problem, 1, [kind === "ScaledGemm" && "scaled operands"])];
+}
+
+/** PyTorch TunableOp's untuned and results files. Neither records strides, beta or repeats. */
+export const tunableOpFile: LogFormat = {
+  name: "TunableOp file",
+  recognises: (line: string): boolean => /^\s*"?[A-Za-z]+TunableOp_/.test(line),
+  // The file ends in .csv, so it may have been through a spreadsheet.
+  essence: (record: string): string =>
+    record
+      .split(/[,;\t]/, 2)
+      .map((cell) => cell.replace(/["\s]/g, ""))
+      .join(","),
+  read,
+};

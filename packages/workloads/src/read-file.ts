@@ -1,0 +1,57 @@
+import { atMost, type Chunks, chunksOf, gunzip, peek } from "./bytes.js";
+import { limits, mebibytes } from "./limits.js";
+import { readLines } from "./lines.js";
+import { TextReader } from "./text-reader.js";
+import type { WorkloadSink } from "./workload.js";
+
+/** A model, a table, a list of problems or a log, gzipped or not. */
+export interface WorkloadFile {
+  /** What sources and messages call it. It plays no part in recognising the format. */
+  readonly name: string;
+  /** Its bytes: whole, as a `Blob` or `File`, or as a stream such as Node's `createReadStream`. */
+  readonly content: Uint8Array | Blob | AsyncIterable<Uint8Array>;
+  /** A stream's length. With it, too large a file is refused at once and a model is held once. */
+  readonly byteLength?: number;
+}
+
+interface FileReading {
+  readonly sink: WorkloadSink;
+  readonly dims: readonly string[];
+  readonly cases: readonly string[];
+  warn(message: string): void;
+}
+
+function lengthOf({ content, byteLength = 0 }: WorkloadFile): number {
+  if ("stream" in content) return content.size;
+  return Symbol.asyncIterator in content ? byteLength : content.length;
+}
+
+/** The content, unpacked if need be, with its first byte and its length where that is known. */
+async function open(
+  file: WorkloadFile,
+): Promise<{ chunks: Chunks; first?: number; length: number }> {
+  const stored = await peek(chunksOf(file.content), 2);
+  const isGzip = stored.head[0] === 0x1f && stored.head[1] === 0x8b;
+  const { head, all } = isGzip ? await peek(gunzip(stored.all, file.name), 1) : stored;
+  return { chunks: all, first: head[0], length: isGzip ? 0 : lengthOf(file) };
+}
+
+/** Reads a file of any format, and says which kind it was. */
+export async function readFile(
+  file: WorkloadFile,
+  reading: FileReading,
+): Promise<"model" | "text"> {
+  const { name } = file;
+  const { chunks, first, length } = await open(file);
+  // A model opens with the tag of its IR version, which is a control character in any text.
+  const kind = first === 0x08 ? "model" : "text";
+  const limit = kind === "model" ? limits.modelBytes : limits.textBytes;
+  const bounded = atMost(
+    chunks,
+    length,
+    limit,
+    `${name} is larger than the limit of ${mebibytes(limit)}`,
+  );
+  await readLines(bounded, name, new TextReader({ ...reading, name }));
+  return kind;
+}

@@ -1,0 +1,83 @@
+import type { Fields } from "@kernelpick/problem-key";
+import { limits } from "./limits.js";
+import { OverridingSink } from "./overrides.js";
+import { readFile, type WorkloadFile } from "./read-file.js";
+import { addTemplate, parseTemplate } from "./template.js";
+import type { Skipped, Workload, WorkloadEntry, WorkloadSink } from "./workload.js";
+import { WorkloadBuilder } from "./workload-builder.js";
+import { at, WorkloadError } from "./workload-error.js";
+
+/** A file, or a problem's text such as `gemm:m=1..512,n=64,k=64,transA=N|T`. */
+export type WorkloadInput = WorkloadFile | string;
+
+/** How inputs are read. */
+export interface WorkloadOptions {
+  /** Bindings of a model's symbols: `batch=1,8`, `seq=1..2048` or `total=past+seq`. */
+  readonly dims?: readonly string[];
+  /** Scenarios of a model, each with its weight: `seq=1,past=1..2048@200`. */
+  readonly cases?: readonly string[];
+  /** Fields to change in every problem that has them. */
+  readonly set?: Fields;
+  /** Hears of what was passed over and may be a mistake, such as a table's unknown columns. */
+  readonly warn?: (message: string) => void;
+}
+
+/** Reads any number of inputs into one workload. A file's format is recognised by its content. */
+export async function readWorkload(
+  inputs: readonly WorkloadInput[],
+  options: WorkloadOptions = {},
+): Promise<Workload> {
+  const builder = new WorkloadBuilder();
+  await readInto(builder, inputs, options);
+  return builder.build();
+}
+
+/** Like {@link readWorkload}, but gives the entries in input order, with repeats kept. */
+export async function readCalls(
+  inputs: readonly WorkloadInput[],
+  options: WorkloadOptions = {},
+): Promise<WorkloadEntry[]> {
+  const calls: WorkloadEntry[] = [];
+  const reasons = new Set<string>();
+  const sink: WorkloadSink = {
+    add(entry: WorkloadEntry): void {
+      if (calls.push(entry) <= limits.problems) return;
+      throw new WorkloadError(`at most ${limits.problems} calls can be listed one by one`);
+    },
+    addRange(): void {},
+    skip({ source, reason }: Skipped): void {
+      if (!reasons.has(reason)) options.warn?.(`${source}: skipped: ${reason}`);
+      reasons.add(reason);
+    },
+  };
+  await readInto(sink, inputs, options);
+  return calls;
+}
+
+/** The workload with one entry for each distinct problem, whatever cases it occurs in. */
+export function mergeCases(workload: Workload): Workload {
+  const builder = new WorkloadBuilder();
+  for (const { case: _, ...entry } of workload.entries) builder.add(entry);
+  return { ...workload, entries: builder.build().entries };
+}
+
+async function readInto(
+  destination: WorkloadSink,
+  inputs: readonly WorkloadInput[],
+  { dims = [], cases = [], set, warn = (): void => {} }: WorkloadOptions,
+): Promise<void> {
+  const overriding = set && new OverridingSink(set, destination);
+  const sink = overriding ?? destination;
+  let hasModel = false;
+  for (const input of inputs) {
+    if (typeof input === "string") at(input, () => addTemplate(parseTemplate(input), input, sink));
+    else if ((await readFile(input, { sink, warn, dims, cases })) === "model") hasModel = true;
+  }
+  overriding?.checkAllUsed();
+  const [binding] = [...dims, ...cases];
+  if (binding !== undefined && !hasModel) {
+    throw new WorkloadError(
+      `${binding} binds a model's symbols, but no input is a model; --set changes a problem's field`,
+    );
+  }
+}

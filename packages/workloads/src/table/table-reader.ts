@@ -1,0 +1,86 @@
+import { CsvError, parse } from "csv-parse/browser/esm/sync";
+import { limits, mebibytes } from "../limits.js";
+import type { LineReader, Reading } from "../lines.js";
+import { addTemplate } from "../template.js";
+import { at, excerpt, WorkloadError } from "../workload-error.js";
+import { type Column, type Delimiter, hasGemmSizes, isHeader, parseHeader } from "./header.js";
+import { isRemark, rowTemplate } from "./row.js";
+
+/** Reads CSV, TSV and their kin, from the header on. */
+export class TableReader implements LineReader {
+  readonly #delimiter: Delimiter;
+  readonly #reading: Reading;
+  readonly #lines: string[] = [];
+  #length = 0;
+  #headerLine = 0;
+  #columns: readonly Column[] = [];
+
+  constructor(delimiter: Delimiter, reading: Reading) {
+    this.#delimiter = delimiter;
+    this.#reading = reading;
+  }
+
+  line(text: string, number: number): void {
+    this.#headerLine ||= number;
+    this.#length += text.length + 1;
+    if (this.#length > limits.tableLength) {
+      throw new WorkloadError(
+        `${this.#reading.name}: a table may be ${mebibytes(limits.tableLength)} long at most`,
+      );
+    }
+    this.#lines.push(this.#delimiter === " " ? text.trim().replace(/\s+/g, " ") : text);
+  }
+
+  end(): void {
+    let lastLine = 0;
+    const nextPlace = (): string => `${this.#reading.name}:${this.#headerLine + lastLine}`;
+    try {
+      parse(this.#lines.join("\n"), {
+        delimiter: this.#delimiter,
+        record_delimiter: "\n",
+        relax_column_count: true,
+        relax_quotes: true,
+        ltrim: true,
+        on_record: (cells: string[], { lines }: { lines: number }): null => {
+          const place = nextPlace();
+          at(place, () =>
+            this.#row(
+              cells.map((cell) => cell.trim()),
+              place,
+            ),
+          );
+          lastLine = lines;
+          return null;
+        },
+      });
+    } catch (error) {
+      if (!(error instanceof CsvError)) throw error;
+      throw new WorkloadError(`${nextPlace()}: a quotation mark in this row is not closed`);
+    }
+  }
+
+  #row(cells: readonly string[], place: string): void {
+    // Blank rows, and the rule under a Markdown or plain-text header.
+    if (cells.every((cell) => /^[-:=+]*$/.test(cell))) return;
+    if (isHeader(cells)) this.#header(cells, place);
+    else if (cells[0]?.startsWith("#")) return;
+    else if (isRemark(cells, this.#columns)) {
+      this.#reading.warn(`${place}: passed over the row ${excerpt(cells.join(" ").trim())}`);
+    } else {
+      addTemplate(rowTemplate(cells, this.#columns, this.#delimiter), place, this.#reading.sink);
+    }
+  }
+
+  /** A header may come again, as it does in tables that were joined. */
+  #header(cells: readonly string[], place: string): void {
+    const isFirst = this.#columns.length === 0;
+    this.#columns = parseHeader(cells);
+    const unused = this.#columns.filter(({ title, meaning }) => title !== "" && !meaning);
+    if (isFirst && unused.length > 0 && hasGemmSizes(this.#columns.map(({ meaning }) => meaning))) {
+      const titles = unused.slice(0, 8).map(({ title }) => excerpt(title));
+      this.#reading.warn(
+        `${place}: not using the columns ${titles.join(", ")}${unused.length > 8 ? ", …" : ""}`,
+      );
+    }
+  }
+}
