@@ -1,0 +1,56 @@
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+
+/** Loaded on demand, so that no command pays for the libraries of the others. */
+const commands = new Map<string, () => Promise<{ command: Command }>>([
+  ["tune", () => import("./commands/tune.js")],
+  ["select", () => import("./commands/select.js")],
+  ["export", () => import("./commands/export.js")],
+  ["bench", () => import("./commands/bench.js")],
+  ["devices", () => import("./commands/devices.js")],
+  ["problems", () => import("./commands/problems.js")],
+  ["shapes", () => import("./commands/shapes.js")],
+  ["learn", () => import("./commands/learn.js")],
+  ["cache", () => import("./commands/cache.js")],
+  ["plan-fft", () => import("./commands/plan-fft.js")],
+  ["replay", () => import("./commands/replay.js")],
+]);
+
+const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
+
+const firstSteps = `
+A first run:
+  kernelpick tune gemm:m=512,n=64,k=256 --budget 20s
+  kernelpick select kernelpick-out/selector.json gemm:m=600,n=48,k=256 --explain`;
+
+/** Runs one command line and resolves to its exit code: 1 for a failed job, 2 for bad input. */
+export async function runProgram(words: readonly string[]): Promise<number> {
+  try {
+    const program = await buildProgram(words[0] ?? "");
+    await program.parseAsync(words, { from: "user" });
+    return Number(process.exitCode ?? 0);
+  } catch (error) {
+    // Commander has already printed its own message.
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    process.stderr.write(`kernelpick: ${error instanceof Error ? error.message : error}\n`);
+    return error instanceof Error && "badInput" in error && error.badInput ? 2 : 1;
+  }
+}
+
+async function buildProgram(commandName: string): Promise<Command> {
+  const program = new Command("kernelpick")
+    .description("Finds the fastest GPU kernel for every shape.")
+    .version(version)
+    .addHelpText("after", firstSteps);
+  const named = commands.get(commandName);
+  for (const load of named ? [named] : commands.values()) {
+    program.addCommand((await load()).command);
+  }
+  throwInsteadOfExiting(program);
+  return program;
+}
+
+function throwInsteadOfExiting(command: Command): void {
+  command.exitOverride().showHelpAfterError("Add --help to see the usage.");
+  command.commands.forEach(throwInsteadOfExiting);
+}
