@@ -1,0 +1,111 @@
+import type {
+  Argument,
+  BufferRange,
+  DeviceInfo,
+  Dispatch,
+  Program,
+  Triple,
+} from "@kernelpick/gpu-backend";
+import { evaluateExpression } from "@kernelpick/predicates";
+import type { Problem } from "@kernelpick/problem-key";
+import type { KernelCode, Launch, LaunchArgument, Size } from "./kernel.js";
+
+/** The memory behind each name that a kernel's launches mention. */
+export type Buffers = Readonly<Record<string, BufferRange>>;
+
+/** A kernel whose sizes have been worked out for one problem on one device. */
+export interface BoundKernel {
+  readonly scratch: readonly {
+    readonly name: string;
+    readonly bytes: number;
+    readonly zeroed: boolean;
+  }[];
+  /** One call of the kernel. `buffers` holds the problem's operands, the scratch and the constants. */
+  dispatches(program: Program, buffers: Buffers): Dispatch[];
+}
+
+type Scope = Record<string, unknown>;
+
+/** Evaluates a kernel's sizes once, so that each call only has to supply its buffers. */
+export function bindKernel(kernel: KernelCode, problem: Problem, device: DeviceInfo): BoundKernel {
+  const scope: Scope = { ...problem, device };
+  for (const [name, size] of Object.entries(kernel.derived ?? {})) {
+    scope[name] = evaluate(size, scope);
+  }
+  const launches = kernel.launches.flatMap((launch) =>
+    repetitionsOf(launch, scope).flatMap((repetition) => bindLaunch(launch, repetition) ?? []),
+  );
+  return {
+    scratch: (kernel.scratch ?? []).map(({ name, bytes, zeroed = false }) => ({
+      name,
+      bytes: evaluate(bytes, scope),
+      zeroed,
+    })),
+    dispatches: (program, buffers) => launches.map((launch) => launch(program, buffers)),
+  };
+}
+
+function repetitionsOf({ repeat }: Launch, scope: Scope): Scope[] {
+  if (!repeat) return [scope];
+  const length = evaluate(repeat.count, scope);
+  return Array.from({ length }, (_, index) => ({ ...scope, [repeat.index]: index }));
+}
+
+function bindLaunch(
+  launch: Launch,
+  scope: Scope,
+): ((program: Program, buffers: Buffers) => Dispatch) | undefined {
+  if (launch.when !== undefined && !evaluateExpression(launch.when, scope)) return undefined;
+  const grid = evaluateTriple(launch.grid ?? [1, 1, 1], scope);
+  if (grid.includes(0)) return undefined;
+  const { entry, block, overlapsPrevious } = launch;
+  const sharedBytes = evaluate(launch.sharedBytes ?? 0, scope);
+  const cluster = launch.cluster && evaluateTriple(launch.cluster, scope);
+  const bound = launch.arguments.map((argument) => bindArgument(argument, scope));
+  return (program, buffers) => ({
+    program,
+    entry,
+    arguments: bound.map((argument) => argument(buffers)),
+    grid,
+    block,
+    sharedBytes,
+    cluster,
+    overlapsPrevious,
+  });
+}
+
+function bindArgument(argument: LaunchArgument, scope: Scope): (buffers: Buffers) => Argument {
+  if ("scalar" in argument) {
+    const scalar = { scalar: argument.scalar, value: evaluate(argument.value, scope) };
+    return () => scalar;
+  }
+  if ("tensorMap" in argument) {
+    const { tensorMap: name, ...layout } = argument;
+    const extents = layout.extents.map((extent) => evaluate(extent, scope));
+    const strideBytes = layout.strideBytes.map((stride) => evaluate(stride, scope));
+    return (buffers) => ({
+      tensorMap: { ...layout, extents, strideBytes, range: lookUp(buffers, name) },
+    });
+  }
+  const skipped = evaluate(argument.offsetBytes ?? 0, scope);
+  const most = evaluate(argument.bytes ?? Number.POSITIVE_INFINITY, scope);
+  return (buffers) => {
+    const { buffer, offset, bytes } = lookUp(buffers, argument.buffer);
+    return { range: { buffer, offset: offset + skipped, bytes: Math.min(most, bytes - skipped) } };
+  };
+}
+
+function lookUp(buffers: Buffers, name: string): BufferRange {
+  const range = buffers[name];
+  if (range) return range;
+  const given = Object.keys(buffers).join(", ");
+  throw new Error(`a launch needs the buffer "${name}", which is not among ${given}`);
+}
+
+function evaluate(size: Size, scope: Scope): number {
+  return typeof size === "number" ? size : Number(evaluateExpression(size, scope));
+}
+
+function evaluateTriple([x, y, z]: Triple<Size>, scope: Scope): Triple {
+  return [evaluate(x, scope), evaluate(y, scope), evaluate(z, scope)];
+}

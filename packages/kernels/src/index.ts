@@ -1,0 +1,10 @@
+export { type BoundKernel, type Buffers, bindKernel } from "./bind.js";
+export type * from "./check.js";
+export { defineKernel, defineVariant } from "./define-kernel.js";
+export { builtInFamilies, refusalOf } from "./families.js";
+export type * from "./family.js";
+export { gemmFamily } from "./gemm/family.js";
+export type * from "./kernel.js";
+export { type Random, seededRandom } from "./random.js";
+export { kernelName, resolveKernel } from "./resolve.js";
+export { encodeAs, roundTo, storageBytes } from "./storage.js";

@@ -1,0 +1,36 @@
+import type { Family, Variant } from "./family.js";
+import type { Kernel, KernelChoice } from "./kernel.js";
+
+/** A kernel's name, such as `gemm.tiled:tileM=64,tileN=32`. Parameters are in alphabetical order. */
+export function kernelName(family: string, { variant, parameters }: KernelChoice): string {
+  const values = Object.keys(parameters)
+    .sort()
+    .map((name) => `${name}=${parameters[name]}`);
+  return `${family}.${variant}${values.length > 0 ? ":" : ""}${values.join(",")}`;
+}
+
+/** Generates the kernel that a choice names, as plain JSON. */
+export function resolveKernel(
+  family: Pick<Family, "name" | "variants">,
+  choice: KernelChoice,
+): Kernel {
+  const variant = variantOf(family, choice.variant);
+  const { parameters } = choice;
+  return {
+    name: kernelName(family.name, choice),
+    family: family.name,
+    variant: variant.name,
+    parameters,
+    language: variant.language,
+    predicate: variant.predicate(parameters),
+    deterministic: variant.deterministic ?? true,
+    ...variant.emit(parameters),
+  };
+}
+
+function variantOf({ name, variants }: Pick<Family, "name" | "variants">, wanted: string): Variant {
+  const variant = variants.find((candidate) => candidate.name === wanted);
+  if (variant) return variant;
+  const known = variants.map((candidate) => candidate.name).join(", ");
+  throw new Error(`the family ${name} has no variant "${wanted}"; it has ${known}`);
+}
