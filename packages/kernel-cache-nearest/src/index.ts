@@ -1,5 +1,6 @@
 export { deviceKey, differingField, sameDevice } from "./device-identity.js";
 export { type Difference, explainMiss, type Miss, type Wanted } from "./explain-miss.js";
+export { findStale, type StaleTrials } from "./find-stale.js";
 export { medianMicros } from "./median.js";
 export { type Distance, type Position, positionalDistance } from "./nearest/distance.js";
 export { type MiopenGemmKey, miopenGemmDistance } from "./nearest/miopengemm-distance.js";
@@ -15,3 +16,4 @@ export {
   type TrialStore,
 } from "./store/trial-store.js";
 export type * from "./trial.js";
+export { exportTrials, type ReadOptions, readTrials } from "./trial-lines.js";

@@ -40,7 +40,7 @@ export function distinctDevices(devices: readonly DeviceIdentity[]): DeviceIdent
 }
 
 /** Whether two checked trials say the same, in whatever order their fields were written. */
-export function sameTrial(first: Trial, second: Trial): boolean {
+function sameTrial(first: Trial, second: Trial): boolean {
   const sortFields = (_: string, value: unknown): unknown =>
     typeof value === "object" && value !== null && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b)))
@@ -49,6 +49,26 @@ export function sameTrial(first: Trial, second: Trial): boolean {
     JSON.stringify(first) === JSON.stringify(second) ||
     JSON.stringify(first, sortFields) === JSON.stringify(second, sortFields)
   );
+}
+
+/** Picks out the trials with new ids. `stored` holds what the store has under any of their ids. */
+export function separateNew(
+  trials: readonly Trial[],
+  stored: readonly (Trial | undefined)[],
+): { fresh: Trial[]; conflicts: string[] } {
+  const known = new Map(stored.map((trial) => [trial?.id, trial]));
+  const fresh: Trial[] = [];
+  const conflicts: string[] = [];
+  for (const trial of trials) {
+    const holder = known.get(trial.id);
+    if (!holder) {
+      known.set(trial.id, trial);
+      fresh.push(trial);
+    } else if (!sameTrial(holder, trial)) {
+      conflicts.push(trial.id);
+    }
+  }
+  return { fresh, conflicts };
 }
 
 /** A checked trial as it comes back from JSON, sharing nothing with the caller's. */

@@ -8,7 +8,7 @@ import {
   distinctProblems,
   matches,
   oldestFirst,
-  sameTrial,
+  separateNew,
 } from "./answers.js";
 import type { AddResult, StoreStats, TrialQuery, TrialStore } from "./trial-store.js";
 
@@ -28,19 +28,15 @@ class MemoryStore implements TrialStore {
   }
 
   async add(trials: readonly Trial[]): Promise<AddResult> {
-    const sizeBefore = this.#byId.size;
-    const conflicts: string[] = [];
-    for (const trial of trials.map(parseTrial).map(asStored)) {
-      const known = this.#byId.get(trial.id);
-      if (!known) {
-        this.#byId.set(trial.id, trial);
-        const siblings = this.#byProblem.get(trial.problem) ?? new Set();
-        this.#byProblem.set(trial.problem, siblings.add(trial));
-      } else if (!sameTrial(known, trial)) {
-        conflicts.push(trial.id);
-      }
+    const byId = this.#byId;
+    const stored = trials.map(({ id }) => byId.get(id));
+    const { fresh, conflicts } = separateNew(trials.map(parseTrial), stored);
+    for (const trial of fresh.map(asStored)) {
+      byId.set(trial.id, trial);
+      const siblings = this.#byProblem.get(trial.problem) ?? new Set();
+      this.#byProblem.set(trial.problem, siblings.add(trial));
     }
-    return { added: this.#byId.size - sizeBefore, conflicts };
+    return { added: fresh.length, conflicts };
   }
 
   async find(query: TrialQuery = {}): Promise<Trial[]> {
