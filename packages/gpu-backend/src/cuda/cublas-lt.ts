@@ -1,0 +1,187 @@
+import type { BufferRange, LibraryCall } from "../device.js";
+import { DeviceError } from "../device-error.js";
+import { rangeOf } from "../range.js";
+import type { CudaDevice } from "./cuda-device.js";
+import { addressOf } from "./memory.js";
+import { bindChecked, type Handle, loadLibrary, receiveHandle, receiveInteger } from "./native.js";
+
+/** A column-major matrix as it is stored. Sizes count elements. */
+export interface StoredMatrix {
+  readonly type: "f16" | "bf16" | "tf32" | "f32" | "f64";
+  readonly rows: number;
+  readonly columns: number;
+  readonly leadingDimension: number;
+  readonly batchStride: number;
+}
+
+/** C = activation(alpha · op(A) · op(B) + beta · C + bias), summed in f32 or f64. */
+export interface Matmul {
+  readonly a: StoredMatrix;
+  readonly b: StoredMatrix;
+  readonly c: StoredMatrix;
+  readonly transposeA: boolean;
+  readonly transposeB: boolean;
+  readonly batch: number;
+  readonly alpha: number;
+  readonly beta: number;
+  readonly bias: boolean;
+  readonly activation: "none" | "relu" | "gelu";
+}
+
+/** One of the algorithms that cuBLASLt's heuristic proposes. */
+export interface MatmulAlgorithm {
+  /** What tells it from the others. */
+  readonly parameters: Readonly<Record<string, number>>;
+  /** Runs it on the buffers `a`, `b`, `c` and, if there is one, `bias`. */
+  call(buffers: Readonly<Record<string, BufferRange>>): LibraryCall;
+}
+
+/** cuBLASLt on one device. */
+export interface CublasLt {
+  /** Such as `cuBLASLt 13.1.0`. */
+  readonly version: string;
+  /** The heuristic's algorithms, its first choice first, valid until the plan is disposed of. */
+  plan(matmul: Matmul): { readonly algorithms: readonly MatmulAlgorithm[]; dispose(): void };
+}
+
+const signatures = {
+  cublasLtCreate: "void*",
+  cublasLtMatmulDescCreate: "void*, int, int",
+  cublasLtMatmulDescSetAttribute: "uint64, int, void*, size_t",
+  cublasLtMatmulDescDestroy: "uint64",
+  cublasLtMatrixLayoutCreate: "void*, int, uint64, uint64, int64",
+  cublasLtMatrixLayoutSetAttribute: "uint64, int, void*, size_t",
+  cublasLtMatrixLayoutDestroy: "uint64",
+  cublasLtMatmulPreferenceCreate: "void*",
+  cublasLtMatmulPreferenceSetAttribute: "uint64, int, void*, size_t",
+  cublasLtMatmulAlgoGetHeuristic: `${"uint64, ".repeat(7)}int, void*, void*`,
+  cublasLtMatmulAlgoConfigGetAttribute: "void*, int, void*, size_t, void*",
+  cublasLtMatmul: `${"uint64, uint64, void*, uint64, uint64, ".repeat(2)}uint64, uint64, void*, uint64, size_t, uint64`,
+};
+
+const dataTypes = { f32: 0, tf32: 0, f64: 1, f16: 2, bf16: 14 };
+const computeTypes = { f32: 68, f16: 68, bf16: 68, f64: 70, tf32: 77 };
+const descriptorAttributes = { transposeA: 3, transposeB: 4, epilogue: 7, bias: 8 };
+const layoutAttributes = { batch: 5, batchStride: 6 };
+const preferenceAttributes = { workspaceBytes: 1 };
+const epilogues = { none: 0, plain: 1, relu: 2, bias: 4, gelu: 32 };
+/** An algorithm's attributes by number, each with its size in bytes. */
+const algorithmAttributes = Object.entries({
+  id: 4,
+  tile: 4,
+  splitK: 4,
+  reduction: 4,
+  swizzle: 4,
+  custom: 4,
+  stages: 4,
+  inner: 2,
+  cluster: 2,
+});
+
+/** What NVIDIA recommends for Hopper; older cards need less. */
+const workspaceBytes = 32 * 2 ** 20;
+const heuristic = { most: 8, resultBytes: 96 };
+
+/** Loads cuBLASLt. Throws a {@link DeviceError} if it is not installed. */
+export async function openCublasLt(device: CudaDevice): Promise<CublasLt> {
+  const library = loadLibrary("cuBLASLt", ["libcublasLt.so.13", "libcublasLt.so.12"]);
+  const api = bindChecked(
+    library,
+    signatures,
+    (name, status) => new DeviceError("launch-failed", `${name} gave status ${status}`),
+  );
+  const number = Number(library.func("size_t cublasLtGetVersion()")());
+  const workspace = addressOf(rangeOf(await device.allocate(workspaceBytes)));
+  const handle = receiveHandle((created) => api.cublasLtCreate(created));
+  const preference = receiveHandle((created) => api.cublasLtMatmulPreferenceCreate(created));
+  const room = BigUint64Array.of(BigInt(workspaceBytes));
+  api.cublasLtMatmulPreferenceSetAttribute(
+    preference,
+    preferenceAttributes.workspaceBytes,
+    room,
+    8,
+  );
+
+  function describeMatrix(matrix: StoredMatrix, batch: number): Handle {
+    const { type, rows, columns, leadingDimension } = matrix;
+    const layout = receiveHandle((created) =>
+      api.cublasLtMatrixLayoutCreate(created, dataTypes[type], rows, columns, leadingDimension),
+    );
+    if (batch > 1) {
+      const stride = BigInt64Array.of(BigInt(matrix.batchStride));
+      api.cublasLtMatrixLayoutSetAttribute(layout, layoutAttributes.batch, Int32Array.of(batch), 4);
+      api.cublasLtMatrixLayoutSetAttribute(layout, layoutAttributes.batchStride, stride, 8);
+    }
+    return layout;
+  }
+
+  function describeOperation(matmul: Matmul): Handle {
+    const scaleType = dataTypes[matmul.a.type === "f64" ? "f64" : "f32"];
+    const operation = receiveHandle((created) =>
+      api.cublasLtMatmulDescCreate(created, computeTypes[matmul.a.type], scaleType),
+    );
+    const set = (attribute: number, value: number): void =>
+      api.cublasLtMatmulDescSetAttribute(operation, attribute, Int32Array.of(value), 4);
+    const epilogue = epilogues[matmul.activation] | (matmul.bias ? epilogues.bias : 0);
+    set(descriptorAttributes.transposeA, Number(matmul.transposeA));
+    set(descriptorAttributes.transposeB, Number(matmul.transposeB));
+    set(descriptorAttributes.epilogue, epilogue || epilogues.plain);
+    return operation;
+  }
+
+  function parametersOf(algorithm: Uint8Array): Record<string, number> {
+    const read = (attribute: number, bytes: number): number =>
+      receiveInteger((value) =>
+        api.cublasLtMatmulAlgoConfigGetAttribute(algorithm, attribute, value, bytes, null),
+      );
+    return Object.fromEntries(
+      algorithmAttributes.map(([name, bytes], attribute) => [name, read(attribute, bytes)]),
+    );
+  }
+
+  function plan(matmul: Matmul): ReturnType<CublasLt["plan"]> {
+    const operation = describeOperation(matmul);
+    const layouts = [matmul.a, matmul.b, matmul.c].map((of) => describeMatrix(of, matmul.batch));
+    const [layoutA, layoutB, layoutC] = layouts;
+    const Scalar = matmul.a.type === "f64" ? Float64Array : Float32Array;
+    const results = new Uint8Array(heuristic.most * heuristic.resultBytes);
+    const found = receiveInteger((count) =>
+      api.cublasLtMatmulAlgoGetHeuristic(
+        ...[handle, operation, layoutA, layoutB, layoutC, layoutC],
+        ...[preference, heuristic.most, results, count],
+      ),
+    );
+
+    function enqueue(algorithm: Uint8Array, buffers: Record<string, BufferRange>): void {
+      const [a, b, c, bias] = ["a", "b", "c", "bias"].map(
+        (name) => buffers[name] && addressOf(buffers[name]),
+      );
+      if (bias) {
+        const pointer = BigUint64Array.of(bias);
+        api.cublasLtMatmulDescSetAttribute(operation, descriptorAttributes.bias, pointer, 8);
+      }
+      api.cublasLtMatmul(
+        ...[handle, operation, Scalar.of(matmul.alpha), a, layoutA, b, layoutB],
+        ...[Scalar.of(matmul.beta), c, layoutC, c, layoutC],
+        ...[algorithm, workspace, workspaceBytes, device.stream],
+      );
+    }
+
+    return {
+      algorithms: Array.from({ length: found }, (_, index): MatmulAlgorithm => {
+        const algorithm = results.subarray(index * heuristic.resultBytes);
+        return {
+          parameters: parametersOf(algorithm),
+          call: (buffers) => ({ enqueue: () => enqueue(algorithm, buffers) }),
+        };
+      }),
+      dispose(): void {
+        for (const layout of layouts) api.cublasLtMatrixLayoutDestroy(layout);
+        api.cublasLtMatmulDescDestroy(operation);
+      },
+    };
+  }
+
+  const parts = [Math.floor(number / 10000), Math.floor(number / 100) % 100, number % 100];
+  return { version: `cuBLASLt ${parts.join(".")}`, plan };
+}

@@ -1,0 +1,15 @@
+export { type CudaCompiler, type CudaCompilerOptions, openCudaCompiler } from "./compiler.js";
+export {
+  type CublasLt,
+  type Matmul,
+  type MatmulAlgorithm,
+  openCublasLt,
+  type StoredMatrix,
+} from "./cublas-lt.js";
+export {
+  type CudaDevice,
+  type CudaDeviceOptions,
+  countCudaDevices,
+  openCudaDevice,
+} from "./cuda-device.js";
+export type { CudaBuffer } from "./memory.js";
