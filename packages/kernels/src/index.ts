@@ -7,4 +7,4 @@ export { gemmFamily } from "./gemm/family.js";
 export type * from "./kernel.js";
 export { type Random, seededRandom } from "./random.js";
 export { kernelName, resolveKernel } from "./resolve.js";
-export { encodeAs, roundTo, storageBytes } from "./storage.js";
+export { decodeAs, encodeAs, roundTo, storageBytes } from "./storage.js";

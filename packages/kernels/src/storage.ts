@@ -1,4 +1,4 @@
-import { f16round, setFloat16 } from "@petamoriken/float16";
+import { f16round, getFloat16, setFloat16 } from "@petamoriken/float16";
 import type { StorageType } from "./check.js";
 
 /** The size of one element of each type. */
@@ -42,6 +42,21 @@ export function encodeAs(type: StorageType, values: ArrayLike<number>): ArrayBuf
     else view.setUint16(2 * index, bitsOf(value) >>> 16, true);
   }
   return new Uint16Array(view.buffer);
+}
+
+/** The numbers in a buffer: a view of it, or for the 16-bit floats a copy. */
+export function decodeAs(type: StorageType, data: ArrayBufferView): ArrayLike<number> {
+  const { buffer, byteOffset, byteLength } = data;
+  const length = byteLength / storageBytes[type];
+  if (type !== "f16" && type !== "bf16") {
+    return new nativeArrays[type](buffer as ArrayBuffer, byteOffset, length);
+  }
+  const view = new DataView(buffer, byteOffset, byteLength);
+  return new Float32Array(length).map((_, index) => {
+    if (type === "f16") return getFloat16(view, 2 * index, true);
+    word[0] = view.getUint16(2 * index, true) << 16;
+    return single[0] as number;
+  });
 }
 
 /** Rounds an f32 to a shorter fraction, ties to even: 7 bits give bf16, and 10 give TF32. */

@@ -1,0 +1,55 @@
+import type { Program } from "@kernelpick/gpu-backend";
+import { type BufferRange, type Command, type Device, rangeOf } from "@kernelpick/gpu-backend";
+import { type Buffers, bindKernel, type Family, type Kernel } from "@kernelpick/kernels";
+import type { Problem } from "@kernelpick/problem-key";
+import { allocateGuarded } from "./guarded-buffer.js";
+import type { Resources } from "./resources.js";
+import { roundUp, upload } from "./upload.js";
+
+/** Something that claims to solve a problem: one of our kernels, or a vendor's. */
+export interface Candidate {
+  /** One call on a set of operands. */
+  commands(operands: Buffers): readonly Command[];
+  /** Memory of its own that must stay poisoned, by the name of the buffer that it guards. */
+  readonly guards?: readonly (readonly [string, BufferRange])[];
+  /** It asks for its buffers' lengths, so they must be bound without their guards. */
+  readonly measuresBuffers?: boolean;
+}
+
+/** A compiled kernel, and the problem to try it on. */
+export interface Attempt {
+  readonly family: Family;
+  readonly problem: Problem;
+  readonly kernel: Kernel;
+  readonly program: Program;
+}
+
+/** Gives a kernel its scratch memory and constants, which `resources` then holds. */
+export async function equipKernel(
+  device: Device,
+  { family, problem, kernel, program }: Attempt,
+  resources: Resources,
+): Promise<Candidate> {
+  const bound = bindKernel(kernel, problem, device.info);
+  const measuresBuffers = kernel.source.includes("arrayLength");
+  const own: Record<string, BufferRange> = {};
+  const guards: [string, BufferRange][] = [];
+  for (const { name, bytes, zeroed } of bound.scratch) {
+    const scratch = await allocateGuarded(device, bytes);
+    const { buffer, offset } = scratch.data;
+    resources.hold(buffer);
+    if (zeroed) device.fill(rangeOf(buffer, offset, roundUp(bytes, 4)), 0);
+    own[name] = measuresBuffers ? scratch.data : scratch.exposed;
+    for (const guard of scratch.guards) guards.push([name, guard]);
+  }
+  for (const { name, recipe } of kernel.constants ?? []) {
+    if (!family.constant) throw new Error(`the family ${family.name} cannot compute "${name}"`);
+    own[name] = await upload(device, family.constant(recipe));
+    resources.hold(own[name].buffer);
+  }
+  return {
+    commands: (operands) => bound.dispatches(program, { ...operands, ...own }),
+    guards,
+    measuresBuffers,
+  };
+}

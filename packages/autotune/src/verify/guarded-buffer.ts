@@ -1,0 +1,31 @@
+import { type BufferRange, type Device, rangeOf } from "@kernelpick/gpu-backend";
+import { poison } from "./probe.js";
+import { roundUp } from "./upload.js";
+
+/** A stray write lands here, where it is seen, and a stray read finds NaN. */
+export const guardBytes = 16384;
+
+/** Memory with a poisoned guard zone on either side. */
+export interface GuardedBuffer {
+  /** With the guards. */
+  readonly whole: BufferRange;
+  readonly data: BufferRange;
+  readonly guards: readonly BufferRange[];
+  /** The data, and as much of the guard after it as one binding can reach. */
+  readonly exposed: BufferRange;
+}
+
+/** Allocates a guarded buffer, poisoned throughout. */
+export async function allocateGuarded(device: Device, bytes: number): Promise<GuardedBuffer> {
+  const words = roundUp(bytes, 4);
+  const buffer = await device.allocate(words + 2 * guardBytes);
+  const whole = rangeOf(buffer);
+  device.fill(whole, poison);
+  const reach = Math.max(bytes, Math.min(words + guardBytes, device.info.limits.bindingBytes));
+  return {
+    whole,
+    data: rangeOf(buffer, guardBytes, bytes),
+    guards: [rangeOf(buffer, 0, guardBytes), rangeOf(buffer, guardBytes + words)],
+    exposed: rangeOf(buffer, guardBytes, reach),
+  };
+}

@@ -1,0 +1,30 @@
+import type { Device } from "@kernelpick/gpu-backend";
+import type { Family, Kernel } from "@kernelpick/kernels";
+import type { Problem } from "@kernelpick/problem-key";
+import { equipKernel } from "./candidate.js";
+import { probeFor } from "./open-probe.js";
+import { withResources } from "./resources.js";
+import { type Verdict, Verifier } from "./verifier.js";
+
+/** Which kernel to check, and on what. */
+export interface VerifyOptions {
+  readonly family: Family;
+  readonly problem: Problem;
+  readonly kernel: Kernel;
+  /** Chooses the inputs. */
+  readonly seed?: number;
+}
+
+/**
+ * Checks one kernel on one problem, in this process: seeded inputs, poisoned outputs, guard zones
+ * and the family's reference. A kernel that does not compile or run throws a `DeviceError`.
+ */
+export function verifyKernel(device: Device, options: VerifyOptions): Promise<Verdict> {
+  const { family, problem, kernel, seed = 1 } = options;
+  return withResources(async (resources) => {
+    const program = resources.hold(await device.compile(kernel.source));
+    const verifier = new Verifier(device, await probeFor(device));
+    await verifier.load(family.operands(problem), await family.checks(problem, seed), resources);
+    return verifier.verify(await equipKernel(device, { ...options, program }, resources));
+  });
+}
