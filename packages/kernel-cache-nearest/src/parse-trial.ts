@@ -7,7 +7,7 @@ const key = z.string().regex(/^[^\0\p{Surrogate}]+$/u, "expected text that is no
 
 const trialSchema: z.ZodType<Trial> = z.object({
   id: key,
-  at: z.iso.datetime({ offset: true }),
+  at: z.iso.datetime({ offset: true, error: "expected a time such as 2026-01-31T09:30:00Z" }),
   device: z.object({
     backend: z.string(),
     name: z.string(),

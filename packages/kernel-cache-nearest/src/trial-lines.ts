@@ -102,7 +102,8 @@ export async function* readTrials(
   let unreadable: string[] = [];
   let isExport = false;
   function warn(): void {
-    for (const place of unreadable) onWarning(`${place}: left out a record that is cut short`);
+    for (const place of unreadable)
+      onWarning(`${place}: left out a record that is cut short or is not JSON`);
     unreadable = [];
   }
 

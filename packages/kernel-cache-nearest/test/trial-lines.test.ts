@@ -101,7 +101,7 @@ test("a mutated export gives trials that a store takes, or our own error", async
         expect(error).toBeInstanceOf(StoreError);
       });
       if (!result) return;
-      expect(result.trials.length + result.warnings.length).toBeGreaterThanOrEqual(3);
+      expect(result.trials.length === 3 || result.warnings.length > 0, "a silent loss").toBe(true);
       await memoryStore().add(result.trials);
     }),
     { numRuns: 1000 },
