@@ -14,6 +14,11 @@ export interface Candidate {
   readonly guards?: readonly (readonly [string, BufferRange])[];
   /** It asks for its buffers' lengths, so they must be bound without their guards. */
   readonly measuresBuffers?: boolean;
+  /**
+   * For a library that is only timed for comparison, and has rounding of its own: it passes on the
+   * first check alone, with a relative L2 error of at most this.
+   */
+  readonly allowedError?: number;
 }
 
 /** A compiled kernel, and the problem to try it on. */

@@ -75,6 +75,7 @@ export class Verifier {
       await this.#device.run(candidate.commands(bound));
       const verdict = await this.#inspect(parts, candidate);
       relativeError ??= verdict.relativeError;
+      if (relativeError <= (candidate.allowedError ?? -1)) return { relativeError };
       if (verdict.fault) return { relativeError, fault: `on ${name}, ${verdict.fault}` };
     }
     return { relativeError: relativeError ?? 0 };

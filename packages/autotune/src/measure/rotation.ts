@@ -1,0 +1,40 @@
+import { type BufferRange, type Device, rangeOf } from "@kernelpick/gpu-backend";
+import type { Buffers } from "@kernelpick/kernels";
+import type { Resources } from "../verify/resources.js";
+import { roundUp } from "../verify/upload.js";
+
+/** How many times the cache's size the copies should cover. */
+const cacheMultiple = 3;
+/** A problem so small that this many copies stay in the cache is bound by its launch anyway. */
+const mostCopies = 512;
+
+/**
+ * Enough copies of the operands that going through them in turn finds each one out of the cache.
+ * Reusing one set makes a thin GEMM look twice as fast as it is inside a model.
+ */
+export async function rotationOf(
+  device: Device,
+  operands: Buffers,
+  resources: Resources,
+): Promise<Buffers[]> {
+  const { cacheBytes, limits } = device.info;
+  const spacingOf = ({ bytes }: BufferRange): number => roundUp(Math.max(bytes, 1), 256);
+  const spacings = Object.values(operands).map(spacingOf);
+  const count = Math.min(
+    mostCopies,
+    Math.ceil((cacheMultiple * cacheBytes) / spacings.reduce((sum, spacing) => sum + spacing, 0)),
+    Math.floor(limits.bufferBytes / Math.max(...spacings)),
+  );
+  if (count <= 1) return [operands];
+  const sets = Array.from({ length: count }, (): Record<string, BufferRange> => ({}));
+  for (const [name, original] of Object.entries(operands)) {
+    const spacing = spacingOf(original);
+    const arena = resources.hold(await device.allocate(count * spacing));
+    const words = roundUp(original.bytes, 4);
+    for (const [index, set] of sets.entries()) {
+      device.copy({ ...original, bytes: words }, rangeOf(arena, index * spacing, words));
+      set[name] = rangeOf(arena, index * spacing, original.bytes);
+    }
+  }
+  return sets;
+}

@@ -1,0 +1,55 @@
+import { DeviceError } from "@kernelpick/gpu-backend";
+import {
+  type CudaDevice,
+  type Matmul,
+  openCublasLt,
+  type StoredMatrix,
+} from "@kernelpick/gpu-backend/cuda";
+import { type GemmProblem, isGemm, type Problem } from "@kernelpick/problem-key";
+import type { Peer, PeerPlan } from "../runner/peer.js";
+
+/** cuBLASLt with its heuristic's algorithms, which sum in f32 and use TF32 only when asked. */
+export async function cublasPeer(device: CudaDevice): Promise<Peer> {
+  const cublas = await openCublasLt(device);
+  return {
+    library: cublas.version,
+    plan(problem: Problem): PeerPlan | undefined {
+      if (!isGemm(problem) || problem.typeA !== problem.type) return undefined;
+      try {
+        const { algorithms, dispose } = cublas.plan(matmulOf(problem));
+        return {
+          algorithms: algorithms.map(({ parameters, call }) => ({
+            parameters,
+            commands: (operands) => [call(operands)],
+          })),
+          dispose,
+        };
+      } catch (error) {
+        // The heuristic answers an unsupported problem with a status, not with an empty list.
+        if (error instanceof DeviceError) return undefined;
+        throw error;
+      }
+    },
+  };
+}
+
+function matmulOf(problem: GemmProblem): Matmul {
+  const { m, n, k, lda, ldb, ldc, strideA, strideB, strideC } = problem;
+  // Problems of other types have no kernel of ours to be compared with.
+  const { type, typeC } = problem as Record<"type" | "typeC", StoredMatrix["type"]>;
+  const [transposeA, transposeB] = [problem.transA !== "N", problem.transB !== "N"];
+  const stored = (
+    rows: number,
+    columns: number,
+    transposed: boolean,
+  ): Record<"rows" | "columns", number> =>
+    transposed ? { rows: columns, columns: rows } : { rows, columns };
+  return {
+    ...problem,
+    transposeA,
+    transposeB,
+    a: { type, ...stored(m, k, transposeA), leadingDimension: lda, batchStride: strideA },
+    b: { type, ...stored(k, n, transposeB), leadingDimension: ldb, batchStride: strideB },
+    c: { type: typeC, ...stored(m, n, false), leadingDimension: ldc, batchStride: strideC },
+  };
+}

@@ -1,0 +1,59 @@
+import { type Backend, DeviceError, type DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Runner } from "../runner/runner.js";
+import { type RunnerOptions, startRunner } from "./start-runner.js";
+
+/** The devices of this machine. */
+export interface DeviceList {
+  /** Each with the `index` that opens it, best back end first. */
+  readonly devices: readonly (DeviceInfo & { readonly index: number })[];
+  /** The back ends that have no device, and why. */
+  readonly unavailable: readonly { readonly backend: Backend; readonly reason: string }[];
+}
+
+const bestFirst: readonly Backend[] = ["cuda", "webgpu", "wasm"];
+
+/** Opens every device in a child process, so that a broken driver harms nothing. */
+export async function listDevices(): Promise<DeviceList> {
+  const lists = await Promise.all(bestFirst.map(listBackend));
+  return {
+    devices: lists.flatMap(({ devices }) => devices),
+    unavailable: lists.flatMap(({ unavailable }) => unavailable),
+  };
+}
+
+async function listBackend(backend: Backend): Promise<DeviceList> {
+  const devices: DeviceList["devices"][number][] = [];
+  // Only CUDA lets a program choose among several.
+  for (let index = 0; index === 0 || backend === "cuda"; index++) {
+    const runner = await startRunner({ backend, index }).catch(reasonOf);
+    if (typeof runner === "string") {
+      return { devices, unavailable: index === 0 ? [{ backend, reason: runner }] : [] };
+    }
+    runner.close();
+    devices.push({ ...runner.device, index });
+  }
+  return { devices, unavailable: [] };
+}
+
+/** A runner on CUDA, else on WebGPU with real hardware, else on WebAssembly. */
+export async function startBestRunner(
+  options: Omit<RunnerOptions, "backend"> & {
+    /** The back ends that may be chosen; all by default. */
+    readonly among?: readonly Backend[];
+  } = {},
+): Promise<Runner> {
+  const allowed = bestFirst.filter((backend) => options.among?.includes(backend) ?? true);
+  const reasons: string[] = [];
+  for (const backend of allowed) {
+    const runner = await startRunner({ ...options, backend }).catch(reasonOf);
+    if (typeof runner === "string") reasons.push(`${backend} is unavailable: ${runner}`);
+    else if (!runner.device.software || backend === allowed.at(-1)) return runner;
+    else runner.close();
+  }
+  throw new DeviceError("unavailable", reasons.join("; "));
+}
+
+function reasonOf(error: unknown): string {
+  if (error instanceof DeviceError) return error.message;
+  throw error;
+}

@@ -1,0 +1,7 @@
+/**
+ * Runs trials in supervised child processes.
+ * @module
+ */
+export { type DeviceList, listDevices, startBestRunner } from "./find-devices.js";
+export { loadFamilies } from "./load-families.js";
+export { type RunnerOptions, startRunner } from "./start-runner.js";

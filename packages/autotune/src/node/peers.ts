@@ -1,0 +1,12 @@
+import { type Device, DeviceError } from "@kernelpick/gpu-backend";
+import type { CudaDevice } from "@kernelpick/gpu-backend/cuda";
+import type { Peer } from "../runner/peer.js";
+import { cublasPeer } from "./cublas-peer.js";
+
+const cudaPeers = new Map<string, (device: CudaDevice) => Promise<Peer>>([["cublas", cublasPeer]]);
+
+export async function openPeer(name: string, device: Device): Promise<Peer> {
+  const open = device.info.backend === "cuda" ? cudaPeers.get(name) : undefined;
+  if (!open) throw new DeviceError("unavailable", `${device.info.backend} has no peer ${name}`);
+  return open(device as CudaDevice);
+}

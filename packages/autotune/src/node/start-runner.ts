@@ -1,0 +1,77 @@
+import { fork } from "node:child_process";
+import { availableParallelism, homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Backend } from "@kernelpick/gpu-backend";
+import type { StartWorker } from "../runner/connection.js";
+import type { Reply } from "../runner/protocol.js";
+import type { Runner } from "../runner/runner.js";
+import { supervise } from "../runner/supervisor.js";
+import type { WorkerOptions } from "./worker-options.js";
+
+/** Which device to run on. */
+export interface RunnerOptions {
+  /** The kind of device. */
+  readonly backend: Backend;
+  /** Which of several CUDA cards; 0 by default. */
+  readonly index?: number;
+  /** Paths of modules whose default export is a family. The worker imports them. */
+  readonly modules?: readonly string[];
+}
+
+/** How much of a dead worker's last words to keep. */
+const keptCharacters = 600;
+
+/** Opens a device in a supervised child process. Rejects with a `DeviceError` if there is none. */
+export function startRunner({ backend, index = 0, modules = [] }: RunnerOptions): Promise<Runner> {
+  // Two cores are left to feed the device. On a processor, compiling would disturb the timing.
+  const parallelCompiles = backend === "wasm" ? 1 : Math.max(1, availableParallelism() - 2);
+  const options: WorkerOptions = {
+    backend,
+    index,
+    modules: modules.map((path) => resolve(path)),
+    cacheFolder: join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "kernelpick"),
+    parent: process.pid,
+  };
+  return supervise(childProcess(options, parallelCompiles), parallelCompiles);
+}
+
+function childProcess(options: WorkerOptions, parallelCompiles: number): StartWorker {
+  const path = fileURLToPath(new URL("./trial-worker.js", import.meta.url));
+  return (onReply, onDeath) => {
+    const child = fork(path, [JSON.stringify(options)], {
+      execArgv: engineFlags(),
+      env: {
+        ...process.env,
+        UV_THREADPOOL_SIZE: String(parallelCompiles + 2),
+        // NVRTC's own cache would keep a second copy of every kernel.
+        CUDA_CACHE_DISABLE: "1",
+      },
+      serialization: "advanced",
+      // Drivers chatter. What they say matters only if the worker dies.
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+    });
+    let lastWords = "";
+    child.stderr?.on("data", (text: Buffer) => {
+      lastWords = (lastWords + text).slice(-keptCharacters);
+    });
+    child.on("message", (reply: Reply) => onReply(reply));
+    child.on("error", (error) => onDeath(`the worker failed: ${error.message}`));
+    child.on("close", (code, signal) =>
+      onDeath(`the worker ended with ${signal ?? `exit code ${code}`} ${lastWords}`.trim()),
+    );
+    return {
+      // A message that cannot be sent is explained by the exit that follows.
+      post: (request) => child.send(request, () => undefined),
+      terminate: () => child.kill("SIGKILL"),
+    };
+  };
+}
+
+/** WebAssembly is to be optimised before its first call, and Node 20 hides relaxed SIMD. */
+function engineFlags(): string[] {
+  const relaxed = process.versions.node.startsWith("20.")
+    ? ["--experimental-wasm-relaxed-simd"]
+    : [];
+  return ["--no-liftoff", "--no-wasm-lazy-compilation", ...relaxed];
+}

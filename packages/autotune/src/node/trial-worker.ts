@@ -1,0 +1,45 @@
+/** The child process in which kernels run. */
+import { Worker } from "node:worker_threads";
+import type { Device } from "@kernelpick/gpu-backend";
+import { Laboratory } from "../runner/laboratory.js";
+import { answer, type Request } from "../runner/protocol.js";
+import { loadFamilies } from "./load-families.js";
+import { openPeer } from "./peers.js";
+import type { WorkerOptions } from "./worker-options.js";
+
+const options = JSON.parse(process.argv[2] ?? "") as WorkerOptions;
+
+// On a thread of its own, since a kernel that never ends holds the main one.
+const watchdog = `
+  const { workerData: parent } = require("node:worker_threads");
+  setInterval(() => {
+    if (process.ppid !== parent) process.kill(process.pid, "SIGKILL");
+  }, 100);`;
+new Worker(watchdog, { eval: true, workerData: options.parent, execArgv: [] }).unref();
+process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+// Ctrl-C reaches the whole process group, and it is for the parent to act on.
+process.on("SIGINT", () => undefined);
+
+const laboratory = openLaboratory();
+// Each request reports the failure to open, so it is not an unhandled one.
+laboratory.catch(() => undefined);
+process.on("message", async (request: Request) => {
+  process.send?.(await answer(laboratory, request));
+});
+
+async function openLaboratory(): Promise<Laboratory> {
+  const families = await loadFamilies(options.modules);
+  const device = await openDevice(options);
+  return new Laboratory({ device, families, openPeer: (name) => openPeer(name, device) });
+}
+
+async function openDevice({ backend, index, cacheFolder }: WorkerOptions): Promise<Device> {
+  switch (backend) {
+    case "cuda":
+      return (await import("@kernelpick/gpu-backend/cuda")).openCudaDevice({ index, cacheFolder });
+    case "webgpu":
+      return (await import("@kernelpick/gpu-backend/dawn")).openDawnDevice({ limits: "adapter" });
+    case "wasm":
+      return (await import("@kernelpick/gpu-backend/wasm")).openWasmDevice();
+  }
+}
