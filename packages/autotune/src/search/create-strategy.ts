@@ -1,0 +1,56 @@
+import { type Configuration, seededRandom } from "@kernelpick/kernels";
+import type { Space } from "@kernelpick/predicates";
+import { exhaustive, random } from "./baselines.js";
+import { bayesian } from "./bayesian.js";
+import { descent } from "./descent.js";
+import { Grid } from "./grid.js";
+import { Ledger } from "./ledger.js";
+import type { Proposer, Search } from "./proposer.js";
+import type { Strategy, StrategyOptions } from "./strategy.js";
+
+/** The strategies that {@link createStrategy} knows. */
+export const strategyNames = ["default", "descent", "random", "exhaustive"] as const;
+
+/** One of {@link strategyNames}. */
+export type StrategyName = (typeof strategyNames)[number];
+
+const proposers: Record<StrategyName, (search: Search) => Proposer> = {
+  default: bayesian,
+  descent,
+  random,
+  exhaustive,
+};
+
+/** Starts a search of a space. Nothing is computed until it is first asked. */
+export function createStrategy(
+  name: StrategyName,
+  space: Space,
+  { seed, starts = [], prior }: StrategyOptions,
+): Strategy {
+  if (!strategyNames.includes(name)) {
+    throw new RangeError(`unknown strategy "${name}"; there are ${strategyNames.join(", ")}`);
+  }
+  const grid = new Grid(space, seededRandom(seed));
+  const ledger = new Ledger(grid);
+  const distinctStarts = new Map(
+    starts.flatMap((start) => grid.locate(start) ?? []).map((cell) => [cell.key, cell]),
+  );
+  const propose = proposers[name]({ grid, ledger, starts: [...distinctStarts.values()], prior });
+
+  return {
+    ask(count: number): Configuration[] {
+      const batch: Configuration[] = [];
+      while (batch.length < count) {
+        const cell = propose();
+        if (!cell) break;
+        ledger.pending.set(cell.key, cell);
+        batch.push({ ...cell.configuration });
+      }
+      return batch;
+    },
+    tell(configuration: Configuration, time: number | null): void {
+      const cell = grid.locate(configuration);
+      if (cell) ledger.record(cell, time !== null && time >= 0 ? time : Infinity);
+    },
+  };
+}

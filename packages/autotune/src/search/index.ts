@@ -1,0 +1,2 @@
+export { createStrategy, type StrategyName, strategyNames } from "./create-strategy.js";
+export type { Strategy, StrategyOptions } from "./strategy.js";

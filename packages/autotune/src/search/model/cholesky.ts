@@ -1,0 +1,55 @@
+export function dot(a: Float64Array, b: Float64Array, to: number, from = 0): number {
+  let sum = 0;
+  for (let index = from; index < to; index++) sum += (a[index] as number) * (b[index] as number);
+  return sum;
+}
+
+/** The factor L of a positive definite K = L Lᵀ, which grows a row at a time. */
+export class Cholesky {
+  private readonly rows: Float64Array[] = [];
+
+  /** Adds a row and column to K, given as its entries up to and including the diagonal. */
+  append(entries: Float64Array): void {
+    const last = this.rows.length;
+    const row = this.forward(entries.slice(0, last + 1));
+    row[last] = Math.sqrt((row[last] as number) - dot(row, row, last));
+    this.rows.push(row);
+  }
+
+  /** Overwrites x with L⁻¹ x. Entries before `from` must be zero. */
+  forward(x: Float64Array, from = 0): Float64Array {
+    for (let index = from; index < this.rows.length; index++) {
+      const row = this.rows[index] as Float64Array;
+      x[index] = ((x[index] as number) - dot(row, x, index, from)) / (row[index] as number);
+    }
+    return x;
+  }
+
+  /** K⁻¹ x. */
+  solve(x: Float64Array): Float64Array {
+    const result = this.forward(x.slice());
+    for (let index = this.rows.length - 1; index >= 0; index--) {
+      const row = this.rows[index] as Float64Array;
+      const solved = (result[index] as number) / (row[index] as number);
+      result[index] = solved;
+      for (let earlier = 0; earlier < index; earlier++) {
+        result[earlier] = (result[earlier] as number) - solved * (row[earlier] as number);
+      }
+    }
+    return result;
+  }
+
+  /** The lower triangle of K⁻¹, by rows. */
+  inverse(): Float64Array[] {
+    const size = this.rows.length;
+    const columns = this.rows.map((_, index) =>
+      this.forward(new Float64Array(size).fill(1, index, index + 1), index),
+    );
+    return columns.map((column, row) => {
+      const entries = new Float64Array(row + 1);
+      for (let other = 0; other <= row; other++)
+        entries[other] = dot(column, columns[other] as Float64Array, size, row);
+      return entries;
+    });
+  }
+}

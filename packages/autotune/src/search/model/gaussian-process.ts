@@ -1,0 +1,123 @@
+import type { Axis, Cell } from "../grid.js";
+import { Cholesky, dot } from "./cholesky.js";
+import { AxisCovariance, geometryOf, traits } from "./covariance.js";
+
+export interface Observation {
+  readonly cell: Cell;
+  readonly score: number;
+}
+
+export interface Belief {
+  readonly mean: number;
+  readonly deviation: number;
+}
+
+/** How many cells, beyond those observed, a process can be told to expect. */
+export const maxExpected = 32;
+
+/** What some observations say of every other cell's score. Its mean and variance are fitted in closed form. */
+export class GaussianProcess {
+  private readonly axes: readonly AxisCovariance[];
+  private readonly factor = new Cholesky();
+  /** The lower triangle of the observations' covariance, by rows. */
+  private readonly covariances: readonly Float64Array[];
+  private readonly noise: number;
+  private readonly mean: number;
+  private readonly variance: number;
+  private readonly coefficients: Float64Array;
+  private readonly scratch: Float64Array;
+  private readonly expected = new Set<string>();
+  private count = 0;
+
+  constructor(axes: readonly Axis[], weights: Float64Array, observations: readonly Observation[]) {
+    const { length } = observations;
+    this.axes = axes.map(
+      (axis, index) => new AxisCovariance(geometryOf(axis), weights.subarray(index * traits)),
+    );
+    this.noise = weights.at(-1) as number;
+    this.scratch = new Float64Array(length + maxExpected);
+    this.covariances = observations.map(({ cell }) => this.add(cell).slice(0, this.count));
+
+    const scores = Float64Array.from(observations, ({ score }) => score);
+    const ones = new Float64Array(length).fill(1);
+    const shares = this.factor.solve(ones);
+    this.mean = dot(shares, scores, length) / dot(shares, ones, length);
+    const residuals = scores.map((score) => score - this.mean);
+    this.coefficients = this.factor.solve(residuals);
+    // One imagined observation of variance 1 keeps a few equal scores from meaning certainty.
+    this.variance = (dot(this.coefficients, residuals, length) + 1) / (length + 1);
+  }
+
+  /** Counts a cell under trial as measured at its mean. The doubt around it falls, so a batch spreads out. */
+  expect(cell: Cell): void {
+    if (this.expected.size >= maxExpected || this.expected.has(cell.key)) return;
+    this.expected.add(cell.key);
+    this.add(cell);
+  }
+
+  /** In time quadratic in the observations. */
+  predict(cell: Cell): Belief {
+    const covariances = this.covariancesWith(cell);
+    const mean = this.meanFrom(covariances);
+    const explained = this.factor.forward(covariances);
+    return { mean, deviation: this.deviationFrom(dot(explained, explained, this.count)) };
+  }
+
+  /** In linear time: the same mean, and the deviation as if only the most similar cell were known. */
+  estimate(cell: Cell): Belief {
+    const covariances = this.covariancesWith(cell);
+    let nearest = 0;
+    for (let index = 0; index < this.count; index++) {
+      if ((covariances[index] as number) > nearest) nearest = covariances[index] as number;
+    }
+    return {
+      mean: this.meanFrom(covariances),
+      deviation: this.deviationFrom(Math.min(nearest * nearest, 0.99)),
+    };
+  }
+
+  /** The slope of the log likelihood along the logarithm of each weight. Call it before `expect`. */
+  slopes(): Float64Array {
+    let noiseSlope = 0;
+    const pulls = this.factor.inverse();
+    pulls.forEach((row, cell) => {
+      const coefficient = (this.coefficients[cell] as number) / this.variance;
+      const covariances = this.covariances[cell] as Float64Array;
+      for (let other = 0; other <= cell; other++) {
+        const surprise =
+          coefficient * (this.coefficients[other] as number) - (row[other] as number);
+        if (other === cell) noiseSlope += (surprise * this.noise) / 2;
+        row[other] = -surprise * (covariances[other] as number);
+      }
+    });
+    return Float64Array.from([
+      ...this.axes.flatMap((axis) => axis.weightedDistances(pulls)),
+      noiseSlope,
+    ]);
+  }
+
+  private add(cell: Cell): Float64Array {
+    const row = this.covariancesWith(cell);
+    row[this.count++] = 1 + this.noise;
+    this.factor.append(row);
+    this.axes.forEach((axis, index) => {
+      axis.add(cell.indices[index] as number);
+    });
+    return row;
+  }
+
+  private covariancesWith({ indices }: Cell): Float64Array {
+    const covariances = this.scratch.fill(1);
+    for (let axis = 0; axis < indices.length; axis++)
+      this.axes[axis]?.scale(covariances, indices[axis] as number);
+    return covariances;
+  }
+
+  private meanFrom(covariances: Float64Array): number {
+    return this.mean + dot(covariances, this.coefficients, this.coefficients.length);
+  }
+
+  private deviationFrom(explained: number): number {
+    return Math.sqrt(Math.max(1 - explained, 1e-6) * this.variance);
+  }
+}
