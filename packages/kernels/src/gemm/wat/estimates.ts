@@ -1,0 +1,55 @@
+/** Rough times, which order the search and choose the defaults, in cycles of a desktop processor. */
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import type { Blocking } from "./packed.js";
+import type { Signature } from "./signature.js";
+import { elementBytesOf, vectorBytes } from "./simd.js";
+import type { Streaming } from "./thin.js";
+
+const cyclesPerMicro = 3000;
+const multiplyAddsPerCycle = 2;
+const memoryBytesPerCycle = 8;
+
+/** How much slower a loop gets for keeping more vectors than the engine has registers for. */
+function spillFactor(vectors: number, { architecture }: DeviceInfo): number {
+  const registers = architecture === "arm64" ? 28 : 14;
+  return 1 + 0.1 * Math.max(0, vectors - registers);
+}
+
+function multiplyAddCycles({ fused }: Signature): number {
+  return (fused ? 1 : 1.15) / multiplyAddsPerCycle;
+}
+
+export function estimatePacked(
+  parameters: Signature & Blocking,
+  { m, n, k, batch }: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { vectors, columns, blockM, blockK } = parameters;
+  const elementBytes = elementBytesOf(parameters);
+  const sums = vectors * columns;
+  const tiles = Math.ceil((m * elementBytes) / (vectors * vectorBytes)) * Math.ceil(n / columns);
+  const step = Math.max(sums * multiplyAddCycles(parameters), (vectors + columns) / 2);
+  const multiplying = tiles * k * step * spillFactor(sums + vectors + columns, device);
+  const updating = tiles * Math.ceil(k / blockK) * (30 + 4 * sums);
+  const packing = (2 * elementBytes * k * (m + n)) / memoryBytesPerCycle;
+  // B's panels come from afar once for each block of A, which itself should stay near.
+  const fetching = (elementBytes * k * n * Math.ceil(m / blockM)) / (4 * memoryBytesPerCycle);
+  const crowding = blockM * blockK * elementBytes > 2 ** 18 ? 1.05 : 1;
+  return (batch * (200 + multiplying * crowding + updating + packing + fetching)) / cyclesPerMicro;
+}
+
+export function estimateThin(
+  parameters: Signature & Streaming,
+  { m, n, k, batch }: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { columns, streams } = parameters;
+  const vectorsOfA = (Math.ceil(n / columns) * m * k * elementBytesOf(parameters)) / vectorBytes;
+  const spills = spillFactor((columns + 1) * streams + 1, device);
+  const arithmetic = columns * (multiplyAddCycles(parameters) * spills + 1 / streams);
+  return (
+    (batch * (100 + vectorsOfA * (arithmetic + vectorBytes / memoryBytesPerCycle / 2))) /
+    cyclesPerMicro
+  );
+}

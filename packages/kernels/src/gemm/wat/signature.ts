@@ -1,0 +1,60 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { always, and, equal, includes, type Predicate } from "@kernelpick/predicates";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import { fixed } from "../space-pieces.js";
+
+const problemFields = ["type", "transA", "transB", "bias", "activation"] as const;
+
+/** The parameters that every variant has. */
+export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
+  /** Whether to use relaxed SIMD's multiply-add, which most processors fuse. */
+  readonly fused: boolean;
+};
+
+/** TF32 is stored as f32, and loses nothing by being multiplied as f32. */
+export function hasSupportedTypes({ type, typeA, typeC }: GemmProblem): boolean {
+  return ["f32", "tf32", "f64"].includes(type) && typeA === type && typeC === type;
+}
+
+export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature {
+  const { type, transA, transB, bias, activation } = problem;
+  return {
+    type,
+    transA,
+    transB,
+    bias,
+    activation,
+    fused: device.features.includes("relaxed-simd"),
+  };
+}
+
+/** Separate multiplies and adds are tried too: some processors have more units for them. */
+export function signatureChoices(
+  problem: GemmProblem,
+  device: DeviceInfo,
+): ReturnType<typeof fixed> {
+  const signature = signatureOf(problem, device);
+  return { ...fixed(signature), fused: signature.fused ? [true, false] : [false] };
+}
+
+export function matchesSignature(signature: Signature): Predicate {
+  return and(
+    ...problemFields.map((field) => equal(field, signature[field])),
+    equal("typeA", signature.type),
+    equal("typeC", signature.type),
+    signature.fused ? includes("device.features", "relaxed-simd") : always,
+  );
+}
+
+/** Formulas for the bytes between neighbours in a factor: `outer` along m or n, `depth` along k. */
+export function stepsOf(
+  { transA, transB }: Signature,
+  factor: "A" | "B",
+  elementBytes: number,
+): { outer: string | number; depth: string | number } {
+  const leading = factor === "A" ? "lda" : "ldb";
+  const outerIsContiguous = factor === "A" ? transA === "N" : transB !== "N";
+  return outerIsContiguous
+    ? { outer: elementBytes, depth: leading }
+    : { outer: leading, depth: elementBytes };
+}

@@ -1,0 +1,115 @@
+/**
+ * Rough times, which order the search and choose the defaults. A launch takes as long as the slowest
+ * of its instructions, its memory traffic and its chain of waits for memory. The constants describe
+ * one compute unit of a desktop GPU.
+ */
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import { type Schedule, shareOut } from "./schedule.js";
+import type { Signature } from "./signature.js";
+import type { Lanes } from "./thin.js";
+import type { Tiling } from "./tiled.js";
+
+const cyclesPerMicro = 1750;
+const lanesPerUnit = 128;
+const registersPerUnit = 65536;
+const memoryBytesPerCycle = 12;
+const cacheBytesPerCycle = 24;
+const waitCycles = 900;
+const launchMicros = 2.5;
+
+/** One group's work. */
+interface GroupCost {
+  readonly threads: number;
+  readonly registers: number;
+  /** What one thread issues in a step along k, and after the last. */
+  readonly stepInstructions: number;
+  readonly finalInstructions: number;
+  /** What the group reads from the cache in a step. */
+  readonly stepBytes: number;
+}
+
+export function estimateTiled(
+  parameters: Signature & Tiling,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { tileM, tileN, tileK, threadM, threadN, stages } = parameters;
+  const sums = threadM * threadN;
+  const threads = (tileM * tileN) / sums;
+  const moved = ((tileM + tileN) * tileK) / threads;
+  return estimate(parameters, problem, device, {
+    threads,
+    registers: sums + threadM + threadN + moved + 24,
+    stepInstructions: tileK * (sums + threadM + threadN) + 4 * moved + 60 / stages,
+    finalInstructions: 150 + 4 * sums,
+    stepBytes: tileK * (tileM * bytesOfA(problem) + tileN * bytesOfB(problem)),
+  });
+}
+
+export function estimateThin(
+  parameters: Signature & Lanes & Schedule,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { lanesM, lanesK, columns, threadK, subgroup, tileM, tileK, blockSize } = parameters;
+  // Memory moves whole lines, so neighbours that read less than one waste some of it.
+  const runBytes = bytesOfA(problem) * (problem.transA === "N" ? tileM : tileK);
+  const waste = Math.sqrt(Math.max(1, 128 / runBytes));
+  const weights = 4 * threadK;
+  return estimate(parameters, problem, device, {
+    threads: lanesM * lanesK,
+    registers: 24 + 4 * columns + threadK * columns + (weights * bytesOfA(problem)) / 4,
+    stepInstructions: weights * (1.25 * columns + (blockSize ? 3 : 2)) + 3 * threadK * columns + 40,
+    finalInstructions: 120 + columns * Math.log2(lanesK) * (subgroup > 1 ? 8 : 12),
+    stepBytes: tileK * (waste * tileM * bytesOfA(problem) + columns * bytesOfB(problem)),
+  });
+}
+
+export function estimateDirect(problem: GemmProblem, device: DeviceInfo): number {
+  const { m, n, k, batch } = problem;
+  const steps = Math.ceil(k / 4);
+  const threadsPerUnit = (Math.ceil(m / 4) * n * batch) / device.computeUnits;
+  const issuing = (threadsPerUnit * (100 + 120 * steps)) / lanesPerUnit;
+  const cycles = Math.max(issuing, steps * waitCycles, memoryCycles(problem, device));
+  return launchMicros + cycles / cyclesPerMicro;
+}
+
+function estimate(
+  schedule: Schedule,
+  problem: GemmProblem,
+  device: DeviceInfo,
+  { threads, registers, stepInstructions, finalInstructions, stepBytes }: GroupCost,
+): number {
+  const { groups, splits, steps } = shareOut(schedule, problem, device);
+  const groupsPerUnit = Math.ceil(groups / device.computeUnits);
+  const resident = Math.max(1, Math.min(32, Math.floor(registersPerUnit / registers / threads)));
+  const instructions = steps * stepInstructions + finalInstructions;
+  const issuing = (groupsPerUnit * Math.max(32, threads) * instructions) / lanesPerUnit;
+  const waiting = Math.ceil(groupsPerUnit / resident) * (instructions + (steps + 1) * waitCycles);
+  const caching = (groupsPerUnit * steps * stepBytes) / cacheBytesPerCycle;
+  // The bounds never overlap perfectly, so a second one that is nearly as high costs something.
+  const bounds = [issuing, waiting, caching, memoryCycles(problem, device)];
+  const cycles = bounds.reduce((sum, bound) => sum + bound ** 4, 0) ** (1 / 4);
+  return launchMicros + cycles / cyclesPerMicro + additionMicros(splits, problem, device);
+}
+
+function additionMicros(splits: number, { m, n, batch }: GemmProblem, device: DeviceInfo): number {
+  if (splits === 1) return 0;
+  const moving = (8 * splits * m * n * batch) / (cacheBytesPerCycle * device.computeUnits);
+  return launchMicros + (moving + (splits / 8) * waitCycles) / cyclesPerMicro;
+}
+
+function memoryCycles(problem: GemmProblem, device: DeviceInfo): number {
+  const { m, n, k, batch } = problem;
+  const bytes = batch * (m * k * bytesOfA(problem) + (k + m) * n * bytesOfB(problem));
+  return bytes / (memoryBytesPerCycle * device.computeUnits);
+}
+
+function bytesOfB({ type }: GemmProblem): number {
+  return type === "f16" || type === "bf16" ? 2 : 4;
+}
+
+function bytesOfA(problem: GemmProblem): number {
+  return problem.typeA === "q4" ? 0.5 + bytesOfB(problem) / problem.blockSize : bytesOfB(problem);
+}
