@@ -139,12 +139,18 @@ importers:
       '@noble/hashes':
         specifier: 1.8.0
         version: 1.8.0
+      csv-parse:
+        specifier: 7.0.3
+        version: 7.0.3
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/decision-tree: {}
 
