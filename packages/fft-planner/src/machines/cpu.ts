@@ -16,13 +16,9 @@ function passOperations(radix: number): number {
   return butterflyOperations(radix) + 9 + 1.1 * Math.max(0, radix - 4) ** 0.8;
 }
 
-/**
- * Vectors run across the butterflies of the first pass, and after that along its outputs, so both
- * counts should fill them.
- */
-function usefulLanes({ length, radices: [first = 1] }: StockhamPlan, lanes: number): number {
-  if (first < lanes || length / first < lanes) return 1;
-  return first / Math.ceil(first / lanes);
+/** After the first pass, vectors run along its outputs, so its radix should fill them. */
+function usefulLanes({ radices: [first = 1, ...later] }: StockhamPlan, lanes: number): number {
+  return later.length === 0 ? 1 : first / Math.ceil(first / lanes);
 }
 
 /** A CPU, whose caches let a single kernel serve any smooth length. */
@@ -33,13 +29,15 @@ export function cpuMachine({ lanes }: CpuTarget): Machine {
     longestUnsplit: Number.POSITIVE_INFINITY,
     kernels(length) {
       return radixSets(length, 12, passOperations, 16).flatMap((set) =>
-        [...new Set(set)].map((first) => ({
-          kind: "stockham" as const,
-          length,
-          radices: [first, ...set.toSpliced(set.indexOf(first), 1)],
-          workGroupSize: 1,
-          transformsPerGroup: 1,
-        })),
+        [...new Set(set)]
+          .filter((first) => first >= lanes || set.length === 1)
+          .map((first) => ({
+            kind: "stockham" as const,
+            length,
+            radices: [first, ...set.toSpliced(set.indexOf(first), 1)],
+            workGroupSize: 1,
+            transformsPerGroup: 1,
+          })),
       );
     },
     cost(kernel, { convolved }) {
