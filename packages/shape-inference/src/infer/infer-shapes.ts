@@ -1,0 +1,88 @@
+import { ModelError } from "../errors.js";
+import type { Extent } from "../extent/expression.js";
+import type { Model } from "../graph.js";
+import type { Rules } from "../rule.js";
+import { builtInRules, newestOpset } from "../rules/index.js";
+import type { Tensor } from "../tensor.js";
+import type { Frame } from "./frame.js";
+import type { InferredNode } from "./inferred-node.js";
+import { withValues } from "./input-values.js";
+import { Session } from "./session.js";
+import { bindSymbols, freeInputs } from "./symbols.js";
+import { walkGraph } from "./walk.js";
+
+/** What a caller may add to a model. */
+export interface InferenceOptions {
+  /** A number for a symbol, or an expression over the others, such as `"past + seq"`. */
+  readonly dims?: Readonly<Record<string, number | string>>;
+  /** The elements of inputs, in row-major order, which makes them constants. */
+  readonly values?: Readonly<Record<string, readonly (number | string)[]>>;
+  /** Rules for further operators. They replace built-in ones of the same name. */
+  readonly rules?: Rules;
+  /** Leaves an unknown operator's outputs unknown, whatever the model declares. */
+  readonly ignoreDeclared?: boolean;
+}
+
+/** What inference found. */
+export interface Inference {
+  /** Every input, constant and node output of the main graph. */
+  readonly tensors: ReadonlyMap<string, Tensor>;
+  /** In the order of execution, with the nodes of subgraphs and functions among them. */
+  readonly nodes: readonly InferredNode[];
+  /** For each symbol that stands for an extent not known before the model runs, its node's name. */
+  readonly freshSymbols: ReadonlyMap<string, string>;
+  /** Unknown operators, and constants that were needed but could not be read. */
+  readonly warnings: readonly string[];
+}
+
+/**
+ * Infers the type and shape of every tensor. Symbols that are not bound stay in the result, whose
+ * expressions then hold for each binding at which the model runs.
+ *
+ * @throws {@link ShapeError} where a node's inputs contradict its operator.
+ * @throws {@link ModelError} for a malformed graph, or options that do not fit it.
+ */
+export function inferShapes(model: Model, options: InferenceOptions = {}): Inference {
+  const rules = options.rules
+    ? new Map([...builtInRules, ...Object.entries(options.rules)])
+    : builtInRules;
+  const symbols = bindSymbols(model, options.dims ?? {});
+  const session = new Session(model, rules, symbols, options.ignoreDeclared ?? false);
+  const frame: Frame = {
+    session,
+    tensors: startingTensors(model, session, options.values ?? {}),
+    opset: model.opsets?.[""] ?? newestOpset,
+    depth: 0,
+    unrolled: 1,
+    nodes: [],
+    warnings: new Set(),
+  };
+  if (frame.opset > newestOpset) {
+    frame.warnings.add(`opset ${frame.opset} is read as ${newestOpset}, the newest that is known`);
+  }
+  walkGraph(model.graph, frame);
+  const { tensors, nodes, warnings } = frame;
+  return { tensors, nodes, freshSymbols: session.freshSymbols, warnings: [...warnings] };
+}
+
+function startingTensors(
+  model: Model,
+  session: Session,
+  values: Readonly<Record<string, readonly (number | string)[]>>,
+): Map<string, Tensor> {
+  const tensors = new Map<string, Tensor>();
+  for (const input of freeInputs(model)) {
+    const fresh = (): Extent => session.freshSymbol(input.name);
+    tensors.set(input.name, session.declaredTensor(input, fresh));
+  }
+  for (const [name, constant] of model.graph.constants ?? []) tensors.set(name, constant);
+  const inputNames = model.graph.inputs.map((input) => input.name);
+  for (const [name, given] of Object.entries(values)) {
+    const input = inputNames.includes(name) ? tensors.get(name) : undefined;
+    if (!input) {
+      throw new ModelError(`"${name}" is not an input; the inputs are ${inputNames.join(", ")}`);
+    }
+    tensors.set(name, withValues(name, input, given));
+  }
+  return tensors;
+}

@@ -1,0 +1,120 @@
+import type { DataType } from "../data-type.js";
+import { multiply, product, subtract } from "../extent/arithmetic.js";
+import { floorDivide } from "../extent/division.js";
+import type { Extent } from "../extent/expression.js";
+import type { NodeContext } from "../infer/node-context.js";
+import type { Rules, ShapeRule } from "../rule.js";
+import type { Shape } from "../tensor.js";
+import type { ProductWork } from "../work.js";
+import { entry, inMicrosoftDomain, shape3, shapeOfRankAtLeast } from "./common.js";
+import { windowCoverage, windowPositions } from "./window.js";
+
+interface Geometry {
+  readonly batch: Extent;
+  readonly channels: Extent;
+  readonly image: Shape;
+  /** The weights' first two extents. */
+  readonly filters: readonly [Extent, Extent];
+  readonly kernel: Shape;
+  readonly groups: number;
+}
+
+const note = "the GEMM equivalent of a convolution";
+
+function geometry(node: NodeContext, weightIndex: number, channelsLast = false): Geometry {
+  const rank = shapeOfRankAtLeast(node, node.input(0).shape ? 0 : weightIndex, 3).length;
+  const [input, weights] = [node.shape(0, rank), node.shape(weightIndex, rank)];
+  const spatial = (shape: Shape): Shape => (channelsLast ? shape.slice(1, -1) : shape.slice(2));
+  const channelAxis = channelsLast ? -1 : 1;
+  const stated = node.attributes.integers("kernel_shape", []);
+  return {
+    batch: entry(input, 0),
+    channels: entry(input, channelAxis),
+    image: spatial(input),
+    filters: [entry(weights, 0), entry(weights, channelAxis)],
+    kernel: spatial(weights).map((extent, axis) =>
+      node.same(extent, stated[axis] ?? extent, "the weights and kernel_shape"),
+    ),
+    groups: node.attributes.positive("group", 1),
+  };
+}
+
+function convolution(
+  weightIndex: number,
+  type: (node: NodeContext) => DataType | undefined,
+  channelsLast = false,
+): ShapeRule {
+  return {
+    types: (node) => [type(node)],
+    shapes(node) {
+      const { batch, channels, image, filters, kernel, groups } = geometry(
+        node,
+        weightIndex,
+        channelsLast,
+      );
+      node.same(channels, multiply(filters[1], groups), "the input's and the weights' channels");
+      const positions = windowPositions(node, image, kernel);
+      return [channelsLast ? [batch, ...positions, filters[0]] : [batch, filters[0], ...positions]];
+    },
+    work(node) {
+      const { batch, image, filters, kernel, groups } = geometry(node, weightIndex, channelsLast);
+      const work: ProductWork = {
+        kind: "product",
+        rows: product([batch, ...windowPositions(node, image, kernel)]),
+        columns: floorDivide(filters[0], groups),
+        depth: product([filters[1], ...kernel]),
+        batch: groups,
+        left: { dtype: node.type(0) },
+        right: { dtype: node.type(weightIndex), transposed: true },
+        resultType: type(node),
+        note,
+      };
+      return [work];
+    },
+  };
+}
+
+const transposedConvolution: ShapeRule = {
+  shapes(node) {
+    const { batch, channels, image, filters, kernel, groups } = geometry(node, 1);
+    node.same(channels, filters[0], "the input's and the weights' channels");
+    const stated = node.attributes.integers("output_shape", []).slice(-image.length);
+    const spatial = stated.length === image.length ? stated : windowCoverage(node, image, kernel);
+    return [[batch, multiply(filters[1], groups), ...spatial]];
+  },
+  work(node) {
+    const { batch, image, filters, kernel, groups } = geometry(node, 1);
+    const work: ProductWork = {
+      kind: "product",
+      rows: product([batch, ...image]),
+      columns: product([filters[1], ...kernel]),
+      depth: floorDivide(filters[0], groups),
+      batch: groups,
+      left: { dtype: node.type(0) },
+      right: { dtype: node.type(1) },
+      note,
+    };
+    return [work];
+  },
+};
+
+const causalConvolution: ShapeRule = {
+  shapes(node) {
+    const shape = shape3(node, 0);
+    return [shape, shape.with(2, subtract(shape3(node, 1)[2], 1))];
+  },
+  flops: (node) => product([2, ...shape3(node, 0), shape3(node, 1)[2]]),
+};
+
+const inputType = (node: NodeContext): DataType | undefined => node.type(0) ?? node.type(1);
+const plain = convolution(1, inputType);
+
+export const convolutionRules: Rules = {
+  Conv: plain,
+  DeformConv: plain,
+  ConvInteger: convolution(1, () => "INT32"),
+  QLinearConv: convolution(3, (node) => node.type(7)),
+  ConvTranspose: transposedConvolution,
+  CausalConvWithState: causalConvolution,
+  ...inMicrosoftDomain({ FusedConv: plain, NhwcConv: convolution(1, inputType, true) }),
+};
