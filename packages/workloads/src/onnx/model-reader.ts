@@ -1,0 +1,92 @@
+import { bindSymbols, inferShapes, type Model, modelSymbols } from "@kernelpick/shape-inference";
+import { decodeModel, type ExternalReader } from "@kernelpick/shape-inference/onnx";
+import type { Workload, WorkloadSink } from "../workload.js";
+import { at, WorkloadError } from "../workload-error.js";
+import { combinations, parseScenarios, type Scenario } from "./bindings.js";
+import { workloadOfRun } from "./model-run.js";
+import { addCombination, type Dims } from "./scenario.js";
+
+interface ModelReading {
+  readonly sink: WorkloadSink;
+  readonly dims: readonly string[];
+  readonly cases: readonly string[];
+  warn(message: string): void;
+}
+
+const listSymbols = (names: readonly string[]): string =>
+  names.length > 0 ? `the symbols are ${names.join(", ")}` : "there are no symbols to bind";
+
+const describeStrangers = (names: readonly string[]): string[] =>
+  names.map((name) => `"${name}" is not a symbol`);
+
+/** Reads the models of one workload. They share its bindings, each taking the symbols it has. */
+export class ModelReader {
+  readonly #reading: ModelReading;
+  readonly #scenarios: readonly Scenario[];
+  readonly #symbols = new Set<string>();
+  readonly #warned = new Set<string>();
+
+  constructor(reading: ModelReading) {
+    this.#reading = reading;
+    this.#scenarios = parseScenarios(reading.dims, reading.cases);
+  }
+
+  read(bytes: Uint8Array, name: string, readExternal?: ExternalReader): void {
+    const model = at(name, () => decodeModel(bytes, { readExternal }));
+    const symbols = new Set(modelSymbols(model));
+    for (const symbol of symbols) this.#symbols.add(symbol);
+    for (const scenario of this.#scenarios) {
+      const source = scenario.name === undefined ? name : `${name}, case ${scenario.name}`;
+      const own = new Map([...scenario.bindings].filter(([symbol]) => symbols.has(symbol)));
+      const run = (dims: Dims): Workload => {
+        at(source, () => this.#requireAllBound(model, dims));
+        return this.#run(model, dims, name);
+      };
+      for (const picked of combinations(own)) {
+        addCombination(picked, run, { source, scenario, sink: this.#reading.sink });
+      }
+    }
+  }
+
+  /** Call after the last model: a binding that none of them took is misspelt. */
+  checkAllUsed(): void {
+    const [complaint] = describeStrangers(this.#strangers());
+    if (complaint) throw new WorkloadError(`${complaint}; ${listSymbols([...this.#symbols])}`);
+  }
+
+  #strangers(): string[] {
+    const named = new Set(this.#scenarios.flatMap(({ bindings }) => [...bindings.keys()]));
+    return [...named].filter((symbol) => !this.#symbols.has(symbol));
+  }
+
+  #requireAllBound(model: Model, dims: Dims): void {
+    const bound = bindSymbols(model, dims);
+    const unbound = [...bound]
+      .filter(([symbol, value]) => typeof value !== "number" && !Object.hasOwn(dims, symbol))
+      .map(([symbol]) => symbol);
+    if (unbound.length === 0) return;
+    const complaints = [
+      ...describeStrangers(this.#strangers()),
+      `${unbound.join(", ")} must be bound, as in --dim ${shellWord(`${unbound[0]}=1`)}`,
+      listSymbols([...bound.keys()]),
+    ];
+    throw new WorkloadError(complaints.join("; "));
+  }
+
+  #run(model: Model, dims: Dims, name: string): Workload {
+    const values = Object.entries(dims).map(([symbol, value]) => `${symbol}=${value}`);
+    const place = values.length > 0 ? `${name} at ${values.join(", ")}` : name;
+    return at(place, () => {
+      const inference = inferShapes(model, { dims });
+      for (const warning of inference.warnings) this.#warnOnce(`${name}: ${warning}`);
+      return workloadOfRun(inference, name);
+    });
+  }
+
+  #warnOnce(message: string): void {
+    if (!this.#warned.has(message)) this.#reading.warn(message);
+    this.#warned.add(message);
+  }
+}
+
+const shellWord = (text: string): string => (/^[\w=]+$/.test(text) ? text : `'${text}'`);
