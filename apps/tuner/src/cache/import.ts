@@ -1,3 +1,4 @@
+import type { ImportOptions } from "@kernelpick/autotune/interchange";
 import type { TrialStore } from "@kernelpick/kernel-cache-nearest";
 import { openStore } from "../open-store.js";
 import { note, warn } from "../output.js";
@@ -14,8 +15,9 @@ export interface ImportCounts {
 export async function importFiles(
   paths: readonly string[],
   storePath: string,
+  options: ImportOptions,
 ): Promise<ImportCounts> {
-  const sources = await Promise.all(paths.map(trialSource));
+  const sources = await Promise.all(paths.map((path) => trialSource(path, options)));
   const counts = { added: 0, known: 0, conflicting: 0 };
   let store: TrialStore | undefined;
   let firstConflict: string | undefined;

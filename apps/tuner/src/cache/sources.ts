@@ -1,13 +1,15 @@
 // The files that trials can be taken from, told apart by their content.
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { text } from "node:stream/consumers";
+import { buffer, text } from "node:stream/consumers";
+import type { ImportOptions } from "@kernelpick/autotune/interchange";
 import { readTrials, type Trial } from "@kernelpick/kernel-cache-nearest";
 import { openStore } from "../open-store.js";
 import { warn } from "../output.js";
 import { UsageError } from "../usage-error.js";
 
 const sqliteSignature = "SQLite format 3\0";
+const foreignBatch = 1000;
 
 export async function isDatabase(path: string): Promise<boolean> {
   // A pipe can be read only once, and is never a database.
@@ -30,12 +32,37 @@ async function* readExport(path: string): AsyncIterable<Trial[]> {
   yield* readTrials(stream, { source: path === "-" ? "standard input" : path, onWarning: warn });
 }
 
+/** Another tuner's results. Their readers are loaded here, as no other `cache` command needs them. */
+async function* readForeign(path: string, options: ImportOptions): AsyncIterable<Trial[]> {
+  const { recordedTrials } = await import("@kernelpick/autotune/interchange");
+  const { readRecordingFile } = await import("../read-recording.js");
+  const recording = await readRecordingFile(path);
+  const trials = recordedTrials(recording, options);
+  if (trials[0] && !(options.device ?? recording.device)) {
+    warn(
+      `${path} names no device, so it is stored as "${trials[0].device.name}"; --device gives a name`,
+    );
+  }
+  for (let from = 0; from < trials.length; from += foreignBatch)
+    yield trials.slice(from, from + foreignBatch);
+}
+
+async function isForeign(path: string): Promise<boolean> {
+  if (!(await stat(path)).isFile()) return false;
+  const { looksLikeRecording } = await import("@kernelpick/autotune/interchange");
+  return looksLikeRecording(await buffer(createReadStream(path, { end: 16_383 })));
+}
+
 /** Checks that a file is there, and gives its trials, which are read only when they are asked for. */
-export async function trialSource(path: string): Promise<AsyncIterable<Trial[]>> {
+export async function trialSource(
+  path: string,
+  options: ImportOptions,
+): Promise<AsyncIterable<Trial[]>> {
   if (path === "-") return readExport(path);
   try {
     if ((await stat(path)).isDirectory()) throw new Error("it is a folder; name the files in it");
-    return (await isDatabase(path)) ? readStore(path) : readExport(path);
+    if (await isDatabase(path)) return readStore(path);
+    return (await isForeign(path)) ? readForeign(path, options) : readExport(path);
   } catch (cause) {
     throw new UsageError(`cannot read ${path}: ${(cause as Error).message}`, { cause });
   }

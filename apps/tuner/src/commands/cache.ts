@@ -1,4 +1,5 @@
 import { findStale } from "@kernelpick/kernel-cache-nearest";
+import { parseProblem } from "@kernelpick/problem-key";
 import { Command } from "commander";
 import { exportStore } from "../cache/export.js";
 import { importFiles } from "../cache/import.js";
@@ -38,8 +39,14 @@ async function writeExport({ store, json, out }: Options & { out?: string }): Pr
   else if (out !== undefined) note(`Trials written to ${out}: ${trials}.`);
 }
 
-async function addFiles(files: string[], { store, json }: Options): Promise<void> {
-  const counts = await importFiles(files, store);
+async function addFiles(
+  files: string[],
+  { store, json, device, problem }: Options & { device?: string; problem?: string },
+): Promise<void> {
+  const counts = await importFiles(files, store, {
+    device,
+    problem: problem === undefined ? undefined : parseProblem(problem),
+  });
   if (json) return printJson(counts);
   printTable(
     [{ right: "added" }, { right: "already there" }, { right: "conflicting" }],
@@ -73,6 +80,7 @@ Examples:
   kernelpick cache stats
   kernelpick cache export --out laptop.jsonl
   kernelpick cache import laptop.jsonl --store fleet.db
+  kernelpick cache import results.t4.json.gz --device A100 --problem stencil:n=4096
   kernelpick cache merge first/store.db second/store.db --store fleet.db
   kernelpick cache prune --dry-run`;
 
@@ -96,7 +104,12 @@ subcommand("export", "Writes every trial as JSON Lines.")
 
 subcommand("import", "Adds the trials of other files. Repeats and order make no difference.")
   .alias("merge")
-  .argument("<files...>", "exports or other stores; - is standard input")
+  .argument(
+    "<files...>",
+    "exports, stores, Kernel Tuner cache files or T4 results; - is standard input",
+  )
+  .option("--device <name>", "the device that another tuner's file was timed on")
+  .option("--problem <text>", "the problem that it timed, such as stencil:n=4096")
   .action(addFiles);
 
 subcommand("prune", "Lists, then removes, the trials of built-in kernels that have since changed.")
