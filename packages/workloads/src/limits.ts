@@ -13,6 +13,7 @@ export const limits = {
   gzipGrace: 16 * mebibyte,
   /** A table is parsed whole. */
   tableLength: 64 * mebibyte,
+  columns: 1000,
   yamlDepth: 8,
   /** The problems that the alternatives in one problem's text or one row may expand to. */
   combinations: 10_000,

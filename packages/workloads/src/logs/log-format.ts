@@ -11,7 +11,7 @@ export interface LogFormat {
   readonly name: string;
   /** Whether the line can only be from such a log. */
   recognises(line: string): boolean;
-  /** Whether the line starts a record, once the format is known. The default is `recognises`. */
+  /** Whether a line that is not recognised starts a record even so, once the format is known. */
   starts?(line: string): boolean;
   continues?(record: readonly string[], line: string): boolean;
   /** The record without what changes from call to call, so that a repeat need not be read again. */

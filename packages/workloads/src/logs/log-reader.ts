@@ -7,7 +7,8 @@ import type { Call, LogFormat } from "./log-format.js";
 import { profileLog } from "./profile.js";
 import { tunableOpFile } from "./tunableop.js";
 
-const formats: readonly LogFormat[] = [cublasLtLog, benchLog, profileLog, tunableOpFile];
+/** A TunableOp row can end in a profile entry, so it is tried first. */
+const formats: readonly LogFormat[] = [cublasLtLog, tunableOpFile, benchLog, profileLog];
 
 /** A remembered record keeps its whole chunk of the file alive, so only so many are kept. */
 const rememberedRecords = 1000;

@@ -6,7 +6,7 @@ import { WorkloadError } from "../workload-error.js";
 import type { Call, LogFormat } from "./log-format.js";
 import { rocmCall } from "./rocm-call.js";
 
-const entryStart = /^\s*-\s+(\{|&|["']?[\w<]+["']?\s*:)/;
+const entryStart = /^\s*-\s+(\{|[&*]\w|["']?[\w<]+["']?\s*:)/;
 /** Launchers put the rank in front of each line. */
 const prefixedEntry = /- \{\s*(rocblas_)?function:/;
 const tellingKey = /[\s{,]["']?((rocblas_)?function|M|K|a_type|transA)["']?:/;
@@ -16,7 +16,7 @@ function indentation(line: string): number {
 }
 
 function continues(record: readonly string[], line: string): boolean {
-  const [first = ""] = record;
+  const first = record[0]?.slice(0, 200) ?? "";
   if (first.includes("{")) return !record.at(-1)?.includes("}") && !entryStart.test(line);
   return isBlankOrComment(line) || indentation(line) > indentation(first);
 }

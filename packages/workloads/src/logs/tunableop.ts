@@ -23,7 +23,8 @@ const parametersPattern =
 function read(record: string): Call[] {
   const [operator = "", parameters = ""] = record.split(",");
   const [, kind, typeNames] = operatorPattern.exec(operator) ?? [];
-  if (typeNames === undefined) return [{ skipped: `${excerpt(operator)} is not a GEMM`, count: 1 }];
+  if (typeNames === undefined)
+    return [{ skipped: `the unknown operator ${excerpt(operator)}`, count: 1 }];
   const [isValid, transA, transB, m, n, k, batch, lda, ldb, ldc, biasType = "None"] =
     parametersPattern.exec(parameters) ?? [];
   if (!isValid || (kind === "GemmStridedBatched" && batch === undefined)) {
@@ -45,6 +46,8 @@ function read(record: string): Call[] {
 export const tunableOpFile: LogFormat = {
   name: "TunableOp file",
   recognises: (line: string): boolean => /^\s*"?[A-Za-z]+TunableOp_/.test(line),
+  // A row with a damaged operator is reported rather than taken for other output.
+  starts: (line: string): boolean => /[,;\t]"?[ntc]{2}_\d/.test(line),
   // The file ends in .csv, so it may have been through a spreadsheet.
   essence: (record: string): string =>
     record

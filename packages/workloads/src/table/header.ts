@@ -1,4 +1,5 @@
 import { fieldNames } from "@kernelpick/problem-key";
+import { limits } from "../limits.js";
 import { excerpt, WorkloadError } from "../workload-error.js";
 
 /** A space stands for any run of white space. */
@@ -7,7 +8,7 @@ export type Delimiter = (typeof delimiters)[number];
 
 /** Other titles that a column goes by, in lower case and without punctuation. */
 const aliases: Record<string, readonly string[]> = {
-  op: ["operation"],
+  op: [],
   problem: [],
   count: ["calls", "callcount", "numcalls", "occurrences", "frequency"],
   batch: ["batchcount"],
@@ -60,6 +61,9 @@ export function delimiterOfHeader(line: string): Delimiter | undefined {
 }
 
 export function parseHeader(cells: readonly string[]): Column[] {
+  if (cells.length > limits.columns) {
+    throw new WorkloadError(`a table may have ${limits.columns} columns, not ${cells.length}`);
+  }
   const columns = cells.map((title) => ({ title, meaning: meaningOf(title) }));
   const titles = new Map<string, string>();
   for (const { title, meaning } of columns) {

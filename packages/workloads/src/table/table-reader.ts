@@ -6,6 +6,9 @@ import { at, excerpt, WorkloadError } from "../workload-error.js";
 import { type Column, type Delimiter, hasGemmSizes, isHeader, parseHeader } from "./header.js";
 import { isRemark, rowTemplate } from "./row.js";
 
+/** Columns that are plainly for people, and deserve no warning. */
+const labelTitle = /^(|#|id|name|label|layer|notes?|comments?)$/i;
+
 /** Reads CSV, TSV and their kin, from the header on. */
 export class TableReader implements LineReader {
   readonly #delimiter: Delimiter;
@@ -13,6 +16,7 @@ export class TableReader implements LineReader {
   readonly #lines: string[] = [];
   #length = 0;
   #headerLine = 0;
+  #hasProblems = false;
   #columns: readonly Column[] = [];
 
   constructor(delimiter: Delimiter, reading: Reading) {
@@ -40,7 +44,7 @@ export class TableReader implements LineReader {
         record_delimiter: "\n",
         relax_column_count: true,
         relax_quotes: true,
-        ltrim: true,
+        trim: true,
         on_record: (cells: string[], { lines }: { lines: number }): null => {
           const place = nextPlace();
           at(place, () =>
@@ -55,18 +59,24 @@ export class TableReader implements LineReader {
       });
     } catch (error) {
       if (!(error instanceof CsvError)) throw error;
-      throw new WorkloadError(`${nextPlace()}: a quotation mark in this row is not closed`);
+      throw new WorkloadError(
+        `${nextPlace()}: a quotation mark in this row is not closed at the end of its cell`,
+      );
+    }
+    if (!this.#hasProblems) {
+      throw new WorkloadError(`${this.#reading.name}: the table has a header but no rows`);
     }
   }
 
   #row(cells: readonly string[], place: string): void {
-    // Blank rows, and the rule under a Markdown or plain-text header.
-    if (cells.every((cell) => /^[-:=+]*$/.test(cell))) return;
+    // Blank rows, and the rules and fences that Markdown puts around a table.
+    if (cells.every((cell) => /^[-:=+`]*$/.test(cell))) return;
     if (isHeader(cells)) this.#header(cells, place);
     else if (cells[0]?.startsWith("#")) return;
     else if (isRemark(cells, this.#columns)) {
       this.#reading.warn(`${place}: passed over the row ${excerpt(cells.join(" ").trim())}`);
     } else {
+      this.#hasProblems = true;
       addTemplate(rowTemplate(cells, this.#columns, this.#delimiter), place, this.#reading.sink);
     }
   }
@@ -75,7 +85,9 @@ export class TableReader implements LineReader {
   #header(cells: readonly string[], place: string): void {
     const isFirst = this.#columns.length === 0;
     this.#columns = parseHeader(cells);
-    const unused = this.#columns.filter(({ title, meaning }) => title !== "" && !meaning);
+    const unused = this.#columns.filter(
+      ({ title, meaning }) => !meaning && !labelTitle.test(title),
+    );
     if (isFirst && unused.length > 0 && hasGemmSizes(this.#columns.map(({ meaning }) => meaning))) {
       const titles = unused.slice(0, 8).map(({ title }) => excerpt(title));
       this.#reading.warn(

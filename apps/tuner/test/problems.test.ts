@@ -1,0 +1,46 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
+
+const example = fileURLToPath(new URL("../../../examples/transformer-layer.csv", import.meta.url));
+
+test("files and texts are listed together, whatever the file is called", async () => {
+  const path = join(scratchFolder(), "model.onnx");
+  writeFileSync(path, "rocblas-bench -f gemm -m 8 -n 4 -k 2\nrocblas-bench -f axpy -n 8\n");
+  const listing = await kernelpickJson(
+    "problems",
+    path,
+    "gemm:m=8,n=4,k=2@2",
+    "gemm:m=8,n=4,k=2,type=i8",
+    "blur:key=1",
+  );
+  expect(listing.problems).toMatchObject([
+    { key: "gemm:m=8,n=4,k=2", op: "gemm", count: 3, supported: true, m: 8, n: 4, k: 2, lda: 8 },
+    { key: "gemm:m=8,n=4,k=2,type=i8", supported: false, reason: expect.stringContaining("i8") },
+    { key: "blur:key=1", supported: false },
+  ]);
+  expect(listing.skipped).toMatchObject([{ source: `${path}:2`, reason: '"axpy" is not a GEMM' }]);
+  expect(listing.tunableShare).toBe(0.75);
+});
+
+test("the example can be tuned whole, in another type too", async () => {
+  const { code, stdout, stderr } = await kernelpick("problems", example, "--set", "type=f16");
+  expect([code, stderr]).toEqual([0, ""]);
+  expect(stdout).toContain("gemm:m=768,n=1,k=256,type=f16,transA=T");
+  expect(stdout).toContain("8 of 8 distinct problems can be tuned: 100.0% of the flops.");
+});
+
+test.each([
+  [["gemm:m=8,n=x,k=2"], 'n must be a whole number of at least 0, not "x"'],
+  [["absent.csv"], "absent.csv is neither a file nor a problem"],
+  [["."], "cannot read ."],
+  [["fft:n=8", "--set", "type"], "Expected field=value"],
+  [["fft:n=8", "--dim", "n=4"], "no input is a model"],
+])("%j is bad input", async (words, message) => {
+  const { code, stdout, stderr } = await kernelpick("problems", ...words, "--json");
+  expect([code, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain(message);
+  expect(stderr).not.toMatch(/^\s+at /m);
+});
