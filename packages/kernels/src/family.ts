@@ -51,6 +51,8 @@ export interface Family<Subject extends Problem = Problem> {
   /** True if each kernel serves one size alone, so that a selector keeps an exact table only. */
   readonly exactOnly?: boolean;
   readonly variants: readonly Variant<Subject>[];
+  /** A problem of each type and layout. A selector keeps their last resorts, to answer for all. */
+  readonly specimens?: readonly Subject[];
   /** Why no kernel serves the problem (on this device, if one is given), or nothing if one does. */
   refusal(problem: Subject, device?: DeviceInfo): string | undefined;
   /**

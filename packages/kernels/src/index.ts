@@ -3,6 +3,7 @@ export type * from "./check.js";
 export { defineKernel, defineVariant } from "./define-kernel.js";
 export { builtInFamilies, refusalOf } from "./families.js";
 export type * from "./family.js";
+export { fftFamily } from "./fft/index.js";
 export { gemmFamily } from "./gemm/family.js";
 export type * from "./kernel.js";
 export { type Random, seededRandom } from "./random.js";

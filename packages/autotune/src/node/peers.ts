@@ -2,8 +2,12 @@ import { type Device, DeviceError } from "@kernelpick/gpu-backend";
 import type { CudaDevice } from "@kernelpick/gpu-backend/cuda";
 import type { Peer } from "../runner/peer.js";
 import { cublasPeer } from "./cublas-peer.js";
+import { cufftPeer } from "./cufft-peer.js";
 
-const cudaPeers = new Map<string, (device: CudaDevice) => Promise<Peer>>([["cublas", cublasPeer]]);
+const cudaPeers = new Map<string, (device: CudaDevice) => Promise<Peer>>([
+  ["cublas", cublasPeer],
+  ["cufft", cufftPeer],
+]);
 
 export async function openPeer(name: string, device: Device): Promise<Peer> {
   const open = device.info.backend === "cuda" ? cudaPeers.get(name) : undefined;

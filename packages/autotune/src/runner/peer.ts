@@ -1,4 +1,4 @@
-import type { Command } from "@kernelpick/gpu-backend";
+import type { Command, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Buffers, Configuration } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 
@@ -17,4 +17,14 @@ export interface Peer {
   readonly library: string;
   /** Nothing for a problem that the library does not take. */
   plan(problem: Problem): PeerPlan | undefined | Promise<PeerPlan | undefined>;
+}
+
+const cudaPeers = new Map([
+  ["gemm", "cublas"],
+  ["fft", "cufft"],
+]);
+
+/** The name of the peer that a device's vendor offers for an operation, if any. */
+export function vendorPeerFor({ backend }: DeviceInfo, op: string): string | undefined {
+  return backend === "cuda" ? cudaPeers.get(op) : undefined;
 }

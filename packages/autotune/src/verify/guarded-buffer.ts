@@ -17,15 +17,16 @@ export interface GuardedBuffer {
 
 /** Allocates a guarded buffer, poisoned throughout. */
 export async function allocateGuarded(device: Device, bytes: number): Promise<GuardedBuffer> {
-  const words = roundUp(bytes, 4);
-  const buffer = await device.allocate(words + 2 * guardBytes);
+  // So that the guard after the data can be bound by itself.
+  const aligned = roundUp(bytes, 256);
+  const buffer = await device.allocate(aligned + 2 * guardBytes);
   const whole = rangeOf(buffer);
   device.fill(whole, poison);
-  const reach = Math.max(bytes, Math.min(words + guardBytes, device.info.limits.bindingBytes));
+  const reach = Math.max(bytes, Math.min(aligned + guardBytes, device.info.limits.bindingBytes));
   return {
     whole,
     data: rangeOf(buffer, guardBytes, bytes),
-    guards: [rangeOf(buffer, 0, guardBytes), rangeOf(buffer, guardBytes + words)],
+    guards: [rangeOf(buffer, 0, guardBytes), rangeOf(buffer, guardBytes + aligned)],
     exposed: rangeOf(buffer, guardBytes, reach),
   };
 }

@@ -1,3 +1,4 @@
+export { type Cufft, type CufftPlan, type CufftTransform, openCufft } from "../cufft/index.js";
 export { type CudaCompiler, type CudaCompilerOptions, openCudaCompiler } from "./compiler.js";
 export {
   type CublasLt,

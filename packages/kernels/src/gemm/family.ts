@@ -1,5 +1,5 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import type { GemmProblem } from "@kernelpick/problem-key";
+import { type Fields, type GemmProblem, gemm } from "@kernelpick/problem-key";
 import { defineKernel } from "../define-kernel.js";
 import type { Family } from "../family.js";
 import { gemmChecks } from "./checks.js";
@@ -24,12 +24,31 @@ export const gemmFamily: Family<GemmProblem> = defineKernel({
   name: "gemm",
   sizes: ["m", "n", "k", "batch"],
   variants: Object.values(languages).flatMap(({ variants }) => variants),
+  get specimens(): GemmProblem[] {
+    return everyKind();
+  },
   refusal: (problem, device) => refuseTypes(problem) ?? (device && refuseDevice(problem, device)),
   defaults: (problem, device) => languages[device.language].defaults(problem, device),
   operands: gemmOperands,
   checks: gemmChecks,
   work: gemmWork,
 });
+
+function everyKind(): GemmProblem[] {
+  const layouts = ["N", "T"].flatMap((transA) => ["N", "T"].map((transB) => ({ transA, transB })));
+  const weights = [32, 128].flatMap((blockSize) =>
+    [false, true].map((zeroPoints) => ({ typeA: "q4", blockSize, zeroPoints })),
+  );
+  const epilogues = ["none", "relu", "gelu"].flatMap((activation) =>
+    [false, true].map((bias) => ({ activation, bias })),
+  );
+  const factors: Fields[] = Object.entries(outputTypes).flatMap(([type, outputs]) =>
+    outputs.flatMap((typeC) => [...layouts, ...weights].map((of) => ({ type, typeC, ...of }))),
+  );
+  return factors
+    .flatMap((of) => epilogues.map((epilogue) => gemm({ m: 99, n: 99, k: 99, ...of, ...epilogue })))
+    .filter((problem) => !refuseTypes(problem));
+}
 
 function refuseTypes({ type, typeA, typeC, batch }: GemmProblem): string | undefined {
   if (!outputTypes[type]) return `no kernel multiplies ${type}`;

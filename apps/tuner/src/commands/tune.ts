@@ -1,0 +1,145 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { type StrategyName, strategyNames, type Tuning, tune } from "@kernelpick/autotune";
+import type { TrialStore } from "@kernelpick/kernel-cache-nearest";
+import { refusalOf } from "@kernelpick/kernels";
+import { formatProblem } from "@kernelpick/problem-key";
+import { renderReport } from "@kernelpick/report";
+import { formatSelector } from "@kernelpick/selector";
+import { mergeCases, type Workload } from "@kernelpick/workloads";
+import { Command, Option } from "commander";
+import { positiveInteger, seconds, wholeNumber } from "../arguments.js";
+import { backendOption, cacheOption, type DeviceFlags, openRunner } from "../open-runner.js";
+import { withStore } from "../open-store.js";
+import { note, printJson, writeOutput } from "../output.js";
+import { readWorkloads, type WorkloadFlags, workloadOptions } from "../read-workloads.js";
+import { follow } from "../tune/follow.js";
+import { printResults } from "../tune/print-results.js";
+import { resultsOf } from "../tune/results.js";
+import { explainUnusedTrials, warnOfFailures, warnOfUnsupported } from "../tune/warnings.js";
+import { UsageError } from "../usage-error.js";
+
+interface Flags extends WorkloadFlags, DeviceFlags {
+  readonly budget: number;
+  readonly out: string;
+  readonly store?: string;
+  readonly vendor?: boolean;
+  readonly deterministic?: boolean;
+  readonly strategy: StrategyName;
+  readonly maxKernels?: number;
+  readonly seed: number;
+  readonly json?: boolean;
+}
+
+const examples = `
+A workload is an ONNX model, a CSV, a library's log, or a problem's text. Ctrl-C finishes early
+with the best so far, and running a command again goes on from its store.
+
+Examples:
+  kernelpick tune gemms.csv --budget 4m
+  kernelpick tune model.onnx --dim batch_size=1 --dim sequence_length=1..512
+  kernelpick tune gemm:m=4096,n=1..2048,k=4096,type=f16 --backend cuda --vendor`;
+
+export const command: Command = workloadOptions(
+  new Command("tune")
+    .description("Find the fastest kernel for each problem, and learn a selector for all shapes.")
+    .argument("<workload...>", "files, or problems such as gemm:m=512,n=64,k=256")
+    .addOption(backendOption)
+    .addOption(
+      new Option("--budget <time>", "bounds the whole run").argParser(seconds).default(60, "60s"),
+    )
+    .option("--out <folder>", "where selector.json and report.html go", "kernelpick-out")
+    .option("--store <file>", "the file of trials (default: store.db in the output folder)"),
+)
+  .addOption(cacheOption)
+  .option("--vendor", "let cuBLASLt's and cuFFT's algorithms compete too")
+  .addOption(
+    new Option(
+      "--deterministic",
+      "admit only kernels that give the same bits on every run",
+    ).conflicts("vendor"),
+  )
+  .addOption(
+    new Option("--strategy <name>", "how to search").choices(strategyNames).default("default"),
+  )
+  .option(
+    "--max-kernels <count>",
+    "the most kernels that the selector's tree may use",
+    positiveInteger,
+  )
+  .option("--seed <number>", "seeds the search", wholeNumber, 1)
+  .option("--json", "print one JSON document")
+  .addHelpText("after", examples)
+  .action(async (words: string[], flags: Flags): Promise<void> => {
+    const workload = await readWorkloads(words, flags);
+    requireSomethingToTune(workload);
+    // An output folder that cannot be made should not cost a whole run.
+    await mkdir(flags.out, { recursive: true }).catch((cause: Error) => {
+      throw new UsageError(`cannot use --out ${flags.out}: ${cause.message}`, { cause });
+    });
+    const storePath = flags.store ?? join(flags.out, "store.db");
+    const tuning = await withStore(storePath, { create: true }, (store) =>
+      tuneWorkload(workload, store, flags),
+    );
+    await finish(tuning, workload, flags);
+  });
+
+function requireSomethingToTune({ entries, skipped }: Workload): void {
+  if (entries.some(({ problem }) => !refusalOf(problem))) return;
+  const reasons = [
+    ...entries.slice(0, 3).map(({ problem }) => `${formatProblem(problem)}: ${refusalOf(problem)}`),
+    ...skipped.slice(0, 3).map(({ source, reason }) => `${source}: ${reason}`),
+  ];
+  throw new UsageError(["the workload has no problem that can be tuned", ...reasons].join("\n  "));
+}
+
+async function tuneWorkload(workload: Workload, store: TrialStore, flags: Flags): Promise<Tuning> {
+  const runner = await openRunner(flags.backend);
+  const following = follow(flags.budget);
+  try {
+    await explainUnusedTrials(store, workload, { device: runner.device, cache: flags.cache });
+    return await tune({
+      ...flags,
+      ...following,
+      problems: mergeCases(workload).entries,
+      ranges: workload.ranges,
+      runners: [runner],
+      store,
+      budgetSeconds: flags.budget - process.uptime(),
+    });
+  } finally {
+    following.stop();
+    runner.close();
+  }
+}
+
+async function finish(
+  { selector, ...tuning }: Tuning,
+  workload: Workload,
+  flags: Flags,
+): Promise<void> {
+  const results = resultsOf(tuning, workload, Number(process.uptime().toFixed(1)));
+  const { tuningSeconds, partial, cache, problems } = results;
+  const [selectorPath, reportPath] = [
+    join(flags.out, "selector.json"),
+    join(flags.out, "report.html"),
+  ];
+  warnOfUnsupported(results.unsupported);
+  warnOfFailures(results.failures);
+  if (selector) {
+    await writeOutput(selectorPath, formatSelector({ ...selector, tuningSeconds, partial, cache }));
+    await writeOutput(reportPath, renderReport(results));
+  }
+  if (flags.json) printJson(results);
+  else if (problems.length > 0) printResults(results);
+  if (!selector) throw new Error(whyNothingWasTuned(tuning));
+  note(`\nWrote ${selectorPath} and ${reportPath}. Next, try:`);
+  note(`  kernelpick select ${selectorPath} ${problems[0]?.key} --explain`);
+}
+
+function whyNothingWasTuned({ problems }: Omit<Tuning, "selector">): string {
+  if (problems.length === 0) return "this device can run none of the problems";
+  return problems.some(({ status }) => status === "failed")
+    ? "no kernel passed verification"
+    : "the run ended before any kernel was measured; give a larger --budget";
+}

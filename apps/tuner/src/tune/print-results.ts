@@ -1,0 +1,67 @@
+import type { TunedProblem } from "@kernelpick/autotune";
+import { formatCount, formatMicros, formatShare, formatSpeedup, plural } from "../figures.js";
+import { type Heading, printTable } from "../output.js";
+import type { Results, Totals } from "./results.js";
+
+/** Past this, the table keeps the problems that take most time, and the report has the rest. */
+const mostRows = 100;
+
+/** The closing table, and what it adds up to. */
+export function printResults(results: Results): void {
+  const hasPeer = results.problems.some(({ peerMicros }) => peerMicros !== null);
+  const peerHeadings = hasPeer ? [{ right: "vendor µs" }, { right: "vs vendor" }] : [];
+  const headings: Heading[] = [
+    "problem",
+    ...["calls", "untuned µs", "tuned µs", "gain", "of floor"].map((right) => ({ right })),
+    ...peerHeadings,
+    "kernel",
+  ];
+  const shown = weightiest(results.problems);
+  printTable(
+    headings,
+    shown.map(({ key, count, status, kernel, micros, defaultMicros, peerMicros, floorMicros }) => [
+      key,
+      formatCount(count),
+      formatMicros(defaultMicros),
+      formatMicros(micros),
+      formatSpeedup(defaultMicros, micros),
+      formatShare(floorMicros, micros),
+      ...(hasPeer ? [formatMicros(peerMicros), formatSpeedup(peerMicros, micros)] : []),
+      // The parameters would not fit on a line. They are in the report and the selector.
+      [kernel?.split(":")[0], status !== "tuned" && `(${status})`].filter(Boolean).join(" "),
+    ]),
+  );
+  const hidden = results.problems.length - shown.length;
+  const lines = [hidden > 0 && `… and ${hidden} more in the report`, "", ...summaryOf(results)];
+  process.stdout.write(`${lines.filter((line) => line !== false).join("\n")}\n`);
+}
+
+function weightiest(problems: readonly TunedProblem[]): readonly TunedProblem[] {
+  if (problems.length <= mostRows) return problems;
+  const time = ({ count, micros }: TunedProblem): number => count * (micros ?? 0);
+  return problems.toSorted((first, second) => time(second) - time(first)).slice(0, mostRows);
+}
+
+function summaryOf(results: Results): (string | false)[] {
+  const { problems, totals, cases, trials, heldOutEfficiency, heldOutShapes, partial } = results;
+  const predicted = problems.filter(({ status }) => status === "predicted").length;
+  const method = heldOutShapes > 0 ? `${heldOutShapes} fresh shapes` : "by cross-validation";
+  return [
+    totals.measured > 0 && `Workload, weighted by calls: ${describeTotals(totals)}`,
+    ...(cases.length > 1 ? cases.map((of) => `  ${of.name}: ${describeTotals(of)}`) : []),
+    heldOutEfficiency !== null &&
+      `Selector: ${(100 * heldOutEfficiency).toFixed(1)}% of the best kernel's speed on shapes it never saw (${method})`,
+    `Trials: ${trials.measured} measured, ${trials.reused} reused, ${trials.failed} failed`,
+    predicted > 0 &&
+      `${plural(predicted, "problem")} predicted and not measured, for want of time.`,
+    partial && "This result is partial. Run the same command again to go on from here.",
+  ];
+}
+
+function describeTotals({ measured, defaultMicros, micros, gain, peerGain }: Totals): string {
+  if (measured === 0) return "not measured";
+  const times = `${formatMicros(defaultMicros)} µs untuned, ${formatMicros(micros)} µs tuned`;
+  const peer =
+    peerGain === null ? "" : `, ${formatSpeedup(peerGain, 1)} the vendor library's speed`;
+  return `${times}, a gain of ${formatSpeedup(gain, 1)}${peer}`;
+}

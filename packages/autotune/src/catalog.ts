@@ -1,0 +1,77 @@
+import type { KernelIdentity, Trial } from "@kernelpick/kernel-cache-nearest";
+import {
+  builtInFamilies,
+  type Family,
+  type Kernel,
+  type KernelChoice,
+  kernelName,
+  resolveKernel,
+} from "@kernelpick/kernels";
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex } from "@noble/hashes/utils";
+import { findFamily } from "./family-of.js";
+import type { Entrant } from "./runner/runner.js";
+
+const hashes = new WeakMap<Entrant, string>();
+
+/** A hash of all that decides what a kernel does. A vendor's is known by its library's version. */
+export function sourceHashOf(entrant: Entrant): string {
+  let hash = hashes.get(entrant);
+  if (hash === undefined) {
+    const text = "source" in entrant ? behaviourOf(entrant) : entrant.library;
+    hash = bytesToHex(sha256(text)).slice(0, 24);
+    hashes.set(entrant, hash);
+  }
+  return hash;
+}
+
+function behaviourOf({ source, derived, scratch, constants, launches }: Kernel): string {
+  return source + JSON.stringify([derived, scratch, constants, launches]);
+}
+
+export function isVendors({ variant }: Pick<KernelIdentity, "variant">): boolean {
+  return variant.startsWith("vendor-");
+}
+
+export function identityOf({ name, family, variant, parameters }: KernelIdentity): KernelIdentity {
+  return { name, family, variant, parameters };
+}
+
+/** The kernels of some families, each generated once. */
+export class Catalog {
+  readonly families: readonly Family[];
+  readonly #kernels = new Map<string, Kernel>();
+
+  constructor(families: readonly Family[]) {
+    this.families = families;
+  }
+
+  resolve(family: Family, choice: KernelChoice): Kernel {
+    const name = kernelName(family.name, choice);
+    const kernel = this.#kernels.get(name) ?? resolveKernel(family, choice);
+    this.#kernels.set(name, kernel);
+    return kernel;
+  }
+
+  /** The kernel that a trial tried, unless it is no longer generated or has changed since. */
+  current({ kernel, sourceHash }: Pick<Trial, "kernel" | "sourceHash">): Kernel | undefined {
+    const family = findFamily(kernel.family, this.families);
+    try {
+      const resolved = family && this.resolve(family, kernel);
+      return resolved && sourceHashOf(resolved) === sourceHash ? resolved : undefined;
+    } catch {
+      // Its variant is gone, or takes other parameters now.
+      return undefined;
+    }
+  }
+}
+
+/**
+ * Whether a trial is of a built-in kernel that this version generates differently, or not at all.
+ * Trials of other kernels cannot be judged, so they are never stale.
+ */
+export function isStale(trial: Trial): boolean {
+  const judged = findFamily(trial.kernel.family, builtInFamilies) && !isVendors(trial.kernel);
+  const ours = trial.device.details?.language !== undefined;
+  return Boolean(judged) && ours && !new Catalog(builtInFamilies).current(trial);
+}

@@ -1,0 +1,102 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { deviceKey, type Trial } from "@kernelpick/kernel-cache-nearest";
+import { builtInFamilies, type Family, type KernelChoice, kernelName } from "@kernelpick/kernels";
+import { always } from "@kernelpick/predicates";
+import { parseProblem } from "@kernelpick/problem-key";
+import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selector";
+import { Catalog, identityOf, isVendors } from "./catalog.js";
+import { groupBy } from "./group-by.js";
+import { Standings } from "./standings.js";
+
+/** How to read trials. */
+export interface TimingTableOptions {
+  /** The families whose trials are wanted; the built-in ones by default. */
+  readonly families?: readonly Family[];
+  /** Call counts by a problem's text; 1 for a problem that is not listed. */
+  readonly counts?: ReadonlyMap<string, number>;
+}
+
+/**
+ * Sorts trials, given oldest first, into a table for each device and family, ready to learn a
+ * selector from. Trials of kernels that have since changed are left out. Cold and warm times do
+ * not compare, so each device keeps those that were taken like its latest.
+ */
+export function timingTables(
+  trials: readonly Trial[],
+  { families = builtInFamilies, counts }: TimingTableOptions = {},
+): TimingTable[] {
+  return tablesOf(trials, new Catalog(families), counts);
+}
+
+export function tablesOf(
+  trials: readonly Trial[],
+  catalog: Catalog,
+  counts?: ReadonlyMap<string, number>,
+): TimingTable[] {
+  const described = trials.filter(({ device }) => device.details?.language !== undefined);
+  return [...groupBy(described, ({ device }) => deviceKey(device)).values()].flatMap((own) => {
+    const latest = own.at(-1) as Trial;
+    const { details, ...identity } = latest.device;
+    const device = { ...details, ...identity } as DeviceInfo;
+    const usable = own.filter(
+      (trial) =>
+        trial.cache === latest.cache && (isVendors(trial.kernel) || catalog.current(trial)),
+    );
+    return catalog.families.flatMap((family) => {
+      const ofFamily = usable.filter(({ kernel }) => kernel.family === family.name);
+      return ofFamily.length > 0 ? [tableOf(family, device, ofFamily, counts)] : [];
+    });
+  });
+}
+
+function tableOf(
+  family: Family,
+  device: DeviceInfo,
+  trials: readonly Trial[],
+  counts: ReadonlyMap<string, number> | undefined,
+): TimingTable {
+  const kernels = new Map<string, SelectorKernel>();
+  const list = (choice: KernelChoice): string => {
+    const name = kernelName(family.name, choice);
+    if (!kernels.has(name)) kernels.set(name, describeKernel(family, choice));
+    return name;
+  };
+  const specimens = [...(family.specimens ?? [])];
+  const rows = [...groupBy(trials, ({ problem }) => problem)].map(([key, own]): TimingRow => {
+    const problem = parseProblem(key);
+    const standings = new Standings();
+    for (const trial of own) {
+      list(trial.kernel);
+      standings.add(trial);
+    }
+    specimens.push(problem);
+    const [untuned] = family.defaults(problem, device);
+    return {
+      problem,
+      weight: counts?.get(key) ?? 1,
+      micros: Object.fromEntries(standings.micros),
+      winner: standings.winner(untuned && kernelName(family.name, untuned)),
+    };
+  });
+  const lastResorts = (family.exactOnly ? [] : specimens).flatMap((problem) =>
+    family.defaults(problem, device).slice(-1).map(list),
+  );
+  const { name: op, sizes, exactOnly } = family;
+  return {
+    device,
+    op,
+    sizes,
+    exactOnly,
+    kernels: [...kernels.values()],
+    lastResorts: [...new Set(lastResorts)],
+    rows,
+  };
+}
+
+function describeKernel(family: Family, choice: KernelChoice): SelectorKernel {
+  const name = kernelName(family.name, choice);
+  const identity = identityOf({ ...choice, name, family: family.name });
+  const variant = family.variants.find((candidate) => candidate.name === choice.variant);
+  if (!variant) return { ...identity, predicate: always, vendor: true };
+  return { ...identity, predicate: variant.predicate(choice.parameters) };
+}

@@ -1,0 +1,116 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import {
+  type DeviceIdentity,
+  medianMicros,
+  NearestCache,
+  type Outcome,
+  problemDistance,
+  type Trial,
+  type TrialStore,
+} from "@kernelpick/kernel-cache-nearest";
+import type { KernelChoice } from "@kernelpick/kernels";
+import { formatProblem, type Problem, parseProblem } from "@kernelpick/problem-key";
+import { type Catalog, identityOf, sourceHashOf } from "../catalog.js";
+import type { Entrant, Job } from "../runner/runner.js";
+import { Standings } from "../standings.js";
+
+/** What is known on one device in one cache mode: the store's trials, and this run's. */
+export class Logbook {
+  /** The trials that still hold, oldest first. */
+  readonly trials: Trial[] = [];
+  readonly device: DeviceIdentity;
+  readonly #store: TrialStore;
+  readonly #cache: Job["cache"];
+  readonly #standings = new Map<string, Standings>();
+  readonly #entrants = new Map<string, Entrant>();
+  readonly #problems = new NearestCache<Problem, Standings>(problemDistance);
+  #lastStamp = 0;
+
+  constructor(store: TrialStore, info: DeviceInfo, cache: Job["cache"]) {
+    const { backend, name, vendor, architecture, driver, compiler, ...details } = info;
+    this.device = { backend, name, vendor, architecture, driver, compiler, details };
+    this.#store = store;
+    this.#cache = cache;
+  }
+
+  /** Takes up a family's stored trials, of those kernels that are unchanged and are admitted. */
+  async load(
+    family: string,
+    catalog: Catalog,
+    admits: (entrant: Entrant) => boolean,
+  ): Promise<void> {
+    const stored = await this.#store.find({ device: this.device, cache: this.#cache, family });
+    for (const trial of stored) {
+      const kernel = catalog.current(trial);
+      if (kernel && admits(kernel)) this.#remember(trial, kernel);
+    }
+  }
+
+  /** Commits the outcomes of one job. */
+  async record(job: Job, outcomes: readonly Outcome[]): Promise<Trial[]> {
+    // A race is known by its time stamp, so no two jobs may share one.
+    this.#lastStamp = Math.max(Date.now(), this.#lastStamp + 1);
+    const trials = job.entrants.map(
+      (entrant, index): Trial => ({
+        id: crypto.randomUUID(),
+        at: new Date(this.#lastStamp).toISOString(),
+        device: this.device,
+        problem: formatProblem(job.problem),
+        kernel: identityOf(entrant),
+        sourceHash: sourceHashOf(entrant),
+        cache: job.cache,
+        stage: job.stage,
+        outcome: outcomes[index] as Outcome,
+      }),
+    );
+    await this.#store.add(trials);
+    for (const [index, trial] of trials.entries()) {
+      this.#remember(trial, job.entrants[index] as Entrant);
+    }
+    return trials;
+  }
+
+  has(key: string): boolean {
+    return this.#standings.has(key);
+  }
+
+  standingsOf(key: string): Standings {
+    return this.#standings.get(key) ?? new Standings();
+  }
+
+  /** A kernel that has been tried, by its name. */
+  entrant(name: string): Entrant {
+    return this.#entrants.get(name) as Entrant;
+  }
+
+  /** The best few kernels of each problem like this one, the nearest problem first. */
+  *winnersNear(problem: Problem, each: number): Iterable<Entrant> {
+    for (const { value } of this.#problems.query(problem, () => true)) {
+      for (const { name } of value.ranking().slice(0, each)) yield this.entrant(name);
+    }
+  }
+
+  /** What won this very problem elsewhere: on another device, or before a kernel changed. */
+  async hintsFor(key: string, count: number): Promise<KernelChoice[]> {
+    const { micros } = this.standingsOf(key);
+    return (await this.#store.find({ problem: key }))
+      .filter(
+        ({ device, kernel }) => device.backend === this.device.backend && !micros.has(kernel.name),
+      )
+      .filter(({ outcome }) => outcome.status === "measured")
+      .sort((first, second) => medianMicros(first) - medianMicros(second))
+      .slice(0, count)
+      .map(({ kernel }) => kernel);
+  }
+
+  #remember(trial: Trial, entrant: Entrant): void {
+    const standings = this.standingsOf(trial.problem);
+    if (!this.has(trial.problem)) {
+      this.#standings.set(trial.problem, standings);
+      this.#problems.add(parseProblem(trial.problem), standings);
+    }
+    standings.add(trial);
+    this.#entrants.set(entrant.name, entrant);
+    this.trials.push(trial);
+  }
+}

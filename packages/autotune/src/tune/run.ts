@@ -1,0 +1,27 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Trial } from "@kernelpick/kernel-cache-nearest";
+import type { Random } from "@kernelpick/kernels";
+import type { Catalog } from "../catalog.js";
+import type { Ceilings } from "../measure/ceilings.js";
+import type { Entrant, Job, Runner } from "../runner/runner.js";
+import type { Logbook } from "./logbook.js";
+import type { Pace } from "./pace.js";
+
+/** What the phases of one tuning run share. Times are those of `performance.now()`. */
+export interface Run {
+  /** All on the same kind of device. */
+  readonly runners: readonly [Runner, ...Runner[]];
+  readonly device: DeviceInfo;
+  readonly ceilings: Ceilings;
+  readonly catalog: Catalog;
+  readonly logbook: Logbook;
+  readonly pace: Pace;
+  readonly cache: Job["cache"];
+  readonly random: Random;
+  /** When the budget ends. */
+  readonly deadline: number;
+  /** Aborts when the user interrupts, or when a job would overrun the budget. */
+  readonly signal: AbortSignal;
+  admits(entrant: Entrant): boolean;
+  onTrials(trials: readonly Trial[]): void;
+}
