@@ -1,5 +1,6 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { ProblemError, parseFields } from "@kernelpick/problem-key";
+import { externalDataBeside } from "@kernelpick/shape-inference/node";
 import {
   readCalls,
   readWorkload,
@@ -69,8 +70,14 @@ function toOptions(flags: WorkloadFlags): WorkloadOptions {
 
 function toInput(word: string): WorkloadInput {
   if (word === "-") return { name: "stdin", content: process.stdin };
-  if (existsSync(word))
-    return { name: word, content: fileChunks(word), byteLength: statSync(word).size };
+  if (existsSync(word)) {
+    return {
+      name: word,
+      content: fileChunks(word),
+      byteLength: statSync(word).size,
+      readExternal: externalDataBeside(word),
+    };
+  }
   // One letter before the colon is a Windows drive.
   if (/^\s*[\w.-]{2,}\s*:/.test(word)) return word;
   throw new UsageError(`${word} is neither a file nor a problem such as gemm:m=64,n=64,k=64`);

@@ -1,8 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
+import { dataPath, lacksData } from "../../../test/data.js";
 
 const example = fileURLToPath(new URL("../../../examples/transformer-layer.csv", import.meta.url));
 
@@ -30,6 +32,17 @@ test("the example can be tuned whole, in another type too", async () => {
   expect([code, stderr]).toEqual([0, ""]);
   expect(stdout).toContain("gemm:m=768,n=1,k=256,type=f16,transA=T");
   expect(stdout).toContain("8 of 8 distinct problems can be tuned: 100.0% of the flops.");
+});
+
+test.skipIf(lacksData)("a gzipped model is listed whole, and case by case", async () => {
+  const path = join(scratchFolder(), "bert");
+  writeFileSync(path, gzipSync(readFileSync(dataPath("onnx/models/bert-base.onnx"))));
+  const cases = ["--case", "sequence_length=8@3", "--case", "sequence_length=64"];
+  const listing = await kernelpickJson("problems", path, "--dim", "batch_size=1", ...cases);
+  const pooler = "gemm:m=768,n=1,k=768,transA=T,bias=true";
+  const counts = ({ problems }) =>
+    problems.filter(({ key }) => key === pooler).map(({ count }) => count);
+  expect([listing, ...listing.cases].map(counts)).toEqual([[4], [3], [1]]);
 });
 
 test.each([

@@ -1,6 +1,8 @@
-import { atMost, type Chunks, chunksOf, gunzip, peek } from "./bytes.js";
+import type { ExternalReader } from "@kernelpick/shape-inference/onnx";
+import { atMost, type Chunks, chunksOf, concatenate, gunzip, peek } from "./bytes.js";
 import { limits, mebibytes } from "./limits.js";
 import { readLines } from "./lines.js";
+import type { ModelReader } from "./onnx/model-reader.js";
 import { TextReader } from "./text-reader.js";
 import type { WorkloadSink } from "./workload.js";
 
@@ -12,12 +14,13 @@ export interface WorkloadFile {
   readonly content: Uint8Array | Blob | AsyncIterable<Uint8Array>;
   /** A stream's length. With it, too large a file is refused at once and a model is held once. */
   readonly byteLength?: number;
+  /** Fetches the small constants that a model stores outside itself. Weights are never read. */
+  readonly readExternal?: ExternalReader;
 }
 
 interface FileReading {
   readonly sink: WorkloadSink;
-  readonly dims: readonly string[];
-  readonly cases: readonly string[];
+  readonly models: ModelReader;
   warn(message: string): void;
 }
 
@@ -41,7 +44,7 @@ export async function readFile(
   file: WorkloadFile,
   reading: FileReading,
 ): Promise<"model" | "text"> {
-  const { name } = file;
+  const { name, content, readExternal } = file;
   const { chunks, first, length } = await open(file);
   // A model opens with the tag of its IR version, which is a control character in any text.
   const kind = first === 0x08 ? "model" : "text";
@@ -52,6 +55,14 @@ export async function readFile(
     limit,
     `${name} is larger than the limit of ${mebibytes(limit)}`,
   );
-  await readLines(bounded, name, new TextReader({ ...reading, name }));
+  if (kind === "text") await readLines(bounded, name, new TextReader({ ...reading, name }));
+  else {
+    const isAtHand = content instanceof Uint8Array && content[0] === first;
+    reading.models.read(
+      isAtHand ? content : await concatenate(bounded, length),
+      name,
+      readExternal,
+    );
+  }
   return kind;
 }

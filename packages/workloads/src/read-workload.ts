@@ -1,5 +1,6 @@
 import type { Fields } from "@kernelpick/problem-key";
 import { limits } from "./limits.js";
+import { ModelReader } from "./onnx/model-reader.js";
 import { OverridingSink } from "./overrides.js";
 import { readFile, type WorkloadFile } from "./read-file.js";
 import { addTemplate, parseTemplate } from "./template.js";
@@ -68,11 +69,13 @@ async function readInto(
 ): Promise<void> {
   const overriding = set && new OverridingSink(set, destination);
   const sink = overriding ?? destination;
+  const models = new ModelReader({ sink, dims, cases, warn });
   let hasModel = false;
   for (const input of inputs) {
     if (typeof input === "string") at(input, () => addTemplate(parseTemplate(input), input, sink));
-    else if ((await readFile(input, { sink, warn, dims, cases })) === "model") hasModel = true;
+    else if ((await readFile(input, { sink, warn, models })) === "model") hasModel = true;
   }
+  if (hasModel) models.checkAllUsed();
   overriding?.checkAllUsed();
   const [binding] = [...dims, ...cases];
   if (binding !== undefined && !hasModel) {

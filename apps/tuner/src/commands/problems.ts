@@ -4,6 +4,7 @@ import {
   type Coverage,
   coverage,
   mergeCases,
+  type Skipped,
   type Workload,
   type WorkloadEntry,
 } from "@kernelpick/workloads";
@@ -75,38 +76,48 @@ function toRecord({ problem, ...entry }: WorkloadEntry): object {
 
 function printListing(workload: Workload): void {
   const merged = mergeCases(workload);
+  const whole = coverage(workload, isSupported);
   const cases = casesOf(workload);
-  const others = { ...workload, entries: workload.entries.filter((entry) => !entry.case) };
-  if (cases.length < 2) printProblems(merged);
-  else {
-    for (const [name, part] of others.entries.length > 0
-      ? [...cases, ["none", others] as const]
-      : cases) {
-      printTable([`Case: ${name}`], []);
-      printProblems(part);
-    }
+  for (const [name, { entries }] of cases) {
+    printTable([`Case ${name}`], []);
+    printProblems(entries, whole.flops);
   }
-  if (workload.skipped.length > 0) {
-    printTable(
-      ["skipped", { right: "calls" }, "first at"],
-      workload.skipped.map(({ reason, count = 1, source }) => [reason, rounded(count), source]),
-    );
-    process.stdout.write("\n");
-  }
-  process.stdout.write(`${summaryLine(merged, coverage(workload, isSupported))}\n`);
+  if (cases.length > 0) printTable(["All cases"], []);
+  printProblems(merged.entries, whole.flops);
+  printSkipped(workload.skipped, whole.flops);
+  process.stdout.write(`${summaryLine(merged, whole)}\n`);
 }
 
-function printProblems(workload: Workload): void {
-  const { flops } = coverage(workload, isSupported);
-  const rows = workload.entries.map(({ problem, count, note, sampled }) => {
-    const work = problemFlops(problem);
+function printProblems(entries: readonly WorkloadEntry[], allFlops: number): void {
+  const rows = entries.map(({ problem, count, note, sampled }) => {
+    const flops = problemFlops(problem);
     const refusal = refusalOf(problem);
     const remarks = [refusal && `unsupported: ${refusal}`, note, sampled && "sampled"];
-    const share = work === undefined || flops === 0 ? "-" : percent((count * work) / flops);
-    return [rounded(count), share, formatProblem(problem), remarks.filter(Boolean).join("; ")];
+    return [
+      rounded(count),
+      shareOf(flops && count * flops, allFlops),
+      formatProblem(problem),
+      remarks.filter(Boolean).join("; "),
+    ];
   });
   printTable([{ right: "calls" }, { right: "flops" }, "problem", ""], rows);
   process.stdout.write("\n");
+}
+
+function printSkipped(skipped: readonly Skipped[], allFlops: number): void {
+  if (skipped.length === 0) return;
+  const rows = skipped.map(({ count = 1, flops, reason, source }) => [
+    rounded(count),
+    shareOf(flops, allFlops),
+    reason,
+    source,
+  ]);
+  printTable([{ right: "calls" }, { right: "flops" }, "skipped", "first at"], rows);
+  process.stdout.write("\n");
+}
+
+function shareOf(flops: number | undefined, allFlops: number): string {
+  return flops === undefined || allFlops === 0 ? "-" : percent(flops / allFlops);
 }
 
 function summaryLine({ entries }: Workload, { share }: Coverage): string {
