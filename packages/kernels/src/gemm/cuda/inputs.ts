@@ -1,0 +1,64 @@
+import { and, multipleOf, type Predicate } from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import { buffer, type Parameter, scalar } from "./entry-point.js";
+import type { Signature } from "./signature.js";
+
+/** A or B, seen as a matrix with a k axis and an outer one, so that one piece of code reads both. */
+export interface Input {
+  readonly name: "a" | "b";
+  /** Ends the names of what belongs to this input, as in `strideA`. */
+  readonly suffix: "A" | "B";
+  readonly outer: "m" | "n";
+  /** Whether neighbours in memory are neighbours along k. */
+  readonly alongK: boolean;
+  /** The problem's fields that lay it out. */
+  readonly contiguous: "m" | "n" | "k";
+  readonly lines: "m" | "n" | "k";
+  readonly leading: "lda" | "ldb";
+  readonly stride: "strideA" | "strideB";
+}
+
+export function inputsOf(layout: Pick<Signature, "transA" | "transB">): readonly [Input, Input] {
+  const axes = (
+    outer: Input["outer"],
+    alongK: boolean,
+  ): Pick<Input, "outer" | "alongK" | "contiguous" | "lines"> => ({
+    outer,
+    alongK,
+    contiguous: alongK ? "k" : outer,
+    lines: alongK ? outer : "k",
+  });
+  return [
+    {
+      name: "a",
+      suffix: "A",
+      leading: "lda",
+      stride: "strideA",
+      ...axes("m", layout.transA !== "N"),
+    },
+    {
+      name: "b",
+      suffix: "B",
+      leading: "ldb",
+      stride: "strideB",
+      ...axes("n", layout.transB === "N"),
+    },
+  ];
+}
+
+/** The most elements, within 16 bytes, that one aligned load can take anywhere in the input. */
+export function widestVector(input: Input, problem: GemmProblem): number {
+  const sizes = [problem[input.contiguous], problem[input.leading], problem[input.stride]];
+  let vector = 16 / elementBytes(problem.type);
+  while (sizes.some((size) => size % vector !== 0)) vector /= 2;
+  return vector;
+}
+
+export function allowsVector(input: Input, vector: number): Predicate {
+  const fields = vector > 1 ? [input.contiguous, input.leading, input.stride] : [];
+  return and(...fields.map((field) => multipleOf(field, vector)));
+}
+
+export function inputParameters({ name, leading, stride }: Input): Parameter[] {
+  return [buffer("const Input*", name), scalar("long long", leading), scalar("long long", stride)];
+}

@@ -1,0 +1,173 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { and, type Predicate, type SpaceDefinition } from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import type { Variant } from "../../family.js";
+import type { KernelCode } from "../../kernel.js";
+import { code } from "../../source-text.js";
+import { constants } from "./entry-point.js";
+import { estimateTiled } from "./estimate.js";
+import { allowsVector, type Input, inputParameters, inputsOf, widestVector } from "./inputs.js";
+import { warpTeam } from "./partial-sums.js";
+import { sumBytes } from "./prelude.js";
+import { singleLayout } from "./result.js";
+import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
+import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { foldLanes, ownership, thinBody, thinProduct } from "./thin-source.js";
+import { heldTile, lanesFor, readerType, tileReader } from "./tile-reader.js";
+import { emitTiled, fixed } from "./tiled-kernel.js";
+
+export type ThinParameters = Signature & {
+  /** The small size. The other one's input is "the matrix", and this one's "the vectors". */
+  readonly side: "m" | "n";
+  /** The vectors that a block takes. */
+  readonly width: number;
+  readonly threads: number;
+  /** Threads side by side along the matrix's contiguous axis. */
+  readonly lanes: number;
+  /** The loads that each thread has in flight, and the elements in each. */
+  readonly loads: number;
+  readonly vector: number;
+  readonly sharing: Sharing;
+  readonly fill: number;
+};
+
+const widths = [1, 2, 4, 8, 16];
+/** Past this, reading the matrix once for each block of vectors costs more than a tile's padding. */
+const widestSide = 48;
+
+function rolesOf(
+  parameters: Pick<ThinParameters, "side" | "transA" | "transB">,
+): readonly [Input, Input] {
+  const [a, b] = inputsOf(parameters);
+  return parameters.side === "n" ? [a, b] : [b, a];
+}
+
+function tileOf(parameters: ThinParameters): { rows: number; tileK: number; owned: number } {
+  const { threads, lanes, loads, vector } = parameters;
+  const [span, lines] = [lanes * vector, (threads / lanes) * loads];
+  return rolesOf(parameters)[0].alongK
+    ? { rows: lines, tileK: span, owned: loads }
+    : { rows: span, tileK: lines, owned: vector };
+}
+
+function scheduleOf(parameters: ThinParameters): Schedule {
+  const { side, width, sharing, fill } = parameters;
+  const { rows, tileK } = tileOf(parameters);
+  const [tileM, tileN] = side === "n" ? [rows, width] : [width, rows];
+  return { tileM, tileN, tileK, sharing, fill, combineSteps: 1 / 16 };
+}
+
+function occupancyOf(parameters: ThinParameters): number {
+  const { threads, width, loads, vector, type } = parameters;
+  const { tileK, owned } = tileOf(parameters);
+  const sums = (width * (owned + tileK / threads + 1) * sumBytes(type)) / 4;
+  const registers = sums + 2 * loads * Math.ceil((vector * elementBytes(type)) / 4) + 40;
+  return Math.max(1, Math.floor(((registers > 128 ? 2 : 4) * 128) / threads));
+}
+
+function emit(parameters: ThinParameters): KernelCode {
+  const { width, threads, lanes, vector, type } = parameters;
+  const [matrix, vectors] = rolesOf(parameters);
+  const { rows, tileK } = tileOf(parameters);
+  const totals = Math.ceil((width * rows) / threads);
+  const teams = Math.ceil(Math.min(threads, width * rows) / 32);
+  const vectorLanes = lanesFor(vectors.alongK ? tileK : width, threads);
+  return emitTiled({
+    signature: parameters,
+    schedule: scheduleOf(parameters),
+    summary: `Thin GEMM: a block multiplies ${rows} rows of a matrix by ${width} of a few vectors.`,
+    constants: constants(
+      { ROWS: rows, WIDTH: width, TILE_K: tileK },
+      { THREADS: threads, LANES: lanes, TEAMS: teams, TOTALS: totals },
+    ),
+    team: warpTeam,
+    teams,
+    partialBytes: teams * 32 * totals * sumBytes(type),
+    definitions: code`
+      ${singleLayout}
+
+      ${tileReader}
+
+      ${heldTile}
+
+      using Matrix = ${readerType({ input: matrix, outer: rows, vector, lanes })};
+      using Vectors = ${readerType({ input: vectors, outer: width, vector: 1, lanes: vectorLanes })};
+
+      ${ownership(matrix)}
+
+      ${foldLanes}
+
+      ${thinProduct}`,
+    operands: inputsOf(parameters).map(inputParameters),
+    body: thinBody(matrix, vectors),
+    threads,
+    occupancy: occupancyOf(parameters),
+  });
+}
+
+function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
+  const side = problem.n <= problem.m ? "n" : "m";
+  if (!hasSupportedTypes(problem) || problem[side] > widestSide) return undefined;
+  const [matrix] = rolesOf({ ...problem, side });
+  const vector = widestVector(matrix, problem);
+  const snug = widths.find((width) => width >= problem[side]) ?? 16;
+  const [span, lines] = ["lanes * vector", "threads / lanes * loads"];
+  const [rows, tileK, owned, groups, pitch] = matrix.alongK
+    ? [lines, span, "loads", "ceil(lanes / 32)", "width"]
+    : [span, lines, "vector", "threads / max(lanes, 32)", "(width + 4 if width > 4 else width)"];
+  return {
+    parameters: {
+      ...fixed({ ...signatureOf(problem, device), side, vector }),
+      width: snug > 4 ? [snug / 2, snug] : [snug],
+      threads: [128, 256, 512],
+      lanes: [1, 2, 4, 8, 16, 32, 64, 128, 256],
+      loads: [2, 4, 8],
+      sharing: sharings,
+      fill: [1, 2, 4],
+    },
+    constraints: [
+      "lanes <= threads",
+      `${span} * ${elementBytes(problem.type)} >= 16`,
+      `width * ${owned} * ${sumBytes(problem.type)} <= 256`,
+      `width * ${tileK} <= 16 * threads`,
+      `(2 * ${pitch} * ${tileK} + ${groups} * width * ${rows}) * ${sumBytes(problem.type)} <= 49152`,
+      "fill == 1 or sharing != 'none' and fill * threads <= 1024",
+    ],
+  };
+}
+
+function predicate(parameters: ThinParameters): Predicate {
+  return and(
+    matchesSignature(parameters),
+    allowsVector(rolesOf(parameters)[0], parameters.vector),
+    fitsIndex(scheduleOf(parameters)),
+  );
+}
+
+function estimateMicros(
+  parameters: ThinParameters,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { threads, lanes, loads, vector, width, type } = parameters;
+  const { rows, tileK, owned } = tileOf(parameters);
+  const bytes = elementBytes(type);
+  // Memory prefers long runs: a narrow strip wastes part of every access.
+  const waste = 1 + 24 / (lanes * vector * bytes);
+  const moving = (tileK * bytes * (rows * waste + width)) / 26;
+  const perThread = loads * (vector * (width + 1) + width + 4) + (6 * width * tileK) / threads + 30;
+  const step = Math.max(moving, (1.3 * perThread * threads) / 128);
+  const piece = 700 + (width * owned * threads) / 24;
+  const costs = { step, loneStep: 1100 + step / 3, piece, occupancy: occupancyOf(parameters) };
+  return estimateTiled(scheduleOf(parameters), costs, problem, device);
+}
+
+/** Streams the large input through registers once, for a small m or n. */
+export const thin: Variant<GemmProblem, ThinParameters> = {
+  name: "cuda-thin",
+  language: "cuda",
+  space,
+  predicate,
+  emit,
+  estimateMicros,
+};

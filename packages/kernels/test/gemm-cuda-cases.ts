@@ -1,0 +1,91 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { gemmFamily, type KernelChoice, type Random } from "@kernelpick/kernels";
+import { buildSpace, holds } from "@kernelpick/predicates";
+import { type GemmProblem, gemm } from "@kernelpick/problem-key";
+
+export const cudaVariants = gemmFamily.variants.filter(({ language }) => language === "cuda");
+
+function card(architecture: string, features: string[], sharedKiB: number): DeviceInfo {
+  return {
+    backend: "cuda",
+    language: "cuda",
+    name: architecture,
+    vendor: "nvidia",
+    architecture,
+    driver: "",
+    compiler: "",
+    features,
+    limits: {
+      threadsPerGroup: 1024,
+      sharedBytesPerGroup: sharedKiB * 1024,
+      groupsX: 2 ** 31 - 1,
+      groupsY: 65535,
+      groupsZ: 65535,
+      bufferBytes: 2 ** 36,
+      bindingBytes: 2 ** 36,
+      bindings: 512,
+    },
+    computeUnits: 132,
+    subgroupMin: 32,
+    subgroupMax: 32,
+    cacheBytes: 50 * 2 ** 20,
+    memoryBytes: 2 ** 36,
+    software: false,
+  };
+}
+
+export const turing = card("sm_75", [], 64);
+export const ampere = card("sm_86", ["cp.async", "mma"], 99);
+export const hopper = card("sm_90", ["cp.async", "mma", "tma", "clusters", "wgmma"], 227);
+
+export const types = ["f32", "f64", "f16", "bf16", "tf32"];
+
+/** Ragged sizes, any layout and epilogue, padding, and batches whose inputs repeat or overlap. */
+export function randomProblem(random: Random, largest: number): GemmProblem {
+  const pick = <Value>(...values: Value[]) => values[Math.floor(random() * values.length)] as Value;
+  const unit = pick(1, 2, 4, 8, 8, 8);
+  const size = (most: number) => unit * Math.ceil((most / unit) ** Math.sqrt(random()));
+  const [m, n, k] = [size(largest), size(largest), size(4 * largest)];
+  const [type, transA, transB] = [pick(...types), pick("N", "T"), pick("N", "T")];
+  const padded = (extent: number) => extent + unit * pick(0, 0, 1, 3);
+  const [lda, ldb] = [padded(transA === "N" ? m : k), padded(transB === "N" ? k : n)];
+  const stride = (name: string) => pick({}, {}, { [name]: 0 }, { [name]: 3 * unit });
+  return gemm({
+    ...{ m, n, k, type, transA, transB, lda, ldb, ldc: padded(m) },
+    ...pick({}, {}, { batch: 3, ...stride("strideA"), ...stride("strideB") }),
+    ...(type.endsWith("16") && pick({}, {}, { typeC: "f32" })),
+    ...pick({}, {}, { alpha: -2 }, { alpha: 0.5, beta: 2 }),
+    ...pick({}, {}, { bias: true }, { activation: "relu" }, { bias: true, activation: "gelu" }),
+  });
+}
+
+/** A random configuration of the variant that applies to the problem, if one turns up. */
+export function randomChoice(
+  variant: (typeof cudaVariants)[number],
+  problem: GemmProblem,
+  device: DeviceInfo,
+  random: Random,
+): KernelChoice | undefined {
+  const definition = variant.space(problem, device);
+  if (!definition) return undefined;
+  const space = buildSpace(definition);
+  const parameters = Array.from({ length: 8 }, () => space.sample(random)).find((sample) =>
+    holds(variant.predicate(sample), { ...problem, device }),
+  );
+  return parameters && { variant: variant.name, parameters };
+}
+
+/** Problems with a configuration each; fewer than `count` if the variant rarely applies. */
+export function randomCases(
+  variant: (typeof cudaVariants)[number],
+  device: DeviceInfo,
+  { count, largest, random }: { count: number; largest: number; random: Random },
+) {
+  const cases: { problem: GemmProblem; choice: KernelChoice }[] = [];
+  for (let tries = 0; tries < 40 * count && cases.length < count; tries++) {
+    const problem = randomProblem(random, largest);
+    const choice = randomChoice(variant, problem, device, random);
+    if (choice) cases.push({ problem, choice });
+  }
+  return cases;
+}
