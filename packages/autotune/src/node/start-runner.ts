@@ -40,7 +40,8 @@ function childProcess(options: WorkerOptions, parallelCompiles: number): StartWo
   const path = fileURLToPath(new URL("./trial-worker.js", import.meta.url));
   return (onReply, onDeath) => {
     const child = fork(path, [JSON.stringify(options)], {
-      execArgv: engineFlags(),
+      // Node 20 hides relaxed SIMD behind a flag that later versions need not know.
+      execArgv: process.versions.node.startsWith("20.") ? ["--experimental-wasm-relaxed-simd"] : [],
       env: {
         ...process.env,
         UV_THREADPOOL_SIZE: String(parallelCompiles + 2),
@@ -66,12 +67,4 @@ function childProcess(options: WorkerOptions, parallelCompiles: number): StartWo
       terminate: () => child.kill("SIGKILL"),
     };
   };
-}
-
-/** WebAssembly is to be optimised before its first call, and Node 20 hides relaxed SIMD. */
-function engineFlags(): string[] {
-  const relaxed = process.versions.node.startsWith("20.")
-    ? ["--experimental-wasm-relaxed-simd"]
-    : [];
-  return ["--no-liftoff", "--no-wasm-lazy-compilation", ...relaxed];
 }

@@ -1,4 +1,5 @@
 /** The child process in which kernels run. */
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { Device } from "@kernelpick/gpu-backend";
 import { Laboratory } from "../runner/laboratory.js";
@@ -39,7 +40,11 @@ async function openDevice({ backend, index, cacheFolder }: WorkerOptions): Promi
       return (await import("@kernelpick/gpu-backend/cuda")).openCudaDevice({ index, cacheFolder });
     case "webgpu":
       return (await import("@kernelpick/gpu-backend/dawn")).openDawnDevice({ limits: "adapter" });
-    case "wasm":
-      return (await import("@kernelpick/gpu-backend/wasm")).openWasmDevice();
+    case "wasm": {
+      const device = await (await import("@kernelpick/gpu-backend/wasm")).openWasmDevice();
+      // Kernels must be optimised before their first call. The assembler, loaded by now, need not.
+      setFlagsFromString("--no-liftoff --no-wasm-lazy-compilation --no-wasm-dynamic-tiering");
+      return device;
+    }
   }
 }
