@@ -193,7 +193,7 @@ describe("TunableOp", () => {
   });
 
   test("no row is dropped in silence", async () => {
-    const { skipped } = await read("GemmTunableOp_unknown_NN,nn_1_1_1\ngemm tunable op,nn_1_1_1\n");
+    const { skipped } = await read("gemm tunable op,nn_1_1_1\nGemmTunableOp_unknown_NN,nn_1_1_1\n");
     expect(skipped.map(({ source }) => source)).toEqual(["file:1", "file:2"]);
     await expect(read("GemmTunableOp_Half_NN,nn_1_1\n")).rejects.toThrow("file:1: expected sizes");
   });

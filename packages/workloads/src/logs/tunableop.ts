@@ -45,9 +45,9 @@ function read(record: string): Call[] {
 /** PyTorch TunableOp's untuned and results files. Neither records strides, beta or repeats. */
 export const tunableOpFile: LogFormat = {
   name: "TunableOp file",
-  recognises: (line: string): boolean => /^\s*"?[A-Za-z]+TunableOp_/.test(line),
-  // A row with a damaged operator is reported rather than taken for other output.
-  starts: (line: string): boolean => /[,;\t]"?[ntc]{2}_\d/.test(line),
+  // Either cell will do, so that a row with the other damaged is reported and not passed over.
+  recognises: (line: string): boolean =>
+    /^\s*"?[A-Za-z]+TunableOp_|[,;\t]"?[ntc]{2}_\d+_\d+_\d/i.test(line),
   // The file ends in .csv, so it may have been through a spreadsheet.
   essence: (record: string): string =>
     record
