@@ -1,4 +1,4 @@
-import { add, multiply, negate, subtract, termsOf } from "./arithmetic.js";
+import { add, constantOf, multiply, negate, subtract, termsOf } from "./arithmetic.js";
 import {
   type Atom,
   byText,
@@ -129,15 +129,25 @@ export function choose(condition: Extent, whenTrue: Extent, whenFalse: Extent): 
   return add(whenFalse, multiply(condition, subtract(whenTrue, whenFalse)));
 }
 
-/** Whether broadcasting `kept` with `other` gives `kept`: whether other is 1 whenever kept is. */
+/** The extent as it would be if no slice were cut short by a table of fixed size. */
+function uncapped(extent: Extent): Extent {
+  const lift = (atom: Atom): Extent =>
+    atom.kind === "min" && lowOf(atom.operands.at(-1) ?? 0) > 1
+      ? minimum(...atom.operands.slice(0, -1))
+      : fromAtom(atom);
+  return termsOf(extent)
+    .map(({ coefficient, atoms }) => atoms.map(lift).reduce(multiply, coefficient))
+    .reduce(add, constantOf(extent));
+}
+
+/**
+ * Whether broadcasting `kept` with `other` gives `kept`, which holds if other is 1 whenever kept
+ * is. A slice of a table, such as of positions, is assumed not to lie wholly past the table's end:
+ * allowing for that would double a transformer's expressions at every layer.
+ */
 function absorbsBroadcast(kept: Extent, other: Extent): boolean {
   if (other === 1 || lowOf(kept) > 1 || highOf(kept) < 1 || isSame(kept, other)) return true;
-  const atom = soleAtom(other);
-  return (
-    atom?.kind === "min" &&
-    atom.operands.some((operand) => isSame(operand, kept)) &&
-    atom.operands.every((operand) => isSame(operand, kept) || lowOf(operand) >= 1)
-  );
+  return isSame(uncapped(other), kept) && isAtMost(other, kept);
 }
 
 /** The extent that compatible extents broadcast to. Not their maximum, since 1 with 0 gives 0. */

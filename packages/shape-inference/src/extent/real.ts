@@ -32,11 +32,17 @@ const isSmallInteger = (extent: Extent): boolean =>
 const isInversePowerOfTwo = (extent: Extent): extent is number =>
   typeof extent === "number" && extent < 1 && Number.isInteger(Math.log2(extent));
 
+function isSinglePrecision(value: Extent): boolean {
+  if (typeof value === "number") return Math.fround(value) === value;
+  const atom = soleAtom(value);
+  if (atom?.kind === "min" || atom?.kind === "max") return atom.operands.every(isSinglePrecision);
+  return isInteger(value) || `${value}`.startsWith("float32(");
+}
+
 export function roundTo(precision: Precision, value: Extent): Extent {
   if (precision === "float64") return value;
   if (typeof value === "number") return Math.fround(value);
-  if (isInteger(value) || `${value}`.startsWith("float32(")) return value;
-  return realArithmetic("*", precision, value, 1);
+  return isSinglePrecision(value) ? value : realArithmetic("*", precision, value, 1);
 }
 
 export function realArithmetic(

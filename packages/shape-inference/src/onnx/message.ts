@@ -21,11 +21,16 @@ export class Message {
   readonly #fields: (Field[] | undefined)[] = [];
 
   static of(bytes: Uint8Array): Message {
-    return new Message(new PbfReader(bytes), bytes.length);
+    return new Message(new PbfReader(bytes)).#scan(bytes.length);
   }
 
-  private constructor(reader: PbfReader, end: number) {
+  private constructor(reader: PbfReader) {
     this.#reader = reader;
+  }
+
+  /** Adds the fields from the reader's position up to `end`. */
+  #scan(end: number): this {
+    const reader = this.#reader;
     while (reader.pos < end) {
       const position = reader.pos;
       const tag = this.#varint();
@@ -39,6 +44,7 @@ export class Message {
       if (earlier) earlier.push(field);
       else this.#fields[tag >> 3] = [field];
     }
+    return this;
   }
 
   #varint(signed = false): number {
@@ -110,11 +116,11 @@ export class Message {
   /** Decodes each message in turn, so that a graph's nodes are never all held undecoded. */
   messages<Value>(number: number, decode: (message: Message) => Value): Value[] {
     return this.#all(number, (reader) =>
-      decode(new Message(reader, reader.readVarint() + reader.pos)),
+      decode(new Message(reader).#scan(reader.readVarint() + reader.pos)),
     );
   }
 
-  // Of a single field that is written more than once, the last counts.
+  // Of a plain field that is written more than once, the last counts.
 
   integer(number: number): number {
     return this.integers(number).at(-1) ?? 0;
@@ -129,7 +135,11 @@ export class Message {
     return this.#all(number, (reader) => reader.readBytes()).at(-1);
   }
 
+  /** A message that is written in several pieces is their union. */
   message(number: number): Message | undefined {
-    return this.messages(number, (message) => message).at(-1);
+    if (!this.has(number)) return undefined;
+    const merged = new Message(this.#reader);
+    this.#all(number, (reader) => merged.#scan(reader.readVarint() + reader.pos));
+    return merged;
   }
 }

@@ -1,4 +1,3 @@
-import { isIntegerType } from "../data-type.js";
 import { add, multiply, product, subtract } from "../extent/arithmetic.js";
 import { maximum } from "../extent/comparison.js";
 import { ceilDivide } from "../extent/division.js";
@@ -16,7 +15,6 @@ import {
   typeFromAttribute,
   withoutFlops,
 } from "./common.js";
-import { arithmetic } from "./scalar-arithmetic.js";
 
 function constant({ attributes }: NodeContext): Tensor {
   const list = (dtype: "INT64" | "FLOAT", values: readonly number[]): Tensor => ({
@@ -51,9 +49,8 @@ function rangeLength(node: NodeContext): Extent {
   if ([start, limit, delta].every(isInteger)) {
     return maximum(ceilDivide(subtract(limit, start), delta), 0);
   }
-  // Runtimes subtract in the tensor's own type, and then divide in double precision.
-  const span = arithmetic("-")(limit, start, node);
-  if (span === undefined || isIntegerType(node.type(0))) return node.fresh();
+  // Runtimes count in double precision, whatever the tensor's type.
+  const span = realArithmetic("-", "float64", limit, start);
   return maximum(toInteger("ceil", realArithmetic("/", "float64", span, delta)), 0);
 }
 

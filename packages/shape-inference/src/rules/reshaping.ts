@@ -2,7 +2,7 @@ import { giveUp } from "../errors.js";
 import { product } from "../extent/arithmetic.js";
 import { isDifferent } from "../extent/comparison.js";
 import { floorDivide } from "../extent/division.js";
-import { type Extent, isSame, lowOf } from "../extent/expression.js";
+import { type Expression, type Extent, isSame } from "../extent/expression.js";
 import type { NodeContext } from "../infer/node-context.js";
 import type { Rules, ShapeRule } from "../rule.js";
 import { formatShape, isNumeric, type Shape } from "../tensor.js";
@@ -20,8 +20,10 @@ function cancel(a: Shape, b: Shape): [Extent[], Extent[]] {
   return [kept, rest];
 }
 
-const isChoiceOfMarker = (target: Extent): boolean =>
-  lowOf(target) < 0 && /\b(min|max)\(/.test(`${target}`);
+/** Conditions are written with min and max, so this finds `Where(condition, -1, size)`. */
+const isChoiceOfMarker = (target: Expression): boolean =>
+  target.low < 0 &&
+  target.terms.some(({ atoms }) => atoms.some(({ kind }) => kind === "min" || kind === "max"));
 
 function targetExtent(node: NodeContext, target: Extent | undefined, axis: number): Extent {
   if (target === undefined) return node.fresh();
@@ -39,6 +41,9 @@ function reshaped(node: NodeContext): Shape {
   const target = targets.map((extent, axis) => targetExtent(node, extent, axis));
   const open = target.indexOf(-1);
   if (open !== target.lastIndexOf(-1)) node.fail("the target has more than one -1");
+  if (open >= 0 && targets.includes(0) && node.attributes.flag("allowzero")) {
+    node.fail("with allowzero, a target cannot hold both 0 and -1");
+  }
   const { shape } = node.input(0);
   if (!shape) return open < 0 ? target : target.with(open, node.fresh());
   const misfit = (): never => node.fail(`the elements do not fit ${formatShape(target)}`);

@@ -1,7 +1,7 @@
 /* The geometry of a window that slides over the spatial axes, for convolutions and pools. */
 import { add, multiply, subtract } from "../extent/arithmetic.js";
 import { maximum, minimum } from "../extent/comparison.js";
-import { ceilDivide, floorDivide } from "../extent/division.js";
+import { ceilDivide, floorDivide, modulo } from "../extent/division.js";
 import { type Extent, highOf } from "../extent/expression.js";
 import type { NodeContext } from "../infer/node-context.js";
 import type { Shape } from "../tensor.js";
@@ -46,7 +46,7 @@ const autoPad = (node: NodeContext): string => node.attributes.string("auto_pad"
 /** How many positions the window takes along each axis. */
 export function windowPositions(node: NodeContext, image: Shape, kernel: Shape): Shape {
   requireLength(node, "the kernel", kernel, image.length);
-  const roundsUp = node.attributes.flag("ceil_mode") && autoPad(node) !== "VALID";
+  const roundsUp = node.attributes.flag("ceil_mode");
   return windowAxes(node, kernel).map(({ reach, stride, padBefore, padding }, axis) => {
     const extent = entry(image, axis);
     if (autoPad(node).startsWith("SAME")) return ceilDivide(extent, stride);
@@ -54,6 +54,8 @@ export function windowPositions(node: NodeContext, image: Shape, kernel: Shape):
     const positions = add((roundsUp ? ceilDivide : floorDivide)(travel, stride), 1);
     if (highOf(positions) < 1) node.fail(`a window of ${reach} does not fit extent ${extent}`);
     if (!roundsUp) return positions;
+    // With VALID the specification rounds down even so, and runtimes up.
+    if (autoPad(node) === "VALID") return modulo(travel, stride) === 0 ? positions : node.fresh();
     // A last window that would start in the padding is dropped.
     const starts = ceilDivide(add(extent, padBefore), stride);
     return maximum(minimum(positions, starts), subtract(positions, 1));
