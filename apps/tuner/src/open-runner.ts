@@ -3,6 +3,7 @@ import { startBestRunner } from "@kernelpick/autotune/node";
 import type { Backend } from "@kernelpick/gpu-backend";
 import { Option } from "commander";
 import { note } from "./output.js";
+import { type Assignment, backendsFor } from "./own-kernels.js";
 
 /** What `--backend` and `--cache` add to a command's options. */
 export interface DeviceFlags {
@@ -25,8 +26,12 @@ export const cacheOption: Option = new Option(
   .default("cold");
 
 /** Opens the device that `--backend` asks for, and says which it is. */
-export async function openRunner(backend: DeviceFlags["backend"]): Promise<Runner> {
-  const runner = await startBestRunner({ among: backend === "auto" ? undefined : [backend] });
+export async function openRunner(
+  backend: DeviceFlags["backend"],
+  assignment: Assignment,
+): Promise<Runner> {
+  const among = backend === "auto" ? backendsFor(assignment) : [backend];
+  const runner = await startBestRunner({ among, modules: assignment.modules });
   const { device } = runner;
   note(`Using ${device.backend}: ${device.name}${device.software ? ", imitated on the CPU" : ""}`);
   return runner;

@@ -1,7 +1,7 @@
 import type { DeviceInfo, Language } from "@kernelpick/gpu-backend";
 import type { Predicate, SpaceDefinition } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
-import type { Check, StorageType } from "./check.js";
+import type { Check, Pattern, StorageType } from "./check.js";
 import type { Configuration, KernelChoice, KernelCode } from "./kernel.js";
 
 /** One of the buffers that a problem's caller supplies. */
@@ -42,6 +42,12 @@ export interface Variant<
   estimateMicros?(parameters: Parameters, problem: Subject, device: DeviceInfo): number;
 }
 
+/** Runs one of a family's own kernels on some inputs, and resolves to the buffers that it wrote. */
+export type Execute = (
+  choice: KernelChoice,
+  inputs: Readonly<Record<string, Pattern>>,
+) => Promise<Readonly<Record<string, ArrayLike<number>>>>;
+
 /** One operation's kernel generator. */
 export interface Family<Subject extends Problem = Problem> {
   /** The `op` of its problems. */
@@ -51,6 +57,8 @@ export interface Family<Subject extends Problem = Problem> {
   /** True if each kernel serves one size alone, so that a selector keeps an exact table only. */
   readonly exactOnly?: boolean;
   readonly variants: readonly Variant<Subject>[];
+  /** What to tune when no workload is given. */
+  readonly problems?: readonly { readonly problem: Subject; readonly count: number }[];
   /** A problem of each type and layout. A selector keeps their last resorts, to answer for all. */
   readonly specimens?: readonly Subject[];
   /** Why no kernel serves the problem (on this device, if one is given), or nothing if one does. */
@@ -62,7 +70,11 @@ export interface Family<Subject extends Problem = Problem> {
   defaults(problem: Subject, device: DeviceInfo): readonly KernelChoice[];
   operands(problem: Subject): readonly Operand[];
   /** What a kernel must pass. The first check has realistic inputs, which are also the timed ones. */
-  checks(problem: Subject, seed: number): readonly Check[] | Promise<readonly Check[]>;
+  checks(
+    problem: Subject,
+    seed: number,
+    execute?: Execute,
+  ): readonly Check[] | Promise<readonly Check[]>;
   work(problem: Subject): Work;
   /** Computes a kernel's constant table. */
   constant?(recipe: Configuration): ArrayBufferView;

@@ -6,6 +6,12 @@ export type * from "./family.js";
 export { fftFamily } from "./fft/index.js";
 export { gemmFamily } from "./gemm/family.js";
 export type * from "./kernel.js";
+export {
+  type BufferDefinition,
+  type Contents,
+  DefinitionError,
+  type KernelDefinition,
+} from "./own/definition.js";
 export { type Random, seededRandom } from "./random.js";
 export { kernelName, resolveKernel } from "./resolve.js";
 export { decodeAs, encodeAs, roundTo, storageBytes } from "./storage.js";

@@ -6,6 +6,7 @@
 export { ExpressionError, PredicateError, SpaceError } from "./errors.js";
 export { evaluateExpression } from "./expression/evaluate.js";
 export { parseExpression } from "./expression/parse.js";
+export { namesIn, substitute } from "./expression/substitute.js";
 export type { BinaryOperator, Expression, FunctionName, Scope, Value } from "./expression/tree.js";
 export { evaluateList } from "./expression/value-list.js";
 export { describePredicate } from "./predicate/describe.js";

@@ -6,9 +6,10 @@ import { Command, Option } from "commander";
 import { formatMicros, formatShare, formatSpeedup, plural } from "../figures.js";
 import { backendOption, cacheOption, type DeviceFlags, openRunner } from "../open-runner.js";
 import { printJson, printTable } from "../output.js";
+import { readAssignment } from "../own-kernels.js";
 import { progressBar } from "../progress.js";
+import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 import { readSelector } from "../selector-files.js";
-import { readWorkloads, type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 import { warnOfUnsupported } from "../tune/warnings.js";
 
 interface Flags extends WorkloadFlags, DeviceFlags {
@@ -38,10 +39,19 @@ export const command: Command = workloadOptions(
   .addHelpText("after", examples)
   .action(async (words: string[], flags: Flags): Promise<void> => {
     const selector = await readSelector(flags.selector);
-    const problems = mergeCases(await readWorkloads(words, flags)).entries.map(({ problem }) => problem);
-    const runner = await openRunner(backendFor(selector, flags));
+    const assignment = await readAssignment(words, flags);
+    const { workload, families } = assignment;
+    const problems = mergeCases(workload).entries.map(({ problem }) => problem);
+    const runner = await openRunner(backendFor(selector, flags), assignment);
     const bar = progressBar(problems.length, "{bar} {value} of {total} problems", {});
-    const options = { ...flags, problems, selector, runner, onRow: () => bar.increment() };
+    const options = {
+      ...flags,
+      problems,
+      families,
+      selector,
+      runner,
+      onRow: () => bar.increment(),
+    };
     const benchmark = await bench(options).finally(() => {
       bar.stop();
       runner.close();

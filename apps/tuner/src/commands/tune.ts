@@ -12,7 +12,8 @@ import { positiveInteger, seconds, wholeNumber } from "../arguments.js";
 import { backendOption, cacheOption, type DeviceFlags, openRunner } from "../open-runner.js";
 import { withStore } from "../open-store.js";
 import { note, printJson, writeOutput } from "../output.js";
-import { readWorkloads, type WorkloadFlags, workloadOptions } from "../read-workloads.js";
+import { type Assignment, readAssignment } from "../own-kernels.js";
+import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 import { follow } from "../tune/follow.js";
 import { printResults } from "../tune/print-results.js";
 import { resultsOf } from "../tune/results.js";
@@ -32,13 +33,15 @@ interface Flags extends WorkloadFlags, DeviceFlags {
 }
 
 const examples = `
-A workload is an ONNX model, a CSV, a library's log, or a problem's text. Ctrl-C finishes early
-with the best so far, and running a command again goes on from its store.
+A workload is an ONNX model, a CSV, a library's log, a problem's text, or a .mjs module with a
+kernel of your own. Ctrl-C finishes early with the best so far, and running a command again goes
+on from its store.
 
 Examples:
   kernelpick tune gemms.csv --budget 4m
   kernelpick tune model.onnx --dim batch_size=1 --dim sequence_length=1..512
-  kernelpick tune gemm:m=4096,n=1..2048,k=4096,type=f16 --backend cuda --vendor`;
+  kernelpick tune gemm:m=4096,n=1..2048,k=4096,type=f16 --backend cuda --vendor
+  kernelpick tune softmax.tune.mjs`;
 
 export const command: Command = workloadOptions(
   new Command("tune")
@@ -71,30 +74,37 @@ export const command: Command = workloadOptions(
   .option("--json", "print one JSON document")
   .addHelpText("after", examples)
   .action(async (words: string[], flags: Flags): Promise<void> => {
-    const workload = await readWorkloads(words, flags);
-    requireSomethingToTune(workload);
+    const assignment = await readAssignment(words, flags);
+    requireSomethingToTune(assignment);
     // An output folder that cannot be made should not cost a whole run.
     await mkdir(flags.out, { recursive: true }).catch((cause: Error) => {
       throw new UsageError(`cannot use --out ${flags.out}: ${cause.message}`, { cause });
     });
     const storePath = flags.store ?? join(flags.out, "store.db");
     const tuning = await withStore(storePath, { create: true }, (store) =>
-      tuneWorkload(workload, store, flags),
+      tuneAssignment(assignment, store, flags),
     );
-    await finish(tuning, workload, flags);
+    await finish(tuning, assignment.workload, flags);
   });
 
-function requireSomethingToTune({ entries, skipped }: Workload): void {
-  if (entries.some(({ problem }) => !refusalOf(problem))) return;
+function requireSomethingToTune({ workload: { entries, skipped }, families }: Assignment): void {
+  if (entries.some(({ problem }) => !refusalOf(problem, families))) return;
   const reasons = [
-    ...entries.slice(0, 3).map(({ problem }) => `${formatProblem(problem)}: ${refusalOf(problem)}`),
+    ...entries
+      .slice(0, 3)
+      .map(({ problem }) => `${formatProblem(problem)}: ${refusalOf(problem, families)}`),
     ...skipped.slice(0, 3).map(({ source, reason }) => `${source}: ${reason}`),
   ];
   throw new UsageError(["the workload has no problem that can be tuned", ...reasons].join("\n  "));
 }
 
-async function tuneWorkload(workload: Workload, store: TrialStore, flags: Flags): Promise<Tuning> {
-  const runner = await openRunner(flags.backend);
+async function tuneAssignment(
+  assignment: Assignment,
+  store: TrialStore,
+  flags: Flags,
+): Promise<Tuning> {
+  const { workload, families } = assignment;
+  const runner = await openRunner(flags.backend, assignment);
   const following = follow(flags.budget);
   try {
     await explainUnusedTrials(store, workload, { device: runner.device, cache: flags.cache });
@@ -104,6 +114,7 @@ async function tuneWorkload(workload: Workload, store: TrialStore, flags: Flags)
       problems: mergeCases(workload).entries,
       ranges: workload.ranges,
       runners: [runner],
+      families,
       store,
       budgetSeconds: flags.budget - process.uptime(),
     });

@@ -1,8 +1,39 @@
+import { register } from "node:module";
 import { pathToFileURL } from "node:url";
-import { builtInFamilies, type Family } from "@kernelpick/kernels";
+import { builtInFamilies, DefinitionError, defineKernel, type Family } from "@kernelpick/kernels";
 
-/** The families that some modules export by default, and after them the built-in ones. */
+/** A kernel's module may lie anywhere. Where it finds no `@kernelpick/kernels`, it gets ours. */
+const lendKernels = `
+  export const resolve = (specifier, context, next) =>
+    next(specifier, context).catch((error) => {
+      if (specifier !== "@kernelpick/kernels") throw error;
+      return next(${JSON.stringify(new URL("./lent-kernels.js", import.meta.url))}, context);
+    });`;
+
+/**
+ * Imports modules whose default export comes from `defineKernel`. Resolves to their families, and
+ * after them the built-in ones.
+ */
 export async function loadFamilies(modules: readonly string[]): Promise<Family[]> {
-  const loaded = await Promise.all(modules.map((path) => import(pathToFileURL(path).href)));
-  return [...loaded.map((module: { default: Family }) => module.default), ...builtInFamilies];
+  if (modules.length > 0) register(`data:text/javascript,${encodeURIComponent(lendKernels)}`);
+  const families: Family[] = [];
+  for (const path of modules) {
+    const family = await loadFamily(path);
+    if (families.some(({ name }) => name === family.name)) {
+      throw new DefinitionError(`${path}: another module also defines ${family.name}`);
+    }
+    families.push(family);
+  }
+  return [...families, ...builtInFamilies];
+}
+
+async function loadFamily(path: string): Promise<Family> {
+  try {
+    const { default: exported } = (await import(pathToFileURL(path).href)) as { default?: Family };
+    if (typeof exported !== "object")
+      throw new Error("expected `export default defineKernel({…})`");
+    return defineKernel(exported);
+  } catch (cause) {
+    throw new DefinitionError(`${path}: ${(cause as Error).message}`, { cause });
+  }
 }

@@ -6,6 +6,7 @@ import { LRUCache } from "lru-cache";
 import { familyOf } from "../family-of.js";
 import { type Ceilings, measureCeilings } from "../measure/ceilings.js";
 import { type Candidate, equipKernel } from "../verify/candidate.js";
+import { checksOf } from "../verify/checks-of.js";
 import type { Resources } from "../verify/resources.js";
 import type { Peer } from "./peer.js";
 import { Rig } from "./rig.js";
@@ -87,7 +88,7 @@ export class Laboratory {
     this.#dismantle();
     const { device, families } = this.#equipment;
     const family = familyOf(problem, families);
-    const checks = this.#checks.get(text) ?? (await family.checks(problem, checkSeed));
+    const checks = this.#checks.get(text) ?? (await checksOf(device, family, problem, checkSeed));
     this.#checks.set(text, checks);
     const rig = await Rig.open(device, family.operands(problem), checks, cache);
     this.#current = { key, rig };

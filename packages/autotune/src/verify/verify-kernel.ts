@@ -2,6 +2,7 @@ import type { Device } from "@kernelpick/gpu-backend";
 import type { Family, Kernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import { equipKernel } from "./candidate.js";
+import { checksOf } from "./checks-of.js";
 import { probeFor } from "./open-probe.js";
 import { withResources } from "./resources.js";
 import { type Verdict, Verifier } from "./verifier.js";
@@ -24,7 +25,11 @@ export function verifyKernel(device: Device, options: VerifyOptions): Promise<Ve
   return withResources(async (resources) => {
     const program = resources.hold(await device.compile(kernel.source));
     const verifier = new Verifier(device, await probeFor(device));
-    await verifier.load(family.operands(problem), await family.checks(problem, seed), resources);
+    await verifier.load(
+      family.operands(problem),
+      await checksOf(device, family, problem, seed),
+      resources,
+    );
     return verifier.verify(await equipKernel(device, { ...options, program }, resources));
   });
 }
