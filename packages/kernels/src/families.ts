@@ -2,9 +2,10 @@ import type { Problem } from "@kernelpick/problem-key";
 import type { Family } from "./family.js";
 import { fftFamily } from "./fft/index.js";
 import { gemmFamily } from "./gemm/family.js";
+import { topkFamily } from "./topk/index.js";
 
 /** The families that come with kernelpick. */
-export const builtInFamilies: readonly Family[] = [gemmFamily, fftFamily];
+export const builtInFamilies: readonly Family[] = [gemmFamily, fftFamily, topkFamily];
 
 /** Why none of some families serves a problem on any device, or nothing if one does. */
 export function refusalOf(

@@ -15,3 +15,4 @@ export {
 export { type Random, seededRandom } from "./random.js";
 export { kernelName, resolveKernel } from "./resolve.js";
 export { decodeAs, encodeAs, roundTo, storageBytes } from "./storage.js";
+export { topkFamily } from "./topk/index.js";

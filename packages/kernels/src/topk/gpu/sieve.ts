@@ -1,0 +1,129 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { and, evaluateExpression, includes, inRange } from "@kernelpick/predicates";
+import type { TopkProblem } from "@kernelpick/problem-key";
+import type { Algorithm } from "../algorithm.js";
+import { countLines } from "../operands.js";
+import type { Dialect } from "./dialect.js";
+import { bytesAlongLines, type Stage, sortInstructions, stageMicros } from "./estimate.js";
+import { fits, layoutOf, powerOfTwo, spaceFor } from "./launching.js";
+import { emitSieve, type SieveParameters, slicing } from "./sieve-source.js";
+import { type SieveShape, sharedBytesOf } from "./sifting.js";
+
+const capacities = [256, 512, 1024, 2048, 4096, 8192, 16384];
+
+/** The CUDA feature that arrived together with overlapping launches. */
+const overlapFeature = "clusters";
+
+/** What it costs a group to sift `length` entries for the best k. */
+export function siftCost(
+  { threads, items, capacity }: SieveShape,
+  length: number,
+  k: number,
+): Pick<Stage, "threads" | "instructions" | "waits" | "sharedBytes"> {
+  const tiles = Math.ceil(length / (threads * items));
+  // Each overflow raises the bar until the list fills so many times more slowly.
+  const gain = capacity / (1.3 * k + 16);
+  const firstPassRate = k > threads ? 1 : (k * (0.6 + Math.log(k))) / (threads * items);
+  const passing = length * Math.min(1, firstPassRate);
+  const overflows = Math.max(0, Math.ceil(Math.log(passing / capacity) / Math.log(gain)));
+  const thinning = (count: number): number => 250 + (35 * count) / threads;
+  const lastThinning = passing > 64 ? thinning(Math.min(passing, 0.6 * capacity)) : 0;
+  return {
+    threads,
+    instructions:
+      150 + tiles * (30 + 11 * items) + overflows * (thinning(capacity) + 6 * items) + lastThinning,
+    waits: 1 + tiles / 2,
+    sharedBytes: sharedBytesOf({ threads, items, capacity }),
+  };
+}
+
+function estimateMicros(
+  parameters: SieveParameters,
+  problem: TopkProblem,
+  device: DeviceInfo,
+): number {
+  const scope: Record<string, unknown> = { ...problem, device };
+  for (const [name, size] of Object.entries(slicing(parameters) ?? {})) {
+    scope[name] = evaluateExpression(String(size), scope);
+  }
+  const [slices, shortlist] = [Number(scope.slices), Number(scope.shortlist)];
+  const [lines, k] = [countLines(problem), Math.max(1, problem.k)];
+  const finished = (stage: Stage): Stage => ({
+    ...stage,
+    instructions: stage.instructions + sortInstructions(shortlist, parameters.threads),
+  });
+  const sifting = {
+    ...siftCost(parameters, Math.min(problem.n, Number(scope.sliceLength)), k),
+    groups: lines * slices,
+    bytes: bytesAlongLines(problem),
+  };
+  if (slices === 1) return stageMicros(finished(sifting), device);
+  const merging = {
+    ...siftCost({ ...parameters, items: 8 }, slices * shortlist, k),
+    groups: lines,
+    bytes: 0,
+  };
+  return stageMicros(sifting, device) + stageMicros(finished(merging), device);
+}
+
+function guess(problem: TopkProblem, device: DeviceInfo): SieveParameters {
+  const { n, k } = problem;
+  const { threadsPerGroup, sharedBytesPerGroup } = device.limits;
+  const items = n > 256 ? 16 : 8;
+  const mostThreads = Math.min(threadsPerGroup, powerOfTwo(k, 256, 1024));
+  const threads = powerOfTwo(n / items, 32, mostThreads);
+  const roomy = powerOfTwo(Math.max(2 * k, Math.min(n, Math.max(8 * k, 4 * threads))), 256, 16384);
+  const capacity =
+    capacities.findLast(
+      (each) =>
+        each <= roomy && sharedBytesOf({ threads, items, capacity: each }) <= sharedBytesPerGroup,
+    ) ?? roomy;
+  const overlap = device.features.includes(overlapFeature);
+  return {
+    ...layoutOf(problem),
+    threads,
+    items,
+    capacity,
+    fill: 1024 / Math.max(256, threads),
+    overlap,
+  };
+}
+
+/** A workgroup per line, or per slice of a line with a merge. It suits all but short lines. */
+export function sieve(dialect: Dialect): Algorithm<SieveParameters> {
+  return {
+    name: `${dialect.language}-sieve`,
+    language: dialect.language,
+    space(problem, { limits, computeUnits, features }) {
+      const { n, k } = problem;
+      const usefulCapacity = Math.max(2 * k, Math.min(n, Math.max(16 * k, 2048)));
+      const parameters = {
+        threads: [32, 64, 128, 256, 512, 1024].filter(
+          (threads) => threads <= Math.min(limits.threadsPerGroup, Math.max(32, n / 4)),
+        ),
+        items: [8, 16, 32],
+        capacity: capacities.filter(
+          (each) => each >= 2 * k && each <= powerOfTwo(usefulCapacity, 256, Infinity),
+        ),
+        fill: [0, 1, 2, 4, 8].filter(
+          (fill) => fill === 0 || fill * computeUnits >= 2 * countLines(problem),
+        ),
+        overlap: [features.includes(overlapFeature)],
+      };
+      return spaceFor(problem, parameters, [
+        `threads * items < ${Math.max(2 * n, 257)}`,
+        "threads * items <= 16384 and threads * items <= 16 * capacity",
+        "threads * fill <= 2048",
+      ]);
+    },
+    guess,
+    predicate: (parameters) =>
+      and(
+        fits(parameters, parameters.threads, sharedBytesOf(parameters)),
+        inRange("k", { max: parameters.capacity / 2 + 1 }),
+        ...(parameters.overlap ? [includes("device.features", overlapFeature)] : []),
+      ),
+    emit: (parameters) => emitSieve(parameters, dialect),
+    estimateMicros,
+  };
+}
