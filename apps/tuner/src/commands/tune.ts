@@ -143,14 +143,8 @@ async function finish(
   }
   if (flags.json) printJson(results);
   else if (problems.length > 0) printResults(results);
-  if (!selector) throw new Error(whyNothingWasTuned(tuning));
+  if (problems.length === 0) throw new Error("this device can run none of the problems");
+  if (!selector) throw new Error("no kernel passed verification");
   note(`\nWrote ${selectorPath} and ${reportPath}. Next, try:`);
   note(`  kernelpick select ${selectorPath} ${problems[0]?.key} --explain`);
-}
-
-function whyNothingWasTuned({ problems }: Omit<Tuning, "selector">): string {
-  if (problems.length === 0) return "this device can run none of the problems";
-  return problems.some(({ status }) => status === "failed")
-    ? "no kernel passed verification"
-    : "the run ended before any kernel was measured; give a larger --budget";
 }

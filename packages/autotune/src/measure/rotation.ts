@@ -4,9 +4,9 @@ import type { Resources } from "../verify/resources.js";
 import { roundUp } from "../verify/upload.js";
 
 /** How many times the cache's size the copies should cover. */
-const cacheMultiple = 3;
+export const cacheMultiple = 3;
 /** A problem so small that this many copies stay in the cache is bound by its launch anyway. */
-const mostCopies = 512;
+export const mostCopies = 512;
 
 /**
  * Enough copies of the operands that going through them in turn finds each one out of the cache.

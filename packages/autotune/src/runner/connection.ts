@@ -1,3 +1,4 @@
+import { after } from "../time-limit.js";
 import type { Laboratory } from "./laboratory.js";
 import { type Method, type Reply, type Request, revive } from "./protocol.js";
 
@@ -31,9 +32,6 @@ export interface Patience {
   readonly signal?: AbortSignal;
 }
 
-/** Longer timeouts fire at once. */
-const longestTimeout = 2 ** 31 - 1;
-
 /** The requests in flight to one worker, for as long as it lives. */
 export class Connection {
   readonly #worker: WorkerHandle;
@@ -62,7 +60,7 @@ export class Connection {
       if (!this.#alive) throw new WorkerLost("bystander", "the worker was replaced");
       const id = this.#nextId++;
       const settle = (settled: Reply | Error): void => {
-        clearTimeout(timer);
+        cancelTimer();
         signal?.removeEventListener("abort", onAbort);
         this.#pending.delete(id);
         if (settled instanceof Error) reject(settled);
@@ -75,9 +73,8 @@ export class Connection {
         this.close();
       };
       const onAbort = (): void => giveUp(new Error("aborted", { cause: signal?.reason }));
-      const timer = setTimeout(
-        () => giveUp(new WorkerLost("hung", `still running after ${limitSeconds.toFixed(1)} s`)),
-        Math.min(1000 * limitSeconds, longestTimeout),
+      const cancelTimer = after(1000 * limitSeconds, () =>
+        giveUp(new WorkerLost("hung", `still running after ${limitSeconds.toFixed(1)} s`)),
       );
       signal?.addEventListener("abort", onAbort);
       this.#pending.set(id, settle);

@@ -81,7 +81,7 @@ async function race(
   if (!outcomes || outcomes.some(({ status }) => status === "crashed" || status === "timed-out")) {
     return undefined;
   }
-  run.onTrials(await run.logbook.record({ ...job, entrants }, outcomes));
+  await run.logbook.record({ ...job, entrants }, outcomes);
   const microsOf = (name: string | undefined): number | null =>
     finiteMedian(outcomes[job.entrants.findIndex((entrant) => entrant.name === name)]);
   const kernel = target.standings.winner(untuned[0]?.name);

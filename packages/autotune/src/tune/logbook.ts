@@ -24,13 +24,20 @@ export class Logbook {
   readonly #standings = new Map<string, Standings>();
   readonly #entrants = new Map<string, Entrant>();
   readonly #problems = new NearestCache<Problem, Standings>(problemDistance);
+  readonly #onTrial: ((trial: Trial) => void) | undefined;
   #lastStamp = 0;
 
-  constructor(store: TrialStore, info: DeviceInfo, cache: Job["cache"]) {
+  constructor(
+    store: TrialStore,
+    info: DeviceInfo,
+    cache: Job["cache"],
+    onTrial?: (trial: Trial) => void,
+  ) {
     const { backend, name, vendor, architecture, driver, compiler, ...details } = info;
     this.device = { backend, name, vendor, architecture, driver, compiler, details };
     this.#store = store;
     this.#cache = cache;
+    this.#onTrial = onTrial;
   }
 
   /** Takes up a family's stored trials, of those kernels that are unchanged and are admitted. */
@@ -47,7 +54,7 @@ export class Logbook {
   }
 
   /** Commits the outcomes of one job. */
-  async record(job: Job, outcomes: readonly Outcome[]): Promise<Trial[]> {
+  async record(job: Job, outcomes: readonly Outcome[]): Promise<void> {
     // A race is known by its time stamp, so no two jobs may share one.
     this.#lastStamp = Math.max(Date.now(), this.#lastStamp + 1);
     const trials = job.entrants.map(
@@ -66,8 +73,8 @@ export class Logbook {
     await this.#store.add(trials);
     for (const [index, trial] of trials.entries()) {
       this.#remember(trial, job.entrants[index] as Entrant);
+      this.#onTrial?.(trial);
     }
-    return trials;
   }
 
   has(key: string): boolean {

@@ -1,6 +1,9 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Work } from "@kernelpick/kernels";
 import type { Ceilings } from "../measure/ceilings.js";
+import { cacheMultiple, mostCopies } from "../measure/rotation.js";
 import { sampleMicrosFor } from "../runner/rig.js";
+import type { Job } from "../runner/runner.js";
 
 /** Checking, sizing a sample and sampling take about this many runs of a kernel, or samples. */
 const runsPerTrial = 5;
@@ -20,10 +23,16 @@ export interface Load {
 export class Pace {
   readonly #sampleMicros: number;
   readonly #bytesPerMicro: number;
+  readonly #rotatedBytes: number;
   #logErrors = 0;
   #weight = 1;
 
-  constructor(backend: string, { bytesPerMicro }: Ceilings) {
+  constructor(
+    { backend, cacheBytes }: DeviceInfo,
+    { bytesPerMicro }: Ceilings,
+    cache: Job["cache"],
+  ) {
+    this.#rotatedBytes = cache === "cold" ? cacheMultiple * cacheBytes : 0;
     this.#sampleMicros = sampleMicrosFor(backend, "search");
     this.#bytesPerMicro = bytesPerMicro;
   }
@@ -38,7 +47,9 @@ export class Pace {
   }
 
   #model({ work, floorMicros }: Load): number {
-    const runMicros = Math.max(assumedGap * floorMicros, this.#sampleMicros);
+    const rotationMicros =
+      Math.min(this.#rotatedBytes, mostCopies * work.bytes) / this.#bytesPerMicro;
+    const runMicros = Math.max(assumedGap * floorMicros, this.#sampleMicros, rotationMicros);
     const checkMicros = (passesPerTrial * work.bytes) / this.#bytesPerMicro;
     return overheadMilliseconds + (runsPerTrial * runMicros + checkMicros) / 1000;
   }

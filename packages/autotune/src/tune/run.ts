@@ -1,5 +1,4 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import type { Trial } from "@kernelpick/kernel-cache-nearest";
 import type { Random } from "@kernelpick/kernels";
 import type { Catalog } from "../catalog.js";
 import type { Ceilings } from "../measure/ceilings.js";
@@ -18,10 +17,10 @@ export interface Run {
   readonly pace: Pace;
   readonly cache: Job["cache"];
   readonly random: Random;
+  readonly budgetMilliseconds: number;
   /** When the budget ends. */
   readonly deadline: number;
-  /** Aborts when the user interrupts, or when a job would overrun the budget. */
+  /** Aborts when the user interrupts, or when the budget ends. */
   readonly signal: AbortSignal;
   admits(entrant: Entrant): boolean;
-  onTrials(trials: readonly Trial[]): void;
 }

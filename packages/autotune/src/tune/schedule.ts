@@ -1,5 +1,6 @@
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import type { Entrant, Job, Runner } from "../runner/runner.js";
+import { withTimeLimit } from "../time-limit.js";
 import type { Run } from "./run.js";
 import type { Target } from "./target.js";
 
@@ -16,7 +17,7 @@ export type BatchSource = () => Batch | undefined | Promise<Batch | undefined>;
 /** Sampling ends early for a kernel this much slower than the best. */
 const cutoffRatio = 1.25;
 /** A kernel hangs if it takes this many ordinary trials' time, and this much more. */
-const hang = { trials: 40, graceSeconds: 3 };
+const hang = { trials: 40, graceSeconds: 3, shareAtFirst: 0.1 };
 /** No one job may take more than this share of the time that is left. */
 const greatestShare = 0.6;
 /** How often to look at the clock while waiting for the compiler. */
@@ -85,7 +86,7 @@ async function runBatch(
       best = Math.min(best, ...outcome.samplesMicros);
     }
     recording = pause(0).then(async () => {
-      run.onTrials(await run.logbook.record(job, [outcome]));
+      await run.logbook.record(job, [outcome]);
       batch.onTrial?.(entrant, milliseconds);
     });
   }
@@ -93,18 +94,21 @@ async function runBatch(
 }
 
 export function jobFor(
-  { cache }: Run,
+  { cache, budgetMilliseconds }: Run,
   target: Target,
   entrants: readonly Entrant[],
   stage: Job["stage"],
 ): Job {
   const trials = hang.trials * entrants.length * (stage === "final" ? 3 : 1);
-  const limitSeconds = hang.graceSeconds + (trials * target.trialMilliseconds) / 1000;
+  // Until some kernel has passed, the problem may just be far slower than forecast.
+  const benefit = target.bestMicros === undefined ? hang.shareAtFirst * budgetMilliseconds : 0;
+  const limitSeconds =
+    hang.graceSeconds + Math.max(trials * target.trialMilliseconds, benefit) / 1000;
   return { problem: target.problem, entrants, cache, stage, limitSeconds };
 }
 
 /** A job's outcomes, or nothing if it was stopped for want of time, which is no fault of a kernel. */
-export async function measure(
+export function measure(
   run: Run,
   runner: Runner,
   target: Target,
@@ -112,16 +116,14 @@ export async function measure(
 ): Promise<Outcome[] | undefined> {
   const left = Math.max(0, run.deadline - performance.now());
   // There must be time to tell a kernel that hangs from a problem that is too large.
-  const allowed = Math.max(greatestShare * left, 1000 * (hang.graceSeconds + 2));
-  const overdue = AbortSignal.timeout(Math.min(Math.ceil(allowed), 2 ** 31 - 1));
-  const signal = AbortSignal.any([run.signal, overdue]);
-  try {
-    return await runner.measure(job, signal);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    target.abandoned = overdue.aborted;
-    return undefined;
-  }
+  const allowed = Math.max(greatestShare * left, 2000 * hang.graceSeconds);
+  return withTimeLimit(allowed, run.signal, (signal) =>
+    runner.measure(job, signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+      target.abandoned = true;
+      return undefined;
+    }),
+  );
 }
 
 function pause(milliseconds: number): Promise<undefined> {

@@ -52,7 +52,3 @@ export function summariseFailures(trials: readonly Trial[]): Tuning["failures"] 
     alike.slice(0, 1).map((first) => ({ ...first, count: alike.length })),
   );
 }
-
-export function geometricMean(values: readonly number[]): number {
-  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
-}

@@ -109,6 +109,6 @@ export interface Tuning {
   readonly heldOutShapes: number;
   /** The efficiency that the best few kernels reach, for each number of them. */
   readonly portfolio: readonly { readonly kernels: number; readonly efficiency: number }[];
-  /** Null if nothing was measured. */
+  /** Null if no kernel passed on any problem. */
   readonly selector: Selector | null;
 }

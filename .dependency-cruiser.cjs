@@ -1,0 +1,61 @@
+/** What each package may import of the others. `docs/architecture.md` gives the reasons. */
+const core = ["predicates", "problem-key"];
+const mayImport = {
+  report: ["selector", "kernel-cache-nearest", "problem-key"],
+  workloads: ["shape-inference", "problem-key"],
+  runtime: ["selector", "kernels", "gpu-backend", ...core],
+  autotune: ["selector", "kernels", "gpu-backend", "kernel-cache-nearest", "decision-tree", ...core],
+  selector: ["kernels", "decision-tree", "kernel-cache-nearest", ...core],
+  kernels: ["fft-planner", "gpu-backend", ...core],
+  "kernel-cache-nearest": ["problem-key"],
+  "gpu-backend": [],
+  "shape-inference": [],
+  "fft-planner": [],
+  "decision-tree": [],
+  predicates: [],
+  "problem-key": [],
+};
+
+const typesOnly = { selector: "kernels", kernels: "gpu-backend" };
+
+const forbidden = [
+  ...Object.entries(mayImport).map(([name, allowed]) => ({
+    name: `${name}-imports-downwards`,
+    from: { path: `^packages/${name}/` },
+    to: { path: "^(packages|apps)/", pathNot: `^packages/(${[name, ...allowed].join("|")})/` },
+  })),
+  ...Object.entries(typesOnly).map(([name, other]) => ({
+    name: `${name}-takes-only-types-from-${other}`,
+    from: { path: `^packages/${name}/` },
+    to: { path: `^packages/${other}/`, dependencyTypesNot: ["type-only"] },
+  })),
+  {
+    name: "every-package-has-a-rule",
+    from: { path: "^packages/", pathNot: `^packages/(${Object.keys(mayImport).join("|")})/` },
+    to: {},
+  },
+  {
+    name: "only-through-entry-points",
+    from: { path: "^((?:packages|apps)/[^/]+)/" },
+    to: { path: "^(packages|apps)/", pathNot: ["^$1/", "/index\\.ts$"] },
+  },
+  {
+    name: "root-entries-run-in-a-browser",
+    from: { path: "^packages/[^/]+/src/index\\.ts$" },
+    to: { path: "^(node:)?(fs|path|os|url|module|crypto|zlib|stream|child_process)(/|$)", reachable: true },
+  },
+  {
+    name: "no-cycles",
+    from: {},
+    to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+  },
+];
+
+module.exports = {
+  forbidden: forbidden.map((rule) => ({ severity: "error", ...rule })),
+  options: {
+    exclude: "node_modules",
+    tsConfig: { fileName: "tsconfig.json" },
+    tsPreCompilationDeps: true,
+  },
+};

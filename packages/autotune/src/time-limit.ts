@@ -1,0 +1,28 @@
+/** Longer timeouts fire at once. */
+const longestTimeout = 2 ** 31 - 1;
+
+/** Calls back after a time. Returns the way to cancel that. */
+export function after(milliseconds: number, callback: () => void): () => void {
+  const timer = setTimeout(callback, Math.min(Math.max(0, milliseconds), longestTimeout));
+  return () => clearTimeout(timer);
+}
+
+/** Runs `work` with a signal that aborts when `outer` does, or when the time is up. */
+export async function withTimeLimit<Result>(
+  milliseconds: number,
+  outer: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  // Node 20 may collect an `AbortSignal.timeout` that only `AbortSignal.any` refers to.
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  const cancel = after(milliseconds, abort);
+  outer?.addEventListener("abort", abort);
+  if (outer?.aborted) abort();
+  try {
+    return await work(controller.signal);
+  } finally {
+    cancel();
+    outer?.removeEventListener("abort", abort);
+  }
+}

@@ -1,0 +1,82 @@
+import { equal } from "@kernelpick/predicates";
+import { createSelector, learnSelector, type Selector } from "@kernelpick/selector";
+import { identityOf } from "../catalog.js";
+import { tablesOf } from "../timing-tables.js";
+import { explore, validate } from "./generalise.js";
+import type { Run } from "./run.js";
+import { ShapeSampler } from "./sampling.js";
+import type { Target } from "./target.js";
+import type { Timetable } from "./timetable.js";
+import type { TuneOptions, Tuning } from "./tuning.js";
+
+/** Shapes to sample, however much time is left: a few for each tuned problem, and at least some. */
+const mostShapes = { perProblem: 8, atLeast: 64, validating: 60 };
+/** Fewer fresh shapes than this say less than cross-validation does. */
+const leastValidated = 3;
+
+type Lesson = Pick<Tuning, "selector" | "heldOutEfficiency" | "heldOutShapes" | "portfolio">;
+
+/** Learns a selector, improves it on sampled shapes, and measures it on further ones. */
+export async function learnAndValidate(
+  run: Run,
+  targets: readonly Target[],
+  { samplingShare, lastTrial }: Timetable,
+  { ranges = [], maxKernels, seed, onPhase }: TuneOptions,
+): Promise<Lesson> {
+  if (!run.logbook.trials.some(({ outcome }) => outcome.status === "measured")) {
+    const selector = untunedSelector(run, targets);
+    return { selector, heldOutEfficiency: null, heldOutShapes: 0, portfolio: [] };
+  }
+  const counts = new Map(targets.map(({ key, count }) => [key, count]));
+  const learn = (): ReturnType<typeof learnSelector> =>
+    learnSelector(tablesOf(run.logbook.trials, run.catalog, counts), { maxKernels, seed });
+  const tuned = targets.filter(({ bestMicros }) => bestMicros !== undefined);
+  const sampler = new ShapeSampler(run, tuned, ranges);
+
+  const start = performance.now();
+  let learnt = learn();
+  // Learning again will take longer, on more shapes.
+  const spare = lastTrial - performance.now() - 2 * (performance.now() - start);
+  if (spare > 0 && !run.signal.aborted) {
+    onPhase?.("sampling");
+    await explore(run, sampler, learnt.doubt, {
+      shapes: Math.max(mostShapes.atLeast, mostShapes.perProblem * tuned.length),
+      end: performance.now() + samplingShare * spare,
+    });
+    learnt = learn();
+  }
+
+  onPhase?.("validating");
+  const { selector, portfolio, heldOutEfficiency } = learnt;
+  const allowance = { shapes: mostShapes.validating, end: lastTrial };
+  const efficiencies = await validate(run, sampler, selector, allowance);
+  if (efficiencies.length < leastValidated) {
+    return { selector, portfolio, heldOutEfficiency, heldOutShapes: 0 };
+  }
+  const logarithms = efficiencies.reduce((sum, efficiency) => sum + Math.log(efficiency), 0);
+  const heldOutShapes = efficiencies.length;
+  return {
+    selector,
+    portfolio,
+    heldOutEfficiency: Math.exp(logarithms / heldOutShapes),
+    heldOutShapes,
+  };
+}
+
+/** For a run that ended before it timed anything: the last resorts, unless they were seen to fail. */
+function untunedSelector({ device }: Run, targets: readonly Target[]): Selector | null {
+  const untried = targets.filter(({ standings }) => standings.micros.size === 0);
+  const kernels = [...new Set(untried.flatMap(({ defaults }) => defaults.slice(-1)))];
+  if (kernels.length === 0) return null;
+  return createSelector({
+    devices: [device],
+    kernels: kernels.map((kernel) => ({ ...identityOf(kernel), predicate: kernel.predicate })),
+    library: {
+      kind: "rows",
+      rows: kernels.map(({ family }, kernel) => ({
+        predicate: equal("op", family),
+        library: { kind: "single", kernel },
+      })),
+    },
+  });
+}

@@ -1,0 +1,29 @@
+/** Shares of the budget. The search has what these and the final races leave, or at least its own. */
+const shares = { search: 0.3, comparing: 0.1, sampling: 0.12, validating: 0.07, closing: 0.03 };
+
+/** When each phase of a run should end, as `performance.now()` tells the time. */
+export interface Timetable {
+  /** The search goes on until then, whatever the final races will need. */
+  readonly earliestSearchEnd: number;
+  readonly comparingMilliseconds: number;
+  readonly finalsEnd: number;
+  /** Of the time left after the finals, the share for sampling. The rest is for validating. */
+  readonly samplingShare: number;
+  /** After this, only the outputs are made. */
+  readonly lastTrial: number;
+}
+
+/** A run that learns no tree, as for FFTs, gives its whole time to the search. */
+export function timetableUntil(deadline: number, learnsTree: boolean): Timetable {
+  const start = performance.now();
+  const span = deadline - start;
+  const lastTrial = deadline - shares.closing * span;
+  const generalising = learnsTree ? shares.sampling + shares.validating : 0;
+  return {
+    earliestSearchEnd: start + shares.search * span,
+    comparingMilliseconds: learnsTree ? shares.comparing * span : 0,
+    finalsEnd: lastTrial - generalising * span,
+    samplingShare: shares.sampling / (shares.sampling + shares.validating),
+    lastTrial,
+  };
+}

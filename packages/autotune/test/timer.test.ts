@@ -1,0 +1,72 @@
+import type { Command, Device } from "@kernelpick/gpu-backend";
+import { medianMicros } from "@kernelpick/kernel-cache-nearest";
+import { expect, test } from "vitest";
+import { interleave, plausible, startTimer } from "../src/measure/timer.js";
+import { Resources } from "../src/verify/resources.js";
+
+type Timed = Command & { micros: number; set: number };
+
+/** A device whose clock shows only whole ticks, and where starting a recording costs 8 µs. */
+function deviceTicking(tickMicros: number) {
+  let now = 0;
+  const log: Timed[] = [];
+  const reading = () => tickMicros * Math.floor(now / tickMicros);
+  const record = async (commands: readonly Timed[]) => ({
+    async measureMicros() {
+      const start = reading();
+      now += commands.reduce((sum, { micros }) => sum + micros, 8);
+      log.push(...commands);
+      return reading() - start;
+    },
+    dispose: () => undefined,
+  });
+  return { device: { record } as unknown as Device, log };
+}
+
+const timerOf = (device: Device, micros: number, sets = 1) => {
+  const call = (set: number): Timed[] => [{ enqueue: () => undefined, micros, set }];
+  return startTimer(device, { call, sets, sampleMicros: 1500 }, new Resources());
+};
+const sampling = { rounds: 5, patienceMicros: 1e9 };
+
+test.each([
+  [10, 20],
+  [20, 10],
+])("a clock that ticks every 65,536 ns tells %d µs from %d", async (...times) => {
+  const { device } = deviceTicking(65.536);
+  const timers = [await timerOf(device, times[0]), await timerOf(device, times[1])];
+  const measured = (await interleave(timers, sampling)).map((samplesMicros) =>
+    medianMicros({ outcome: { status: "measured", samplesMicros, relativeError: 0 } }),
+  );
+  for (const [index, micros] of measured.entries()) {
+    expect(micros / (times[index] ?? 0)).toBeCloseTo(1, 1);
+  }
+});
+
+test("a sample goes through every set of operands equally", async () => {
+  const { device, log } = deviceTicking(0.001);
+  const timer = await timerOf(device, 400, 7);
+  log.length = 0;
+  await timer.sample();
+  expect(log.map(({ set }) => set)).toEqual([0, 1, 2, 3, 4, 5, 6]);
+});
+
+test("candidates take turns, in alternating order", async () => {
+  const { device, log } = deviceTicking(0.001);
+  const timers = [await timerOf(device, 2000), await timerOf(device, 3000)];
+  log.length = 0;
+  await interleave(timers, { ...sampling, rounds: 3 });
+  expect(log.map(({ micros }) => micros)).toEqual([2000, 3000, 3000, 2000, 2000, 3000]);
+});
+
+test("a clear loser is dropped after one sample", async () => {
+  const { device } = deviceTicking(0.001);
+  const lengthAt = async (cutoffMicros: number) =>
+    (await interleave([await timerOf(device, 100)], { ...sampling, cutoffMicros }))[0]?.length;
+  expect([await lengthAt(10), await lengthAt(90), await lengthAt(110)]).toEqual([1, 1, 5]);
+});
+
+test("impossible samples are discarded", () => {
+  expect(plausible([10, -3, Number.NaN, 0, 11, 1.8e16, 0.01, 30, 12])).toEqual([10, 11, 30, 12]);
+  expect(plausible([-1, Number.POSITIVE_INFINITY])).toEqual([]);
+});
