@@ -68,5 +68,8 @@ export function dataTypeOf(code: number | string): DataType | undefined {
   return typeof code === "number" ? numbered[code - 1] : numbered.find((name) => name === code);
 }
 
-export const isIntegerType = (dtype: DataType | undefined): boolean =>
-  dtype === "BOOL" || (dtype?.includes("INT") ?? false);
+const integerTypes = new Set<DataType | undefined>(
+  numbered.filter((dtype) => dtype === "BOOL" || dtype.includes("INT")),
+);
+
+export const isIntegerType = (dtype: DataType | undefined): boolean => integerTypes.has(dtype);

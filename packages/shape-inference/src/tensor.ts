@@ -70,8 +70,12 @@ export function commonSequence(a: Sequence, b: Sequence): Sequence {
   return { common: first && second ? commonPattern(first, second) : (first ?? second) };
 }
 
+export interface SymbolSource {
+  fresh(): Extent;
+}
+
 /** One tensor of a pattern, with a fresh symbol wherever the pattern leaves room. */
-export const instantiate = ({ dtype, shape }: Pattern, fresh: () => Extent): Tensor => ({
+export const instantiate = ({ dtype, shape }: Pattern, source: SymbolSource): Tensor => ({
   dtype,
-  shape: shape?.map((extent) => extent ?? fresh()),
+  shape: shape?.map((extent) => extent ?? source.fresh()),
 });

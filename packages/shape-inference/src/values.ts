@@ -12,7 +12,7 @@ export const elementCount = (shape: readonly number[]): number =>
 export function isFollowed(dtype: DataType | undefined, shape: readonly number[]): boolean {
   const limit = isIntegerType(dtype) ? limits.integerValues : limits.floatValues;
   // An empty tensor may have other extents that are huge.
-  return dtype !== undefined && elementCount(shape.map((extent) => extent || 1)) <= limit;
+  return dtype !== undefined && shape.reduce((count, extent) => count * (extent || 1), 1) <= limit;
 }
 
 /** The values of a tensor, from a function of each element's position. */

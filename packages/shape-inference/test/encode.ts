@@ -20,14 +20,21 @@ export function encode(message) {
 
 const repeated = (field, values) => values.map((value) => [field, value]);
 
-export const input = (name, dataType, shape) => {
+const named = (name, ...fields) => [[1, name], ...fields];
+
+export function input(name, dataType, shape) {
   const dimensions = shape.map((extent) => [[typeof extent === "number" ? 1 : 2, extent]]);
   const tensorType = [
     [1, dataType],
     [2, repeated(1, dimensions)],
   ];
-  return [11, [[1, name], ...[[2, [[1, tensorType]]]]]];
-};
+  return [11, named(name, [2, [[1, tensorType]]])];
+}
+
+export const attribute = (name, value) => [
+  5,
+  named(name, [typeof value === "string" ? 4 : 3, value]),
+];
 
 export const initializer = (name, dataType, shape, ...data) => [
   5,
@@ -37,7 +44,7 @@ export const initializer = (name, dataType, shape, ...data) => [
 export const storedIn = (file, offset = 0) => [
   ...Object.entries({ location: file, offset: `${offset}` }).map(([key, value]) => [
     13,
-    [[1, key], ...repeated(2, [value])],
+    named(key, [2, value]),
   ]),
   [14, 1],
 ];

@@ -105,8 +105,12 @@ test("a slice of a table of positions does not make expressions grow layer by la
     `mask${layer} = Slice table past total${layer}`,
     `x${layer + 1} = Add x${layer} mask${layer}`,
   ]);
-  const tensors = { x0: float("s"), cache: float("p"), table: float(1024) };
-  expect(shapeOf(infer(tensors, ["past = Shape cache", ...layers.flat()]), "x48")).toEqual(["s"]);
+  for (const length of ["s", 1]) {
+    const tensors = { x0: float(length), cache: float("p"), table: float(1024) };
+    expect(shapeOf(infer(tensors, ["past = Shape cache", ...layers.flat()]), "x48")).toEqual([
+      length,
+    ]);
+  }
 });
 
 test("symbols travel through values", () => {

@@ -1,4 +1,4 @@
-import { add, constantOf, multiply, negate, subtract, termsOf } from "./arithmetic.js";
+import { add, multiply, negate, subtract, termsOf } from "./arithmetic.js";
 import {
   type Atom,
   byText,
@@ -62,7 +62,7 @@ export function isDifferent(a: Extent, b: Extent): boolean {
 }
 
 /** The operands of an associative operation, with nested uses of it opened up. */
-function flatten(kind: Atom["kind"], extents: readonly Extent[]): Extent[] {
+export function flatten(kind: Atom["kind"], extents: readonly Extent[]): Extent[] {
   return extents.flatMap((extent) => {
     const atom = soleAtom(extent);
     return atom?.kind === kind ? atom.operands : [extent];
@@ -70,7 +70,7 @@ function flatten(kind: Atom["kind"], extents: readonly Extent[]): Extent[] {
 }
 
 /** Drops each operand that another makes redundant, and sorts the rest with numbers last. */
-function essential(
+export function essential(
   operands: Extent[],
   absorbs: (kept: Extent, other: Extent) => boolean,
 ): Extent[] {
@@ -127,42 +127,4 @@ export function equal(a: Extent, b: Extent): Extent {
 export function choose(condition: Extent, whenTrue: Extent, whenFalse: Extent): Extent {
   if (typeof condition === "number") return condition ? whenTrue : whenFalse;
   return add(whenFalse, multiply(condition, subtract(whenTrue, whenFalse)));
-}
-
-/** The extent as it would be if no slice were cut short by a table of fixed size. */
-function uncapped(extent: Extent): Extent {
-  const lift = (atom: Atom): Extent =>
-    atom.kind === "min" && lowOf(atom.operands.at(-1) ?? 0) > 1
-      ? minimum(...atom.operands.slice(0, -1))
-      : fromAtom(atom);
-  return termsOf(extent)
-    .map(({ coefficient, atoms }) => atoms.map(lift).reduce(multiply, coefficient))
-    .reduce(add, constantOf(extent));
-}
-
-/**
- * Whether broadcasting `kept` with `other` gives `kept`, which holds if other is 1 whenever kept
- * is. A slice of a table, such as of positions, is assumed not to lie wholly past the table's end:
- * allowing for that would double a transformer's expressions at every layer.
- */
-function absorbsBroadcast(kept: Extent, other: Extent): boolean {
-  if (other === 1 || lowOf(kept) > 1 || highOf(kept) < 1 || isSame(kept, other)) return true;
-  return isSame(uncapped(other), kept) && isAtMost(other, kept);
-}
-
-/** The extent that compatible extents broadcast to. Not their maximum, since 1 with 0 gives 0. */
-export function broadcastExtents(...extents: Extent[]): Extent {
-  const fixed = extents.find((extent) => typeof extent === "number" && extent !== 1);
-  if (fixed !== undefined) return fixed;
-  const operands = essential(flatten("broadcast", extents), absorbsBroadcast);
-  if (operands.length === 1) return operands[0] as Extent;
-  if (operands.every((operand) => lowOf(operand) >= 1)) return maximum(...operands);
-  return fromAtom({
-    kind: "broadcast",
-    text: `broadcast(${operands.join(", ")})`,
-    operands,
-    rebuild: broadcastExtents,
-    low: 0,
-    high: Math.max(...operands.map(highOf)),
-  });
 }

@@ -92,9 +92,12 @@ export const boundsOf = (extent: Extent): Bounds =>
 
 export function multiplyBounds(a: Bounds, b: Bounds): Bounds {
   // Zero times an absent bound is zero, not NaN.
-  const corners = [a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high].map(
-    (corner) => corner || 0,
-  );
+  const corners = [
+    a.low * b.low || 0,
+    a.low * b.high || 0,
+    a.high * b.low || 0,
+    a.high * b.high || 0,
+  ];
   return withoutRoundedBounds(Math.min(...corners), Math.max(...corners));
 }
 
@@ -151,7 +154,9 @@ export function symbol(name: string): Extent {
 
 /** Whether two extents are the same number or the same simplified expression. */
 export function isSame(a: Extent, b: Extent): boolean {
-  return a === b || (typeof a === "object" && typeof b === "object" && `${a}` === `${b}`);
+  return (
+    a === b || (typeof a === "object" && typeof b === "object" && a.toString() === b.toString())
+  );
 }
 
 export const isInteger = (extent: Extent): boolean =>

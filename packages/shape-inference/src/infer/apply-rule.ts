@@ -1,5 +1,5 @@
 import { attempt } from "../errors.js";
-import { highOf, isInteger, knownAtLeast } from "../extent/expression.js";
+import { type Extent, isInteger, knownAtLeast, lowOf } from "../extent/expression.js";
 import { limits } from "../limits.js";
 import type { Rule, ShapeRule } from "../rule.js";
 import { formatShape, isNumeric, type Shape, type Tensor } from "../tensor.js";
@@ -15,11 +15,12 @@ export function applyRule(rule: Rule, node: NodeContext): readonly Tensor[] {
   if (!("outputs" in rule)) return applySteps(rule, node);
   const outputs = attempt(() => rule.outputs(node)) ?? [];
   for (const { shape } of outputs) if (shape) checkedShape(shape, node);
+  if (outputs.length === node.outputCount) return outputs;
   return node.source.outputs.map((_, index) => outputs[index] ?? {});
 }
 
 function applySteps(rule: ShapeRule, node: NodeContext): Tensor[] {
-  const types = attempt(() => rule.types?.(node) ?? []);
+  const types = rule.types ? attempt(() => rule.types?.(node)) : [];
   const shapes = attempt(() => rule.shapes(node));
   return node.source.outputs.map((_, index) => {
     const dtype = !types || index < types.length ? types?.[index] : node.type(0);
@@ -28,22 +29,26 @@ function applySteps(rule: ShapeRule, node: NodeContext): Tensor[] {
     if (!rule.values || !isNumeric(shape) || !isFollowed(dtype, shape)) return { dtype, shape };
     if (!node.frame.session.affordsValues(elementCount(shape))) return { dtype, shape };
     const values = attempt(() => rule.values?.(node, shape, index));
-    const unread = isNumeric(values) ? undefined : node.inputs.find((from) => from?.unread)?.unread;
-    const isAnyKnown = values?.length === 0 || values?.some((value) => value !== undefined);
-    return { dtype, shape, ...(isAnyKnown && { values }), ...(unread && { unread }) };
+    if (isNumeric(values)) return { dtype, shape, values };
+    const unread = node.inputs.find((input) => input?.unread)?.unread;
+    const isAnyKnown = values?.some((value) => value !== undefined);
+    return { dtype, shape, values: isAnyKnown ? values : undefined, unread };
   });
 }
+
+const isPossible = (extent: Extent): boolean =>
+  typeof extent === "number"
+    ? Number.isSafeInteger(extent) && extent >= 0
+    : isInteger(extent) && extent.high >= 0;
 
 /** Rejects impossible extents. The others are not negative if the node runs, which is noted. */
 function checkedShape(shape: Shape, node: NodeContext): Shape {
   if (shape.length > limits.rank) {
     node.fail(`rank ${shape.length} is over the limit of ${limits.rank}`);
   }
-  return shape.map((extent) => {
-    const isValid = typeof extent === "number" ? Number.isSafeInteger(extent) : isInteger(extent);
-    if (!isValid || highOf(extent) < 0) {
-      node.fail(`the output would have the impossible shape ${formatShape(shape)}`);
-    }
-    return knownAtLeast(extent, 0);
-  });
+  if (!shape.every(isPossible)) {
+    node.fail(`the output would have the impossible shape ${formatShape(shape)}`);
+  }
+  const isNoted = shape.every((extent) => lowOf(extent) >= 0);
+  return isNoted ? shape : shape.map((extent) => knownAtLeast(extent, 0));
 }

@@ -1,4 +1,4 @@
-import type { Attribute } from "../graph.js";
+import type { Attribute, Graph, GraphNode } from "../graph.js";
 import type { Tensor } from "../tensor.js";
 import type { InferredNode } from "./inferred-node.js";
 import type { Session } from "./session.js";
@@ -11,6 +11,7 @@ export interface Frame {
   readonly outer?: Frame;
   /** The optional inputs that a function's caller left out. */
   readonly omitted?: ReadonlySet<string>;
+  readonly order: (graph: Graph) => readonly GraphNode[];
   readonly opset: number;
   readonly callerAttributes?: ReadonlyMap<string, Attribute | undefined>;
   readonly depth: number;

@@ -7,9 +7,10 @@ import type { Tensor } from "../tensor.js";
 import type { Frame } from "./frame.js";
 import type { InferredNode } from "./inferred-node.js";
 import { withValues } from "./input-values.js";
+import { sortedNodes } from "./node-order.js";
 import { Session } from "./session.js";
 import { bindSymbols, freeInputs } from "./symbols.js";
-import { walkGraph } from "./walk.js";
+import { MissingTensorError, walkGraph } from "./walk.js";
 
 /** What a caller may add to a model. */
 export interface InferenceOptions {
@@ -43,6 +44,16 @@ export interface Inference {
  * @throws {@link ModelError} for a malformed graph, or options that do not fit it.
  */
 export function inferShapes(model: Model, options: InferenceOptions = {}): Inference {
+  try {
+    return inferInOrder(model, options, (graph) => graph.nodes);
+  } catch (error) {
+    if (!(error instanceof MissingTensorError)) throw error;
+    // ONNX demands that producers come first, but some optimisers do not write them so.
+    return inferInOrder(model, options, sortedNodes);
+  }
+}
+
+function inferInOrder(model: Model, options: InferenceOptions, order: Frame["order"]): Inference {
   const rules = options.rules
     ? new Map([...builtInRules, ...Object.entries(options.rules)])
     : builtInRules;
@@ -52,6 +63,7 @@ export function inferShapes(model: Model, options: InferenceOptions = {}): Infer
     session,
     tensors: startingTensors(model, session, options.values ?? {}),
     opset: model.opsets?.[""] ?? newestOpset,
+    order,
     depth: 0,
     unrolled: 1,
     nodes: [],
@@ -73,7 +85,7 @@ function startingTensors(
   const tensors = new Map<string, Tensor>();
   for (const input of freeInputs(model)) {
     const fresh = (): Extent => session.freshSymbol(input.name);
-    tensors.set(input.name, session.declaredTensor(input, fresh));
+    tensors.set(input.name, session.declaredTensor(input, { fresh }));
   }
   for (const [name, constant] of model.graph.constants ?? []) tensors.set(name, constant);
   const inputNames = model.graph.inputs.map((input) => input.name);

@@ -1,6 +1,7 @@
 import type { DataType } from "../data-type.js";
 import { giveUp, ShapeError } from "../errors.js";
-import { broadcastExtents, isDifferent } from "../extent/comparison.js";
+import { broadcastExtents } from "../extent/broadcast.js";
+import { isDifferent } from "../extent/comparison.js";
 import { type Extent, isSame } from "../extent/expression.js";
 import type { GraphNode } from "../graph.js";
 import { limits } from "../limits.js";
@@ -14,8 +15,6 @@ import type { Frame } from "./frame.js";
  * of unknown rank, ends the rule's current step and leaves that step's result unknown.
  */
 export class NodeContext {
-  /** The node's attributes. */
-  readonly attributes: AttributeReader;
   /** @hidden */
   readonly source: GraphNode;
   /** @hidden */
@@ -27,7 +26,11 @@ export class NodeContext {
     this.source = source;
     this.frame = frame;
     this.#inputs = inputs;
-    this.attributes = new AttributeReader(this);
+  }
+
+  /** The node's attributes. */
+  get attributes(): AttributeReader {
+    return new AttributeReader(this);
   }
 
   /** The node's name, or else its first output's. */
@@ -58,7 +61,9 @@ export class NodeContext {
   }
 
   /** A new symbol, for an extent that depends on data. */
-  readonly fresh = (): Extent => this.frame.session.freshSymbol(this.name);
+  fresh(): Extent {
+    return this.frame.session.freshSymbol(this.name);
+  }
 
   /** Whether an optional input is given. */
   has(index: number): boolean {
@@ -94,7 +99,7 @@ export class NodeContext {
   /** A shape of which only the rank is known. */
   freshShape(rank: number): Shape {
     if (rank > limits.rank) this.fail(`rank ${rank} is over the limit of ${limits.rank}`);
-    return Array.from({ length: rank }, this.fresh);
+    return Array.from({ length: rank }, () => this.fresh());
   }
 
   /** A small input's elements, some or all of which may be unknown. */
@@ -146,11 +151,12 @@ export class NodeContext {
 
   /** The shape that two shapes broadcast to, aligned at their last axes. */
   broadcast(a: Shape, b: Shape): Shape {
+    if (a === b || b.length === 0) return a;
     const [long, short] = a.length >= b.length ? [a, b] : [b, a];
     return long.map((extent, axis) => {
-      const other = short[axis - long.length + short.length] ?? 1;
-      if (other === 1 || isSame(extent, other)) return extent;
-      if (extent === 1) return other;
+      const other = short[axis - long.length + short.length];
+      if (other === undefined || isSame(extent, other)) return extent;
+      if (extent === 1 || other === 1) return broadcastExtents(extent, other);
       if (isDifferent(extent, 1) && isDifferent(other, 1) && isDifferent(extent, other)) {
         this.fail(`extents ${extent} and ${other} do not broadcast`);
       }

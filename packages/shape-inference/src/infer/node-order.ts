@@ -23,13 +23,8 @@ function freeNames({ inputs, constants, nodes, outputs }: Graph): string[] {
 
 /** Depth first, with a stack of its own since chains can be deeper than the call stack. */
 function sortNodes(nodes: readonly GraphNode[]): GraphNode[] {
-  const producers = new Map<string, GraphNode>();
-  for (const node of nodes) {
-    for (const name of node.outputs) {
-      if (producers.has(name)) throw new ModelError(`tensor "${name}" is made more than once`);
-      if (name) producers.set(name, node);
-    }
-  }
+  const producers = new Map(nodes.flatMap((node) => node.outputs.map((name) => [name, node])));
+  producers.delete("");
   const sorted = new Set<GraphNode>();
   const opened = new Set<GraphNode>();
   const stack = nodes.toReversed();
@@ -52,8 +47,8 @@ function sortNodes(nodes: readonly GraphNode[]): GraphNode[] {
 
 const orders = new WeakMap<Graph, readonly GraphNode[]>();
 
-/** Producers before consumers. ONNX demands this order, but some optimisers do not write it. */
-export function nodesInOrder(graph: Graph): readonly GraphNode[] {
+/** Producers before consumers. A body is sorted once, however often it runs. */
+export function sortedNodes(graph: Graph): readonly GraphNode[] {
   const order = orders.get(graph) ?? sortNodes(graph.nodes);
   orders.set(graph, order);
   return order;

@@ -3,7 +3,7 @@ import { type Extent, symbol } from "../extent/expression.js";
 import type { DeclaredType, GraphNode, LocalFunction, Model } from "../graph.js";
 import { limits } from "../limits.js";
 import type { Rule } from "../rule.js";
-import { instantiate, type Tensor } from "../tensor.js";
+import { instantiate, type SymbolSource, type Tensor } from "../tensor.js";
 
 const freshPrefix = "unknown_";
 
@@ -49,7 +49,7 @@ export class Session {
   }
 
   /** A tensor as the model declares it, with the symbols that are bound replaced. */
-  declaredTensor({ dtype, shape, sequence, layout }: DeclaredType, fresh: () => Extent): Tensor {
+  declaredTensor({ dtype, shape, sequence, layout }: DeclaredType, source: SymbolSource): Tensor {
     // A symbol of a sequence's own may differ from item to item.
     const extentOf = (name: string): Extent | null =>
       this.symbols.get(name) ?? (sequence ? null : symbol(name));
@@ -58,7 +58,7 @@ export class Session {
       shape: shape?.map((extent) => (typeof extent === "string" ? extentOf(extent) : extent)),
     };
     if (sequence) return { sequence: { common: pattern } };
-    return { ...instantiate(pattern, fresh), ...(layout && { layout }) };
+    return { ...instantiate(pattern, source), ...(layout && { layout }) };
   }
 
   countNestedVisits(nodes: number): void {

@@ -7,7 +7,8 @@ import { applyRule } from "./apply-rule.js";
 import { type Frame, findTensor } from "./frame.js";
 import { InferredNode } from "./inferred-node.js";
 import { NodeContext } from "./node-context.js";
-import { nodesInOrder } from "./node-order.js";
+
+export class MissingTensorError extends ModelError {}
 
 /** A finished pass over a subgraph. */
 export interface Pass {
@@ -22,21 +23,30 @@ export function walkGraph(graph: Graph, frame: Frame): void {
     declarations ??= new Map(graph.declared?.map((entry) => [entry.name, entry]));
     return frame.session.ignoreDeclared ? undefined : declarations.get(name);
   };
-  for (const source of nodesInOrder(graph)) {
+  for (const source of frame.order(graph)) {
     const inputs = source.inputs.map((name) =>
       name === "" || frame.omitted?.has(name) ? undefined : requireTensor(frame, name),
     );
     const outputs = inferNode(new NodeContext(source, inputs, frame), declared);
     source.outputs.forEach((name, index) => {
-      if (name) frame.tensors.set(name, outputs[index] ?? {});
+      if (name) defineTensor(frame, name, outputs[index] ?? {});
     });
+  }
+}
+
+function defineTensor({ tensors }: Frame, name: string, tensor: Tensor): void {
+  const count = tensors.size;
+  if (tensors.set(name, tensor).size === count) {
+    throw new ModelError(`tensor "${name}" is made more than once`);
   }
 }
 
 function requireTensor(frame: Frame, name: string): Tensor {
   const tensor = findTensor(frame, name);
   if (tensor) return tensor;
-  throw new ModelError(`tensor "${name}" is used, but no input, constant or node provides it`);
+  throw new MissingTensorError(
+    `tensor "${name}" is used, but no input, constant or node provides it`,
+  );
 }
 
 function inferNode(
@@ -50,7 +60,7 @@ function inferNode(
   if (!rule) frame.warnings.add(`operator ${source.operator} is unknown`);
   const outputs = rule
     ? applyRule(rule, node)
-    : source.outputs.map((name) => frame.session.declaredTensor(declared(name) ?? {}, node.fresh));
+    : source.outputs.map((name) => frame.session.declaredTensor(declared(name) ?? {}, node));
   frame.nodes.push(new InferredNode(node, rule, outputs));
   return outputs;
 }

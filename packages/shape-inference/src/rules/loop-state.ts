@@ -38,7 +38,7 @@ export function settle(
   run: (state: readonly Tensor[]) => { pass: Pass; state: readonly Tensor[] },
 ): { pass: Pass; state: Tensor[] } {
   const sample = (invariant: Invariant): Tensor =>
-    invariant.sequence ? { sequence: invariant.sequence } : instantiate(invariant, node.fresh);
+    invariant.sequence ? { sequence: invariant.sequence } : instantiate(invariant, node);
   for (let invariants: readonly Invariant[] = initial; ; ) {
     const { pass, state } = run(invariants.map(sample));
     const weaker = invariants.map((invariant, index) => weaken(invariant, entry(state, index)));

@@ -36,7 +36,7 @@ const goesOn = (pass: Pass): Extent | undefined => entry(pass.outputs, 0).values
 
 function stacked(node: NodeContext, pattern: Pattern, count: Extent): Tensor {
   const { dtype, shape } = pattern;
-  return instantiate({ dtype, shape: shape && [count, ...shape] }, node.fresh);
+  return instantiate({ dtype, shape: shape && [count, ...shape] }, node);
 }
 
 /** Follows a short loop turn by turn, which is exact even where shapes grow. */

@@ -77,7 +77,7 @@ function sequenceMap(node: NodeContext): Tensor[] {
         const sequence = position === 0 ? sequenceInput(node) : input.sequence;
         if (!sequence) return input;
         const item = index === undefined ? undefined : sequence.items?.[index];
-        return item ?? instantiate(itemPattern(sequence) ?? {}, node.fresh);
+        return item ?? instantiate(itemPattern(sequence) ?? {}, node);
       }),
     );
   const { items } = sequenceInput(node);

@@ -62,7 +62,7 @@ function itemAt(node: NodeContext): Tensor {
   const { items } = sequence;
   const position = items && positionIn(node, items, 1, items.length - 1);
   if (items && position !== undefined) return entry(items, position);
-  return instantiate(itemPattern(sequence) ?? {}, node.fresh);
+  return instantiate(itemPattern(sequence) ?? {}, node);
 }
 
 function splitToSequence(node: NodeContext): Sequence {
@@ -109,7 +109,7 @@ function concatenated(node: NodeContext): Tensor {
     stacks ? 0 : 1,
     each === null ? null : multiply(each, length),
   );
-  return instantiate({ dtype, shape: joined }, node.fresh);
+  return instantiate({ dtype, shape: joined }, node);
 }
 
 const givingSequence = (
@@ -136,7 +136,7 @@ export const sequenceRules: Rules = withoutFlops({
   Optional: {
     outputs: (node) => [
       node.inputs[0] ??
-        node.frame.session.declaredTensor(node.attributes.declaredType("type"), node.fresh),
+        node.frame.session.declaredTensor(node.attributes.declaredType("type"), node),
     ],
   },
   OptionalGetElement: { outputs: (node) => [node.input(0)] },
