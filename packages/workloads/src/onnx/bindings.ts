@@ -38,7 +38,11 @@ function parseChoice(text: string): Choice {
   if (/^0\d+$/.test(text)) {
     throw new WorkloadError(`${text} starts with 0; write numbers without thousands separators`);
   }
-  return parseSizeRange(text) ?? (/^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text);
+  const range = parseSizeRange(text);
+  if (range && range.max >= 2 ** 31) {
+    throw new WorkloadError(`a symbol is a whole number below 2^31, not ${range.max}`);
+  }
+  return range ?? (/^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text);
 }
 
 /** Reads `batch=1,8,seq=1..512`, in which a name begins the next symbol's values. */

@@ -65,9 +65,10 @@ export class ModelReader {
       .filter(([symbol, value]) => typeof value !== "number" && !Object.hasOwn(dims, symbol))
       .map(([symbol]) => symbol);
     if (unbound.length === 0) return;
+    const which = unbound.length === bound.size ? "every symbol" : unbound.join(", ");
     const complaints = [
       ...describeStrangers(this.#strangers()),
-      `${unbound.join(", ")} must be bound, as in --dim ${shellWord(`${unbound[0]}=1`)}`,
+      `${which} must be bound, as in --dim ${shellWord(`${unbound[0]}=1`)}`,
       listSymbols([...bound.keys()]),
     ];
     throw new WorkloadError(complaints.join("; "));

@@ -1,3 +1,4 @@
+import type { Problem } from "@kernelpick/problem-key";
 import type { Inference, InferredNode } from "@kernelpick/shape-inference";
 import type { Workload, WorkloadSink } from "../workload.js";
 import { WorkloadBuilder } from "../workload-builder.js";
@@ -7,6 +8,10 @@ import { toProblem } from "./work-problem.js";
 /** Arithmetic on shapes, which a runtime folds away. */
 const isFolded = ({ outputs }: InferredNode): boolean =>
   outputs.every(({ values }) => values?.every((value) => typeof value === "number"));
+
+/** Such as the product with an empty cache, for which no kernel is launched. */
+const isEmpty = (problem: Problem): boolean =>
+  ["m", "n", "k", "batch", "rows", "inner"].some((field) => problem[field] === 0);
 
 function addNode(node: InferredNode, file: string, sink: WorkloadSink): void {
   const source = `${file}: ${node.name}`;
@@ -29,6 +34,7 @@ function addNode(node: InferredNode, file: string, sink: WorkloadSink): void {
   } else {
     try {
       for (const { problem, calls, note } of work.map(toProblem)) {
+        if (calls === 0 || isEmpty(problem)) continue;
         const notes = [note, !isCounted && "counted once, as data decides how often it runs"];
         const text = notes.filter(Boolean).join("; ");
         sink.add({ problem, count: calls * runs, sources: [source], ...(text && { note: text }) });

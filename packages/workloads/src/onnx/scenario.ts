@@ -1,6 +1,7 @@
 import { formatProblem, type Problem } from "@kernelpick/problem-key";
 import { type SizeRange, sizeAt, spread } from "../size-range.js";
 import type { Workload, WorkloadSink } from "../workload.js";
+import { WorkloadBuilder } from "../workload-builder.js";
 import { ifValid } from "../workload-error.js";
 import { type Choice, isRange, type Scenario } from "./bindings.js";
 
@@ -34,26 +35,32 @@ function candidates(picked: readonly [string, Choice][], random: () => number): 
   );
 }
 
+/** Adds the mean of the runs, times the scenario's weight. */
 function addRuns(runs: readonly Workload[], { scenario, sink }: Destination): void {
-  const share = scenario.weight / runs.length;
-  const keys = runs.map((run) => new Set(run.entries.map(({ problem }) => formatProblem(problem))));
+  // Summed before they are divided, so that a count which every run has stays whole.
+  const totals = new WorkloadBuilder();
   for (const { entries, skipped } of runs) {
-    for (const entry of entries) {
-      const key = formatProblem(entry.problem);
-      sink.add({
-        ...entry,
-        count: entry.count * share,
-        ...(scenario.name !== undefined && { case: scenario.name }),
-        ...(!keys.every((found) => found.has(key)) && { sampled: true }),
-      });
-    }
-    for (const { count = 1, flops, ...skip } of skipped) {
-      sink.skip({
-        ...skip,
-        count: count * share,
-        ...(flops !== undefined && { flops: flops * share }),
-      });
-    }
+    for (const entry of entries) totals.add(entry);
+    for (const skip of skipped) totals.skip(skip);
+  }
+  const weighted = (total: number): number => (total * scenario.weight) / runs.length;
+  const keys = runs.map((run) => new Set(run.entries.map(({ problem }) => formatProblem(problem))));
+  const { entries, skipped } = totals.build();
+  for (const entry of entries) {
+    const key = formatProblem(entry.problem);
+    sink.add({
+      ...entry,
+      count: weighted(entry.count),
+      ...(scenario.name !== undefined && { case: scenario.name }),
+      ...(!keys.every((found) => found.has(key)) && { sampled: true }),
+    });
+  }
+  for (const { count = 1, flops, ...skip } of skipped) {
+    sink.skip({
+      ...skip,
+      count: weighted(count),
+      ...(flops !== undefined && { flops: weighted(flops) }),
+    });
   }
 }
 
