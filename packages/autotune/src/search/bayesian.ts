@@ -1,6 +1,6 @@
 // The default strategy. After an opening of warm starts, the prior's favourites or well spread
 // draws, each trial goes where a Gaussian process expects the most improvement.
-import type { Cell } from "./grid.js";
+import type { Cell, Key } from "./grid.js";
 import { Guide } from "./model/guide.js";
 import { Surrogate } from "./model/surrogate.js";
 import type { Proposer, Search } from "./proposer.js";
@@ -12,9 +12,14 @@ const warmOpening = 4;
 const startInterval = 4;
 /** How much of a score the prior is taken to explain. */
 const trustInPrior = 0.5;
+/**
+ * Half the turns count only a gain of this much score. Without them, a search that has found a
+ * plateau would go on varying the parameters that make no difference.
+ */
+const boldMargin = 0.75;
 const spreadDraws = 10;
-const mutations = 150;
-const freshDraws = 100;
+const mutations = 100;
+const freshDraws = 60;
 
 export function bayesian(search: Search): Proposer {
   const proposer = new Bayesian(search);
@@ -26,6 +31,8 @@ class Bayesian {
   private readonly guided?: Surrogate;
   private survey?: Guide;
   private turn = 0;
+  /** Those of the few best cells, which seldom change. */
+  private neighbourhoods = new Map<Cell, readonly Cell[]>();
 
   constructor(private readonly search: Search) {
     const { grid, ledger, prior } = search;
@@ -52,6 +59,11 @@ class Bayesian {
     return this.survey;
   }
 
+  /** Every other turn ignores the prior, so that a wrong one cannot trap the search. */
+  private get isGuidedTurn(): boolean {
+    return this.turn % 2 === 1;
+  }
+
   private opening(): Cell | undefined {
     const { ledger, starts } = this.search;
     const untried = (cells: readonly Cell[] = []): Cell | undefined =>
@@ -59,8 +71,13 @@ class Bayesian {
     const start = untried(this.turn % startInterval === 0 ? starts : starts.slice(0, warmOpening));
     if (start) return start;
     const favourites = this.guide?.favourites ?? [];
-    if (ledger.results.size < 2) return untried(starts) ?? untried(favourites) ?? this.spreadDraw();
-    if (favourites.length > 0) return untried(favourites.slice(0, warmOpening));
+    const favourite = untried(favourites.slice(0, warmOpening));
+    if (favourite) return favourite;
+    if (ledger.results.size < 2) {
+      const hint = this.isGuidedTurn ? (untried(starts) ?? untried(favourites)) : undefined;
+      return hint ?? this.spreadDraw();
+    }
+    if (favourites.length > 0) return undefined;
     return ledger.triedCount < coldOpening ? this.spreadDraw() : undefined;
   }
 
@@ -83,23 +100,20 @@ class Bayesian {
   }
 
   private mostPromising(): Cell | undefined {
-    // Every other turn goes to a model that has never seen the prior, so a wrong one cannot trap the search.
-    const guided = this.turn % 2 === 1 ? this.guided : undefined;
+    const guided = this.isGuidedTurn ? this.guided : undefined;
     const model = guided ?? this.blind;
     model.update();
     const extras = (guided && this.guide?.favourites) ?? [];
-    return model.choose(
-      this.candidates(
-        model.leaders.map(({ cell }) => cell),
-        extras,
-      ),
-    );
+    const leaders = model.leaders.map(({ cell }) => cell);
+    // Two turns at a time, so that each of the two models is bold in half of its own.
+    const margin = this.turn % 4 < 2 ? boldMargin : 0;
+    return model.choose(this.candidates(leaders, extras), margin);
   }
 
   /** All of a small space. Of a large one, cells near the leaders and some from anywhere. */
   private candidates(leaders: readonly Cell[], extras: readonly Cell[]): Cell[] {
     const { grid, ledger } = this.search;
-    const found = new Map<string, Cell>();
+    const found = new Map<Key, Cell>();
     const offer = (cell: Cell | undefined): void => {
       if (cell && !ledger.isTried(cell)) found.set(cell.key, cell);
     };
@@ -107,7 +121,12 @@ class Bayesian {
       for (const configuration of grid.space) offer(grid.cellOf(configuration));
       return [...found.values()];
     }
-    for (const leader of leaders.slice(0, 3)) grid.neighbours(leader).forEach(offer);
+    this.neighbourhoods = new Map(
+      leaders
+        .slice(0, 3)
+        .map((cell) => [cell, this.neighbourhoods.get(cell) ?? grid.neighbours(cell)]),
+    );
+    for (const neighbours of this.neighbourhoods.values()) neighbours.forEach(offer);
     for (let count = 0; count < mutations; count++) {
       offer(grid.mutate(leaders[grid.below(leaders.length)] as Cell, 2 + grid.below(2)));
     }

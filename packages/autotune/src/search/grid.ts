@@ -8,15 +8,15 @@ export interface Axis {
   readonly isNumeric: boolean;
 }
 
+export type Key = number | string;
+
 /** A configuration of the space, with its index along each axis. */
 export interface Cell {
-  readonly key: string;
+  readonly key: Key;
   readonly indices: readonly number[];
   readonly configuration: Configuration;
 }
 
-/** Cells are remembered, as a search looks at the same few neighbourhoods again and again. */
-const rememberedCells = 4096;
 /** Along a longer axis, only so many values count as neighbours. */
 const widestReach = 32;
 
@@ -24,7 +24,6 @@ const widestReach = 32;
 export class Grid {
   readonly axes: readonly Axis[];
   private readonly template: Configuration;
-  private readonly cells = new Map<string, Cell | null>();
 
   constructor(
     readonly space: Space,
@@ -53,23 +52,18 @@ export class Grid {
     const indices = this.axes.map(({ name, values }) =>
       values.indexOf(configuration[name] as Value),
     );
-    return { key: keyOf(indices), indices, configuration };
+    return { key: this.keyOf(indices), indices, configuration };
   }
 
   /** The cell at these indices, unless they are out of range or a constraint rules it out. */
   at(indices: readonly number[]): Cell | undefined {
-    const key = keyOf(indices);
-    let cell = this.cells.get(key);
-    if (cell === undefined) {
-      const configuration = { ...this.template };
-      this.axes.forEach(({ name, values }, axis) => {
-        configuration[name] = values[indices[axis] as number] as Value;
-      });
-      cell = this.space.contains(configuration) ? { key, indices, configuration } : null;
-      if (this.cells.size >= rememberedCells) this.cells.clear();
-      this.cells.set(key, cell);
-    }
-    return cell ?? undefined;
+    const configuration = { ...this.template };
+    this.axes.forEach(({ name, values }, axis) => {
+      configuration[name] = values[indices[axis] as number] as Value;
+    });
+    return this.space.contains(configuration)
+      ? { key: this.keyOf(indices), indices, configuration }
+      : undefined;
   }
 
   sample(): Cell {
@@ -77,7 +71,7 @@ export class Grid {
   }
 
   /** The cells that differ from this one in a single parameter. */
-  neighbours({ indices }: Cell): Cell[] {
+  neighbours({ indices }: Cell): readonly Cell[] {
     const found: Cell[] = [];
     this.axes.forEach(({ values }, axis) => {
       const own = indices[axis] as number;
@@ -109,16 +103,18 @@ export class Grid {
     return keyed.sort((a, b) => a.key - b.key).map(({ item }) => item);
   }
 
+  /** The indices as the digits of one number or, if that would not be exact, as text. */
+  private keyOf(indices: readonly number[]): Key {
+    let key = 0;
+    for (let axis = 0; axis < indices.length; axis++) {
+      key = key * (this.axes[axis] as Axis).values.length + (indices[axis] as number);
+    }
+    return key <= Number.MAX_SAFE_INTEGER ? key : indices.join();
+  }
+
   private reach(own: number, length: number): number[] {
     if (length <= widestReach) return Array.from({ length }, (_, index) => index);
     const distant = Array.from({ length: widestReach - 4 }, () => this.below(length));
     return [own - 2, own - 1, own + 1, own + 2, ...distant];
   }
-}
-
-/** Two characters an index, which is much quicker to make than digits and commas. */
-function keyOf(indices: readonly number[]): string {
-  const codes: number[] = [];
-  for (const index of indices) codes.push(index >> 16, index);
-  return String.fromCharCode(...codes);
 }

@@ -1,4 +1,4 @@
-import type { Cell, Grid } from "./grid.js";
+import type { Cell, Grid, Key } from "./grid.js";
 
 export interface Result {
   readonly cell: Cell;
@@ -11,9 +11,9 @@ const drawsBeforeListing = 64;
 
 /** What has been asked for and told so far. */
 export class Ledger {
-  readonly results = new Map<string, Result>();
+  readonly results = new Map<Key, Result>();
   /** Asked for, and not yet told. */
-  readonly pending = new Map<string, Cell>();
+  readonly pending = new Map<Key, Cell>();
   /** Grows with every result, so that a model can tell when it is out of date. */
   version = 0;
   private leftovers?: Cell[];

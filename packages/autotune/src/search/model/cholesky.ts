@@ -1,7 +1,18 @@
+/** Most of the model's time is spent here. Four sums at once keep the processor from waiting on one. */
 export function dot(a: Float64Array, b: Float64Array, to: number, from = 0): number {
-  let sum = 0;
-  for (let index = from; index < to; index++) sum += (a[index] as number) * (b[index] as number);
-  return sum;
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let index = from;
+  for (; index + 3 < to; index += 4) {
+    first += (a[index] as number) * (b[index] as number);
+    second += (a[index + 1] as number) * (b[index + 1] as number);
+    third += (a[index + 2] as number) * (b[index + 2] as number);
+    fourth += (a[index + 3] as number) * (b[index + 3] as number);
+  }
+  for (; index < to; index++) first += (a[index] as number) * (b[index] as number);
+  return first + second + third + fourth;
 }
 
 /** The factor L of a positive definite K = L Lᵀ, which grows a row at a time. */

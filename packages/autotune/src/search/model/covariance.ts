@@ -8,10 +8,13 @@ import type { Axis } from "../grid.js";
 
 export const traits = 3;
 const usualWeights = [0.05, 1, 0.15];
+const usualAxes = 7;
 const usualNoise = 0.03;
 /** Keeps the covariance matrix well conditioned. */
 const leastNoise = 0.001;
 const learningRate = 0.15;
+/** How far a weight's logarithm may be expected to stray from the usual. */
+const spread = 1.5;
 
 /** Where each value of a parameter stands. Text has neither order nor alignment. */
 export interface Geometry {
@@ -33,7 +36,7 @@ export function geometryOf({ values, isNumeric }: Axis): Geometry {
 /** The weights of each axis's traits in turn, and last the noise. */
 export class Weights {
   private readonly usual: Float64Array;
-  /** Logarithms of the ratios to the usual values, under a standard normal prior. */
+  /** Logarithms of the ratios to the usual values, under a normal prior. */
   private readonly offsets: Float64Array;
   private readonly meanSquares: Float64Array;
   private steps = 0;
@@ -43,7 +46,9 @@ export class Weights {
     const perAxis = axes.flatMap(({ isNumeric }) =>
       isNumeric ? usualWeights : usualWeights.with(0, 0.2),
     );
-    this.usual = Float64Array.from([...perAxis, usualNoise]);
+    // The more parameters, the less each can matter, or no two configurations would seem alike.
+    const share = Math.min(1, usualAxes / axes.length);
+    this.usual = Float64Array.from([...perAxis.map((weight) => weight * share), usualNoise]);
     this.offsets = new Float64Array(this.usual.length);
     this.meanSquares = new Float64Array(this.usual.length);
   }
@@ -59,7 +64,7 @@ export class Weights {
   ascend(slopes: Float64Array): void {
     const warmUp = 1 - 0.9 ** ++this.steps;
     this.offsets.forEach((offset, index) => {
-      const slope = (slopes[index] as number) - offset;
+      const slope = (slopes[index] as number) - offset / spread ** 2;
       const meanSquare = 0.9 * (this.meanSquares[index] as number) + 0.1 * slope * slope;
       this.meanSquares[index] = meanSquare;
       this.offsets[index] =
@@ -74,11 +79,12 @@ export class AxisCovariance {
   private readonly positions: number[] = [];
   private readonly alignments: number[] = [];
   /** For each value met so far, its factor with each listed cell. */
-  private readonly factors = new Map<number, number[]>();
+  private readonly factors: ({ values: Float64Array; filled: number } | undefined)[] = [];
 
   constructor(
     private readonly geometry: Geometry,
     private readonly weights: Float64Array,
+    private readonly capacity: number,
   ) {}
 
   add(index: number): void {
@@ -87,14 +93,15 @@ export class AxisCovariance {
     this.alignments.push(this.geometry.alignment(index));
   }
 
-  /** Multiplies in this axis's factor for the value at `index`. */
-  scale(covariances: Float64Array, index: number): void {
-    const count = this.indices.length;
-    let factors = this.factors.get(index);
-    if (factors?.length !== count) factors = this.extend(index, factors ?? []);
-    for (let other = 0; other < count; other++) {
-      covariances[other] = (covariances[other] as number) * (factors[other] as number);
+  /** This axis's factor between the value at `index` and each listed cell. */
+  factorsOf(index: number): Float64Array {
+    this.factors[index] ??= { values: new Float64Array(this.capacity), filled: 0 };
+    const factors = this.factors[index];
+    if (factors.filled < this.indices.length) {
+      this.fill(factors.values, factors.filled, index);
+      factors.filled = this.indices.length;
     }
+    return factors.values;
   }
 
   /** For each trait, its weighted distance summed over all pairs of listed cells, times their pull. */
@@ -117,17 +124,17 @@ export class AxisCovariance {
     return [change, order, alignment].map((sum, trait) => sum * (this.weights[trait] as number));
   }
 
-  private extend(index: number, factors: number[]): number[] {
-    const [change = 0, order = 0, alignment = 0] = this.weights;
+  private fill(factors: Float64Array, from: number, index: number): void {
+    const change = this.weights[0] as number;
+    const order = this.weights[1] as number;
+    const alignment = this.weights[2] as number;
     const position = this.geometry.position(index);
     const aligned = this.geometry.alignment(index);
-    for (let other = factors.length; other < this.indices.length; other++) {
+    for (let other = from; other < this.indices.length; other++) {
       const apart = position - (this.positions[other] as number);
       const distance =
         change + order * apart * apart + (aligned === this.alignments[other] ? 0 : alignment);
-      factors.push(index === this.indices[other] ? 1 : Math.exp(-distance));
+      factors[other] = index === this.indices[other] ? 1 : Math.exp(-distance);
     }
-    this.factors.set(index, factors);
-    return factors;
   }
 }

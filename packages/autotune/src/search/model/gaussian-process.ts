@@ -1,4 +1,4 @@
-import type { Axis, Cell } from "../grid.js";
+import type { Axis, Cell, Key } from "../grid.js";
 import { Cholesky, dot } from "./cholesky.js";
 import { AxisCovariance, geometryOf, traits } from "./covariance.js";
 
@@ -26,20 +26,27 @@ export class GaussianProcess {
   private readonly variance: number;
   private readonly coefficients: Float64Array;
   private readonly scratch: Float64Array;
-  private readonly expected = new Set<string>();
+  private readonly ones: Float64Array;
+  private readonly expected = new Set<Key>();
   private count = 0;
 
   constructor(axes: readonly Axis[], weights: Float64Array, observations: readonly Observation[]) {
     const { length } = observations;
     this.axes = axes.map(
-      (axis, index) => new AxisCovariance(geometryOf(axis), weights.subarray(index * traits)),
+      (axis, index) =>
+        new AxisCovariance(
+          geometryOf(axis),
+          weights.subarray(index * traits),
+          length + maxExpected,
+        ),
     );
     this.noise = weights.at(-1) as number;
     this.scratch = new Float64Array(length + maxExpected);
+    this.ones = new Float64Array(length + maxExpected).fill(1);
     this.covariances = observations.map(({ cell }) => this.add(cell).slice(0, this.count));
 
     const scores = Float64Array.from(observations, ({ score }) => score);
-    const ones = new Float64Array(length).fill(1);
+    const ones = this.ones.subarray(0, length);
     const shares = this.factor.solve(ones);
     this.mean = dot(shares, scores, length) / dot(shares, ones, length);
     const residuals = scores.map((score) => score - this.mean);
@@ -107,10 +114,28 @@ export class GaussianProcess {
   }
 
   private covariancesWith({ indices }: Cell): Float64Array {
-    const covariances = this.scratch.fill(1);
-    for (let axis = 0; axis < indices.length; axis++)
-      this.axes[axis]?.scale(covariances, indices[axis] as number);
-    return covariances;
+    const { scratch, count } = this;
+    let product = this.ones;
+    // Four axes a pass, which saves most of the loads and stores.
+    for (let axis = 0; axis === 0 || axis < indices.length; axis += 4) {
+      const first = this.factorsOf(axis, indices);
+      const second = this.factorsOf(axis + 1, indices);
+      const third = this.factorsOf(axis + 2, indices);
+      const fourth = this.factorsOf(axis + 3, indices);
+      for (let other = 0; other < count; other++) {
+        const left = (first[other] as number) * (second[other] as number);
+        const right = (third[other] as number) * (fourth[other] as number);
+        scratch[other] = (product[other] as number) * left * right;
+      }
+      product = scratch;
+    }
+    return scratch;
+  }
+
+  private factorsOf(axis: number, indices: readonly number[]): Float64Array {
+    return axis < indices.length
+      ? (this.axes[axis] as AxisCovariance).factorsOf(indices[axis] as number)
+      : this.ones;
   }
 
   private meanFrom(covariances: Float64Array): number {

@@ -1,5 +1,5 @@
 import type { Configuration } from "@kernelpick/kernels";
-import type { Cell, Grid } from "../grid.js";
+import type { Cell, Grid, Key } from "../grid.js";
 import { normalScore } from "./normal.js";
 
 const sampleSize = 512;
@@ -49,7 +49,7 @@ export class Guide {
 
   /** A sample of the space, then a best-first walk from it, since a sample alone misses the very best. */
   private survey(grid: Grid): Guess[] {
-    const met = new Set<string>();
+    const met = new Set<Key>();
     const guesses: Guess[] = [];
     const meet = (cell: Cell): void => {
       const cost = met.has(cell.key) ? undefined : this.costOf(cell);

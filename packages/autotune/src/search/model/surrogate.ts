@@ -5,10 +5,10 @@ import { type Belief, GaussianProcess, maxExpected } from "./gaussian-process.js
 import { expectedGain, normalScore } from "./normal.js";
 
 /** Fitting takes cubic time, so past this it uses the best results and a sample of the rest. */
-const maxObservations = 128;
+const maxObservations = 112;
 /** Up to this many results, learning is cheap and each new one is worth a step. */
 const fewResults = 50;
-const shortlistLength = 32;
+const shortlistLength = 24;
 
 /** A model of the results so far, which says which cell is most worth a trial. */
 export class Surrogate {
@@ -36,21 +36,22 @@ export class Surrogate {
       this.process?.expect(cell);
   }
 
-  /** The candidate with the greatest expected improvement. */
-  choose(candidates: readonly Cell[]): Cell | undefined {
+  /** The candidate that is expected to pass the best score, plus the margin, by the most. */
+  choose(candidates: readonly Cell[], margin: number): Cell | undefined {
     const { process } = this;
     if (!process) return undefined;
-    const shortlist = this.ranked(candidates, (cell) => process.estimate(cell)).slice(
+    const target = this.bestScore + margin;
+    const shortlist = this.ranked(candidates, target, (cell) => process.estimate(cell)).slice(
       0,
       shortlistLength,
     );
-    return this.ranked(shortlist, (cell) => process.predict(cell))[0];
+    return this.ranked(shortlist, target, (cell) => process.predict(cell))[0];
   }
 
-  private ranked(cells: readonly Cell[], believe: (cell: Cell) => Belief): Cell[] {
+  private ranked(cells: readonly Cell[], target: number, believe: (cell: Cell) => Belief): Cell[] {
     const gains = cells.map((cell) => {
       const { mean, deviation } = believe(cell);
-      return { cell, gain: expectedGain(mean + this.bias(cell) - this.bestScore, deviation) };
+      return { cell, gain: expectedGain(mean + this.bias(cell) - target, deviation) };
     });
     return gains.sort((a, b) => b.gain - a.gain).map(({ cell }) => cell);
   }
@@ -70,7 +71,7 @@ export class Surrogate {
 
     // The weights follow the results a step at a time, which spreads the cost over the proposals.
     const unlearnt = ledger.version - this.learntVersion;
-    const steps = results.length < fewResults ? Math.min(unlearnt, 4) : Number(unlearnt > 1);
+    const steps = results.length < fewResults ? Math.min(unlearnt, 4) : Number(unlearnt >= 3);
     this.process = condition();
     for (let step = 0; step < steps; step++) {
       if (step > 0) this.process = condition();
