@@ -2,13 +2,17 @@ import type { Configuration } from "@kernelpick/kernels";
 import * as z from "zod";
 import { InterchangeError, quoted } from "./interchange-error.js";
 
-/** Python writes these three bare, which JSON does not allow. */
-const nonFinite = /(?<=[:,[]\s{0,64})(?:NaN|-?Infinity)(?=\s*[,\]}])/g;
+/** Python writes NaN and Infinity bare, which JSON does not allow. Strings are matched to skip them. */
+const stringOrNonFinite = /("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/g;
 
 /** Parses JSON as Python writes it, with null for the numbers that are not finite. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(/NaN|Infinity/.test(text) ? text.replace(nonFinite, "null") : text);
+    return JSON.parse(
+      /NaN|Infinity/.test(text)
+        ? text.replace(stringOrNonFinite, (_, string = "null") => string)
+        : text,
+    );
   } catch (cause) {
     throw new InterchangeError(`it is not valid JSON (${(cause as Error).message})`, { cause });
   }

@@ -42,12 +42,14 @@ export function readTable(text: string): Contents {
 function cellsOf(text: string): string[][] {
   const match = headerPattern.exec(text);
   const delimiter = match?.[1] ?? match?.[2] ?? ",";
-  const linesBefore = text.slice(0, match?.index).split(/\r\n|\n|\r/).length - 1;
+  // Whatever stands above the header is a title, which need not be well-formed CSV.
+  const above = text.slice(0, match?.index);
+  const start = Math.max(above.lastIndexOf("\n"), above.lastIndexOf("\r")) + 1;
+  const blanked = above.slice(0, start).replace(/[^\r\n]+/g, "") + text.slice(start);
   try {
-    return parse(text, {
+    return parse(blanked, {
       delimiter,
       record_delimiter: ["\r\n", "\n", "\r"],
-      from_line: linesBefore + 1,
       to: maxRows + 2,
       max_record_size: maxLineLength,
       trim: true,

@@ -106,7 +106,9 @@ class PythonParser extends Jsep {
     if (++this.depth > maxDepth) throw new Fault(`it nests more than ${maxDepth} deep`);
     this.gobbleSpaces();
     this.refuseJavaScript();
-    const token = this.ahead(/not\b/y) ? { type: "Blank" as const } : super.gobbleToken();
+    const token = this.ahead(/not(?![\w\u0080-\uffff])/y)
+      ? { type: "Blank" as const }
+      : super.gobbleToken();
     this.depth--;
     return token;
   }
@@ -114,7 +116,7 @@ class PythonParser extends Jsep {
   override gobbleBinaryOp(): string | false {
     this.gobbleSpaces();
     this.refuseJavaScript();
-    const notIn = this.ahead(/not\s+in\b/y);
+    const notIn = this.ahead(/not\s+in(?![\w\u0080-\uffff])/y);
     if (!notIn) return super.gobbleBinaryOp();
     this.index += notIn.length;
     return "not in";
