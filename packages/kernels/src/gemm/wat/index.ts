@@ -16,7 +16,7 @@ export function defaults(problem: GemmProblem, device: DeviceInfo): readonly Ker
   if (!hasSupportedTypes(problem)) return [];
   const signature = signatureOf(problem, device);
   const columns = Math.min(Math.max(1, problem.n), 4);
-  const streaming = { ...signature, columns, streams: columns > 2 ? 2 : 4 };
+  const streaming = { ...signature, columns, streams: Math.max(2, 6 / columns) };
   const general = { ...signature, ...blocking };
   const isThin =
     estimateThin(streaming, problem, device) < estimatePacked(general, problem, device);

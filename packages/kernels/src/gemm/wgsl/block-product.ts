@@ -1,4 +1,5 @@
 import { code, times } from "../../source-text.js";
+import { plus } from "./plus.js";
 import type { Reader } from "./readers.js";
 
 /**
@@ -41,8 +42,4 @@ export function blockProduct(
     ${turns.map(({ fetchA }) => fetchA)}
     ${quads.map(({ fetchB }) => fetchB)}
     ${quads.map(({ multiply }) => multiply)}`;
-}
-
-function plus(name: string, offset: number): string {
-  return offset === 0 ? name : `${name} + ${offset}`;
 }

@@ -1,7 +1,7 @@
 /**
  * Rough times, which order the search and choose the defaults. A launch takes as long as the slowest
  * of its instructions, its memory traffic and its chain of waits for memory. The constants describe
- * one compute unit of a desktop GPU.
+ * one compute unit of a desktop GPU; those of the tiled kernel are fitted to times on an H100.
  */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
@@ -13,6 +13,7 @@ import type { Tiling } from "./tiled.js";
 const cyclesPerMicro = 1750;
 const lanesPerUnit = 128;
 const registersPerUnit = 65536;
+const sharedBytesPerUnit = 49152;
 const memoryBytesPerCycle = 12;
 const cacheBytesPerCycle = 24;
 const waitCycles = 900;
@@ -22,6 +23,7 @@ const launchMicros = 2.5;
 interface GroupCost {
   readonly threads: number;
   readonly registers: number;
+  readonly sharedBytes: number;
   /** What one thread issues in a step along k, and after the last. */
   readonly stepInstructions: number;
   readonly finalInstructions: number;
@@ -31,6 +33,7 @@ interface GroupCost {
 
 export function estimateTiled(
   parameters: Signature & Tiling,
+  sharedBytes: number,
   problem: GemmProblem,
   device: DeviceInfo,
 ): number {
@@ -40,9 +43,10 @@ export function estimateTiled(
   const moved = ((tileM + tileN) * tileK) / threads;
   return estimate(parameters, problem, device, {
     threads,
-    registers: sums + threadM + threadN + moved + 24,
-    stepInstructions: tileK * (sums + threadM + threadN) + 4 * moved + 60 / stages,
-    finalInstructions: 150 + 4 * sums,
+    registers: sums + threadM + threadN + moved + 40,
+    sharedBytes,
+    stepInstructions: tileK * (1.3 * sums + 0.4 * (threadM + threadN)) + 5 * moved + 120 / stages,
+    finalInstructions: 28 * sums,
     stepBytes: tileK * (tileM * bytesOfA(problem) + tileN * bytesOfB(problem)),
   });
 }
@@ -60,8 +64,9 @@ export function estimateThin(
   return estimate(parameters, problem, device, {
     threads: lanesM * lanesK,
     registers: 24 + 4 * columns + threadK * columns + (weights * bytesOfA(problem)) / 4,
-    stepInstructions: weights * (1.25 * columns + (blockSize ? 3 : 2)) + 3 * threadK * columns + 40,
-    finalInstructions: 120 + columns * Math.log2(lanesK) * (subgroup > 1 ? 8 : 12),
+    sharedBytes: subgroup >= lanesK && problem.transA !== "N" ? 0 : 16 * columns * lanesM * lanesK,
+    stepInstructions: weights * (1.25 * columns + (blockSize ? 5 : 2)) + 3 * threadK * columns + 40,
+    finalInstructions: 120 + columns * Math.log2(lanesK) * (subgroup > 1 ? 12 : 30),
     stepBytes: tileK * (waste * tileM * bytesOfA(problem) + columns * bytesOfB(problem)),
   });
 }
@@ -79,25 +84,36 @@ function estimate(
   schedule: Schedule,
   problem: GemmProblem,
   device: DeviceInfo,
-  { threads, registers, stepInstructions, finalInstructions, stepBytes }: GroupCost,
+  { threads, registers, sharedBytes, stepInstructions, finalInstructions, stepBytes }: GroupCost,
 ): number {
   const { groups, splits, steps } = shareOut(schedule, problem, device);
   const groupsPerUnit = Math.ceil(groups / device.computeUnits);
-  const resident = Math.max(1, Math.min(32, Math.floor(registersPerUnit / registers / threads)));
+  const fitting = Math.min(
+    registersPerUnit / registers / threads,
+    sharedBytesPerUnit / sharedBytes,
+    32,
+  );
+  const rounds = Math.ceil(groupsPerUnit / Math.max(1, Math.floor(fitting)));
   const instructions = steps * stepInstructions + finalInstructions;
   const issuing = (groupsPerUnit * Math.max(32, threads) * instructions) / lanesPerUnit;
-  const waiting = Math.ceil(groupsPerUnit / resident) * (instructions + (steps + 1) * waitCycles);
+  const stepCycles = Math.hypot(1.4 * stepInstructions, waitCycles);
+  const waiting = rounds * (steps * stepCycles + 1.4 * finalInstructions + waitCycles);
   const caching = (groupsPerUnit * steps * stepBytes) / cacheBytesPerCycle;
   // The bounds never overlap perfectly, so a second one that is nearly as high costs something.
   const bounds = [issuing, waiting, caching, memoryCycles(problem, device)];
-  const cycles = bounds.reduce((sum, bound) => sum + bound ** 4, 0) ** (1 / 4);
-  return launchMicros + cycles / cyclesPerMicro + additionMicros(splits, problem, device);
+  const cycles = bounds.reduce((sum, bound) => sum + bound ** 3, 0) ** (1 / 3);
+  const micros = launchMicros + cycles / cyclesPerMicro + additionMicros(splits, problem, device);
+  // A kernel that launches just what a plainer one does would only repeat its trial.
+  const plainer = { ...schedule, groupsPerUnit: schedule.groupsPerUnit >> 1 };
+  const repeats =
+    schedule.groupsPerUnit > 0 && shareOut(plainer, problem, device).splits === splits;
+  return repeats ? 1.1 * micros : micros;
 }
 
 function additionMicros(splits: number, { m, n, batch }: GemmProblem, device: DeviceInfo): number {
   if (splits === 1) return 0;
   const moving = (8 * splits * m * n * batch) / (cacheBytesPerCycle * device.computeUnits);
-  return launchMicros + (moving + (splits / 8) * waitCycles) / cyclesPerMicro;
+  return launchMicros / 2 + (moving + (splits / 8) * waitCycles) / cyclesPerMicro;
 }
 
 function memoryCycles(problem: GemmProblem, device: DeviceInfo): number {

@@ -1,4 +1,4 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { DeviceInfo, Triple } from "@kernelpick/gpu-backend";
 import { holds } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import type { Variant } from "../../family.js";
@@ -10,41 +10,44 @@ import { type Tiling, tiled } from "./tiled.js";
 
 export const variants: readonly Variant<GemmProblem>[] = [tiled, thin, direct];
 
-/** Fits every WebGPU device. */
-const lastResort: Tiling = {
-  tileM: 64,
-  tileN: 64,
-  tileK: 16,
-  threadM: 8,
-  threadN: 4,
-  stages: 1,
-  groupsPerUnit: 2,
-};
+function tiling(
+  [tileM, tileN, tileK]: Triple,
+  [threadM, threadN]: readonly [number, number],
+  groupsPerUnit: number,
+): Tiling {
+  return { tileM, tileN, tileK, threadM, threadN, stages: 1, groupsPerUnit };
+}
+
+/** Fits every WebGPU device, and is small enough for a software driver. */
+const lastResort = tiling([64, 64, 8], [8, 4], 4);
 
 const tilings: readonly Tiling[] = [
-  { tileM: 128, tileN: 128, tileK: 8, threadM: 8, threadN: 8, stages: 1, groupsPerUnit: 2 },
-  { tileM: 128, tileN: 64, tileK: 16, threadM: 8, threadN: 8, stages: 1, groupsPerUnit: 4 },
-  { ...lastResort, groupsPerUnit: 4 },
-  { tileM: 64, tileN: 16, tileK: 32, threadM: 4, threadN: 4, stages: 1, groupsPerUnit: 8 },
-  { tileM: 16, tileN: 64, tileK: 32, threadM: 4, threadN: 4, stages: 1, groupsPerUnit: 8 },
-];
+  tiling([128, 128, 16], [8, 8], 2),
+  tiling([64, 128, 16], [8, 8], 2),
+  tiling([64, 64, 16], [8, 4], 4),
+  tiling([64, 16, 16], [4, 4], 8),
+  tiling([16, 128, 16], [4, 4], 4),
+].flatMap((splitting) => [{ ...splitting, groupsPerUnit: 0 }, splitting]);
 
-function laneLayouts({ n, transA, typeA }: GemmProblem): Lanes[] {
+/** Pairs of lanesM and lanesK, for each way that A can lie. */
+const laneShapes = {
+  N: [
+    [8, 32],
+    [2, 128],
+    [16, 8],
+  ],
+  T: [
+    [4, 32],
+    [1, 128],
+    [16, 8],
+  ],
+} as const;
+
+/** Without subgroups: how they map to threads is not specified, so it takes a check on the device. */
+function laneLayouts({ n, transA, typeA }: GemmProblem, { software }: DeviceInfo): Lanes[] {
   const columns = Math.min(4, 2 ** Math.ceil(Math.log2(Math.max(1, n))));
-  const threadK = typeA === "q4" ? 16 : 8;
-  const shapes =
-    transA === "N"
-      ? ([
-          [8, 32],
-          [2, 128],
-          [16, 8],
-        ] as const)
-      : ([
-          [4, 32],
-          [1, 128],
-          [16, 8],
-        ] as const);
-  return shapes.flatMap(([lanesM, lanesK]) =>
+  const threadK = (typeA === "q4" ? 16 : 8) / (software ? 2 : 1);
+  return laneShapes[transA === "N" ? "N" : "T"].flatMap(([lanesM, lanesK]) =>
     [0, 4].map((groupsPerUnit) => ({
       lanesM,
       lanesK,
@@ -74,8 +77,8 @@ export function defaults(problem: GemmProblem, device: DeviceInfo): readonly Ker
       .sort(byEstimate)
       .slice(0, 1);
   const guesses = [
-    ...best(tiled, tilings),
-    ...best(thin, laneLayouts(problem)),
+    ...best(tiled, device.software ? [lastResort] : tilings),
+    ...best(thin, laneLayouts(problem, device)),
     ...best(direct, [{ threads: 64 }]),
   ];
   return [

@@ -3,8 +3,10 @@
  * B is `outer`, along m or n, and `depth`, along k. `fetchX(outer, depth)` starts to load the run
  * at that position, as a `RunX`.
  */
+
 import { code, times } from "../../source-text.js";
 import { numberArray, type Piece } from "./arrays.js";
+import { plus } from "./plus.js";
 import type { Signature } from "./signature.js";
 
 export type Factor = "A" | "B";
@@ -41,9 +43,10 @@ export function denseReader(
   const index = `matrix * problem.stride${factor} + ${strided} * ${leading} + ${contiguous}`;
 
   const loadOne = (element: number): string => {
-    const offset = direction === contiguous ? element : `${element} * ${leading}`;
-    const inside = `${direction} + ${element} < ${extents[direction]}`;
-    return `if (${inside}) { run[${element}] = decode${factor}(load${factor}(index + ${offset})); }`;
+    const inside = `${plus(direction, element)} < ${extents[direction]}`;
+    const isAdjacent = direction === contiguous || element === 0;
+    const place = isAdjacent ? plus("index", element) : `index + ${element} * ${leading}`;
+    return `if (${inside}) { run[${element}] = decode${factor}(load${factor}(${place})); }`;
   };
   const body = vectors
     ? `if (outer < ${extents.outer} && depth < problem.k) { run = load${factor}(${index}); }`

@@ -1,6 +1,7 @@
 import { code, times } from "../../source-text.js";
 import { normalTail } from "../gelu.js";
 import { numberArray, type Piece } from "./arrays.js";
+import { plus } from "./plus.js";
 import type { Signature } from "./signature.js";
 
 const [leading, ...lower] = normalTail.coefficients;
@@ -25,7 +26,7 @@ export function resultWriter(signature: Signature): Piece {
   const bias = signature.bias ? numberArray(signature, { buffer: "bias", vectors }) : undefined;
   const activation = activations[signature.activation];
   const finishOne = (row: number): string =>
-    `if (row + ${row} < problem.m) { finishOne(row + ${row}, column, sums[${row}]); }`;
+    `if (${plus("row", row)} < problem.m) { finishOne(${plus("row", row)}, column, sums[${row}]); }`;
   const source = code`
     ${c.source}
 

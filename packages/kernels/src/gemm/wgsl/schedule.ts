@@ -7,6 +7,7 @@ import type { GemmProblem } from "@kernelpick/problem-key";
 import type { KernelCode } from "../../kernel.js";
 import { code, times } from "../../source-text.js";
 import type { Piece } from "./arrays.js";
+import { plus } from "./plus.js";
 import { assembleShader, builtins, depth, quadEntry, type Shader } from "./shader.js";
 import { bindingCount, type Signature } from "./signature.js";
 
@@ -147,9 +148,9 @@ function delivery(splitting: boolean): Piece {
 
 function reductionEntry({ bindings }: Shader): { source: string; groups: string } {
   const load = (offset: number): string =>
-    `let part${offset} = partials[partialIndex(min(split + ${offset}, last), row, column)];`;
+    `let part${offset} = partials[partialIndex(min(${plus("split", offset)}, last), row, column)];`;
   const add = (offset: number): string =>
-    `if (split + ${offset} <= last) { sums += part${offset}; }`;
+    `if (${plus("split", offset)} <= last) { sums += part${offset}; }`;
   const body = code`
     // Both launches take the same bindings, so this one must mention those it has no use for.
     ${bindings.flatMap(({ name, writable }) => (writable ? [] : `_ = &${name};`)).join(" ")}

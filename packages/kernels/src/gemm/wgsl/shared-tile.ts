@@ -3,6 +3,7 @@
  * registers, so that the next tile's loads are in flight while this one is multiplied.
  */
 import { code, times } from "../../source-text.js";
+import { plus } from "./plus.js";
 import type { Direction, Reader } from "./readers.js";
 
 export interface TileShape {
@@ -19,8 +20,8 @@ export interface SharedTile {
   readonly fetch: string;
   /** Statements that put what was fetched into workgroup memory. */
   readonly stash: string;
-  /** The place of four elements. `quad` counts from the thread's own first one. */
-  at(step: number, quad: number): string;
+  /** The place of four elements at `step`. `quad` counts from the thread's own first one. */
+  at(quad: number): string;
 }
 
 /** Workgroup memory serves this many `vec4f` at once, if they lie in different banks. */
@@ -52,6 +53,7 @@ export function sharedTile(
   const quads = width / 4;
   const runStride = runLength * quads + skewOf(shape);
   const [corner, lane] = factor === "A" ? ["tile.row", "laneM"] : ["tile.column", "laneN"];
+  const skewed = skewOf(shape) ? ` + step / ${runLength} * ${skewOf(shape)}` : "";
   const stage = stages > 1 ? `stage * ${tileLength(shape)} + ` : "";
   const place = (index: string): string => `tile${factor}[${stage}${index}]`;
 
@@ -68,7 +70,7 @@ export function sharedTile(
           `${next(turn, 0)} = fetch${factor}(${corner} + ${item} % ${quads} * 4, depth + ${item} / ${quads});`,
         ]
       : times(4, (run) => {
-          const outer = `${corner} + ${item} / ${runs} * 4 + ${run}`;
+          const outer = plus(`${corner} + ${item} / ${runs} * 4`, run);
           return `${next(turn, run)} = fetch${factor}(${outer}, depth + ${item} % ${runs} * ${runLength});`;
         });
 
@@ -80,7 +82,7 @@ export function sharedTile(
       const rows = times(4, (run) => reader.quad(next(turn, run), quad));
       return code`
         let ${block} = transpose(mat4x4f(${rows.join(", ")}));
-        ${times(4, (step) => `${place(`${first} + ${(4 * quad + step) * quads}`)} = ${block}[${step}];`)}`;
+        ${times(4, (step) => `${place(plus(first, (4 * quad + step) * quads))} = ${block}[${step}];`)}`;
     });
   };
 
@@ -102,7 +104,6 @@ export function sharedTile(
       ${times(turns * runsPerItem, (run) => `var<private> ${next(0, run)}: Run${factor};`)}`,
     fetch: forEachItem(fetchItem),
     stash: forEachItem(stashItem),
-    at: (step, quad) =>
-      place(`${lane} + ${step * quads + Math.floor(step / runLength) * skewOf(shape) + quad}`),
+    at: (quad) => place(plus(`${lane} + step * ${quads}${skewed}`, quad)),
   };
 }

@@ -12,6 +12,7 @@ import { code, times } from "../../source-text.js";
 import { fixed, sizesCovering } from "../space-pieces.js";
 import { blockProduct } from "./block-product.js";
 import { estimateThin } from "./estimates.js";
+import { plus } from "./plus.js";
 import { readerOfA } from "./quantised-reader.js";
 import { denseReader } from "./readers.js";
 import { type Schedule, scheduledKernel } from "./schedule.js";
@@ -40,13 +41,15 @@ export const thin: Variant<GemmProblem> = defineVariant<GemmProblem, Signature &
   space(problem, device) {
     if (problem.n > mostColumns) return undefined;
     const signature = signatureOf(problem, device);
+    const depths = signature.blockSize ? [8, 16, 32, 64] : [4, 8, 16];
+    // A software driver takes many seconds to compile a large kernel, and gains nothing from it.
     return {
       parameters: {
         ...fixed(signature),
         lanesM: sizesCovering(problem.m / 4, [1, 2, 4, 8, 16, 32]),
         lanesK: sizesCovering(problem.k / 4, [4, 8, 16, 32, 64, 128, 256]),
-        columns: sizesCovering(problem.n, [1, 2, 4, 8]).slice(-2),
-        threadK: signature.blockSize ? [8, 16, 32, 64] : [4, 8, 16],
+        columns: sizesCovering(problem.n, device.software ? [1, 2, 4] : [1, 2, 4, 8]).slice(-2),
+        threadK: device.software ? depths.slice(0, 1) : depths,
         subgroup: [...new Set([1, Math.max(1, device.subgroupMin)])],
         groupsPerUnit: splitChoices(signature, problem, device, 32 * problem.n),
       },
@@ -103,7 +106,7 @@ function emit(parameters: Signature & Lanes): KernelCode {
     ${times(Math.log2(shuffled), (bit) => sums.map((sum) => `${sum} += subgroupShuffleXor(${sum}, ${laneStride << bit});`))}
     ${foldLanes(sums, { from: lanesK, to: shuffled, laneStride })}
     if (laneK == 0) {
-      ${sums.map((sum, index) => `deliver(tile.split, row, column + ${index}, ${sum});`)}
+      ${sums.map((sum, index) => `deliver(tile.split, row, ${plus("column", index)}, ${sum});`)}
     }`;
   const shares = `var<workgroup> shares: array<array<vec4f, ${threads}>, ${columns}>;`;
   const pieces = [a, b, { bindings: [], source: shuffled < lanesK ? shares : "" }];

@@ -10,6 +10,7 @@ import type { KernelCode } from "../../kernel.js";
 import { code, times } from "../../source-text.js";
 import { fixed, sizesCovering } from "../space-pieces.js";
 import { estimateTiled } from "./estimates.js";
+import { plus } from "./plus.js";
 import { readerOfA } from "./quantised-reader.js";
 import { contiguousDirection, denseReader } from "./readers.js";
 import { type Schedule, scheduledKernel } from "./schedule.js";
@@ -34,9 +35,10 @@ export const tiled: Variant<GemmProblem> = defineVariant<GemmProblem, Signature 
         ...fixed(signature),
         tileM: sizesCovering(problem.m, [16, 32, 64, 128, 256]),
         tileN: sizesCovering(problem.n, [16, 32, 64, 128]),
-        tileK: [8, 16, 32],
-        threadM: [4, 8, 16],
-        threadN: [4, 8],
+        // A software driver takes many seconds to compile a large kernel, and gains nothing from it.
+        ...(device.software
+          ? { tileK: [8], threadM: [4, 8], threadN: [4] }
+          : { tileK: [8, 16, 32], threadM: [4, 8, 16], threadN: [4, 8] }),
         stages: [1, 2],
         groupsPerUnit: splitChoices(signature, problem, device, 128 * 128),
       },
@@ -53,7 +55,8 @@ export const tiled: Variant<GemmProblem> = defineVariant<GemmProblem, Signature 
   predicate: (parameters) =>
     and(matchesSignature(parameters), fitsGroup(threadsOf(parameters), sharedBytesOf(parameters))),
   emit,
-  estimateMicros: estimateTiled,
+  estimateMicros: (parameters, problem, device) =>
+    estimateTiled(parameters, sharedBytesOf(parameters), problem, device),
 });
 
 function threadsOf({ tileM, tileN, threadM, threadN }: Tiling): number {
@@ -95,11 +98,10 @@ function emit(parameters: Signature & Tiling): KernelCode {
     })),
   ).flat();
   const factors = [...times(quadsM, (quad) => `a${quad}`), ...times(quadsN, (quad) => `b${quad}`)];
-  const accumulate = (step: number): string => {
-    const quadsOfA = times(quadsM, (quad) => a.at(step, quad * lanesM));
-    const quadsOfB = times(quadsN, (quad) => b.at(step, quad * lanesN));
-    return `accumulate(${[...quadsOfA, ...quadsOfB].join(", ")});`;
-  };
+  const loads = [
+    ...times(quadsM, (quad) => a.at(quad * lanesM)),
+    ...times(quadsN, (quad) => b.at(quad * lanesN)),
+  ];
 
   const source = code`
     ${a.declarations}
@@ -108,17 +110,13 @@ function emit(parameters: Signature & Tiling): KernelCode {
     fn fetchTiles(tile: Tile, thread: u32, depth: u32) {
       ${a.fetch}
       ${b.fetch}
-    }
-
-    ${sums.map(({ name }) => `var<private> ${name}: vec4f;`)}
-
-    fn accumulate(${factors.map((name) => `${name}: vec4f`).join(", ")}) {
-      ${sums.map(({ name, product }) => `${name} += ${product};`)}
     }`;
   const body = code`
     // Each 2 × 2 block of threads shares its loads, which workgroup memory serves as one.
     let laneM = thread / 2 % ${lanesM};
     let laneN = (thread % 2 + thread / ${2 * lanesM} * 2) % ${lanesN};
+
+    ${sums.map(({ name }) => `var ${name} = vec4f();`)}
 
     fetchTiles(tile, thread, tile.start);
     for (var depth = tile.start; depth < tile.end; depth += ${tileK}) {
@@ -127,13 +125,16 @@ function emit(parameters: Signature & Tiling): KernelCode {
       ${b.stash}
       workgroupBarrier();
       fetchTiles(tile, thread, depth + ${tileK});
-      ${times(tileK, accumulate)}
+      for (var step = 0u; step < ${tileK}; step++) {
+        ${factors.map((name, index) => `let ${name} = ${loads[index]};`)}
+        ${sums.map(({ name, product }) => `${name} += ${product};`)}
+      }
       ${stages === 1 && "workgroupBarrier();"}
     }
 
     let row = tile.row + 4 * laneM;
     let column = tile.column + 4 * laneN;
-    ${sums.map(({ name, row, column }) => `deliver(tile.split, row + ${row}, column + ${column}, ${name});`)}`;
+    ${sums.map(({ name, row, column }) => `deliver(tile.split, ${plus("row", row)}, ${plus("column", column)}, ${name});`)}`;
   const pieces = [readerA, readerB, { bindings: [], source }];
   return scheduledKernel(parameters, { threads, pieces, body });
 }
