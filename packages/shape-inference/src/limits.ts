@@ -2,6 +2,8 @@
 export const limits = {
   /** Protocol Buffers' own limit on a message. */
   modelBytes: 2 ** 31 - 1,
+  /** Entries of one repeated field that is indexed or decoded. Packed weights are neither. */
+  listEntries: 10_000_000,
   /** Subgraphs and function calls inside one another. */
   nesting: 64,
   rank: 64,
@@ -18,6 +20,8 @@ export const limits = {
   sequenceItems: 1024,
   /** Iterations, over all enclosing loops, that are followed one by one. */
   unrolledIterations: 256,
+  /** Nested visits after which no loop is followed one iteration at a time. */
+  unrolledVisits: 100_000,
   expressionTerms: 256,
   expressionCharacters: 20_000,
 } as const;

@@ -95,6 +95,13 @@ describe("Loop", () => {
     expect([run(3), run(100_000)]).toEqual([[4], [unknown]]);
   });
 
+  test("with a large body is summarised, not refused", () => {
+    const chain = Array.from({ length: 3000 }, (_, at) => `s${at + 1} = Identity s${at}`);
+    const long = node("y = Loop turns c x", { body: body("i go s0 -> go s3000", chain) });
+    const found = infer({ ...tensors, turns: integer(200), c: truth(true) }, [long]);
+    expect(shapeOf(found, "y")).toEqual([1, 3]);
+  });
+
   test("fills a sequence", () => {
     const filling = node("list = Loop turns _ empty", {
       body: body("i go items -> go more", ["more = SequenceInsert items x"]),

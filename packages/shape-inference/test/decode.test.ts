@@ -125,6 +125,11 @@ describe("a bad file", () => {
     }
   });
 
+  test("is refused if a list is too long", () => {
+    const file = modelFile([initializer("one", 7, [1], [7, Buffer.alloc(10_000_001)])]);
+    expect(() => decodeModel(file)).toThrow("over 10000000 entries");
+  });
+
   test("is refused if it nests too deeply", () => {
     let graph = encode([]);
     for (let depth = 0; depth < 2000; depth++) {

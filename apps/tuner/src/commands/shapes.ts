@@ -49,13 +49,14 @@ function toRecord({ dtype, shape, sequence }: Tensor): object {
   return { dtype: dtype ?? null, shape: shape ?? null, ...items };
 }
 
-function toDocument({ tensors, nodes, freshSymbols, warnings }: Inference, flags: Flags): object {
+function toDocument(inference: Inference, flags: Flags): object {
+  const { tensors, freshSymbols, warnings } = inference;
   return {
     tensors: Object.fromEntries([...tensors].map(([name, tensor]) => [name, toRecord(tensor)])),
     freshSymbols: Object.fromEntries(freshSymbols),
     warnings,
     nodes: flags.costs
-      ? nodes.map((node) => ({
+      ? inference.nodes.map((node) => ({
           name: node.name,
           operator: node.operator,
           runs: node.runs,

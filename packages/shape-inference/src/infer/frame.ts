@@ -1,6 +1,6 @@
+import type { Extent } from "../extent/expression.js";
 import type { Attribute, Graph, GraphNode } from "../graph.js";
 import type { Tensor } from "../tensor.js";
-import type { InferredNode } from "./inferred-node.js";
 import type { Session } from "./session.js";
 
 /** One pass over one graph: the main graph, a branch, a loop's body or a function's. */
@@ -17,9 +17,15 @@ export interface Frame {
   readonly depth: number;
   /** The product of the lengths of the loops around it that are being followed step by step. */
   readonly unrolled: number;
-  /** What the pass found. A pass that only explored is dropped, and these with it. */
-  readonly nodes: InferredNode[];
+  /** What the pass went through. A pass that only explored is dropped, and these with it. */
+  readonly steps: (GraphNode | NestedStep)[];
   readonly warnings: Set<string>;
+}
+
+/** A pass over a subgraph, and how often it runs. */
+export interface NestedStep {
+  readonly frame: Frame;
+  readonly times: Extent;
 }
 
 export function findTensor(frame: Frame, name: string): Tensor | undefined {

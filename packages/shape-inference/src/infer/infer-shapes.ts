@@ -5,7 +5,7 @@ import type { Rules } from "../rule.js";
 import { builtInRules, newestOpset } from "../rules/index.js";
 import type { Tensor } from "../tensor.js";
 import type { Frame } from "./frame.js";
-import type { InferredNode } from "./inferred-node.js";
+import { type InferredNode, inferredNodes } from "./inferred-node.js";
 import { withValues } from "./input-values.js";
 import { sortedNodes } from "./node-order.js";
 import { Session } from "./session.js";
@@ -66,15 +66,24 @@ function inferInOrder(model: Model, options: InferenceOptions, order: Frame["ord
     order,
     depth: 0,
     unrolled: 1,
-    nodes: [],
+    steps: [],
     warnings: new Set(),
   };
   if (frame.opset > newestOpset) {
     frame.warnings.add(`opset ${frame.opset} is read as ${newestOpset}, the newest that is known`);
   }
   walkGraph(model.graph, frame);
-  const { tensors, nodes, warnings } = frame;
-  return { tensors, nodes, freshSymbols: session.freshSymbols, warnings: [...warnings] };
+  let nodes: readonly InferredNode[] | undefined;
+  return {
+    tensors: frame.tensors,
+    // Built on demand, as keeping objects for every node makes a large graph slow to collect.
+    get nodes(): readonly InferredNode[] {
+      nodes ??= inferredNodes(frame);
+      return nodes;
+    },
+    freshSymbols: session.freshSymbols,
+    warnings: [...frame.warnings],
+  };
 }
 
 function startingTensors(

@@ -1,11 +1,14 @@
 import { attempt } from "../errors.js";
 import { multiply, sum } from "../extent/arithmetic.js";
 import type { Extent } from "../extent/expression.js";
+import type { GraphNode } from "../graph.js";
 import type { Rule } from "../rule.js";
 import type { Tensor } from "../tensor.js";
 import type { Work } from "../work.js";
 import { bytesOf, elementsOf, workFlops } from "./cost.js";
+import type { Frame } from "./frame.js";
 import type { NodeContext } from "./node-context.js";
+import { contextOf } from "./walk.js";
 
 /** A node after inference. Its work and costs are worked out when asked for. */
 export class InferredNode {
@@ -17,15 +20,10 @@ export class InferredNode {
   readonly #rule: Rule | undefined;
 
   /** @hidden */
-  constructor(
-    context: NodeContext,
-    rule: Rule | undefined,
-    outputs: readonly Tensor[],
-    runs: Extent = 1,
-  ) {
-    this.#context = context;
-    this.#rule = rule;
-    this.outputs = outputs;
+  constructor(source: GraphNode, frame: Frame, runs: Extent) {
+    this.#context = contextOf(source, frame);
+    this.#rule = frame.session.rules.get(source.operator);
+    this.outputs = source.outputs.map((name) => frame.tensors.get(name) ?? {});
     this.runs = runs;
   }
 
@@ -74,10 +72,13 @@ export class InferredNode {
         sum([...this.inputs, ...written].map(bytesOf)),
     );
   }
+}
 
-  /** @hidden */
-  repeated(times: Extent): InferredNode {
-    const runs = attempt(() => multiply(this.runs, times)) ?? this.#context.fresh();
-    return new InferredNode(this.#context, this.#rule, this.outputs, runs);
-  }
+/** The nodes of a finished pass, with those of the passes inside it. */
+export function inferredNodes(frame: Frame, runs: Extent = 1): InferredNode[] {
+  return frame.steps.flatMap((step) => {
+    if ("operator" in step) return new InferredNode(step, frame, runs);
+    const times = attempt(() => multiply(runs, step.times)) ?? frame.session.freshSymbol("");
+    return inferredNodes(step.frame, times);
+  });
 }

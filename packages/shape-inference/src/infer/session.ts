@@ -70,6 +70,10 @@ export class Session {
     }
   }
 
+  get affordsUnrolling(): boolean {
+    return this.#nestedVisits < limits.unrolledVisits;
+  }
+
   /** Whether so many more values may be followed. Those that could be a shape always may. */
   affordsValues(count: number): boolean {
     if (count <= limits.rank) return true;

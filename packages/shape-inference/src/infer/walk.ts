@@ -1,11 +1,10 @@
 import { ModelError } from "../errors.js";
 import type { Extent } from "../extent/expression.js";
-import type { Declaration, Graph, LocalFunction } from "../graph.js";
+import type { Declaration, Graph, GraphNode, LocalFunction } from "../graph.js";
 import { limits } from "../limits.js";
 import type { Tensor } from "../tensor.js";
 import { applyRule } from "./apply-rule.js";
 import { type Frame, findTensor } from "./frame.js";
-import { InferredNode } from "./inferred-node.js";
 import { NodeContext } from "./node-context.js";
 
 export class MissingTensorError extends ModelError {}
@@ -24,14 +23,18 @@ export function walkGraph(graph: Graph, frame: Frame): void {
     return frame.session.ignoreDeclared ? undefined : declarations.get(name);
   };
   for (const source of frame.order(graph)) {
-    const inputs = source.inputs.map((name) =>
-      name === "" || frame.omitted?.has(name) ? undefined : requireTensor(frame, name),
-    );
-    const outputs = inferNode(new NodeContext(source, inputs, frame), declared);
+    const outputs = inferNode(contextOf(source, frame), declared);
     source.outputs.forEach((name, index) => {
       if (name) defineTensor(frame, name, outputs[index] ?? {});
     });
   }
+}
+
+export function contextOf(source: GraphNode, frame: Frame): NodeContext {
+  const inputs = source.inputs.map((name) =>
+    name === "" || frame.omitted?.has(name) ? undefined : requireTensor(frame, name),
+  );
+  return new NodeContext(source, inputs, frame);
 }
 
 function defineTensor({ tensors }: Frame, name: string, tensor: Tensor): void {
@@ -61,7 +64,7 @@ function inferNode(
   const outputs = rule
     ? applyRule(rule, node)
     : source.outputs.map((name) => frame.session.declaredTensor(declared(name) ?? {}, node));
-  frame.nodes.push(new InferredNode(node, rule, outputs));
+  frame.steps.push(source);
   return outputs;
 }
 
@@ -91,7 +94,7 @@ function runNested(
     tensors,
     omitted,
     depth: depth + 1,
-    nodes: [],
+    steps: [],
     warnings: new Set(),
   };
   walkGraph(graph, frame);
@@ -115,8 +118,7 @@ export function runSubgraph(
 
 /** Makes a pass part of the result, as having run so many times. */
 export function keepPass(node: NodeContext, { frame }: Pass, times: Extent = 1): void {
-  for (const inner of frame.nodes)
-    node.frame.nodes.push(times === 1 ? inner : inner.repeated(times));
+  node.frame.steps.push({ frame, times });
   for (const warning of frame.warnings) node.frame.warnings.add(warning);
 }
 

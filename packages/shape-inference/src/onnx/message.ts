@@ -1,5 +1,6 @@
 import { PbfReader } from "pbf";
 import { ModelError } from "../errors.js";
+import { limits } from "../limits.js";
 
 const wire = { varint: 0, fixed64: 1, bytes: 2, fixed32: 5 } as const;
 
@@ -11,6 +12,11 @@ interface Field {
 
 const damaged = (position: number): ModelError =>
   new ModelError(`not an ONNX model, or one that is damaged or cut short near byte ${position}`);
+
+function append<Entry>(list: Entry[], entry: Entry): void {
+  if (list.push(entry) <= limits.listEntries) return;
+  throw new ModelError(`a list in the model has over ${limits.listEntries} entries, the limit`);
+}
 
 /**
  * A protobuf message whose fields have been located and checked against its bounds, but not
@@ -41,7 +47,7 @@ export class Message {
       // ONNX numbers its fields below 32.
       if (tag >= 32 * 8) continue;
       const earlier = this.#fields[tag >> 3];
-      if (earlier) earlier.push(field);
+      if (earlier) append(earlier, field);
       else this.#fields[tag >> 3] = [field];
     }
     return this;
@@ -87,7 +93,7 @@ export class Message {
         continue;
       }
       const end = this.#read(field, wire.bytes, () => reader.readVarint() + reader.pos);
-      while (reader.pos + width <= end) values.push(read(reader));
+      while (reader.pos + width <= end) append(values, read(reader));
       if (reader.pos !== end) throw damaged(field.start);
     }
     return values;

@@ -48,14 +48,16 @@ function unroll(node: NodeContext): Tensor[] | undefined {
   let state: readonly Tensor[] = initialState(node);
   const passes: Pass[] = [];
   while (passes.length < limit && condition !== 0) {
-    if (condition !== 1 || passes.length >= most) return undefined;
+    if (condition !== 1 || passes.length >= most || !node.frame.session.affordsUnrolling)
+      return undefined;
     const inputs = [scalar("INT64", passes.length), conditionTensor(node, 1), ...state];
     const pass = runBody(node, inputs, Math.min(limit, most));
     passes.push(pass);
     state = pass.outputs.slice(1, 1 + state.length);
     condition = goesOn(pass);
   }
-  if (passes.length === 0) return undefined;
+  // Without a condition input the specification ignores the body's, but runtimes obey it.
+  if (passes.length === 0 || (passes.length < limit && !node.has(1))) return undefined;
   for (const pass of passes) keepPass(node, pass);
   const collected = indices(node.outputCount - state.length).map((index) => {
     const turns: Pattern[] = passes.map((pass) => entry(pass.outputs, 1 + state.length + index));

@@ -4,6 +4,7 @@ import { isDifferent } from "../extent/comparison.js";
 import { floorDivide } from "../extent/division.js";
 import { type Expression, type Extent, isSame } from "../extent/expression.js";
 import type { NodeContext } from "../infer/node-context.js";
+import { limits } from "../limits.js";
 import type { Rules, ShapeRule } from "../rule.js";
 import { formatShape, isNumeric, type Shape } from "../tensor.js";
 import { elementAt, tabulate } from "../values.js";
@@ -79,7 +80,7 @@ function unsqueezed(node: NodeContext): Shape {
   const shape = [...node.shape(0)];
   const axes = listOperand(node, "axes", 1) ?? node.fail("the axes are missing");
   const rank = shape.length + axes.length;
-  if (!isNumeric(axes)) return node.freshShape(rank);
+  if (!isNumeric(axes) || rank > limits.rank) return node.freshShape(rank);
   for (const axis of node.axes(axes, rank).sort((a, b) => a - b)) shape.splice(axis, 0, 1);
   return shape;
 }
