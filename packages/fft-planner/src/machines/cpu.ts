@@ -11,9 +11,18 @@ export interface CpuTarget {
 /** Operations on one lane in the time it takes to copy a point. */
 const operationsPerCopy = 12;
 
-/** Per point. Sixteen registers hold a butterfly of four, and larger ones spill more and more. */
-function passOperations(radix: number): number {
-  return butterflyOperations(radix) + 9 + 1.1 * Math.max(0, radix - 4) ** 0.8;
+/**
+ * Per point. Sixteen registers hold four points and their twiddles, and larger butterflies spill
+ * more and more. The first pass has no twiddles and packs its points tighter, but must transpose.
+ */
+function passOperations(radix: number, isFirst = false): number {
+  const spilled = Math.max(0, radix - (isFirst ? 9 : 4));
+  return butterflyOperations(radix) + (isFirst ? 11 : 5) + 2.2 * spilled;
+}
+
+/** The first pass scatters its outputs, and far from the cache each run should fill a line. */
+function scatterOperations({ length, radices: [first = 1] }: StockhamPlan, lanes: number): number {
+  return length > 2048 * lanes && first < 2 * lanes ? 16 : 0;
 }
 
 /** After the first pass, vectors run along its outputs, so its radix should fill them. */
@@ -28,7 +37,7 @@ export function cpuMachine({ lanes }: CpuTarget): Machine {
     breadth: 2,
     longestUnsplit: Number.POSITIVE_INFINITY,
     kernels(length) {
-      return radixSets(length, 12, passOperations, 16).flatMap((set) =>
+      return radixSets(length, 24, (radix) => passOperations(radix), 16).flatMap((set) =>
         [...new Set(set)]
           .filter((first) => first >= lanes || set.length === 1)
           .map((first) => ({
@@ -41,12 +50,12 @@ export function cpuMachine({ lanes }: CpuTarget): Machine {
       );
     },
     cost(kernel, { convolved }) {
-      // The first pass has no twiddles to hold, so it bears a large radix best.
       const operations = kernel.radices.reduce(
-        (total, radix, pass) => total + passOperations(radix) * (pass === 0 ? 0.8 : 1),
+        (total, radix, pass) => total + passOperations(radix, pass === 0),
         0,
       );
-      const all = convolved ? 2 * operations + 30 : operations;
+      const one = operations + scatterOperations(kernel, lanes);
+      const all = convolved ? 2 * one + 30 : one;
       return all / usefulLanes(kernel, lanes) / operationsPerCopy;
     },
   };

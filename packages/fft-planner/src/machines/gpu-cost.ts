@@ -10,14 +10,15 @@ export interface GpuTarget {
   readonly pointBytes: number;
 }
 
-// One multiprocessor of a recent GPU. Other cards differ, but seldom enough to change the order.
+// One multiprocessor of an H100, to whose timings the model's constants are fitted.
 const warpSize = 32;
 const registerFile = 65536;
 const mostThreads = 2048;
 const mostRegisters = 255;
-const sharedBytes = 228 * 1024;
-/** Instructions issued, or bytes of shared memory moved, in the time it takes to copy a point. */
-const slotsPerCopy = 150;
+/** Operations on a point that take as long as copying it. */
+const operationsPerCopy = 220;
+/** A longer kernel falls out of the instruction cache. */
+const cachedOperations = 8000;
 
 const operations = Array.from({ length: largestRadix + 1 }, (_, radix) =>
   butterflyOperations(radix),
@@ -30,11 +31,18 @@ export function sharedPoints({ length, transformsPerGroup }: StockhamPlan): numb
   return transformsPerGroup * (length + Math.ceil(length / 8) + 1);
 }
 
-/** About how many 32-bit registers each of a kernel's threads needs. */
-export function registersPerThread(kernel: StockhamPlan, pointBytes: number): number {
+/**
+ * About how many 32-bit registers each of a kernel's threads needs. One that `convolves` keeps
+ * twiddles from its way out for its way back.
+ */
+export function registersPerThread(
+  kernel: StockhamPlan,
+  pointBytes: number,
+  convolves = false,
+): number {
   const share = (kernel.length * kernel.transformsPerGroup) / kernel.workGroupSize;
   const points = Math.max(...kernel.radices.map((radix) => Math.ceil(share / radix) * radix));
-  return Math.ceil(((points + 12) * pointBytes) / 4 / 8) * 8 + 8;
+  return Math.ceil(((points + (convolves ? 20 : 12)) * pointBytes) / 4 / 8) * 8 + 8;
 }
 
 /** Whether a kernel can be launched, and keep its points in registers. */
@@ -54,46 +62,52 @@ function scatterPenalty(runBytes: number): number {
 }
 
 function memoryCost(kernel: StockhamPlan, use: Use, pointBytes: number): number {
-  // Half of what a convolution on chip transforms is padding, which never travels.
-  if (use.strided) return scatterPenalty(kernel.transformsPerGroup * pointBytes);
+  // Runs longer than a cache line gain nothing more.
+  if (use.strided) return scatterPenalty(Math.min(128, kernel.transformsPerGroup * pointBytes));
   const ends = [kernel.radices[0], kernel.radices.at(-1)].map((radix = 1) =>
     scatterPenalty((kernel.length / radix) * pointBytes),
   );
+  // Half of what a convolution on chip transforms is padding, which never travels.
   return (use.convolved ? 0.5 : 1) * Math.min(1.15, 0.75 + Math.max(...ends) / 4);
 }
 
-/** Arithmetic and shared memory, which overlap imperfectly. */
+/** The time that arithmetic and shared memory would take with every scheduler busy. */
 function chipCost(kernel: StockhamPlan, use: Use): number {
   const points = kernel.length * kernel.transformsPerGroup;
-  let slots = 0;
+  let [perPoint, perThread, stalls] = [0, 0, 0];
   for (const [pass, radix] of kernel.radices.entries()) {
     const tasks = points / radix;
     const rounds = Math.ceil(tasks / kernel.workGroupSize);
-    const issued = (wholeWarps(tasks / rounds) * rounds) / tasks;
-    const idle = (rounds * wholeWarps(kernel.workGroupSize)) / tasks;
     const twiddles = pass > 0 || use.strided ? 7 : 0;
-    const exchange = pass > 0 ? 10 : 0;
-    const work = (operations[radix] ?? 0) + twiddles + exchange + 2 + 16 / radix;
-    slots += work * (0.7 * issued + 0.3 * idle);
+    const work = (operations[radix] ?? 0) + twiddles + (pass > 0 ? 5 : 2) + 16 / radix;
+    perPoint += (work * wholeWarps(tasks / rounds) * rounds) / tasks;
+    perThread += work * radix * rounds;
+    // Rounds that must test for surplus threads cannot overlap their loads.
+    stalls += (rounds - 1) * (tasks % kernel.workGroupSize === 0 ? 0.005 : 0.035);
   }
-  return ((use.convolved ? 2 * slots + 8 : slots) + 4) / slotsPerCopy;
+  const trips = use.convolved ? 2 : 1;
+  const misses = Math.max(0, (2 * trips * perThread) / cachedOperations - 2);
+  return ((trips * perPoint + 4) / operationsPerCopy) * (1 + stalls) * (1 + misses);
 }
 
 /** A kernel's time, where copying its points takes 1. */
-export function gpuCost(kernel: StockhamPlan, use: Use, { pointBytes }: GpuTarget): number {
+export function gpuCost(kernel: StockhamPlan, use: Use, target: GpuTarget): number {
+  const { pointBytes, sharedBytesPerGroup } = target;
   const threads = wholeWarps(kernel.workGroupSize);
-  const groups = Math.floor(
-    Math.min(
-      registerFile / (registersPerThread(kernel, pointBytes) * threads),
-      sharedBytes / (sharedPoints(kernel) * pointBytes + 1024),
-      mostThreads / threads,
-      32,
-    ),
+  const registers = registersPerThread(kernel, pointBytes, use.convolved);
+  const fitting = registerFile / (registers * threads);
+  const resident = Math.min(
+    fitting,
+    // A multiprocessor has about as much shared memory as one group may ask for.
+    sharedBytesPerGroup / (sharedPoints(kernel) * pointBytes),
+    mostThreads / threads,
+    32,
   );
-  const starvation = 1 + 128 / (Math.max(1, groups) * threads);
-  const chip = chipCost(kernel, use) * starvation;
+  const groups = Math.max(1, Math.floor(resident));
+  const spills = Math.max(1, 1 / fitting, registers / mostRegisters) ** 2;
+  const chip = chipCost(kernel, use) * spills * (1 + 340 / (groups * threads));
   const memory = memoryCost(kernel, use, pointBytes);
   // While one group waits for memory, only the others can compute.
-  const overlap = Math.min(4, 1 + 0.6 * Math.max(1, groups));
+  const overlap = Math.min(3.5, 1.85 + groups / 4);
   return (memory ** overlap + chip ** overlap) ** (1 / overlap);
 }

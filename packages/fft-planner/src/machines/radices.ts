@@ -21,7 +21,7 @@ export function radixSets(
   const sets: number[][] = [];
   const mostPasses = Math.max(1, Math.log2(length));
   let fewestPasses = Number.POSITIVE_INFINITY;
-  for (let passes = 1; passes <= Math.min(mostPasses, fewestPasses + 2); passes++) {
+  for (let passes = 1; passes <= Math.min(mostPasses, 1.5 * fewestPasses + 2); passes++) {
     sets.push(...factorisations(length, passes, largest));
     if (sets.length > 0) fewestPasses = Math.min(fewestPasses, passes);
   }

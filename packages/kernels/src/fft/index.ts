@@ -6,10 +6,11 @@ import { defineKernel } from "../define-kernel.js";
 import type { Family, Operand, Work } from "../family.js";
 import type { KernelChoice } from "../kernel.js";
 import { fftChecks } from "./checks.js";
-import { mostElements } from "./gpu/emit.js";
+import { mostElements } from "./gpu/limits.js";
 import { itemLengthsOf, pointBytesOf, shapeOf } from "./parameters.js";
+import { plansFor } from "./plans.js";
 import { fftConstant } from "./tables.js";
-import { alternatives, variants } from "./variants.js";
+import { pipelined, variants } from "./variants.js";
 
 /** Batched Fourier transforms in one or two dimensions, unnormalised, from `input` to `output`. */
 export const fftFamily: Family<FftProblem> = defineKernel({
@@ -45,13 +46,21 @@ function work(problem: FftProblem): Work {
 
 /** The planner's best guess among the plans whose buffers the device can reach. */
 function defaults(problem: FftProblem, device: DeviceInfo): KernelChoice[] {
-  const variant = variants.find(({ language }) => language === device.language);
-  if (!variant || refuseAnywhere(problem)) return [];
-  const { plan: plans = [], ...others } = alternatives(problem, device);
-  const firsts = Object.fromEntries(Object.entries(others).map(([name, [value]]) => [name, value]));
+  if (refuseAnywhere(problem)) return [];
   const subject = { ...problem, device };
-  const plan = plans.find((each) => holds(variant.predicate({ ...firsts, plan: each }), subject));
-  return plan === undefined ? [] : [{ variant: variant.name, parameters: { ...firsts, plan } }];
+  const [bestPlan] = plansFor(shapeOf(problem), device).keys();
+  return variants.flatMap((variant) => {
+    const space = variant.language === device.language && variant.space(problem, device);
+    if (!space) return [];
+    const { plan: plans = [], ...others } = space.parameters;
+    const firsts = Object.fromEntries(
+      Object.entries(others).map(([name, [value = ""]]) => [name, value]),
+    );
+    const plan = plans.find((each) => holds(variant.predicate({ ...firsts, plan: each }), subject));
+    // Pipelining improves a plan of several stages, but does not make it beat a better plan.
+    if (plan === undefined || (variant === pipelined && plan !== bestPlan)) return [];
+    return { variant: variant.name, parameters: { ...firsts, plan } };
+  });
 }
 
 function refuseAnywhere({ n, rows, batch, type }: FftProblem): string | undefined {

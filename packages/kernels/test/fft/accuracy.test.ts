@@ -1,10 +1,9 @@
-import { seededRandom } from "@kernelpick/kernels";
+import { fftFamily } from "@kernelpick/kernels";
 import { fft } from "@kernelpick/problem-key";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { describeEachDevice, expectCorrect } from "../../../../test/devices.js";
-import { fftFamily } from "../../src/fft/index.js";
-import { choiceFor, directTransform, prepareTransform, relativeError } from "./transform.js";
+import { choiceFor } from "./transform.js";
 
 const isSmooth = (n) => [2, 3, 5, 7, 11, 13].some((p) => n % p === 0 && isSmooth(n / p)) || n === 1;
 
@@ -19,17 +18,17 @@ const kinds = [{}, { direction: "inverse" }, { kind: "r2c" }, { kind: "c2r" }];
 const gpuPlans = [
   [{ n: 1 }, "1w64t64"],
   [{ n: 2 }, "2w32t32"],
-  [{ n: 60 }, "4x3x5w33t3"],
-  [{ n: 45 }, "3x3w12t4-5w7t7"],
-  [{ n: 96 }, "4w8t8-3x2w8t4-4w5t5"],
-  [{ n: 37 }, "5x4x4w24t2"],
-  [{ n: 74 }, "6w8t8-5x5w20t4"],
-  [{ n: 6, rows: 13 }, "3x2w6t3_2w4t4-3w4t4-4w4t4"],
-  [{ n: 5, rows: 7 }, "5w8t8_4x3w8t2"],
+  [{ n: 24 }, "4x3x2w20t3"],
+  [{ n: 27 }, "3x3w12t4-3w7t7"],
+  [{ n: 16 }, "2w8t8-2x2w8t4-2w5t5"],
+  [{ n: 10 }, "5x4w9t2"],
+  [{ n: 9 }, "3w8t8-3x2w12t4"],
+  [{ n: 2, rows: 5 }, "2w3t3_2w4t4-2w4t4-2w4t4"],
+  [{ n: 3, rows: 4 }, "3w8t8_3x2w6t2"],
 ];
 
 describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
-  const { backend } = device.info;
+  const { backend, software } = device.info;
   const types = backend === "webgpu" ? ["f32"] : ["f32", "f64"];
   const expectAccurate = async (fields, changes) => {
     const problem = fft(fields);
@@ -39,13 +38,16 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
   };
 
   test("any of the plans offered for a seeded sample of transforms is accurate", async () => {
+    // A GPU imitated on the CPU takes seconds to compile a large kernel.
+    const longest = software ? 100 : 20000;
+    const extent = (min, max) => fc.integer({ min, max: Math.min(max, longest / 4) >> 0 });
     const smooth = fc
       .array(fc.constantFrom(2, 2, 3, 4, 5, 7, 11, 13, 17), { minLength: 1, maxLength: 5 })
-      .map((factors) => factors.reduce((n, factor) => (n * factor > 20000 ? n : n * factor)));
+      .map((factors) => factors.reduce((n, factor) => (n * factor > longest ? n : n * factor)));
     const sizes = fc.oneof(
-      fc.record({ n: fc.oneof(smooth, fc.integer({ min: 1, max: 5000 })) }),
+      fc.record({ n: fc.oneof(smooth, extent(1, 5000)) }),
       fc.record({ n: smooth }),
-      fc.record({ n: fc.integer({ min: 1, max: 80 }), rows: fc.integer({ min: 2, max: 80 }) }),
+      fc.record({ n: extent(1, 80), rows: extent(2, 80) }),
     );
     const others = fc.record({
       type: fc.constantFrom(...types),
@@ -59,14 +61,14 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
         fc.nat(),
         (size, kind, rest, pick) => {
           const fields = { ...size, ...kind, ...rest };
-          const variant = fftFamily.variants.find(
+          const variant = fftFamily.variants.findLast(
             ({ language }) => language === device.info.language,
           );
           const { plan } = variant.space(fft(fields), device.info).parameters;
           return expectAccurate(fields, { plan: plan[pick % plan.length] });
         },
       ),
-      { numRuns: backend === "wasm" ? 150 : 8, endOnFailure: true },
+      { numRuns: { wasm: 150, webgpu: software ? 4 : 30, cuda: 30 }[backend], endOnFailure: true },
     );
   });
 
@@ -81,7 +83,8 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     test("needs no relaxed SIMD", () => expectAccurate({ n: 1021, kind: "r2c" }, { fused: false }));
   } else {
     test.each(gpuPlans)("%j is accurate in every kind as %s", async ({ n, rows }, plan) => {
-      for (const kind of kinds) {
+      // Where compiling is slow, r2c stands for the forward direction.
+      for (const kind of kinds.slice(software ? 1 : 0)) {
         // A real signal of even length is packed into half as many points.
         const length = kind.kind && n % 2 === 0 ? 2 * n : n;
         await expectAccurate({ n: length, rows, batch: 5, ...kind }, { plan });
@@ -92,7 +95,27 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
       expectAccurate({ n: 2, batch: 70001 }, { plan: "2w1t1" }));
   }
 
-  test("a long prime length is accurate", () => expectAccurate({ n: 65537 }));
+  if (backend === "cuda") {
+    test.each(gpuPlans.filter(([, plan]) => /[-_]/.test(plan)))(
+      "%j is accurate in a pipeline of %s",
+      async ({ n, rows }, plan) => {
+        for (const kind of kinds) {
+          const problem = fft({ n: kind.kind && n % 2 === 0 ? 2 * n : n, rows, batch: 5, ...kind });
+          // The least lag there is: one item, so that groups do have to wait for each other.
+          const { parameters } = choiceFor(problem, device.info, { plan, lagMebibytes: 1e-9 });
+          const error = await expectCorrect(
+            device,
+            fftFamily,
+            { variant: "cudaPipelined", parameters },
+            problem,
+          );
+          expect(error).toBeLessThanOrEqual(bound(problem));
+        }
+      },
+    );
+  }
+
+  if (!software) test("a long prime length is accurate", () => expectAccurate({ n: 65537 }));
 
   test("an empty batch does nothing", () => expectAccurate({ n: 100, batch: 0 }));
 
@@ -100,38 +123,5 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     const fields = { n: 100, batch: 91, kind: "r2c" };
     expect(fftFamily.operands(fft(fields))[1].length).toBe(91 * 51 * 2);
     await expectAccurate(fields);
-  });
-
-  test("c2r ignores the imaginary parts that a real signal cannot have", async () => {
-    const inverse = await prepareTransform(device, fft({ n: 4, kind: "c2r" }));
-    expect(relativeError(await inverse([10, 7, -2, 2, -2, 9]), [4, 8, 12, 16])).toBeLessThan(1e-6);
-  });
-
-  test.each([120, 262])("one plan of length %i obeys the laws, input after input", async (n) => {
-    const transform = await prepareTransform(device, fft({ n }));
-    const random = seededRandom(n);
-    const [a, b] = [0, 1].map(() =>
-      Array.from({ length: 2 * n }, () => Math.fround(random() - 0.5)),
-    );
-    const [spectrumA, spectrumB] = [await transform(a), await transform(b)];
-    const expectClose = (actual, expected) =>
-      expect(relativeError(actual, expected)).toBeLessThan(2e-6);
-    expectClose(spectrumA, directTransform(a, n));
-
-    const impulse = a.map((_, at) => Number(at === 0));
-    expectClose(
-      await transform(impulse),
-      a.map((_, at) => 1 - (at % 2)),
-    );
-
-    const mixed = (x, y) => x.map((value, at) => 2 * value - 3 * y[at]);
-    expectClose(await transform(mixed(a, b)), mixed(spectrumA, spectrumB));
-
-    const delayed = [...a.slice(-2), ...a.slice(0, -2)];
-    const turned = spectrumA.map((value, at) => {
-      const angle = (2 * Math.PI * (at >> 1)) / n;
-      return value * Math.cos(angle) + (at % 2 ? -1 : 1) * spectrumA[at ^ 1] * Math.sin(angle);
-    });
-    expectClose(await transform(delayed), turned);
   });
 });

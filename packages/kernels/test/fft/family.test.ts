@@ -1,15 +1,15 @@
 import { verifyKernel } from "@kernelpick/autotune";
-import { resolveKernel } from "@kernelpick/kernels";
+import { fftFamily, resolveKernel } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import { fft } from "@kernelpick/problem-key";
 import { describe, expect, test } from "vitest";
 import { describeCudaCompiler, describeEachDevice } from "../../../../test/devices.js";
-import { fftFamily } from "../../src/fft/index.js";
 import { choiceFor, directTransform, relativeError } from "./transform.js";
 
 const gpu = (language, limits = {}) => ({
   language,
   features: [],
+  cacheBytes: 50 * 2 ** 20,
   limits: { threadsPerGroup: 1024, sharedBytesPerGroup: 232448, bindingBytes: 2 ** 36, ...limits },
 });
 
@@ -65,6 +65,16 @@ describe("refusal", () => {
   });
 });
 
+test.each([
+  [{ n: 65536, batch: 512 }, ["cudaPipelined", "cuda"]],
+  [{ n: 65536 }, ["cuda"]],
+  [{ n: 4096, batch: 8192 }, ["cuda"]],
+  [{ n: 2 ** 24, batch: 2 }, ["cuda"]],
+])("only several stages over a long batch of short items are pipelined: %j", (fields, expected) => {
+  const choices = fftFamily.defaults(fft(fields), gpu("cuda"));
+  expect(choices.map(({ variant }) => variant)).toEqual(expected);
+});
+
 describeEachDevice(["wasm"], (device) => {
   test("verification rejects a kernel whose constant is off in the fifth digit", async () => {
     const problem = fft({ n: 512, batch: 3 });
@@ -81,7 +91,7 @@ describeCudaCompiler((compiler) => {
     { n: 360, direction: "inverse" },
     { n: 254, kind: "r2c", type: "f64" },
     { n: 10, rows: 37, kind: "c2r" },
-    { n: 2 * 65537, kind: "r2c" },
+    { n: 2 ** 16, batch: 1000, kind: "r2c" },
   ])("compiles %j", async (fields) => {
     const { source } = resolveKernel(fftFamily, choiceFor(fft(fields), gpu("cuda")));
     expect((await compiler.compile(source, "sm_90")).length).toBeGreaterThan(0);

@@ -1,6 +1,5 @@
 import { rangeOf } from "@kernelpick/gpu-backend";
-import { bindKernel, encodeAs, resolveKernel } from "@kernelpick/kernels";
-import { fftFamily } from "../../src/fft/index.js";
+import { bindKernel, encodeAs, fftFamily, resolveKernel } from "@kernelpick/kernels";
 
 /** The untuned choice, with some of its parameters replaced. */
 export function choiceFor(problem, device, changes = {}) {
@@ -8,9 +7,9 @@ export function choiceFor(problem, device, changes = {}) {
   return { variant, parameters: { ...parameters, ...changes } };
 }
 
-/** Sets up the untuned kernel once, and gives a function that runs it on any input. */
-export async function prepareTransform(device, problem) {
-  const kernel = resolveKernel(fftFamily, choiceFor(problem, device.info));
+/** Sets up a kernel once, and gives a function that runs it on any input. */
+export async function prepareTransform(device, problem, changes) {
+  const kernel = resolveKernel(fftFamily, choiceFor(problem, device.info, changes));
   const bound = bindKernel(kernel, problem, device.info);
   const Values = problem.type === "f64" ? Float64Array : Float32Array;
   const buffers = {};

@@ -9,21 +9,18 @@ function typeName(type: ValueType | undefined): string {
   return type === "index" ? "int" : (type ?? "void");
 }
 
-const pointerType = ({ element, writable }: Binding): string =>
+export const pointerType = ({ element, writable }: Binding): string =>
   `${writable ? "" : "const "}${element}*`;
 
-/** The stage is a struct, so that its functions reach the arrays as they do in WGSL. */
-function entryPoint(stage: StageText): string {
-  const { name, bindings, threads } = stage;
-  const warps = Math.ceil(threads / 32);
-  // Registers are shared out among four schedulers, each of which holds whole warps.
-  const residentWarps = Math.min(32, 4 * Math.floor(registerFile / 128 / stage.registers));
-  const groups = Math.min(16, Math.max(1, Math.floor(residentWarps / warps)));
-  const structName = name.replace(/^./, (initial) => initial.toUpperCase());
+export const structName = ({ name }: StageText): string =>
+  name.replace(/^./, (initial) => initial.toUpperCase());
+
+/** A stage is a struct, so that its functions reach the arrays as they do in WGSL. */
+export function stageStruct(stage: StageText): string {
   return code`
     // ${stage.comment}
-    struct ${structName} {
-      ${bindings.map((binding) => `${pointerType(binding)} ${binding.name};`)}
+    struct ${structName(stage)} {
+      ${stage.bindings.map((binding) => `${pointerType(binding)} ${binding.name};`)}
       int lines;
       complex* exchange;
 
@@ -32,13 +29,27 @@ function entryPoint(stage: StageText): string {
       __device__ __forceinline__ void run(int thread, int group) {
         ${stage.body}
       }
-    };
+    };`;
+}
 
-    extern "C" __global__ void __launch_bounds__(${threads}, ${groups}) ${name}(
+/** Asks the compiler to leave room for as many groups as the expected registers allow. */
+export function launchBounds(threads: number, registers: number): string {
+  // Registers are shared out among four schedulers, each of which holds whole warps.
+  const residentWarps = Math.min(32, 4 * Math.floor(registerFile / 128 / registers));
+  const groups = Math.min(16, Math.floor(residentWarps / Math.ceil(threads / 32)));
+  return `__launch_bounds__(${threads}, ${Math.max(1, groups)})`;
+}
+
+function entryPoint(stage: StageText): string {
+  const { name, bindings } = stage;
+  return code`
+    ${stageStruct(stage)}
+
+    extern "C" __global__ void ${launchBounds(stage.threads, stage.registers)} ${name}(
         ${bindings.map((binding) => `${pointerType(binding)} __restrict__ ${binding.name},`)}
         int lines) {
       extern __shared__ complex exchange[];
-      ${structName} stage{${bindings.map((binding) => binding.name).join(", ")}, lines, exchange};
+      ${structName(stage)} stage{${bindings.map((binding) => binding.name).join(", ")}, lines, exchange};
       stage.run(threadIdx.x, blockIdx.x);
     }`;
 }

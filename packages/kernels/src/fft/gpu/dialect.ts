@@ -46,6 +46,11 @@ export interface Dialect {
   declare(name: string, value: string): string;
   select(condition: string, ifTrue: string, ifFalse: string): string;
   define(signature: Signature, body: Piece): string;
+  /** Accesses to a complex element that no later stage will want from the cache. */
+  readonly streaming?: {
+    load(element: string): string;
+    store(element: string, value: string): string;
+  };
   /** How a stage refers to something of its own. */
   member(stage: string, name: string): string;
   entryPoint(stage: StageText): string;

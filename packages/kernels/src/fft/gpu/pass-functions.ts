@@ -32,8 +32,30 @@ function firstIndex(task: Task): string {
   return task.index("index", sum(task.part, scaled(task.j, task.parts)));
 }
 
-function loadPoints(scope: StageScope, { radix }: PlacedPass, task: Task): string[] {
+/**
+ * For a pass that copies lines which lie end to end in memory: where they start, and how many
+ * points there are. Each task's number is then its index, which spares it the divisions.
+ */
+function unbrokenRun(
+  scope: StageScope,
+  { radix, across, kernel }: PlacedPass,
+  task: Task,
+  end: "source" | "target",
+): { origin: string; points: string } | undefined {
+  const { form, extent, chirp } = scope.stage[end];
+  const isPlain =
+    (form === "complex" || form === "real") && !chirp && extent === scope.stage.length;
+  if (radix > 1 || across || !isPlain) return undefined;
+  const lines = `min(${scope.member("lines")} - firstLine, ${kernel.transformsPerGroup})`;
+  const points = task.index("points", kernel.length > 1 ? `${lines} * ${kernel.length}` : lines);
+  return { origin: scaled("firstLine", kernel.length), points };
+}
+
+function loadPoints(scope: StageScope, pass: PlacedPass, task: Task): string[] {
+  const { radix } = pass;
   const load = defineLoad(scope);
+  const run = unbrokenRun(scope, pass, task, "source");
+  if (run) return [load(run.origin, `min(task, ${run.points} - 1)`)];
   const origin = task.origin(scope.stage.source);
   const first = firstIndex(task);
   const step = scope.stage.length / radix;
@@ -51,8 +73,9 @@ function loadPoints(scope: StageScope, { radix }: PlacedPass, task: Task): strin
 function gatherPoints(scope: StageScope, pass: PlacedPass, from: Exchange, task: Task): string[] {
   const { block, blockPitch, linePitch } = from;
   const step = pass.kernel.length / pass.radix;
-  const padding = scaled(quotient(task.j, block, step), blockPitch - block);
-  const first = task.index("at", sum(scaled(task.slot, linePitch), task.j, padding));
+  const padding =
+    blockPitch > block ? scaled(quotient(task.j, block, step), blockPitch - block) : 0;
+  const first = task.index("at", sum(task.place(linePitch), padding));
   const pitch = (step / block) * blockPitch;
   return times(pass.radix, (r) => `${scope.member("exchange")}[${sum(first, r * pitch)}]`);
 }
@@ -115,18 +138,24 @@ export function defineCompute(scope: StageScope, pass: PlacedPass): Call {
 function scatterPoints(scope: StageScope, pass: PlacedPass, to: Exchange, task: Task): void {
   const { radix, spanWritten: span } = pass;
   const perLine = pass.kernel.length / radix;
-  const block = scaled(quotient(task.j, span, perLine), to.blockPitch);
-  const first = task.index(
-    "at",
-    sum(scaled(task.slot, to.linePitch), block, remainder(task.j, span, perLine)),
-  );
+  const spread = (): string => {
+    const block = scaled(quotient(task.j, span, perLine), to.blockPitch);
+    return sum(scaled(task.slot, to.linePitch), block, remainder(task.j, span, perLine));
+  };
+  const first = task.index("at", to.blockPitch === 1 ? task.place(to.linePitch) : spread());
   task.add(
     ...times(radix, (r) => `${scope.member("exchange")}[${sum(first, r * span)}] = y[${r}];`),
   );
 }
 
-function storePoints(scope: StageScope, { radix, kernel }: PlacedPass, task: Task): void {
+function storePoints(scope: StageScope, pass: PlacedPass, task: Task): void {
+  const { radix, kernel } = pass;
   const store = defineStore(scope);
+  const run = unbrokenRun(scope, pass, task, "target");
+  if (run) {
+    task.add(`if (task < ${run.points}) { ${store(run.origin, "task", "y[0]")}; }`);
+    return;
+  }
   const origin = task.origin(scope.stage.target);
   const span = spanWritten(scope.stage);
   const block = scaled(quotient(task.part, span, task.parts), span * kernel.length);

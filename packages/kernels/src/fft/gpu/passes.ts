@@ -19,22 +19,19 @@ export interface Pass {
   readonly across: boolean;
 }
 
-/** Which contiguous ends of a stage go through shared memory even though they need not. */
-export type Staging = "none" | "stores" | "both";
-
 /** Fewer neighbouring points than this would waste most of each memory transaction. */
 const shortestRun = 4;
 
 /** A stage's passes, in order. */
-export function passesOf(stage: Stage, kernel: StockhamPlan, staging: Staging): Pass[] {
+export function passesOf(stage: Stage, kernel: StockhamPlan): Pass[] {
   const { radices, length } = kernel;
   const readsAcross = stage.stride > 1 || length < stage.length;
   const writesAcross = stage.stride > 1 || spanWritten(stage) > 1;
   const sequence = stage.convolves ? [...radices, ...radices.toReversed().slice(1)] : radices;
   const isScattered = (radix = 1): boolean => radix > 1 && length / radix < shortestRun;
   const untangles = stage.target.form === "tangled";
-  const stagesLoads = !readsAcross && (staging === "both" || isScattered(sequence[0]));
-  const stagesStores = !writesAcross && (staging !== "none" || isScattered(sequence.at(-1)));
+  const stagesLoads = !readsAcross && isScattered(sequence[0]);
+  const stagesStores = !writesAcross && isScattered(sequence.at(-1));
 
   const copy = { radix: 1, span: 1, stageSpan: 1, turns: false, spanWritten: 1, across: false };
   const endsWithCopy = untangles || stagesStores;

@@ -32,7 +32,9 @@ function readPoint(scope: StageScope, body: Statements): string {
   const read = (index: string): string => elementAt(scope, "source", index);
   switch (form) {
     case "complex":
-      return read("index");
+      return (
+        (scope.stage.from === "input" && dialect.streaming?.load(read("index"))) || read("index")
+      );
     case "real":
       return `complex(${read("index")}, 0)`;
     case "mirrored": {
@@ -76,10 +78,13 @@ export function defineStore(
   scope: StageScope,
 ): (origin: string, index: string, value: string) => string {
   const point = finishPoint(scope, "value", "index");
-  const stored = scope.stage.target.form === "real" ? `${point}.x` : point;
+  const { dialect, stage } = scope;
+  const element = elementAt(scope, "target", "index");
+  const isReal = stage.target.form === "real";
+  const streamed = stage.isLast && !isReal && dialect.streaming?.store(element, point);
   return scope.define(
     { name: "store", parameters: { ...indices, value: "complex" } },
-    `${elementAt(scope, "target", "index")} = ${stored};`,
+    streamed || `${element} = ${point}${isReal ? ".x" : ""};`,
   );
 }
 

@@ -4,7 +4,7 @@ import { at } from "../butterfly.js";
 import type { StageText } from "./dialect.js";
 import { exchangeBetween } from "./exchange.js";
 import { defineCompute, defineUntanglePass, defineWrite } from "./pass-functions.js";
-import { passesOf, type Staging } from "./passes.js";
+import { passesOf } from "./passes.js";
 import { defineUntangle } from "./ports.js";
 import type { StageScope } from "./scope.js";
 import { remainder, Statements, scaled, sum } from "./statements.js";
@@ -14,15 +14,13 @@ export type StageCode = Omit<StageText, "name" | "bindings" | "functions"> & {
   readonly linesPerGroup: number;
 };
 
-const untanglingThreads = 64;
-
 /** The stage that untangles a spectrum in place, where each line is one pair of bins. */
-export function untanglingStage(scope: StageScope): StageCode {
+export function untanglingStage(scope: StageScope, threads: number = 64): StageCode {
   const { length: half, target } = scope.stage;
   const untangle = defineUntangle(scope);
   const pairs = Math.floor(half / 2) + 1;
   const body = new Statements(scope.dialect);
-  const line = body.index("line", `group * ${untanglingThreads} + thread`);
+  const line = body.index("line", `group * ${threads} + thread`);
   body.add(`if (${line} >= ${scope.member("lines")}) { return; }`);
   const origin = body.index("origin", `${line} / ${pairs} * ${target.extent}`);
   const index = body.index("index", remainder(line, pairs));
@@ -31,8 +29,8 @@ export function untanglingStage(scope: StageScope): StageCode {
   body.add(`${untangle(origin, index, point(index), point(mirror))};`);
   return {
     comment: `Turns packed transforms of ${half} points into the spectra of real signals.`,
-    threads: untanglingThreads,
-    linesPerGroup: untanglingThreads,
+    threads,
+    linesPerGroup: threads,
     registers: 32,
     sharedPoints: 0,
     body: body.lines,
@@ -49,12 +47,11 @@ function describe({ stage }: StageScope, { length, radices }: StockhamPlan): str
 export function transformingStage(
   scope: StageScope,
   kernel: StockhamPlan,
-  staging: Staging,
   pointBytes: number,
 ): StageCode {
   const { dialect, stage } = scope;
   const { workGroupSize: threads, transformsPerGroup: linesPerGroup } = kernel;
-  const passes = passesOf(stage, kernel, staging);
+  const passes = passesOf(stage, kernel);
   const exchanges = passes
     .slice(1)
     .map((reader, index) => exchangeBetween(at(passes, index), reader, kernel, pointBytes));
@@ -82,8 +79,7 @@ export function transformingStage(
     comment: describe(scope, kernel),
     threads,
     linesPerGroup,
-    // A convolution keeps twiddles from its way out for its way back.
-    registers: registersPerThread(kernel, pointBytes) + (stage.convolves ? 2 * pointBytes : 0),
+    registers: registersPerThread(kernel, pointBytes, stage.convolves !== undefined),
     sharedPoints: linesPerGroup * Math.max(0, ...exchanges.map(({ linePitch }) => linePitch)),
     body: [
       dialect.declareIndex("firstLine", scaled("group", linesPerGroup)),

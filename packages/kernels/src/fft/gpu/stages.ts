@@ -113,6 +113,7 @@ function worksInPlace(stage: Stage): boolean {
 export interface RoutedStage extends Stage {
   readonly from: string;
   readonly to: string;
+  readonly isLast: boolean;
 }
 
 /** Leads the data from `input` to `output`, through as little scratch memory as it can. */
@@ -122,7 +123,7 @@ export function route(stages: readonly Stage[]): RoutedStage[] {
     const to = routed[0]?.from ?? "output";
     const spare = to === "scratchA" ? "scratchB" : "scratchA";
     const from = stage === stages[0] ? "input" : worksInPlace(stage) ? to : spare;
-    routed.unshift({ ...stage, from, to });
+    routed.unshift({ ...stage, from, to, isLast: routed.length === 0 });
   }
   return routed;
 }

@@ -56,6 +56,12 @@ export class Task extends Statements {
     );
   }
 
+  /** The task's place in shared memory, were its line unpadded within. */
+  place(linePitch: number): string {
+    const isTight = !this.layout.across && linePitch === this.layout.perLine;
+    return isTight ? this.#task : sum(scaled(this.slot, linePitch), this.j);
+  }
+
   /** Lines in a signal. */
   get parts(): number {
     return this.scope.stage.length / this.kernel.length;

@@ -85,13 +85,15 @@ function combine(smooth: Smooth, vectors: Vectors, radix: number, stepBytes: num
     re: vectors.load(`${name}.re`, get(address), offset),
     im: vectors.load(`${name}.im`, get(address), offset + 16),
   });
-  const points = times(radix, (r) => {
+  const twiddled = (r: number): Parts => {
     const x = load(`x${r}`, "at", r * stepBytes);
     if (r === 0) return x;
     const { re, im } = load(`w${r}`, "twiddle", (r - 1) * blockBytes);
     return math.keep(`twiddled${r}`, math.times(x, re, im));
-  });
-  return math.transform("y", points);
+  };
+  // The first point is needed last. Engines keep loads in order, so loading it last saves a spill.
+  const points = times(radix, (r) => twiddled(radix - 1 - r));
+  return math.transform("y", points.toReversed());
 }
 
 function twiddlesOf(smooth: Smooth, pass: number): string {
