@@ -56,8 +56,13 @@ function parseUnfinished(text: string, warn: (message: string) => void): unknown
   } catch (error) {
     const closed = closedCache(text);
     if (closed === undefined) throw error;
-    const json = parseJson(closed);
-    warn("the file is unfinished, and was read up to its last whole entry");
-    return json;
+    try {
+      const json = parseJson(closed);
+      warn("the file is unfinished, and was read up to its last whole entry");
+      return json;
+    } catch {
+      // The fault lies elsewhere, and the first error says where in the user's own text.
+      throw error;
+    }
   }
 }
