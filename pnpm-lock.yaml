@@ -105,6 +105,9 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@kernelpick/web':
+        specifier: workspace:^
+        version: link:../web
       '@types/cli-progress':
         specifier: 3.11.6
         version: 3.11.6
