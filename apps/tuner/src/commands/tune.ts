@@ -1,10 +1,9 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type StrategyName, strategyNames, type Tuning, tune } from "@kernelpick/autotune";
-import type { TrialStore } from "@kernelpick/kernel-cache-nearest";
+import type { Trial, TrialStore } from "@kernelpick/kernel-cache-nearest";
 import { refusalOf } from "@kernelpick/kernels";
 import { formatProblem } from "@kernelpick/problem-key";
-import { renderReport } from "@kernelpick/report";
 import { formatSelector } from "@kernelpick/selector";
 import { mergeCases, type Workload } from "@kernelpick/workloads";
 import { Command, Option } from "commander";
@@ -16,7 +15,6 @@ import { type Assignment, readAssignment } from "../own-kernels.js";
 import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 import { follow } from "../tune/follow.js";
 import { printResults } from "../tune/print-results.js";
-import { resultsOf } from "../tune/results.js";
 import { explainUnusedTrials, warnOfFailures, warnOfUnsupported } from "../tune/warnings.js";
 import { UsageError } from "../usage-error.js";
 
@@ -31,6 +29,9 @@ interface Flags extends WorkloadFlags, DeviceFlags {
   readonly seed: number;
   readonly json?: boolean;
 }
+
+/** What drawing the report takes, but never much of a short budget. */
+const reporting = { seconds: 0.5, greatestShare: 0.2 };
 
 const examples = `
 A workload is an ONNX model, a CSV, a library's log, a problem's text, or a .mjs module with a
@@ -81,10 +82,11 @@ export const command: Command = workloadOptions(
       throw new UsageError(`cannot use --out ${flags.out}: ${cause.message}`, { cause });
     });
     const storePath = flags.store ?? join(flags.out, "store.db");
-    const tuning = await withStore(storePath, { create: true }, (store) =>
-      tuneAssignment(assignment, store, flags),
-    );
-    await finish(tuning, assignment.workload, flags);
+    const [tuning, trials] = await withStore(storePath, { create: true }, async (store) => {
+      const tuned = await tuneAssignment(assignment, store, flags);
+      return [tuned, await store.find({ device: tuned.device, cache: tuned.cache })] as const;
+    });
+    await finish(tuning, trials, assignment.workload, flags);
   });
 
 function requireSomethingToTune({ workload: { entries, skipped }, families }: Assignment): void {
@@ -104,7 +106,12 @@ async function tuneAssignment(
   flags: Flags,
 ): Promise<Tuning> {
   const { workload, families } = assignment;
-  const runner = await openRunner(flags.backend, assignment);
+  // The charts' libraries are slow to load, so they do it while the worker starts.
+  const [runner] = await Promise.all([
+    openRunner(flags.backend, assignment),
+    import("@kernelpick/report"),
+  ]);
+  const reserved = Math.min(reporting.seconds, reporting.greatestShare * flags.budget);
   const following = follow(flags.budget);
   try {
     await explainUnusedTrials(store, workload, { device: runner.device, cache: flags.cache });
@@ -116,7 +123,7 @@ async function tuneAssignment(
       runners: [runner],
       families,
       store,
-      budgetSeconds: flags.budget - process.uptime(),
+      budgetSeconds: flags.budget - reserved - process.uptime(),
     });
   } finally {
     following.stop();
@@ -126,11 +133,14 @@ async function tuneAssignment(
 
 async function finish(
   { selector, ...tuning }: Tuning,
+  trials: readonly Trial[],
   workload: Workload,
   flags: Flags,
 ): Promise<void> {
-  const results = resultsOf(tuning, workload, Number(process.uptime().toFixed(1)));
-  const { tuningSeconds, partial, cache, problems } = results;
+  const { renderReport, resultsOf } = await import("@kernelpick/report");
+  const tuningSeconds = Number(process.uptime().toFixed(1));
+  const results = resultsOf(tuning, workload, tuningSeconds);
+  const { partial, cache, problems } = results;
   const [selectorPath, reportPath] = [
     join(flags.out, "selector.json"),
     join(flags.out, "report.html"),
@@ -139,7 +149,7 @@ async function finish(
   warnOfFailures(results.failures);
   if (selector) {
     await writeOutput(selectorPath, formatSelector({ ...selector, tuningSeconds, partial, cache }));
-    await writeOutput(reportPath, renderReport(results));
+    await writeOutput(reportPath, await renderReport(results, { trials, selector }));
   }
   if (flags.json) printJson(results);
   else if (problems.length > 0) printResults(results);

@@ -1,7 +1,6 @@
-import type { TunedProblem } from "@kernelpick/autotune";
+import type { ProblemResult, Results, Totals } from "@kernelpick/report";
 import { formatCount, formatMicros, formatShare, formatSpeedup, plural } from "../figures.js";
 import { type Heading, printTable } from "../output.js";
-import type { Results, Totals } from "./results.js";
 
 /** Past this, the table keeps the problems that take most time, and the report has the rest. */
 const mostRows = 100;
@@ -36,9 +35,9 @@ export function printResults(results: Results): void {
   process.stdout.write(`${lines.filter((line) => line !== false).join("\n")}\n`);
 }
 
-function weightiest(problems: readonly TunedProblem[]): readonly TunedProblem[] {
+function weightiest(problems: readonly ProblemResult[]): readonly ProblemResult[] {
   if (problems.length <= mostRows) return problems;
-  const time = ({ count, micros }: TunedProblem): number => count * (micros ?? 0);
+  const time = ({ count, micros }: ProblemResult): number => count * (micros ?? 0);
   return problems.toSorted((first, second) => time(second) - time(first)).slice(0, mostRows);
 }
 

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { formatSelector, type Selector } from "@kernelpick/selector";
+import type { Workload } from "@kernelpick/workloads";
+import { note, printJson, writeOutput } from "../output.js";
+import { printResults } from "./print-results.js";
+import type { DeviceTuning } from "./tune-crews.js";
+import { warnOfFailures, warnOfUnsupported } from "./warnings.js";
+
+/** Writes the selector and a report for each kind of device, and prints the results. */
+export async function finish(
+  tunings: readonly DeviceTuning[],
+  selector: Selector | null,
+  workload: Workload,
+  { out, json, cache }: { readonly out: string; readonly json?: boolean; readonly cache: "cold" | "warm" },
+): Promise<void> {
+  const { renderReport, resultsOf } = await import("@kernelpick/report");
+  const tuningSeconds = Number(process.uptime().toFixed(1));
+  const devices = tunings.map(({ tuning: { selector: own, ...tuning }, trials }, index) => ({
+    results: resultsOf(tuning, workload, tuningSeconds),
+    evidence: own && { trials, selector: own },
+    reportPath: join(out, index === 0 ? "report.html" : `report-${index + 1}.html`),
+  }));
+  const all = devices.map(({ results }) => results);
+  const selectorPath = join(out, "selector.json");
+  if (selector) {
+    const partial = all.some((results) => results.partial);
+    await writeOutput(selectorPath, formatSelector({ ...selector, tuningSeconds, partial, cache }));
+  }
+  for (const { results, evidence, reportPath } of devices) {
+    warnOfUnsupported(results.unsupported);
+    warnOfFailures(results.failures);
+    if (evidence) await writeOutput(reportPath, await renderReport(results, evidence));
+    if (json || results.problems.length === 0) continue;
+    if (devices.length > 1) process.stdout.write(`\n${results.device.backend}: ${results.device.name}\n`);
+    printResults(results);
+  }
+  if (json) printJson({ ...all[0], otherDevices: all.slice(1) });
+
+  const [example] = all.flatMap(({ problems }) => problems);
+  if (!example) throw new Error("the device can run none of the problems");
+  if (!selector) throw new Error("no kernel passed verification");
+  const reports = devices.filter(({ evidence }) => evidence).map(({ reportPath }) => reportPath);
+  note(`\nWrote ${selectorPath} and ${reports.join(", ")}. Next, try:`);
+  note(`  kernelpick select ${selectorPath} ${example.key} --explain`);
+  const { loss } = tunings.find((tuning) => tuning.loss) ?? {};
+  if (loss) throw new Error(`the run ended early: ${loss.message}`);
+}

@@ -1,0 +1,52 @@
+import { setMaxListeners } from "node:events";
+import { type TuneOptions, type Tuning, timingTables, tune } from "@kernelpick/autotune";
+import type { Trial } from "@kernelpick/kernel-cache-nearest";
+import { learnSelector, type Selector } from "@kernelpick/selector";
+import type { Crew } from "../crew.js";
+
+/** One kind of device's result, with its stored trials. */
+export interface DeviceTuning {
+  readonly tuning: Tuning;
+  readonly trials: readonly Trial[];
+  /** Why its workers could not be reached to the end, if so. */
+  readonly loss?: Error;
+}
+
+/** Tunes each kind of device by itself, all at once. */
+export function tuneCrews(
+  crews: readonly Crew[],
+  options: Omit<TuneOptions, "runners">,
+): Promise<DeviceTuning[]> {
+  return Promise.all(
+    crews.map(async ({ runners, lost, onTrial }): Promise<DeviceTuning> => {
+      const signal = AbortSignal.any([options.signal, lost].filter((of) => of !== undefined));
+      setMaxListeners(0, signal);
+      const tuning = await tune({
+        ...options,
+        runners,
+        signal,
+        onTrial(trial): void {
+          options.onTrial?.(trial);
+          onTrial?.(trial);
+        },
+      });
+      const trials = await options.store.find({ device: tuning.device, cache: tuning.cache });
+      return { tuning, trials, loss: lost?.reason };
+    }),
+  );
+}
+
+/** One selector for all the devices. */
+export function selectorForAll(
+  tunings: readonly DeviceTuning[],
+  { families, maxKernels, seed, vendor }: Pick<TuneOptions, "families" | "maxKernels" | "seed" | "vendor">,
+): Selector | null {
+  const measured = tunings.filter(({ tuning }) => tuning.problems.some(({ micros }) => micros !== null));
+  const [first] = measured.length > 0 ? measured : tunings;
+  if (measured.length <= 1) return first?.tuning.selector ?? null;
+  const counts = new Map(first?.tuning.problems.map(({ key, count }) => [key, count]));
+  const trials = measured
+    .flatMap((device) => device.trials)
+    .filter(({ kernel }) => vendor || !kernel.variant.startsWith("vendor-"));
+  return learnSelector(timingTables(trials, { families, counts }), { maxKernels, seed }).selector;
+}

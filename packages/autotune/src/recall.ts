@@ -1,0 +1,153 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Trial } from "@kernelpick/kernel-cache-nearest";
+import { builtInFamilies, type Family, kernelName } from "@kernelpick/kernels";
+import { formatProblem, type Problem, parseProblem } from "@kernelpick/problem-key";
+import { learnSelector, type Selector, select } from "@kernelpick/selector";
+import { Catalog, isVendors, sourceHashOf } from "./catalog.js";
+import { findFamily } from "./family-of.js";
+import { groupBy } from "./group-by.js";
+import { type Ceilings, floorMicros } from "./measure/ceilings.js";
+import { refusalOn } from "./refusal.js";
+import { Standings } from "./standings.js";
+import { tablesOf } from "./timing-tables.js";
+import { summariseFailures } from "./tune/summary.js";
+import type { TunedProblem, TuneOptions, Tuning } from "./tune/tuning.js";
+
+/** What to recall trials for. */
+export interface RecallOptions extends Pick<TuneOptions, "families"> {
+  /** By default those that had a final race, or else all, with one call each. */
+  readonly problems?: TuneOptions["problems"];
+  /** The selector that was made from them; by default one is learnt. */
+  readonly selector?: Selector;
+}
+
+/** A {@link Tuning} as far as trials tell it. They hold no time that was only for comparison. */
+export interface Recollection extends Omit<Tuning, "device" | "ceilings" | "problems"> {
+  /** Where they ran. */
+  readonly device: Trial["device"] & Partial<Omit<DeviceInfo, "backend">>;
+  /** Null for trials that another tuner made. */
+  readonly ceilings: Ceilings | null;
+  /** Without ceilings, they have no floor. */
+  readonly problems: readonly (Omit<TunedProblem, "floorMicros"> & {
+    readonly floorMicros: number | null;
+  })[];
+}
+
+/**
+ * Sums up trials of one device and cache mode, given oldest first, and measures nothing. It tells
+ * what was measured, so a kernel that has changed since still counts: use it for reports, and
+ * never to choose kernels.
+ */
+export function recallTuning(
+  trials: readonly [Trial, ...Trial[]],
+  { families = builtInFamilies, ...options }: RecallOptions = {},
+): Recollection {
+  const { device: recorded, cache } = trials.at(-1) as Trial;
+  const { details: { ceilings: peaks, ...details } = {}, ...identity } = recorded;
+  const device = { ...details, ...identity } as DeviceInfo;
+  const ceilings = (peaks as Ceilings | undefined) ?? null;
+  const latest = ofLatestSources(trials);
+  const byProblem = groupBy(latest, ({ problem }) => problem);
+  const wanted = (options.problems ?? racedProblems(latest)).map(({ problem, count = 1 }) => {
+    const key = formatProblem(problem);
+    const isJudged = !byProblem.has(key) && device.language !== undefined;
+    return { key, problem, count, reason: isJudged && refusalOn(device, problem, families) };
+  });
+  const learnt = learnFrom(latest, families, new Map(wanted.map(({ key, count }) => [key, count])));
+  const selector = options.selector ?? learnt?.selector ?? null;
+
+  const problems = wanted
+    .filter(({ reason }) => !reason)
+    .map(({ key, problem, count }): Recollection["problems"][number] => {
+      const family = device.language && findFamily(problem.op, families);
+      const work = family?.work(problem) ?? { flops: 0, bytes: 0 };
+      const floor = family && ceilings ? floorMicros(work, problem.type, device, ceilings) : null;
+      const [untuned] = family?.defaults(problem, device) ?? [];
+      const own = byProblem.get(key);
+      const outcome = own
+        ? outcomeOf(own, untuned && kernelName(problem.op, untuned))
+        : predictionOf(problem, device, selector);
+      return { key, count, ...outcome, peerMicros: null, floorMicros: floor, ...work };
+    });
+  const failures = summariseFailures(trials);
+  const failed = failures.reduce((sum, { count }) => sum + count, 0);
+  return {
+    device,
+    ceilings,
+    cache,
+    partial: problems.some(({ status }) => status === "partial" || status === "predicted"),
+    trials: { measured: trials.length - failed, reused: 0, failed },
+    failures,
+    problems,
+    unsupported: wanted.flatMap(({ key, reason }) => (reason ? { key, reason } : [])),
+    heldOutEfficiency: learnt?.heldOutEfficiency ?? null,
+    heldOutShapes: 0,
+    portfolio: learnt?.portfolio ?? [],
+    selector,
+  };
+}
+
+/** Where a kernel changed between trials, those of its last form. */
+function ofLatestSources(trials: readonly Trial[]): Trial[] {
+  const hashes = new Map(trials.map(({ kernel, sourceHash }) => [kernel.name, sourceHash]));
+  return trials.filter(({ kernel, sourceHash }) => hashes.get(kernel.name) === sourceHash);
+}
+
+/** The others are mostly shapes that were sampled for the selector. */
+function racedProblems(trials: readonly Trial[]): TuneOptions["problems"] {
+  const raced = trials.filter(({ stage }) => stage === "final");
+  const keys = new Set((raced.length > 0 ? raced : trials).map(({ problem }) => problem));
+  return [...keys].map((key) => ({ problem: parseProblem(key) }));
+}
+
+type Outcome = Pick<TunedProblem, "status" | "kernel" | "micros" | "defaultMicros" | "tried">;
+
+function outcomeOf(trials: readonly Trial[], todaysUntuned: string | undefined): Outcome {
+  const standings = new Standings();
+  for (const trial of trials) standings.add(trial);
+  const raced = trials.findLast(({ stage }) => stage === "final")?.at;
+  const race = new Set(trials.filter(({ at }) => at === raced).map(({ kernel }) => kernel.name));
+  // The untuned choice is tried first and runs in every race, which tells it if it has changed.
+  const untuned = race.has(todaysUntuned ?? "")
+    ? todaysUntuned
+    : ([...standings.micros.keys()].find((name) => race.has(name)) ?? todaysUntuned);
+  const winner = standings.winner(untuned);
+  const ranking = standings.ranking();
+  const kernel = winner ?? ranking[0]?.name ?? null;
+  const microsOf = (wanted: string | null | undefined): number | null =>
+    ranking.find(({ name }) => name === wanted)?.micros ?? null;
+  return {
+    status: winner ? "tuned" : kernel ? "partial" : "failed",
+    kernel,
+    micros: microsOf(kernel),
+    defaultMicros: microsOf(untuned),
+    tried: standings.micros.size,
+  };
+}
+
+function predictionOf(problem: Problem, device: DeviceInfo, selector: Selector | null): Outcome {
+  const kernel = (selector && select(selector, problem, { device }).kernel?.name) ?? null;
+  return { status: "predicted", kernel, micros: null, defaultMicros: null, tried: 0 };
+}
+
+/** Takes each kernel that can still be generated to be unchanged. */
+function learnFrom(
+  trials: readonly Trial[],
+  families: readonly Family[],
+  counts: ReadonlyMap<string, number>,
+): ReturnType<typeof learnSelector> | undefined {
+  const catalog = new Catalog(families);
+  const renewed = trials.flatMap((trial) => {
+    const family = findFamily(trial.kernel.family, families);
+    if (!family || isVendors(trial.kernel)) return trial;
+    try {
+      return { ...trial, sourceHash: sourceHashOf(catalog.resolve(family, trial.kernel)) };
+    } catch {
+      return [];
+    }
+  });
+  const tables = tablesOf(renewed, catalog, counts).filter(({ rows }) =>
+    rows.some(({ micros }) => Object.values(micros).some(Number.isFinite)),
+  );
+  return tables.length > 0 ? learnSelector(tables) : undefined;
+}

@@ -1,0 +1,99 @@
+import { type Problem, parseProblem } from "@kernelpick/problem-key";
+import { formatCount } from "../figures.js";
+import { groupBy } from "../group-by.js";
+import { type Kernel, kernelLabels } from "../kernel-labels.js";
+import type { Markup } from "../markup.js";
+import type { Run } from "../run.js";
+import { type Axis, logAxis } from "./axes.js";
+import { colours, draw } from "./draw.js";
+import { figure, type Legend } from "./figure.js";
+import { dotLayer } from "./layers.js";
+
+interface Win {
+  readonly key: string;
+  readonly problem: Problem;
+  readonly kernel: Kernel;
+  readonly predicted: boolean;
+}
+
+const palette = Array.from({ length: 8 }, (_, index) => `var(--series-${index + 1})`);
+
+/** A map for each operation that has more than one shape. */
+export async function kernelMaps(
+  { problems }: Run,
+  kernels: ReadonlyMap<string, Kernel>,
+): Promise<Markup[]> {
+  const wins = problems.flatMap(({ key, kernel: name, status }): Win[] => {
+    if (name === null) return [];
+    const kernel = kernels.get(name) ?? { name };
+    return [{ key, problem: parseProblem(key), kernel, predicted: status === "predicted" }];
+  });
+  const operations = [...groupBy(wins, ({ problem }) => problem.op)];
+  return (await Promise.all(operations.map(([op, own]) => kernelMap(op, own)))).flat();
+}
+
+async function kernelMap(op: string, wins: readonly Win[]): Promise<Markup[]> {
+  const [across, up] = mostVariedSizes(wins);
+  if (!across || wins.length < 2) return [];
+  const { labels, legend } = colouring(wins);
+  const colourOf = new Map(legend.map(([colour, label]) => [label, colour]));
+  const sizeOf = (problem: Problem, field = ""): number => Math.max(1, Number(problem[field] ?? 1));
+  const dots = wins
+    .toSorted((first, second) => Number(second.predicted) - Number(first.predicted))
+    .map(({ key, problem, kernel, predicted }) => ({
+      x: sizeOf(problem, across),
+      y: sizeOf(problem, up),
+      colour: colourOf.get(labels.get(kernel.name) ?? "") ?? colours.untuned,
+      faint: predicted,
+      about: `${key}: ${labels.get(kernel.name)}`,
+    }));
+  const axis = (title: string, side: "x" | "y"): Axis =>
+    logAxis(
+      title,
+      dots.map((dot) => dot[side]),
+      formatSize,
+      2,
+    );
+  const axes = { x: axis(across, "x"), y: axis(up ?? "", "y") };
+  const caption = [
+    "Each dot is a problem. Those that differ only in other fields share a spot.",
+    wins.some(({ predicted }) => predicted) && " Faint ones are predicted, not measured.",
+  ];
+  const chart = await draw([dotLayer(dots, axes, 70)]);
+  return [figure(`Which ${op} kernel wins`, caption, chart, legend)];
+}
+
+function formatSize(size: number): string {
+  if (size < 1) return "";
+  return size >= 2 ** 20 ? `${formatCount(size / 2 ** 20)}Mi` : String(size);
+}
+
+/** The two sizes with the most distinct values, in the order in which a problem lists them. */
+function mostVariedSizes(wins: readonly Win[]): string[] {
+  const sizes = Object.entries(wins[0]?.problem ?? {})
+    .filter(([field, value]) => typeof value === "number" && !/^ld.$|stride|^beta$/i.test(field))
+    .map(([field]) => ({
+      field,
+      variety: new Set(wins.map(({ problem }) => problem[field])).size,
+    }));
+  const chosen = sizes.toSorted((first, second) => second.variety - first.variety).slice(0, 2);
+  return sizes.filter((size) => chosen.includes(size)).map(({ field }) => field);
+}
+
+/** Tells kernels apart by as many parameters as leave few of the wins without a colour. */
+function colouring(wins: readonly Win[]): { labels: Map<string, string>; legend: Legend } {
+  const kernels = new Set(wins.map(({ kernel }) => kernel));
+  for (let detail = 3; ; detail--) {
+    const labels = kernelLabels(kernels, detail);
+    const groups = [...groupBy(wins, ({ kernel }) => labels.get(kernel.name) ?? "")].sort(
+      ([, first], [, second]) => second.length - first.length,
+    );
+    const others = groups.slice(palette.length).flatMap(([, group]) => group).length;
+    if (others > wins.length / 5 && detail > 0) continue;
+    const named: Legend = palette.flatMap((colour, index) => {
+      const [label] = groups[index] ?? [];
+      return label === undefined ? [] : [[colour, label] as const];
+    });
+    return { labels, legend: others > 0 ? [...named, [colours.untuned, "others"]] : named };
+  }
+}

@@ -1,0 +1,34 @@
+import type { SelectorKernel } from "@kernelpick/selector";
+import { groupBy } from "./group-by.js";
+
+export type Kernel = Omit<SelectorKernel, "predicate">;
+
+/**
+ * Short names for some kernels: the variant, and at most `detail` of the parameters in which it
+ * differs from the others of that variant. Tile sizes say most about a kernel, so they come first.
+ */
+export function kernelLabels(
+  kernels: Iterable<Kernel>,
+  detail: number = Number.POSITIVE_INFINITY,
+): Map<string, string> {
+  const variants = groupBy(kernels, ({ family, variant }) => `${family}.${variant}`);
+  return new Map(
+    [...variants.values()].flatMap((alike) => {
+      const shown = tellingParameters(alike).slice(0, detail);
+      return alike.map(({ name, variant = name, parameters = {} }): [string, string] => {
+        const values = shown.flatMap((key) =>
+          key in parameters ? `${key}=${parameters[key]}` : [],
+        );
+        return [name, [variant, ...values].join(" ")];
+      });
+    }),
+  );
+}
+
+function tellingParameters(alike: readonly Kernel[]): string[] {
+  const names = new Set(alike.flatMap(({ parameters = {} }) => Object.keys(parameters)));
+  const isTile = (name: string): number => Number(/^tile[^K]/.test(name));
+  return [...names]
+    .filter((name) => new Set(alike.map(({ parameters }) => parameters?.[name])).size > 1)
+    .sort((first, second) => isTile(second) - isTile(first));
+}

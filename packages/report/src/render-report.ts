@@ -1,0 +1,85 @@
+import type { Trial } from "@kernelpick/kernel-cache-nearest";
+import type { Selector } from "@kernelpick/selector";
+import { kernelMaps } from "./charts/kernel-map.js";
+import { portfolioChart } from "./charts/portfolio.js";
+import { progressChart } from "./charts/progress.js";
+import { rooflineChart } from "./charts/roofline.js";
+import { gainChart, weightiestChart, workloadChart } from "./charts/times.js";
+import type { Kernel } from "./kernel-labels.js";
+import { type Content, Markup, markup } from "./markup.js";
+import type { Results } from "./results.js";
+import { script } from "./script.js";
+import { coverage } from "./sections/coverage.js";
+import { failures } from "./sections/failures.js";
+import { problemTable } from "./sections/problem-table.js";
+import { selectorTree } from "./sections/selector-tree.js";
+import { summary } from "./sections/summary.js";
+import { style } from "./style.js";
+
+/** What lies behind a run's figures. A chart whose evidence is missing is left out. */
+export interface Evidence {
+  /** The trials on the run's device, oldest first. */
+  readonly trials?: readonly Trial[];
+  /** The selector that was learnt. */
+  readonly selector?: Selector | null;
+}
+
+const policy = new Markup(
+  "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'",
+);
+
+/** One HTML page that needs no other file and no network. */
+export async function renderReport(
+  results: Results,
+  { trials = [], selector }: Evidence = {},
+): Promise<string> {
+  const { device, problems } = results;
+  const known: Kernel[] = [...trials.map(({ kernel }) => kernel), ...(selector?.kernels ?? [])];
+  const kernels = new Map(known.map((kernel) => [kernel.name, kernel]));
+  const counts = new Map(problems.map(({ key, count }) => [key, count]));
+
+  const totals = [await workloadChart(results), await weightiestChart(results)];
+  const times = grid(
+    totals.some(Boolean) && markup`<div class="stack">${totals}</div>`,
+    await gainChart(results),
+  );
+  const winners = grid(
+    await rooflineChart(results),
+    ...(await kernelMaps(results, kernels)),
+    await progressChart(trials, counts),
+    await portfolioChart(results),
+  );
+  const versions = [
+    device.driver && `Driver: ${device.driver}.`,
+    device.compiler && `Compiler: ${device.compiler}.`,
+  ];
+
+  return markup`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<title>kernelpick: ${device.name}</title>
+<style>${style}</style>
+<main>
+${summary(results)}
+${section("Before and after", times)}
+${section("The kernels and their search", winners)}
+${section("Every problem", problemTable(results, kernels))}
+${section("The selector", selector && selectorTree(selector))}
+${section("Failures", await failures(results))}
+${section("Not covered", coverage(results))}
+</main>
+<footer>${versions.filter(Boolean).join(" ")}</footer>
+<script>${script}</script>
+</html>
+`.text;
+}
+
+function section(title: string, content: Content): Content {
+  return content && markup`<section><h2>${title}</h2>\n${content}</section>`;
+}
+
+function grid(...cards: readonly Content[]): Content {
+  return cards.some(Boolean) && markup`<div class="grid">${cards}</div>`;
+}

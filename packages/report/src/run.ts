@@ -1,0 +1,79 @@
+/** What became of one problem. Times are null where they were not measured. */
+export interface ProblemResult {
+  /** The problem's canonical text. */
+  readonly key: string;
+  /** Its number of calls. */
+  readonly count: number;
+  /** Whether it was timed afresh, only searched, only predicted, or passed by no kernel. */
+  readonly status: "tuned" | "partial" | "predicted" | "failed";
+  /** The name of the kernel to use. */
+  readonly kernel: string | null;
+  /** The time of one call. */
+  readonly micros: number | null;
+  /** The untuned choice's time. */
+  readonly defaultMicros: number | null;
+  /** The time of the vendor library's first choice. */
+  readonly peerMicros: number | null;
+  /** The least time that the device allows. */
+  readonly floorMicros: number | null;
+  /** The arithmetic of one call. */
+  readonly flops: number;
+  /** The least traffic of one call. */
+  readonly bytes: number;
+}
+
+/** The outcome of a run. What `tune` of `@kernelpick/autotune` resolves to is one. */
+export interface Run {
+  /** Where it ran. */
+  readonly device: {
+    readonly backend: string;
+    readonly name: string;
+    readonly driver?: string;
+    readonly compiler?: string;
+    readonly software?: boolean;
+  };
+  /** The best that the device can do; null if that is not known. */
+  readonly ceilings: {
+    readonly flopsPerMicro: number;
+    readonly bytesPerMicro: number;
+    readonly launchMicros: number;
+  } | null;
+  /** How the memory cache was treated. */
+  readonly cache: "cold" | "warm";
+  /** Whether some problem was left unmeasured or barely searched. */
+  readonly partial: boolean;
+  /** How many trials passed, came from earlier runs, and failed. */
+  readonly trials: { readonly measured: number; readonly reused: number; readonly failed: number };
+  /** The failures by cause, each with the first of its kind. */
+  readonly failures: readonly {
+    readonly cause: string;
+    readonly count: number;
+    readonly kernel: string;
+    readonly problem: string;
+    readonly reason: string;
+  }[];
+  /** The problems that the device can run. */
+  readonly problems: readonly ProblemResult[];
+  /** Those that it cannot. */
+  readonly unsupported: readonly { readonly key: string; readonly reason: string }[];
+  /** The selector's efficiency on shapes that it was not trained on. */
+  readonly heldOutEfficiency: number | null;
+  /** How many fresh shapes that was measured on; 0 if it comes from cross-validation. */
+  readonly heldOutShapes: number;
+  /** The efficiency that the best few kernels reach, for each number of them. */
+  readonly portfolio: readonly { readonly kernels: number; readonly efficiency: number }[];
+}
+
+/** A problem with both an untuned and a tuned time. */
+export type Compared = ProblemResult & { readonly micros: number; readonly defaultMicros: number };
+
+export function isCompared(problem: ProblemResult): problem is Compared {
+  return Boolean(problem.micros && problem.defaultMicros);
+}
+
+/** Those that take most of the workload's time first, and unmeasured ones last. */
+export function weightiestFirst<Row extends ProblemResult>(problems: readonly Row[]): Row[] {
+  const time = ({ count, micros, defaultMicros }: Row): number =>
+    micros === null ? -1 : count * (defaultMicros ?? micros);
+  return problems.toSorted((first, second) => time(second) - time(first));
+}

@@ -1,0 +1,52 @@
+import { formatCount, formatMicros, formatRatio, formatShare, ratioOf } from "../figures.js";
+import { type Kernel, kernelLabels } from "../kernel-labels.js";
+import { type Markup, markup } from "../markup.js";
+import { type ProblemResult, type Run, weightiestFirst } from "../run.js";
+
+type Column = readonly [heading: string, cell: (problem: ProblemResult) => string];
+
+const ownColumns: readonly Column[] = [
+  ["Calls", ({ count }) => formatCount(count)],
+  ["Untuned µs", ({ defaultMicros }) => formatMicros(defaultMicros)],
+  ["Tuned µs", ({ micros }) => formatMicros(micros)],
+  ["Gain", ({ defaultMicros, micros }) => formatRatio(ratioOf(defaultMicros, micros))],
+  ["Of floor", ({ floorMicros, micros }) => formatShare(ratioOf(floorMicros, micros))],
+];
+
+const peerColumns: readonly Column[] = [
+  ["Vendor µs", ({ peerMicros }) => formatMicros(peerMicros)],
+  ["Vs vendor", ({ peerMicros, micros }) => formatRatio(ratioOf(peerMicros, micros))],
+];
+
+/** Rows past these are laid out only when asked for, which keeps a long report quick to open. */
+export const briefRows = 15;
+
+/** Every problem, the weightiest first. */
+export function problemTable({ problems }: Run, kernels: ReadonlyMap<string, Kernel>): Markup {
+  const hasPeer = problems.some(({ peerMicros }) => peerMicros !== null);
+  const columns = hasPeer ? [...ownColumns, ...peerColumns] : ownColumns;
+  const used = new Set(problems.flatMap(({ kernel }) => kernel ?? []));
+  const labels = kernelLabels(
+    [...used].map((name) => kernels.get(name) ?? { name }),
+    2,
+  );
+  const headings = ["Problem", ...columns.map(([heading]) => heading), "Kernel"].map(
+    (heading) => markup`<th><button>${heading}</button></th>`,
+  );
+  const rows = weightiestFirst(problems).map((problem) => {
+    const { key, kernel, status } = problem;
+    const cells = columns.map(([, cell]) => figureCell(cell(problem)));
+    const tag = status !== "tuned" && markup`<mark>${status}</mark> `;
+    return markup`<tr><td>${key}${cells}<td title="${kernel}">${tag}${kernel && labels.get(kernel)}\n`;
+  });
+  const showAll = markup`<label><input type="checkbox" id="all"> Show all ${formatCount(rows.length)}</label>`;
+  return markup`<div class="card" id="problems">
+<div class="controls"><input type="search" id="filter" placeholder="Filter, as in n=1, or thin" aria-label="Filter the problems">${rows.length > briefRows && showAll}</div>
+<div class="scroll" tabindex="0"><table><thead><tr>${headings}</thead><tbody>\n${rows}</tbody></table></div>
+<p>The floor is the least time that the device's arithmetic, memory and launches allow. Point at a kernel for its full name, or choose a heading to sort.</p></div>\n`;
+}
+
+function figureCell(text: string): Markup {
+  const isLoss = /^0\.\d+×$/.test(text);
+  return isLoss ? markup`<td class="loss">${text}` : markup`<td>${text}`;
+}

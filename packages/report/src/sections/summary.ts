@@ -1,0 +1,45 @@
+import { formatCount, formatRatio, formatShare, formatTime, plural } from "../figures.js";
+import { type Content, type Markup, markup } from "../markup.js";
+import type { Results } from "../results.js";
+
+export function summary(results: Results): Markup {
+  const { device, cache, problems, partial, tuningSeconds } = results;
+  const facts = [
+    device.software ? `${device.backend}, imitated on the CPU` : device.backend,
+    plural(problems.length, "problem"),
+    `${cache} cache`,
+    tuningSeconds !== null && `tuned in ${formatCount(tuningSeconds)} s`,
+  ];
+  const notice = "This result is partial. Tuning again with the same store goes on from here.";
+  return markup`<header><p class="brand">kernelpick</p><h1>${device.name}</h1>
+<p>${facts.filter(Boolean).join(" · ")}</p></header>
+${partial && markup`<p class="notice">${notice}</p>`}
+<dl class="tiles">${tiles(results)}</dl>\n`;
+}
+
+function tiles({ totals, trials, heldOutEfficiency, heldOutShapes }: Results): Content {
+  const { gain, peerGain, defaultMicros, micros } = totals;
+  const times = `from ${formatTime(defaultMicros)} to ${formatTime(micros)}`;
+  const method =
+    heldOutShapes > 0 ? `on ${plural(heldOutShapes, "fresh shape")}` : "by cross-validation";
+  return [
+    tile("Gain from tuning", formatRatio(gain), gain === null ? "not measured" : times),
+    peerGain !== null &&
+      tile("Against the vendor", formatRatio(peerGain), "its library's first choice"),
+    heldOutEfficiency !== null &&
+      tile(
+        "Selector on unseen shapes",
+        formatShare(heldOutEfficiency, 1),
+        `of the best speed, ${method}`,
+      ),
+    tile(
+      "Trials verified",
+      formatCount(trials.measured),
+      `${formatCount(trials.failed)} failed, ${formatCount(trials.reused)} reused`,
+    ),
+  ];
+}
+
+function tile(name: string, value: string, detail: string): Markup {
+  return markup`<div class="card"><dt>${name}</dt><dd><b>${value}</b>${detail}</dd></div>`;
+}
