@@ -24,8 +24,8 @@ function element({ name, leading, outer, alongK }: Input): string {
 function emit(signature: Signature): KernelCode {
   const [a, b] = inputsOf(signature);
   const parameters = [
-    inputParameters(a),
-    inputParameters(b),
+    inputParameters(a, "long long"),
+    inputParameters(b, "long long"),
     ...resultParameters(signature, "int"),
     [scalar("int", "count", "m * n * batch")],
   ];

@@ -1,5 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import type { Input } from "./inputs.js";
 import { divide, type Schedule } from "./schedule.js";
 
 // An H100's figures, per multiprocessor. Other cards differ, but only the order of estimates counts.
@@ -23,6 +24,17 @@ export interface Costs {
 
 export function memoryMicros(bytes: number, device: DeviceInfo): number {
   return bytes / (memoryBytesPerCycle * device.computeUnits * cyclesPerMicro);
+}
+
+export function estimatePacking(
+  inputs: readonly Input[],
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { k, batch, type } = problem;
+  const copying = ({ outer }: Input): number =>
+    2 * launchMicros + memoryMicros(1.5 * problem[outer] * k * batch * elementBytes(type), device);
+  return inputs.reduce((micros, input) => micros + copying(input), 0);
 }
 
 /** The time of the busiest multiprocessor, or of moving the operands once if that is longer. */

@@ -1,6 +1,6 @@
 import { and, multipleOf, type Predicate } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import { buffer, type Parameter, scalar } from "./entry-point.js";
+import { buffer, type IndexType, type Parameter, scalar } from "./entry-point.js";
 import type { Signature } from "./signature.js";
 
 /** A or B, seen as a matrix with a k axis and an outer one, so that one piece of code reads both. */
@@ -59,6 +59,21 @@ export function allowsVector(input: Input, vector: number): Predicate {
   return and(...fields.map((field) => multipleOf(field, vector)));
 }
 
-export function inputParameters({ name, leading, stride }: Input): Parameter[] {
-  return [buffer("const Input*", name), scalar("long long", leading), scalar("long long", stride)];
+/** Where a kernel finds a batch of matrices, as a buffer's name and two expressions. */
+export interface Placement {
+  readonly buffer: string;
+  readonly leading: string;
+  readonly stride: string;
+}
+
+export function inputParameters(
+  { name, leading, stride }: Input,
+  index: IndexType,
+  placement?: Placement,
+): Parameter[] {
+  return [
+    buffer("const Input*", name, placement?.buffer),
+    scalar(index, leading, placement?.leading),
+    scalar("long long", stride, placement?.stride),
+  ];
 }

@@ -1,6 +1,7 @@
 /** The main loop of the kernels whose own threads bring tiles to shared memory. */
 import { code } from "../../source-text.js";
 import { type Input, inputsOf } from "./inputs.js";
+import { forEachPiece } from "./schedule.js";
 import type { Signature } from "./signature.js";
 import { asyncCopies, heldTile, readerStart } from "./tile-reader.js";
 
@@ -27,8 +28,7 @@ export function registerPipeline(signature: Signature): string {
       }
 
       __device__ void fetchNext(Stage&, bool wanted) {
-        if (!wanted) return;
-        ${read("readNext(")}
+        ${read("readNext(wanted, ")}
       }
 
       __device__ void deliver(Stage& stage) {
@@ -39,6 +39,8 @@ export function registerPipeline(signature: Signature): string {
         )}
         __syncthreads();
       }
+
+      __device__ void drain() { __syncthreads(); }
     };`;
 }
 
@@ -69,14 +71,17 @@ export function asyncPipeline(signature: Signature): string {
       }
 
       __device__ void fetchNext(Stage& stage, bool wanted) {
-        if (wanted) {
-          ${read("readNext(")}
-        }
+        ${read("readNext(wanted, ")}
         commitCopies();
       }
 
       __device__ void deliver(Stage&) {
         awaitCopies<STAGES - 2>();
+        __syncthreads();
+      }
+
+      __device__ void drain() {
+        awaitCopies<0>();
         __syncthreads();
       }
     };`;
@@ -109,22 +114,23 @@ export const pipelinedProduct = code`
         fragments[slice % 2].multiply(sums);
       }
     } while (--steps > 0);
-    __syncthreads();
+    pipeline.drain();
   }`;
 
 export function pipelinedBody(signature: Signature): string {
   return code`
     extern __shared__ __align__(16) unsigned char shared[];
-    for (Piece piece(schedule); piece.advance(schedule);) {
+    // The shuffle stops the compiler working the address out afresh, slowly, in the main loop.
+    Stage* stages = (Stage*)__cvta_shared_to_generic(__shfl_sync(~0u, (unsigned)__cvta_generic_to_shared(shared), 0));
+    ${forEachPiece(code`
       Pipeline pipeline{
           ${forBoth(signature, (input) => `{${readerStart(input)}},`)}
       };
       Sum sums[Layout::COUNT] = {};
       awaitPreviousLaunch();
-      multiplyPiece(sums, piece, pipeline, (Stage*)shared);
+      multiplyPiece(sums, piece, pipeline, stages);
       if (combinePieces(sums, piece, schedule, threadIdx.x / TEAM, partials, arrivals)) {
         result.write<Layout>(sums, piece.batch, piece.row + Layout::firstRow(),
                              piece.column + Layout::firstColumn());
-      }
-    }`;
+      }`)}`;
 }

@@ -109,8 +109,3 @@ export function prelude(signature: Signature, index: IndexType = "int"): string 
 
     ${signature.overlap ? overlappedLaunch : serialLaunch}`;
 }
-
-export const sharedAddress = code`
-  __device__ unsigned sharedAddress(const void* pointer) {
-    return (unsigned)__cvta_generic_to_shared(pointer);
-  }`;

@@ -34,7 +34,9 @@ const indexLimit = 2 ** 30;
 const bandRows = 2048;
 
 export function fitsIndex({ tileM, tileN }: Pick<Schedule, "tileM" | "tileN">): Predicate {
-  return satisfies(`max(m, n, k, ceil(m / ${tileM}) * ceil(n / ${tileN}) * batch) < ${indexLimit}`);
+  return satisfies(
+    `max(m, n, k, lda, ldb, ceil(m / ${tileM}) * ceil(n / ${tileN}) * batch) < ${indexLimit}`,
+  );
 }
 
 export function scheduleSizes(schedule: Schedule): Record<string, Size> {
@@ -99,6 +101,15 @@ export function scheduleParameters(index: IndexType): Parameter[][] {
 
 export const declareSchedule =
   "const Schedule schedule{tilesM, tilesN, wholeTiles, k, tileSteps, shareSteps, sharedSteps, firstSharer};";
+
+/** Runs `body` for each piece of this worker. */
+export function forEachPiece(body: string): string {
+  return code`
+    for (Piece piece(schedule); piece.advance(schedule);) {
+      __syncwarp();  // Once it knows the warp is together, the compiler uses uniform registers.
+      ${body}
+    }`;
+}
 
 /** Expects TILE_K. Takes nothing that only changes a launch, so that those kernels share a source. */
 export function pieces({ tileM, tileN }: Schedule, blocksPerWorker: number = 1): string {

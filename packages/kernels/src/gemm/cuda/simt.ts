@@ -101,7 +101,7 @@ export function emitSimt(parameters: SimtParameters, index: IndexType = "int"): 
       ${stages > 2 ? asyncPipeline(parameters) : registerPipeline(parameters)}
 
       ${pipelinedProduct}`,
-    operands: inputs.map(inputParameters),
+    operands: inputs.map((input) => inputParameters(input, index)),
     body: pipelinedBody(parameters),
     threads,
     occupancy: occupancyOf(parameters),

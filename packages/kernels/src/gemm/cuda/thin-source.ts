@@ -1,5 +1,6 @@
 import { code } from "../../source-text.js";
 import type { Input } from "./inputs.js";
+import { forEachPiece } from "./schedule.js";
 import { readerStart } from "./tile-reader.js";
 
 export const foldLanes = code`
@@ -80,10 +81,8 @@ export const thinProduct = code`
       SharedVectors& staged = buffers[steps % 2];
       nextVectors.forEach([&](int vector, int k, Sum value) { staged.at(vector, k) = value; });
       const HeldTile<Matrix> current = next;
-      if (steps > 1) {
-        vectors.readNext(nextVectors.loader());
-        matrix.readNext(next.loader());
-      }
+      vectors.readNext(steps > 1, nextVectors.loader());
+      matrix.readNext(steps > 1, next.loader());
       __syncthreads();
 
       Matrix::forEachLoad([&](int load) {
@@ -103,7 +102,7 @@ export function thinBody(matrix: Input, vectors: Input): string {
   const [down, across] = matrix.outer === "m" ? ["row", "vector"] : ["vector", "row"];
   return code`
     __shared__ Sum subtotals[GROUPS][WIDTH * ROWS];
-    for (Piece piece(schedule); piece.advance(schedule);) {
+    ${forEachPiece(code`
       Sum sums[WIDTH * OWNED] = {};
       multiplyPiece(sums, piece, {${readerStart(matrix)}},
                     {${readerStart(vectors)}});
@@ -128,6 +127,5 @@ export function thinBody(matrix: Input, vectors: Input): string {
         if (vector < WIDTH) {
           result.write<Single>(totals + i, piece.batch, piece.row + ${down}, piece.column + ${across});
         }
-      }
-    }`;
+      }`)}`;
 }

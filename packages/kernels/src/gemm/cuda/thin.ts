@@ -98,7 +98,7 @@ function emit(parameters: ThinParameters): KernelCode {
       ${foldLanes}
 
       ${thinProduct}`,
-    operands: inputsOf(parameters).map(inputParameters),
+    operands: inputsOf(parameters).map((input) => inputParameters(input, "int")),
     body: thinBody(matrix, vectors),
     threads,
     occupancy: occupancyOf(parameters),
@@ -118,7 +118,7 @@ function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | unde
   return {
     parameters: {
       ...fixed({ ...signatureOf(problem, device), side, vector }),
-      width: snug > 4 ? [snug / 2, snug] : [snug],
+      width: snug > 4 ? [snug, snug / 2] : [snug],
       threads: [128, 256, 512],
       lanes: [1, 2, 4, 8, 16, 32, 64, 128, 256],
       loads: [2, 4, 8],

@@ -29,9 +29,8 @@ export function readerStart({ name, leading, stride, outer }: Input): string {
 
 /** Expects THREADS and TILE_K. */
 export const tileReader = code`
-  // Walks along k through OUTER rows of A or columns of B, a tile at a time. Rows past the edge
-  // repeat the last ones, whose sums are never stored, and the one tile that k may cut short is
-  // read first. So the main loop checks no bounds.
+  // Walks along k through OUTER rows of A or columns of B, a tile at a time. Rows past the edge are
+  // not present. The one tile that k may cut short is read first, so the main loop needs no check on k.
   template <int OUTER_, int VECTOR_, int LANES, bool ALONG_K_>
   struct TileReader {
     static constexpr int OUTER = OUTER_, VECTOR = VECTOR_;
@@ -42,8 +41,9 @@ export const tileReader = code`
     static constexpr int K_PASSES = (TILE_K + K_STEP - 1) / K_STEP;
     static constexpr int LOADS = OUTER_PASSES * K_PASSES;
 
-    const Input* sources[OUTER_PASSES];
-    long long kPitch;
+    const Input* next;
+    Index leading;
+    int rowsLeft;
 
     // Where in the tile this thread's i-th load starts.
     __device__ static int outer(int i) {
@@ -63,44 +63,46 @@ export const tileReader = code`
       }
     }
 
-    __device__ TileReader(const Input* matrix, long long leading, Index first, Index extent, Index firstK) {
-      const Index last = ALONG_K ? extent - 1 : (extent - 1) & -VECTOR;
-      kPitch = ALONG_K ? 1 : leading;
-      #pragma unroll
-      for (int pass = 0; pass < OUTER_PASSES; pass++) {
-        const Index position = min(first + outer(pass * K_PASSES), last);
-        sources[pass] = matrix + position * (ALONG_K ? leading : 1) + (firstK + inner(0)) * kPitch;
-      }
+    __device__ long long offset(Index outer, Index k) const {
+      return ALONG_K ? (long long)outer * leading + k : (long long)k * leading + outer;
+    }
+
+    __device__ TileReader(const Input* matrix, Index leading, Index first, Index extent, Index firstK)
+        : leading(leading) {
+      next = matrix + offset(first + outer(0), firstK + inner(0));
+      rowsLeft = min(extent - first, (Index)OUTER) - outer(0);
     }
 
     __device__ const Input* source(int i) const {
-      return sources[i / K_PASSES] + i % K_PASSES * K_STEP * kPitch;
+      return next + offset(i / K_PASSES * OUTER_STEP, 0) + offset(0, i % K_PASSES * K_STEP);
     }
 
-    // Both call copy(i, source, present) for each load. What is not present counts as zeros.
+    // Both call copy(i, source, present) for each load.
     template <class Copy>
     __device__ void readLast(const Piece& piece, Copy copy) const {
       const Index skipped = (piece.steps() - 1) * TILE_K;
-      forEachLoad([&](int i) { copy(i, source(i) + skipped * kPitch, inner(i) < piece.depth - skipped); });
+      forEachLoad([&](int i) {
+        const bool present = i / K_PASSES * OUTER_STEP < rowsLeft && inner(i) < piece.depth - skipped;
+        copy(i, source(i) + offset(0, skipped), present);
+      });
     }
 
     template <class Copy>
-    __device__ void readNext(Copy copy) {
-      forEachLoad([&](int i) { copy(i, source(i), true); });
-      #pragma unroll
-      for (int pass = 0; pass < OUTER_PASSES; pass++) sources[pass] += TILE_K * kPitch;
+    __device__ void readNext(bool wanted, Copy copy) {
+      if (!wanted) rowsLeft = 0;
+      forEachLoad([&](int i) { copy(i, source(i), i / K_PASSES * OUTER_STEP < rowsLeft); });
+      next += offset(0, TILE_K);
     }
   };`;
 
 export const heldTile = code`
-  // A thread's part of a tile, in registers.
+  // A thread's part of a tile, in registers. It starts as the zeros that a tile cut short needs.
   template <class Reader>
   struct HeldTile {
-    Packet<Reader::VECTOR> packets[Reader::LOADS];
+    Packet<Reader::VECTOR> packets[Reader::LOADS] = {};
 
     __device__ auto loader() {
       return [this](int i, const Input* source, bool present) {
-        packets[i] = {};
         if (present) packets[i] = *(const Packet<Reader::VECTOR>*)source;
       };
     }
@@ -124,11 +126,11 @@ export const asyncCopies = code`
   __device__ void copyAsync(void* target, const void* source, bool present) {
     const unsigned address = (unsigned)__cvta_generic_to_shared(target);
     if constexpr (BYTES == 16) {
-      asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-                   :: "r"(address), "l"(source), "r"(present ? 16 : 0));
+      asm volatile("{ .reg .pred absent; setp.eq.s32 absent, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, absent; }"
+                   :: "r"(address), "l"(source), "r"((int)present));
     } else {
-      asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;"
-                   :: "r"(address), "l"(source), "n"(BYTES), "r"(present ? BYTES : 0));
+      asm volatile("{ .reg .pred absent; setp.eq.s32 absent, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, absent; }"
+                   :: "r"(address), "l"(source), "r"((int)present), "n"(BYTES));
     }
   }
 

@@ -29,6 +29,8 @@ export interface TiledKernel {
   readonly teams: number;
   readonly partialBytes: number;
   readonly definitions: string;
+  /** Launches that run first, with sources that may use the prelude. */
+  readonly preparations?: readonly KernelCode[];
   readonly operands: ParameterLines;
   /** May use `schedule` and `result`. */
   readonly body: string;
@@ -41,6 +43,7 @@ export interface TiledKernel {
 /** Puts a kernel's own parts between the schedule and the epilogue that all tiled kernels share. */
 export function emitTiled(kernel: TiledKernel): KernelCode {
   const { signature, schedule, index = "int", blocksPerWorker = 1, sharedBytes } = kernel;
+  const { preparations = [] } = kernel;
   const parameters = [
     ...kernel.operands,
     ...resultParameters(signature, index),
@@ -58,6 +61,8 @@ export function emitTiled(kernel: TiledKernel): KernelCode {
 
     ${prelude(signature, index)}
 
+    ${preparations.map(({ source }) => source).join("\n\n")}
+
     ${pieces(schedule, blocksPerWorker)}
 
     ${kernel.team}
@@ -71,9 +76,13 @@ export function emitTiled(kernel: TiledKernel): KernelCode {
     ${entryPoint("gemm", `THREADS, ${kernel.occupancy}`, parameters, body)}`;
   return {
     source,
-    derived: scheduleSizes(schedule),
-    scratch: partialScratch(kernel.teams, kernel.partialBytes),
+    derived: Object.assign(scheduleSizes(schedule), ...preparations.map(({ derived }) => derived)),
+    scratch: [
+      ...partialScratch(kernel.teams, kernel.partialBytes),
+      ...preparations.flatMap(({ scratch = [] }) => scratch),
+    ],
     launches: [
+      ...preparations.flatMap(({ launches }) => launches),
       {
         entry: "gemm",
         arguments: argumentsOf(parameters),

@@ -1,0 +1,91 @@
+import type { Input } from "./inputs.js";
+import type { Schedule, Sharing } from "./schedule.js";
+import type { Signature } from "./signature.js";
+import { mappedVector } from "./tensor-maps.js";
+import type { Roles } from "./wgmma-source.js";
+
+export type WgmmaParameters = Signature & {
+  readonly tileM: number;
+  readonly tileN: number;
+  /** The warpgroups that multiply. */
+  readonly consumers: number;
+  /** Whether two consumers take tiles in turn, rather than each taking rows of every tile. */
+  readonly alternate: boolean;
+  /** Blocks along m that share their tile of B, and along n that share A. */
+  readonly clusterM: number;
+  readonly clusterN: number;
+  /** The blocks that share a multiprocessor's memory. A spare place lets the next launch start early. */
+  readonly resident: number;
+  /** Below 8, the input is packed first. */
+  readonly vectorA: number;
+  readonly vectorB: number;
+  /** Whether the copy engine writes C. */
+  readonly bulkStore: boolean;
+  readonly sharing: Sharing;
+};
+
+export const tileK = 64;
+const sharedBytesPerUnit = 228 * 1024;
+/** The driver reserves a KiB for each block, and aligning the stages may waste another. */
+const reservedBytes = 1024;
+const alignmentBytes = 1024;
+const barrierBytes = 256;
+const mostStages = 12;
+
+/** What follows from a configuration. */
+export interface Plan extends Roles {
+  readonly threads: number;
+  /** Strips of 64 rows in each consumer. */
+  readonly strips: number;
+  readonly stages: number;
+  readonly outboxBytes: number;
+  readonly sharedBytes: number;
+  readonly blocksPerWorker: number;
+  readonly schedule: Schedule;
+}
+
+export function planOf(parameters: WgmmaParameters): Plan {
+  const { tileM, tileN, consumers, alternate, clusterM, clusterN, resident, bulkStore } =
+    parameters;
+  const strips = tileM / 64 / (alternate ? 1 : consumers);
+  const stageBytes = (tileM + tileN) * tileK * 2;
+  const room = sharedBytesPerUnit / resident - reservedBytes - alignmentBytes - barrierBytes;
+  const stagesBeside = (outboxBytes: number): number =>
+    Math.min(mostStages, Math.floor((room - consumers * outboxBytes) / stageBytes));
+  // Wide buffers for C save barriers, but are not worth a stage.
+  const [narrow = 0, wide = 0] = [32, 64].map((columns) =>
+    bulkStore ? 2 * 128 * Math.min(columns, tileN) : 0,
+  );
+  const outboxBytes = stagesBeside(wide) === stagesBeside(narrow) ? wide : narrow;
+  const stages = stagesBeside(outboxBytes);
+  const needsMoreRegisters = consumers > 1 && (strips * tileN) / 2 > (consumers === 2 ? 96 : 64);
+  const blocksPerWorker = clusterM * clusterN;
+  return {
+    clustered: blocksPerWorker > 1,
+    alternate,
+    bulkStore,
+    ...(needsMoreRegisters && {
+      registers:
+        consumers === 2 ? { producer: 40, consumer: 232 } : { producer: 32, consumer: 160 },
+    }),
+    threads: 128 * consumers + (needsMoreRegisters ? 128 : 32),
+    strips,
+    stages,
+    outboxBytes,
+    sharedBytes: alignmentBytes + stages * stageBytes + consumers * outboxBytes + barrierBytes,
+    blocksPerWorker,
+    schedule: {
+      tileM: tileM * clusterM,
+      tileN: tileN * clusterN,
+      tileK,
+      sharing: parameters.sharing,
+      fill: 1 / blocksPerWorker,
+      combineSteps: 2,
+      persistent: true,
+    },
+  };
+}
+
+export function isPacked({ suffix }: Input, parameters: WgmmaParameters): boolean {
+  return parameters[`vector${suffix}`] < mappedVector;
+}

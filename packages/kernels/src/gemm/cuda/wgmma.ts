@@ -1,0 +1,205 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import {
+  and,
+  holds,
+  includes,
+  type Predicate,
+  type SpaceDefinition,
+  satisfies,
+} from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import type { Variant } from "../../family.js";
+import type { KernelCode } from "../../kernel.js";
+import { code, times } from "../../source-text.js";
+import { constants, type Parameter, scalar } from "./entry-point.js";
+import { cacheBytesPerCycle, estimatePacking, estimateTiled } from "./estimate.js";
+import {
+  clusterInstructions,
+  memoryBarriers,
+  registerTransfers,
+  tensorLoads,
+  tensorStores,
+  warpgroupProducts,
+  warpgroupTeam,
+} from "./hopper-instructions.js";
+import { allowsVector, type Input, inputsOf, widestVector } from "./inputs.js";
+import { packing, placementOf } from "./packing.js";
+import { fitsIndex, sharings } from "./schedule.js";
+import { hasSupportedTypes, matchesSignature, signatureOf } from "./signature.js";
+import { allowsBulkStore, isMappable, mappedVector, tensorMap } from "./tensor-maps.js";
+import { emitTiled, fixed } from "./tiled-kernel.js";
+import { isPacked, planOf, tileK, type WgmmaParameters } from "./wgmma-plan.js";
+import {
+  consumerProduct,
+  outbox,
+  producer,
+  stageRing,
+  swizzledTiles,
+  wgmmaBody,
+} from "./wgmma-source.js";
+
+function mappedInput(input: Input, parameters: WgmmaParameters): Parameter[] {
+  const { tileM, tileN, clusterM, clusterN } = parameters;
+  const [outer, sharers] = input.outer === "m" ? [tileM, clusterN] : [tileN, clusterM];
+  const placement = placementOf(input, isPacked(input, parameters));
+  return [
+    tensorMap(
+      input.name,
+      placement,
+      [input.contiguous, input.lines],
+      (input.alongK ? outer : tileK) / sharers,
+    ),
+    scalar("int", `batched${input.suffix}`, `1 if ${input.stride} != 0 else 0`),
+  ];
+}
+
+function emit(parameters: WgmmaParameters): KernelCode {
+  const { tileM, tileN, consumers, alternate, clusterM, clusterN, bulkStore, type } = parameters;
+  const plan = planOf(parameters);
+  const { threads, strips, stages, clustered, blocksPerWorker } = plan;
+  const inputs = inputsOf(parameters);
+  const teams = blocksPerWorker * (alternate ? 1 : consumers);
+  const mapC = tensorMap(
+    "mapC",
+    { buffer: "c", leading: "ldc", stride: "strideC" },
+    ["m", "n"],
+    16,
+  );
+  return emitTiled({
+    signature: parameters,
+    schedule: plan.schedule,
+    summary: `GEMM with wgmma: the copy engine feeds tiles of ${tileM} x ${tileN} to warpgroups that stay resident.`,
+    constants: constants(
+      { TILE_M: tileM, TILE_N: tileN, TILE_K: tileK, STAGES: stages },
+      { CLUSTER_M: clusterM, CLUSTER_N: clusterN, CONSUMERS: consumers, STRIPS: strips },
+      { THREADS: threads, TEAMS: teams, OUTBOX_BYTES: plan.outboxBytes },
+    ),
+    team: warpgroupTeam,
+    teams,
+    partialBytes: blocksPerWorker * tileM * tileN * 4,
+    definitions: code`
+      ${swizzledTiles}
+
+      using TileA = SwizzledTile<TILE_M, ${`${inputs[0].alongK}`}, CLUSTER_N>;
+      using TileB = SwizzledTile<TILE_N, ${`${inputs[1].alongK}`}, CLUSTER_M>;
+
+      ${memoryBarriers}
+
+      ${tensorLoads}
+
+      ${clustered && clusterInstructions}
+
+      ${bulkStore && tensorStores(type)}
+
+      ${plan.registers && registerTransfers}
+
+      ${warpgroupProducts(type, tileN)}
+
+      ${stageRing}
+
+      ${producer(clustered)}
+
+      ${consumerProduct(clustered)}
+
+      ${bulkStore && outbox}`,
+    preparations: inputs
+      .filter((input) => isPacked(input, parameters))
+      .map((input) => packing(input, parameters[`vector${input.suffix}`], parameters)),
+    operands: [
+      ...inputs.map((input) => mappedInput(input, parameters)),
+      ...(bulkStore ? [[mapC]] : []),
+    ],
+    body: wgmmaBody(plan),
+    threads,
+    occupancy: parameters.resident,
+    sharedBytes: plan.sharedBytes,
+    blocksPerWorker,
+  });
+}
+
+function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
+  const applies = hasSupportedTypes(problem) && elementBytes(problem.type) === 2;
+  if (!applies || !device.features.includes("wgmma")) return undefined;
+  const [a, b] = inputsOf(problem);
+  const vector = (input: Input): number =>
+    holds(isMappable(input), problem) ? mappedVector : widestVector(input, problem);
+  const bulkStore = problem.typeC === problem.type && holds(allowsBulkStore, problem);
+  const sums = "tileM * tileN / 128 / (1 if alternate else consumers)";
+  return {
+    parameters: {
+      ...fixed({
+        ...signatureOf(problem, device),
+        vectorA: vector(a),
+        vectorB: vector(b),
+        bulkStore,
+      }),
+      tileM: [64, 128, 192, 256],
+      // B that runs along n comes in strips of 64.
+      tileN: b.alongK ? times(16, (index) => 16 * (index + 1)) : [64, 128, 192, 256],
+      consumers: [1, 2, 3],
+      alternate: [false, true],
+      clusterM: [1, 2],
+      clusterN: [1, 2],
+      resident: [1, 2],
+      sharing: sharings,
+    },
+    constraints: [
+      "consumers == 2 and tileM <= 128 if alternate else consumers == (2 if tileM == 256 else tileM / 64)",
+      `(64 if alternate else 0) <= ${sums} <= (96 if consumers == 3 else 192)`,
+      "clusterM * clusterN <= 2",
+      "resident == 1 or not alternate and tileM + tileN <= 192",
+    ],
+  };
+}
+
+function predicate(parameters: WgmmaParameters): Predicate {
+  return and(
+    matchesSignature(parameters),
+    includes("device.features", "wgmma"),
+    // A tensor map cannot be empty.
+    satisfies("k > 0 and alpha != 0"),
+    ...inputsOf(parameters).map((input) =>
+      isPacked(input, parameters)
+        ? allowsVector(input, parameters[`vector${input.suffix}`])
+        : isMappable(input),
+    ),
+    ...(parameters.bulkStore ? [allowsBulkStore] : []),
+    fitsIndex(parameters),
+  );
+}
+
+function estimateMicros(
+  parameters: WgmmaParameters,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { tileM, tileN, clusterM, clusterN, alternate, bulkStore } = parameters;
+  const { schedule, stages, clustered } = planOf(parameters);
+  const multiplying = (tileM / 16) * Math.max(tileN / 2, 20 + tileN / 3);
+  const fetching = ((tileM / clusterN + tileN / clusterM) * tileK * 2) / cacheBytesPerCycle;
+  const step = (multiplying ** 4 + fetching ** 4) ** 0.25;
+  const storing = 400 + (tileM * tileN) / (bulkStore ? 32 : 6);
+  const costs = {
+    step,
+    loneStep: Math.max(step, 1300 / (stages - 1)),
+    piece: alternate ? storing / 3 : storing,
+    occupancy: 1,
+  };
+  const packed = inputsOf(parameters).filter((input) => isPacked(input, parameters));
+  const starting = 1 + (clustered ? 0.3 : 0) + (alternate ? storing / 1200 : 0);
+  return (
+    starting +
+    estimateTiled(schedule, costs, problem, device) +
+    estimatePacking(packed, problem, device)
+  );
+}
+
+/** Hopper's warpgroup products, fed by its copy engine. */
+export const wgmma: Variant<GemmProblem, WgmmaParameters> = {
+  name: "cuda-wgmma",
+  language: "cuda",
+  space,
+  predicate,
+  emit,
+  estimateMicros,
+};
