@@ -96,6 +96,7 @@ export function gpuCost(kernel: StockhamPlan, use: Use, target: GpuTarget): numb
   const threads = wholeWarps(kernel.workGroupSize);
   const registers = registersPerThread(kernel, pointBytes, use.convolved);
   const fitting = registerFile / (registers * threads);
+  const alone = (registers * Math.ceil(threads / 128) * 128) / registerFile;
   const resident = Math.min(
     fitting,
     // A multiprocessor has about as much shared memory as one group may ask for.
@@ -104,10 +105,13 @@ export function gpuCost(kernel: StockhamPlan, use: Use, target: GpuTarget): numb
     32,
   );
   const groups = Math.max(1, Math.floor(resident));
-  const spills = Math.max(1, 1 / fitting, registers / mostRegisters) ** 2;
+  const spills = Math.max(1, alone, registers / mostRegisters) ** 2;
   const chip = chipCost(kernel, use) * spills * (1 + 340 / (groups * threads));
   const memory = memoryCost(kernel, use, pointBytes);
   // While one group waits for memory, only the others can compute.
   const overlap = Math.min(3.5, 1.85 + groups / 4);
-  return (memory ** overlap + chip ** overlap) ** (1 / overlap);
+  // A thread that holds very many points also has too few of them in flight.
+  const share = (kernel.length * kernel.transformsPerGroup) / kernel.workGroupSize;
+  const crowding = 1 + Math.max(0, share - 40) / 200;
+  return crowding * (memory ** overlap + chip ** overlap) ** (1 / overlap);
 }

@@ -3,14 +3,13 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { holds } from "@kernelpick/predicates";
 import { type FftProblem, problemFlops } from "@kernelpick/problem-key";
 import { defineKernel } from "../define-kernel.js";
-import type { Family, Operand, Work } from "../family.js";
-import type { KernelChoice } from "../kernel.js";
+import type { Family, Operand, Variant, Work } from "../family.js";
+import type { Configuration, KernelChoice } from "../kernel.js";
 import { fftChecks } from "./checks.js";
 import { mostElements } from "./gpu/limits.js";
 import { itemLengthsOf, pointBytesOf, shapeOf } from "./parameters.js";
-import { plansFor } from "./plans.js";
 import { fftConstant } from "./tables.js";
-import { pipelined, variants } from "./variants.js";
+import { variants } from "./variants.js";
 
 /** Batched Fourier transforms in one or two dimensions, unnormalised, from `input` to `output`. */
 export const fftFamily: Family<FftProblem> = defineKernel({
@@ -44,23 +43,32 @@ function work(problem: FftProblem): Work {
   };
 }
 
-/** The planner's best guess among the plans whose buffers the device can reach. */
+/** A variant's best guess among the plans whose buffers the device can reach. */
+function bestGuess(
+  variant: Variant<FftProblem>,
+  problem: FftProblem,
+  device: DeviceInfo,
+): Configuration | undefined {
+  const { plan: plans = [], ...others } = variant.space(problem, device)?.parameters ?? {};
+  const firsts = Object.fromEntries(
+    Object.entries(others).map(([name, [value = ""]]) => [name, value]),
+  );
+  return plans
+    .map((plan) => ({ ...firsts, plan }))
+    .find((parameters) => holds(variant.predicate(parameters), { ...problem, device }));
+}
+
+/** The device's most general variant, after any that promise to be faster. */
 function defaults(problem: FftProblem, device: DeviceInfo): KernelChoice[] {
   if (refuseAnywhere(problem)) return [];
-  const subject = { ...problem, device };
-  const [bestPlan] = plansFor(shapeOf(problem), device).keys();
-  return variants.flatMap((variant) => {
-    const space = variant.language === device.language && variant.space(problem, device);
-    if (!space) return [];
-    const { plan: plans = [], ...others } = space.parameters;
-    const firsts = Object.fromEntries(
-      Object.entries(others).map(([name, [value = ""]]) => [name, value]),
-    );
-    const plan = plans.find((each) => holds(variant.predicate({ ...firsts, plan: each }), subject));
-    // Pipelining improves a plan of several stages, but does not make it beat a better plan.
-    if (plan === undefined || (variant === pipelined && plan !== bestPlan)) return [];
-    return { variant: variant.name, parameters: { ...firsts, plan } };
+  const guesses = variants.flatMap((variant) => {
+    const parameters = variant.language === device.language && bestGuess(variant, problem, device);
+    if (!parameters) return [];
+    const micros = variant.estimateMicros?.(parameters, problem, device) ?? 0;
+    return { choice: { variant: variant.name, parameters }, micros };
   });
+  const lastResort = guesses.at(-1)?.micros ?? 0;
+  return guesses.filter(({ micros }) => micros <= lastResort).map(({ choice }) => choice);
 }
 
 function refuseAnywhere({ n, rows, batch, type }: FftProblem): string | undefined {

@@ -8,8 +8,8 @@ import { emitGpu } from "./gpu/emit.js";
 import { gpuLimits } from "./gpu/limits.js";
 import {
   emitPipeline,
+  groupSizesOf,
   type PipelineParameters,
-  pipelineThreads,
   ticketBytes,
 } from "./gpu/pipeline.js";
 import { wgslDialect } from "./gpu/wgsl.js";
@@ -19,8 +19,6 @@ import { emitWat, type WatParameters } from "./wat/emit.js";
 
 /** Bytes that a typical device copies in a microsecond, which scales the planner's costs. */
 const copyRates: Readonly<Record<Language, number>> = { cuda: 1.5e6, wgsl: 1e6, wat: 1e4 };
-/** A pipeline's time as a share of that of its stages launched one by one. */
-const pipelineGain = 0.8;
 
 /** Every parameter's values come best guess first. */
 function spaceOf(
@@ -48,7 +46,19 @@ function estimateMicros(
   return (copies * n * rows * batch * pointBytesOf(parameters.type)) / copyRates[device.language];
 }
 
-/** Worth trying where the batch overflows the cache, but a few of its items fit. */
+/** Large groups leave less to overlap, and a stage planned for smaller ones idles threads. */
+function estimatePipeline(
+  parameters: FftParameters,
+  problem: FftProblem,
+  device: DeviceInfo,
+): number {
+  const sizes = groupSizesOf(parameters);
+  const largest = Math.max(...sizes);
+  const share = 0.7 + Math.max(0, largest - 256) / 2000 + (0.04 * largest) / Math.min(...sizes);
+  return share * estimateMicros(parameters, problem, device);
+}
+
+/** For transforms too long for one kernel, where the batch overflows the cache but a few items fit. */
 function pipelineSpace(problem: FftProblem, device: DeviceInfo): SpaceDefinition | undefined {
   const shape = shapeOf(problem);
   const itemBytes = (itemLengthsOf(shape).output * pointBytesOf(shape.type)) / 2;
@@ -56,24 +66,28 @@ function pipelineSpace(problem: FftProblem, device: DeviceInfo): SpaceDefinition
     return undefined;
   }
   const plans = [...plansFor(shape, device).keys()];
-  const plan = plans.filter((each) => pipelineThreads({ ...shape, plan: each }) > 0);
+  const hasStages = (plan = ""): boolean => groupSizesOf({ ...shape, plan }).length > 1;
+  if (plans.length === 0 || !hasStages(plans[0])) return undefined;
+  const plan = plans
+    .filter(hasStages)
+    .map((each) => ({ each, micros: estimatePipeline({ ...shape, plan: each }, problem, device) }))
+    .sort((a, b) => a.micros - b.micros)
+    .map(({ each }) => each);
   const lag = Math.ceil(device.cacheBytes / 2 ** 20 / 6.25);
   const lagMebibytes = [...new Set([lag, Math.ceil(lag / 2)])];
-  return plan.length > 0 ? spaceOf(problem, device, { plan, lagMebibytes }) : undefined;
+  return spaceOf(problem, device, { plan, lagMebibytes });
 }
-
-export const pipelined: Variant<FftProblem> = defineVariant<FftProblem, PipelineParameters>({
-  name: "cudaPipelined",
-  language: "cuda",
-  space: pipelineSpace,
-  predicate: (parameters) => and(servesShape(parameters), gpuLimits(parameters, ticketBytes)),
-  emit: emitPipeline,
-  estimateMicros: (...given) => pipelineGain * estimateMicros(...given),
-});
 
 /** Within a language, the more general variants come later. */
 export const variants: readonly Variant<FftProblem>[] = [
-  pipelined,
+  defineVariant<FftProblem, PipelineParameters>({
+    name: "cudaPipelined",
+    language: "cuda",
+    space: pipelineSpace,
+    predicate: (parameters) => and(servesShape(parameters), gpuLimits(parameters, ticketBytes)),
+    emit: emitPipeline,
+    estimateMicros: estimatePipeline,
+  }),
   defineVariant<FftProblem, FftParameters>({
     name: "cuda",
     language: "cuda",

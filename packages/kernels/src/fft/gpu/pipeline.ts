@@ -13,12 +13,10 @@ import { scaled, sum } from "./statements.js";
 /** `lagMebibytes` is how much data a stage stays behind the one before it. */
 export type PipelineParameters = FftParameters & { readonly lagMebibytes: number };
 
-/** The size of the largest group, which all the stages then take; 0 for a plan of one stage. */
-export function pipelineThreads(parameters: FftParameters): number {
+/** The size of each stage's groups in the plan. In a pipeline, all take the largest. */
+export function groupSizesOf(parameters: FftParameters): number[] {
   const stages = stagesOf(planOf(parameters), parameters);
-  return stages.length > 1
-    ? Math.max(...stages.map(({ kernel }) => kernel?.workGroupSize ?? 0))
-    : 0;
+  return stages.flatMap(({ kernel }) => kernel?.workGroupSize ?? []);
 }
 
 /** The shared memory that a group's ticket takes, with the alignment of what follows it. */
@@ -97,7 +95,7 @@ function stageBranch(stage: WrittenStage, behind: number, first: number, total: 
 export function emitPipeline(parameters: PipelineParameters): KernelCode {
   const dialect = streamingDialect(parameters.type);
   const pointBytes = pointBytesOf(parameters.type);
-  const threads = pipelineThreads(parameters);
+  const threads = Math.max(...groupSizesOf(parameters));
   const { stages, scratch, constants, source } = writeProgram(parameters, dialect, threads);
   const bindings = stages.flatMap((stage) => stage.bindings);
   // A buffer that any stage writes is declared as that stage declares it.

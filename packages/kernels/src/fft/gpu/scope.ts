@@ -55,14 +55,20 @@ export class StageScope {
     );
   }
 
-  /** The stored powers of twiddle `k` of a block, which joins the stage's table if it is new. */
+  /**
+   * The stored powers of twiddle `k` of a block, which joins the stage's table. Passes that share a
+   * block make the compiler keep its twiddles in registers, so only those with room to spare do.
+   */
   twiddlePowers(block: TwiddleBlock, k: string): string[] {
     const blocks = this.#twiddles;
-    const isSame = ({ period, count, radix }: TwiddleBlock): boolean =>
-      period === block.period && count === block.count && radix === block.radix;
-    if (!blocks.some(isSame)) blocks.push(block);
+    const { length = 0, transformsPerGroup = 0, workGroupSize = 1 } = this.stage.kernel ?? {};
+    const hasRoom = (length * transformsPerGroup) / workGroupSize <= 32;
+    const known = blocks.findIndex(
+      ({ period, count, radix }) =>
+        period === block.period && count === block.count && radix === block.radix,
+    );
     const start = blocks
-      .slice(0, blocks.findIndex(isSame))
+      .slice(0, hasRoom && known >= 0 ? known : blocks.push(block) - 1)
       .reduce((total, { count, radix }) => total + count * storedPowers(radix).length, 0);
     return storedPowers(block.radix).map((_, row) =>
       this.lookUp(twiddleTable(blocks), sum(k, start + row * block.count)),
