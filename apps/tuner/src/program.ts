@@ -7,12 +7,15 @@ const commands = new Map<string, () => Promise<{ command: Command }>>([
   ["select", () => import("./commands/select.js")],
   ["export", () => import("./commands/export.js")],
   ["bench", () => import("./commands/bench.js")],
+  ["report", () => import("./commands/report.js")],
+  ["serve", () => import("./commands/serve.js")],
   ["devices", () => import("./commands/devices.js")],
   ["problems", () => import("./commands/problems.js")],
   ["shapes", () => import("./commands/shapes.js")],
   ["learn", () => import("./commands/learn.js")],
   ["cache", () => import("./commands/cache.js")],
   ["plan-fft", () => import("./commands/plan-fft.js")],
+  ["worker", () => import("./commands/worker.js")],
   ["replay", () => import("./commands/replay.js")],
 ]);
 
@@ -32,7 +35,7 @@ export async function runProgram(words: readonly string[]): Promise<number> {
   } catch (error) {
     // Commander has already printed its own message.
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    process.stderr.write(`kernelpick: ${error instanceof Error ? error.message : error}\n`);
+    printError(`kernelpick: ${error instanceof Error ? error.message : error}\n`);
     return error instanceof Error && "badInput" in error && error.badInput ? 2 : 1;
   }
 }
@@ -51,6 +54,14 @@ async function buildProgram(commandName: string): Promise<Command> {
 }
 
 function throwInsteadOfExiting(command: Command): void {
-  command.exitOverride().showHelpAfterError("Add --help to see the usage.");
+  command
+    .configureOutput({ outputError: printError })
+    .exitOverride()
+    .showHelpAfterError("Add --help to see the usage.");
   command.commands.forEach(throwInsteadOfExiting);
+}
+
+/** An error may quote an argument, and a queue's URL may hold a password. */
+function printError(message: string): void {
+  process.stderr.write(message.replace(/\/\/\S*@/g, "//…@"));
 }

@@ -20,11 +20,12 @@ function scaled(value: number, units: readonly string[]): string {
 }
 
 export function formatTime(micros: number): string {
-  return scaled(micros, [" µs", " ms", " s"]);
+  return scaled(micros, ["\u00a0µs", "\u00a0ms", "\u00a0s"]);
 }
 
-export function formatAmount(value: number): string {
-  return scaled(value, ["", "k", "M", "G", "T", "P", "E"]);
+export function formatAmount(value: number, unit?: string): string {
+  const prefixes = ["", "k", "M", "G", "T", "P", "E"];
+  return scaled(value, unit ? prefixes.map((prefix) => `\u00a0${prefix}${unit}`) : prefixes);
 }
 
 /** For a column whose heading gives the unit. */

@@ -38,10 +38,10 @@ export async function renderReport(
   const kernels = new Map(known.map((kernel) => [kernel.name, kernel]));
   const counts = new Map(problems.map(({ key, count }) => [key, count]));
 
-  const totals = [await workloadChart(results), await weightiestChart(results)];
+  const totals = [await workloadChart(results), await gainChart(results)];
   const times = grid(
     totals.some(Boolean) && markup`<div class="stack">${totals}</div>`,
-    await gainChart(results),
+    await weightiestChart(results),
   );
   const winners = grid(
     await rooflineChart(results),

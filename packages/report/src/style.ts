@@ -63,12 +63,13 @@ th[aria-sort=descending] button::after { content: " ↓"; }
 mark, .kernel { padding: .1em .4em; border-radius: 4px; color: inherit; background: var(--wash); }
 mark { background: var(--caution); }
 @media (max-width: 40rem) {
-  td:first-child { min-width: 8.5rem; white-space: normal; font-size: 11.5px; }
+  td:first-child { min-width: 9.25rem; white-space: normal; font-size: 11.5px; }
   th, td { padding-inline: .35rem; }
+  figure text { font-size: 13px; }
   th { white-space: normal; overflow-wrap: normal; }
 }
 
-.tree { margin-bottom: 0; font-size: 14px; }
+.tree { max-height: none; margin-bottom: 0; font-size: 14px; }
 .tree ul ul { margin-left: .25rem; padding-left: .9rem; border-left: 1px solid var(--line); }
 .tree li { margin-top: .3rem; }
 .tree li:not(:has(> details)) { padding-left: 1em; }

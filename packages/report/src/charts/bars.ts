@@ -9,11 +9,11 @@ export interface BarGroup {
 
 const titleHeight = 19;
 const groupGap = 9;
-const labelRoom = 110;
-const longestTitle = 64;
+const labelRoom = 116;
+const longestTitle = 56;
 
 /** Horizontal bars on one scale. Titles stand above them, where a long one has room on a phone. */
-export function barChart(groups: readonly BarGroup[], thickness = 11): Promise<Markup> {
+export function barChart(groups: readonly BarGroup[], thickness = 12): Promise<Markup> {
   const bars: object[] = [];
   const texts: object[] = [];
   let top = 0;

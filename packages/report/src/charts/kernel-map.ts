@@ -56,7 +56,7 @@ async function kernelMap(op: string, wins: readonly Win[]): Promise<Markup[]> {
     );
   const axes = { x: axis(across, "x"), y: axis(up ?? "", "y") };
   const caption = [
-    "Each dot is a problem. Those that differ only in other fields share a spot.",
+    "Each dot is a problem, coloured by its fastest kernel.",
     wins.some(({ predicted }) => predicted) && " Faint ones are predicted, not measured.",
   ];
   const chart = await draw([dotLayer(dots, axes, 70)]);
@@ -83,17 +83,17 @@ function mostVariedSizes(wins: readonly Win[]): string[] {
 /** Tells kernels apart by as many parameters as leave few of the wins without a colour. */
 function colouring(wins: readonly Win[]): { labels: Map<string, string>; legend: Legend } {
   const kernels = new Set(wins.map(({ kernel }) => kernel));
-  for (let detail = 3; ; detail--) {
+  for (let detail = 2; ; detail--) {
     const labels = kernelLabels(kernels, detail);
     const groups = [...groupBy(wins, ({ kernel }) => labels.get(kernel.name) ?? "")].sort(
       ([, first], [, second]) => second.length - first.length,
     );
     const others = groups.slice(palette.length).flatMap(([, group]) => group).length;
     if (others > wins.length / 5 && detail > 0) continue;
-    const named: Legend = palette.flatMap((colour, index) => {
-      const [label] = groups[index] ?? [];
-      return label === undefined ? [] : [[colour, label] as const];
-    });
+    const named: Legend = groups
+      .slice(0, palette.length)
+      .map(([label], index) => [palette[index] as string, label] as const)
+      .sort(([, first], [, second]) => first.localeCompare(second, "en", { numeric: true }));
     return { labels, legend: others > 0 ? [...named, [colours.untuned, "others"]] : named };
   }
 }

@@ -49,11 +49,12 @@ export function dotLayer(dots: readonly Dot[], axes: Axes, size = 44): Layer {
 /** Keeps the topmost dot in each cell of a grid that is as fine as `mostDots` allows. */
 function thinned(dots: readonly Dot[], { x, y }: Axes): readonly Dot[] {
   let kept = dots;
-  for (let pixels = 3; kept.length > mostDots; pixels *= 1.25) {
-    const cellOf = (dot: Dot): string =>
-      `${Math.floor((x.place(dot.x) * plot.width) / pixels)} ${Math.floor((y.place(dot.y) * plot.height) / pixels)}`;
-    const topmost = new Set(new Map(dots.map((dot) => [cellOf(dot), dot])).values());
-    kept = dots.filter((dot) => topmost.has(dot));
+  for (let pixels = 3; kept.length > mostDots; pixels *= 1.3) {
+    const cellOf = (dot: Dot): number =>
+      Math.floor((x.place(dot.x) * plot.width) / pixels) +
+      Math.floor((y.place(dot.y) * plot.height) / pixels) * plot.width;
+    const topmost = new Set(new Map(kept.map((dot) => [cellOf(dot), dot])).values());
+    kept = kept.filter((dot) => topmost.has(dot));
   }
   return kept;
 }

@@ -3,7 +3,7 @@ import { formatAmount } from "../figures.js";
 import type { Markup } from "../markup.js";
 import type { ProblemResult, Run } from "../run.js";
 import { type Axis, logAxis } from "./axes.js";
-import { colours, draw } from "./draw.js";
+import { colours, draw, plot } from "./draw.js";
 import { figure } from "./figure.js";
 import { type Dot, dotLayer, labelLayer, lineLayer, type Point } from "./layers.js";
 
@@ -27,12 +27,12 @@ export async function rooflineChart({ problems, ceilings }: Run): Promise<Markup
     x: logAxis(
       "flops per byte",
       shown.map(({ x }) => x),
-      formatAmount,
+      (tick) => formatAmount(tick),
     ),
     y: logAxis(
       "flops per second",
       shown.map(({ y }) => y),
-      formatAmount,
+      (tick) => formatAmount(tick),
     ),
   };
   const labels = peaks.map(([type, y]) => ({
@@ -41,12 +41,15 @@ export async function rooflineChart({ problems, ceilings }: Run): Promise<Markup
     text: `${type}: ${formatRate(y)}`,
   }));
   const roofs = ridges.map((ridge) => roofOf(ridge, axes.x, axes.y));
-  const chart = await draw([
-    ...(ceilings ? [lineLayer(roofs, axes), labelLayer(labels, axes)] : []),
-    dotLayer(dots, axes, 36),
-  ]);
+  const chart = await draw(
+    [
+      ...(ceilings ? [lineLayer(roofs, axes), labelLayer(labels, axes)] : []),
+      dotLayer(dots, axes, 36),
+    ],
+    { ...plot, height: 290 },
+  );
   const caption = ceilings
-    ? `The slope is the memory's ${formatAmount(bandwidth)}B/s, and the level is the arithmetic's peak.`
+    ? `The slope is the memory's ${formatAmount(bandwidth, "B/s")}, and the level is the arithmetic's peak.`
     : "These trials do not record the device's peaks, so there is no roof.";
   return figure("Roofline", caption, chart, [
     [colours.untuned, "untuned"],
@@ -55,7 +58,7 @@ export async function rooflineChart({ problems, ceilings }: Run): Promise<Markup
 }
 
 function formatRate(flopsPerSecond: number): string {
-  return `${formatAmount(flopsPerSecond).replace(/(?=[a-z]?$)/i, " ")}FLOP/s`;
+  return formatAmount(flopsPerSecond, "FLOP/s");
 }
 
 function dotOf(problem: ProblemResult, micros: number | null, state: "untuned" | "tuned"): Dot[] {

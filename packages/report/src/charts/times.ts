@@ -8,7 +8,7 @@ import { colours, draw } from "./draw.js";
 import { figure, type Legend } from "./figure.js";
 import { dotLayer, lineLayer } from "./layers.js";
 
-const mostProblems = 5;
+const mostProblems = 9;
 const mostCases = 8;
 
 const legend: Legend = [
@@ -30,10 +30,10 @@ function beforeAndAfter(title: string, before: number, after: number): BarGroup 
 export async function workloadChart({ totals, cases }: Results): Promise<Markup | undefined> {
   if (totals.gain === null) return undefined;
   const scenarios = cases.length > 1 ? cases.filter(({ gain }) => gain).slice(0, mostCases) : [];
-  const groups = [{ ...totals, name: "All calls" }, ...scenarios].map(
+  const groups = [{ ...totals, name: "Total" }, ...scenarios].map(
     ({ name, defaultMicros, micros }) => beforeAndAfter(name, defaultMicros, micros),
   );
-  const caption = `Calls times time, over the ${plural(totals.measured, "problem")} timed before and after.`;
+  const caption = `All calls of the ${plural(totals.measured, "problem")} timed before and after.`;
   return figure("The whole workload", caption, await barChart(groups, 16), legend);
 }
 
@@ -64,6 +64,6 @@ export async function gainChart({ problems }: Results): Promise<Markup | undefin
   };
   const level = axes.x.domain.map((x) => ({ x, y: 1 }));
   const chart = await draw([lineLayer([level], axes), dotLayer(dots, axes)]);
-  const caption = "Untuned time over tuned time. On the line, the untuned kernel was already best.";
+  const caption = "On the line, the untuned kernel was already the best.";
   return figure("Each problem", caption, chart);
 }

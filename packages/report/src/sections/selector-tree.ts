@@ -13,8 +13,10 @@ type Split = TreeLibrary["splits"][number];
 /** Writes a kernel, given its position in the selector. */
 type KernelWriter = (position: number) => Markup;
 
-/** Branches deeper than this start folded. */
-const openDepth = 3;
+/** In a large tree, branches deeper than this start folded. */
+const folding = { leaves: 24, depth: 2 };
+
+const thresholds = new Intl.NumberFormat("en", { maximumSignificantDigits: 7 });
 
 /** The selector as a nested list, in the order in which it is asked. */
 export function selectorTree({ kernels, library }: Selector): Markup {
@@ -84,7 +86,11 @@ function splitItems(tree: TreeLibrary, at: number, depth: number, write: KernelW
     const title = markup`<code>${condition}</code>`;
     return next < 0
       ? markup`<li>${title} → ${leaf(tree.leaves[~next], write)}</li>`
-      : branch(title, splitItems(tree, next, depth + 1, write), depth < openDepth);
+      : branch(
+          title,
+          splitItems(tree, next, depth + 1, write),
+          tree.leaves.length <= folding.leaves || depth < folding.depth,
+        );
   };
   return [side(low, split.atMost), side(high, split.above)];
 }
@@ -93,7 +99,7 @@ function splitItems(tree: TreeLibrary, at: number, depth: number, write: KernelW
 function conditions(feature: string, { threshold }: Split): [string, string] {
   if (feature.includes("==") && threshold >= 0 && threshold < 1)
     return [`not (${feature})`, feature];
-  const bound = Number(threshold.toPrecision(7));
+  const bound = thresholds.format(threshold);
   return [`${feature} ≤ ${bound}`, `${feature} > ${bound}`];
 }
 

@@ -8,7 +8,7 @@ export function summary(results: Results): Markup {
     device.software ? `${device.backend}, imitated on the CPU` : device.backend,
     plural(problems.length, "problem"),
     `${cache} cache`,
-    tuningSeconds !== null && `tuned in ${formatCount(tuningSeconds)} s`,
+    tuningSeconds !== null && `tuned in ${formatCount(tuningSeconds)}\u00a0s`,
   ];
   const notice = "This result is partial. Tuning again with the same store goes on from here.";
   return markup`<header><p class="brand">kernelpick</p><h1>${device.name}</h1>
@@ -24,14 +24,9 @@ function tiles({ totals, trials, heldOutEfficiency, heldOutShapes }: Results): C
     heldOutShapes > 0 ? `on ${plural(heldOutShapes, "fresh shape")}` : "by cross-validation";
   return [
     tile("Gain from tuning", formatRatio(gain), gain === null ? "not measured" : times),
-    peerGain !== null &&
-      tile("Against the vendor", formatRatio(peerGain), "its library's first choice"),
+    peerGain !== null && tile("Against the vendor", formatRatio(peerGain), "its first choice"),
     heldOutEfficiency !== null &&
-      tile(
-        "Selector on unseen shapes",
-        formatShare(heldOutEfficiency, 1),
-        `of the best speed, ${method}`,
-      ),
+      tile("On unseen shapes", formatShare(heldOutEfficiency, 1), `of the best, ${method}`),
     tile(
       "Trials verified",
       formatCount(trials.measured),

@@ -1,0 +1,61 @@
+import type { Family } from "@kernelpick/kernels";
+import { parseFields } from "@kernelpick/problem-key";
+import { ModelError, modelSymbols } from "@kernelpick/shape-inference";
+import { decodeModel } from "@kernelpick/shape-inference/onnx";
+import { readWorkload, type Workload } from "@kernelpick/workloads";
+import type { Inputs } from "../inputs.js";
+import { importFamilies, isModule } from "./own-kernels.js";
+
+/** A workload, with the user's own kernels. */
+export interface Assignment {
+  readonly workload: Workload;
+  readonly modules: readonly File[];
+  readonly families: readonly Family[];
+}
+
+/** An ONNX model opens with the tag of its `ir_version`, which no text does. */
+const modelTag = 0x08;
+
+/** A module brings its own problems, unless others are given. */
+export async function readAssignment(
+  inputs: Inputs,
+  warn: (message: string) => void,
+): Promise<Assignment> {
+  const modules = inputs.files.filter(isModule);
+  const families = await importFamilies(modules);
+  const files = inputs.files
+    .filter((file) => !isModule(file))
+    .map((content) => ({ name: content.name, content }));
+  const given = await readWorkload([...files, ...linesOf(inputs.problems)], {
+    dims: [...inputs.dims].flatMap(([symbol, values]) =>
+      values.trim() ? `${symbol}=${values}` : [],
+    ),
+    cases: linesOf(inputs.cases),
+    set: inputs.set.trim() ? parseFields(inputs.set) : undefined,
+    warn,
+  });
+  const brought = families.flatMap(({ name, problems = [] }) => {
+    const replaced = given.entries.some(({ problem }) => problem.op === name);
+    return replaced ? [] : problems.map((entry) => ({ ...entry, sources: [name] }));
+  });
+  return { workload: { ...given, entries: [...given.entries, ...brought] }, modules, families };
+}
+
+/** The symbols of those files that are models. Reading the workload reports a damaged one. */
+export async function symbolsOf(files: readonly File[]): Promise<string[]> {
+  const symbols: string[] = [];
+  for (const file of files) {
+    const [first] = new Uint8Array(await file.slice(0, 1).arrayBuffer());
+    if (first !== modelTag) continue;
+    try {
+      symbols.push(...modelSymbols(decodeModel(new Uint8Array(await file.arrayBuffer()))));
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+    }
+  }
+  return [...new Set(symbols)];
+}
+
+function linesOf(text: string): string[] {
+  return text.split("\n").flatMap((line) => line.trim() || []);
+}

@@ -1,0 +1,125 @@
+import type { Phase } from "@kernelpick/autotune";
+import { tuneInBrowser } from "@kernelpick/autotune/browser";
+import { builtInFamilies, refusalOf } from "@kernelpick/kernels";
+import { formatProblem } from "@kernelpick/problem-key";
+import { type Results, renderReport, resultsOf } from "@kernelpick/report";
+import { exportSelector, formatSelector, type Selector } from "@kernelpick/selector";
+import { mergeCases } from "@kernelpick/workloads";
+import type { Inputs } from "../inputs.js";
+import { type Assignment, readAssignment, symbolsOf } from "./assignment.js";
+import { countTrials, database, forgetTrials, trialsAsText, withStore } from "./kept-trials.js";
+import { LiveChart } from "./live-chart.js";
+
+/** What a workload holds, for the page to list. */
+export interface Outline {
+  readonly problems: readonly { key: string; count: number; refusal: string | undefined }[];
+  readonly skipped: number;
+  readonly warnings: readonly string[];
+}
+
+export interface Settings {
+  readonly backend: "webgpu" | "wasm";
+  readonly budgetSeconds: number;
+}
+
+export interface Progress {
+  readonly phase: Phase | "starting";
+  readonly seconds: number;
+  readonly trials: number;
+  /** SVG, or nothing before the first time is in. */
+  readonly chart: string;
+}
+
+export type Download = "selector.json" | "selector.ts" | "report.html" | "trials.jsonl";
+
+const progressMilliseconds = 1000;
+
+/** All the page's work, done in a worker so that the page itself never stalls. */
+export class Engine {
+  readonly symbolsOf = symbolsOf;
+  readonly countTrials = countTrials;
+  readonly forgetTrials = forgetTrials;
+  #stop = new AbortController();
+  #last: { selector: Selector; report: () => Promise<string> } | undefined;
+
+  async outline(inputs: Inputs): Promise<Outline> {
+    const warnings: string[] = [];
+    const { workload, families } = await readAssignment(inputs, (text) => warnings.push(text));
+    const problems = mergeCases(workload).entries.map(({ problem, count }) => ({
+      key: formatProblem(problem),
+      count,
+      refusal: refusalOf(problem, [...families, ...builtInFamilies]),
+    }));
+    return { problems, skipped: workload.skipped.length, warnings };
+  }
+
+  async tune(
+    inputs: Inputs,
+    settings: Settings,
+    show: (progress: Progress) => void,
+  ): Promise<Results> {
+    this.#stop = new AbortController();
+    const start = performance.now();
+    const seconds = (): number => Math.round((performance.now() - start) / 100) / 10;
+    const assignment = await readAssignment(inputs, () => undefined);
+    const { workload, families } = assignment;
+    const problems = mergeCases(workload).entries;
+    const counts = new Map(problems.map(({ problem, count }) => [formatProblem(problem), count]));
+    const live = new LiveChart(await withStore((store) => store.find()), counts);
+    let phase: Progress["phase"] = "starting";
+    const tell = async (): Promise<void> =>
+      show({ chart: await live.draw(), phase, seconds: seconds(), trials: live.fresh.length });
+
+    const ticker = setInterval(tell, progressMilliseconds);
+    const { selector, ...tuning } = await tuneInBrowser({
+      ...settings,
+      problems,
+      ranges: workload.ranges,
+      families,
+      database,
+      worker: () => trialWorker(assignment),
+      signal: this.#stop.signal,
+      onPhase: (next) => {
+        phase = next;
+      },
+      onTrial: (trial) => live.fresh.push(trial),
+    }).finally(() => clearInterval(ticker));
+    await tell();
+    if (!selector) throw new Error(whyNothingWasTuned(tuning));
+
+    const { partial, cache, device } = tuning;
+    const tuningSeconds = seconds();
+    const results = resultsOf(tuning, workload, tuningSeconds);
+    this.#last = {
+      selector: { ...selector, tuningSeconds, partial, cache },
+      report: () => renderReport(results, { trials: live.trialsOn(device), selector }),
+    };
+    return results;
+  }
+
+  stop(): void {
+    this.#stop.abort();
+  }
+
+  async contentOf(name: Download): Promise<string> {
+    if (name === "trials.jsonl") return trialsAsText();
+    if (!this.#last) throw new Error("nothing has been tuned yet");
+    const { selector, report } = this.#last;
+    if (name === "report.html") return report();
+    return name === "selector.ts" ? exportSelector(selector, "ts") : formatSelector(selector);
+  }
+}
+
+function trialWorker({ modules }: Assignment): Worker {
+  const worker = new Worker(new URL("./trial-worker.ts", import.meta.url), { type: "module" });
+  worker.postMessage(modules);
+  return worker;
+}
+
+function whyNothingWasTuned({
+  unsupported: [refused],
+  failures: [failure],
+}: Pick<Results, "unsupported" | "failures">): string {
+  if (failure) return `No kernel passed. The first was ${failure.cause}: ${failure.reason}`;
+  return `This device can run none of the problems. ${refused?.key}: ${refused?.reason}`;
+}

@@ -1,0 +1,65 @@
+import type { Results } from "@kernelpick/report";
+import { html, nothing, type TemplateResult } from "lit-html";
+import type { Controller } from "../controller.js";
+import type { Download } from "../engine/engine.js";
+import { formatCount, plural } from "./words.js";
+
+const downloads: readonly [Download, string][] = [
+  ["selector.json", "Selector"],
+  ["selector.ts", "TypeScript"],
+  ["trials.jsonl", "Trials"],
+  ["report.html", "Report"],
+];
+
+export function resultsView(page: Controller): TemplateResult | typeof nothing {
+  const { results } = page.state;
+  if (!results) return nothing;
+  const buttons = downloads.map(
+    ([name, label]) =>
+      html`<button title=${name} @click=${() => page.download(name)}>↓ ${label}</button>`,
+  );
+  return html`<section id="results">
+    <h2>3. Results</h2>
+    <dl class="tiles">${tiles(results)}</dl>
+    ${caveats(results).map((caveat) => html`<p class="notice">${caveat}</p>`)}
+    <div class="row">${buttons}</div>
+    <small>To make one selector for many devices, give each one's trials to
+      <code>kernelpick cache import</code>, then run <code>kernelpick learn</code>.</small>
+  </section>`;
+}
+
+function tiles({
+  totals: { gain, measured },
+  heldOutEfficiency,
+  trials,
+}: Results): TemplateResult[] {
+  const tile = (name: string, value: string, detail: string): TemplateResult =>
+    html`<div><dt>${name}</dt><dd><b>${value}</b>${detail}</dd></div>`;
+  return [
+    tile(
+      "Gain from tuning",
+      gain === null ? "–" : `${gain.toFixed(2)}×`,
+      `over ${plural(measured, "problem")}`,
+    ),
+    heldOutEfficiency === null
+      ? tile(
+          "Trials verified",
+          formatCount(trials.measured),
+          `${formatCount(trials.reused)} reused`,
+        )
+      : tile(
+          "Selector on unseen shapes",
+          `${(100 * heldOutEfficiency).toFixed(1)}%`,
+          "of the best kernel's speed",
+        ),
+  ];
+}
+
+function caveats({ partial, unsupported, trials }: Results): string[] {
+  return [
+    partial && "This result is partial. Resume to go on from here.",
+    unsupported.length > 0 &&
+      `${plural(unsupported.length, "problem")} cannot run here: ${unsupported[0]?.reason}.`,
+    trials.failed > 0 && `${plural(trials.failed, "trial")} failed. The report says why.`,
+  ].filter((caveat) => caveat !== false);
+}

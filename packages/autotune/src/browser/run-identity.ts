@@ -1,0 +1,24 @@
+// A browser says "nvidia ampere" of a dozen cards. So that their times are never compared, each
+// run's trials are stored under a device of their own, whose name ends in a random tag.
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { sameDevice, type TrialStore } from "@kernelpick/kernel-cache-nearest";
+import type { Selector } from "@kernelpick/selector";
+
+/** The tag of the store's run on this device, to resume it, or else a new one. */
+export async function runTagFor(store: TrialStore, device: DeviceInfo): Promise<string> {
+  const earlier = (await store.devices()).find(
+    (stored) =>
+      stored.name.startsWith(`${device.name} (run `) &&
+      sameDevice({ ...stored, name: device.name }, device) &&
+      String(stored.details?.features) === String(device.features) &&
+      Object.entries(device.limits).every(
+        ([name, limit]) => Object(stored.details?.limits)[name] === limit,
+      ),
+  );
+  return earlier?.name.slice(device.name.length) ?? ` (run ${crypto.randomUUID().slice(0, 13)})`;
+}
+
+/** A run's own selector must know the device by the name that the browser gives it. */
+export function withoutTag(selector: Selector, tag: string): Selector {
+  return JSON.parse(JSON.stringify(selector).replaceAll(tag, ""));
+}
