@@ -1,0 +1,21 @@
+/**
+ * Decision trees and forests over numeric keys: validate them, ask them, and train them on costs.
+ * @module
+ */
+export { chooseFromForest, type Forest, type ForestOptions, validateForest } from "./forest.js";
+export type { DescribeChoice } from "./learn/cells.js";
+export type { Example, Situation } from "./learn/examples.js";
+export { growPortfolio, type PortfolioStep } from "./learn/portfolio.js";
+export { type TrainedTree, type TrainOptions, trainTree } from "./learn/train.js";
+export {
+  findLeaf,
+  no,
+  type RankingTree,
+  rank,
+  type Split,
+  type Trace,
+  TreeError,
+  verdict,
+  yes,
+} from "./tree.js";
+export { validateRankingTree, validateVerdictTree } from "./validate.js";

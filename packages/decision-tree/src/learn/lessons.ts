@@ -1,0 +1,63 @@
+import { soften } from "./committee.js";
+import type { Sample, Situation } from "./examples.js";
+
+/** A situation that the tree is grown on: a sample, or a variation of one. */
+export interface Lesson extends Situation {
+  /** The sample that it comes from, and is held out with. */
+  readonly origin: number;
+  readonly weight: number;
+  /** Present for the sample itself. */
+  readonly measured?: readonly number[];
+}
+
+/** About how many variations are made in all, and the most of one sample. */
+const variations = { total: 5000, each: 32 };
+
+/** A sample's variations together weigh this many times as much as it does. */
+const variationWeight = 4;
+
+/** How far a measurement, which is noisy, moves the teachers' verdict on its own cell. */
+const measuredShare = 0.25;
+
+export function planLessons(
+  samples: readonly Sample[],
+  effort: number,
+  vary: (sample: number) => Situation | undefined,
+): Lesson[] {
+  const copies = Math.ceil(effort * Math.min(variations.each, variations.total / samples.length));
+  return samples.flatMap(({ key, choices, losses, weight }, origin) => [
+    { key, choices, origin, weight, measured: losses },
+    ...Array.from({ length: copies }, () => vary(origin) ?? [])
+      .flat()
+      .filter((situation) => situation.choices.length > 0)
+      .map((situation) => ({ ...situation, origin, weight: (weight * variationWeight) / copies })),
+  ]);
+}
+
+/** The mean of some opinions, shifted so that the best choice loses nothing. */
+export function consensus(opinions: readonly Float64Array[]): number[] {
+  const losses = new Array<number>(opinions[0]?.length ?? 0).fill(0);
+  for (const opinion of opinions) {
+    for (let at = 0; at < losses.length; at++)
+      (losses[at] as number) += (opinion[at] as number) / opinions.length;
+  }
+  return fromZero(losses);
+}
+
+function fromZero(losses: readonly number[]): number[] {
+  const least = Math.min(...losses);
+  return losses.map((loss) => loss - least);
+}
+
+/** A lesson with the losses that its teachers expect. */
+export function label(
+  { key, choices, weight, measured }: Lesson,
+  opinions: readonly Float64Array[],
+): Sample {
+  const expected = consensus(opinions);
+  const blended = measured?.map((regret, at) => {
+    const loss = expected[at] as number;
+    return Number.isNaN(regret) ? loss : loss + measuredShare * (soften(regret) - loss);
+  });
+  return { key, choices, weight, losses: blended ? fromZero(blended) : expected };
+}

@@ -1,0 +1,77 @@
+/**
+ * One comparison. A child of 0 or more is the position of another split, and a negative one is a
+ * leaf: −1 is leaf 0, −2 is leaf 1, and so on.
+ */
+export interface Split {
+  /** A position in the key. */
+  readonly feature: number;
+  /** Compared in float32, as is the key's value. */
+  readonly threshold: number;
+  /** The child for a value that is at most the threshold. */
+  readonly atMost: number;
+  /** The child for any other value, NaN included. */
+  readonly above: number;
+}
+
+/** A tree whose every leaf ranks choices, best first. With no splits it has one leaf. */
+export interface RankingTree {
+  /** Entered at position 0. */
+  readonly splits: readonly Split[];
+  /** Each leaf's ranking. */
+  readonly leaves: readonly (readonly number[])[];
+}
+
+/** Hears of each comparison on the way to a leaf. */
+export type Trace = (split: Split, value: number, isAtMost: boolean) => void;
+
+/** A tree or its training data is malformed. */
+export class TreeError extends Error {
+  /** The error's kind. */
+  override readonly name = "TreeError";
+  /** The fault lies with the input. */
+  readonly badInput = true;
+}
+
+/** The child that answers no in a tree of verdicts. */
+export const no = -1;
+
+/** The child that answers yes in a tree of verdicts. */
+export const yes = -2;
+
+/**
+ * The number of the leaf that a key reaches. A function in place of the key is asked only for the
+ * features on the path.
+ */
+export function findLeaf(
+  splits: readonly Split[],
+  key: ArrayLike<number> | ((feature: number) => number),
+  trace?: Trace,
+): number {
+  let position = splits.length === 0 ? -1 : 0;
+  while (position >= 0) {
+    const split = splits[position];
+    if (!split) throw new TreeError(`split ${position} is past the end of the tree`);
+    const value = typeof key === "function" ? key(split.feature) : key[split.feature];
+    if (value === undefined) throw new TreeError(`the key has no feature ${split.feature}`);
+    const isAtMost = Math.fround(value) <= Math.fround(split.threshold);
+    trace?.(split, value, isAtMost);
+    const next = isAtMost ? split.atMost : split.above;
+    // Keeps a tree that nobody validated from looping for ever.
+    if (next >= 0 && next <= position) throw new TreeError(`split ${position} leads backwards`);
+    position = next;
+  }
+  return ~position;
+}
+
+/** The answer of a tree whose leaves are {@link yes} and {@link no}. */
+export function verdict(splits: readonly Split[], key: ArrayLike<number>, trace?: Trace): boolean {
+  return findLeaf(splits, key, trace) === ~yes;
+}
+
+/** The choices for a key, best first. */
+export function rank(tree: RankingTree, key: ArrayLike<number>): readonly number[] {
+  const leaf = findLeaf(tree.splits, key);
+  const ranking = tree.leaves[leaf];
+  if (!ranking) throw new TreeError(`the tree has no leaf ${leaf}`);
+  return ranking;
+}
