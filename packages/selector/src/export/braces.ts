@@ -1,0 +1,25 @@
+import type { Dialect, Lines } from "./dialect.js";
+import { indent } from "./text.js";
+
+export function block(head: string, body: Lines): Lines {
+  return [`${head} {`, ...indent(body), "}"];
+}
+
+/** What C and TypeScript spell alike. */
+export const braces = {
+  conditional: (test, whenTrue, whenFalse) => `${test} ? ${whenTrue} : ${whenFalse}`,
+  comment: (text) => [`// ${text}`],
+  give: (value, remark) => [`return ${value};${remark ? ` // ${remark}` : ""}`],
+  assign: (name, value) => [`${name} = ${value};`],
+  when(test: string, body: Lines): Lines {
+    return body.length === 1 ? [`if (${test}) ${body[0]}`] : block(`if (${test})`, body);
+  },
+  choose: (subject, cases) =>
+    block(
+      `switch (${subject})`,
+      cases.flatMap(({ values, body }) => [
+        ...values.map((value) => `case ${value}:`),
+        ...indent(body),
+      ]),
+    ),
+} satisfies Partial<Dialect>;

@@ -1,0 +1,107 @@
+import type { FieldValue } from "@kernelpick/problem-key";
+import type { SelectorKernel } from "../selector.js";
+
+/** Whole numbers are told from reals for C's sake, and words are an enumeration there. */
+export type ValueType = "integer" | "real" | "boolean" | "word";
+
+/** Lines of source, indented relative to the first. */
+export type Lines = readonly string[];
+
+/** What the languages spell differently. Each takes reals, and gives one; `logRatio` is |ln(p / q)|. */
+export type Builtin =
+  | "min"
+  | "max"
+  | "abs"
+  | "ceil"
+  | "floor"
+  | "log2"
+  | "sqrt"
+  | "pow"
+  | "logRatio"
+  | "modulo"
+  | "float32"
+  | "&"
+  | "|"
+  | "^";
+
+/** Something that an export needs to know of a device, worked out once rather than at each call. */
+export type Fact = { readonly name: string; readonly path: readonly string[] } & (
+  | { readonly kind: "number" }
+  | { readonly kind: "is" | "has"; readonly word: string }
+);
+
+/** A field of a problem. Built-in operations also say what it is when left out. */
+export interface Field {
+  readonly name: string;
+  readonly type: ValueType;
+  /** Source for the default, in terms of earlier fields as plain variables. */
+  readonly fallback?: string;
+  /** Whether other defaults depend on it. */
+  readonly isBasic?: boolean;
+}
+
+/** The part of an export that serves one operation. */
+export interface Section {
+  /** A lower-case word, safe in any identifier. */
+  readonly name: string;
+  readonly fields: readonly Field[];
+  /** Whether to write a function that fills in a problem's defaults. */
+  readonly hasDefaults: boolean;
+  /** Tables and functions, each before its first use. */
+  readonly definitions: readonly Lines[];
+  /** A call that gives the chosen kernel's position, or a negative number. */
+  readonly root: string;
+}
+
+/** Everything that goes into an exported file. */
+export interface Program {
+  readonly kernels: readonly SelectorKernel[];
+  /** Each with its value on the selector's first device. */
+  readonly facts: readonly (Fact & { readonly tuned: number | boolean })[];
+  readonly sections: readonly Section[];
+}
+
+/** Rows of constants, in groups that are read one at a time. */
+export interface Table {
+  readonly name: string;
+  readonly columns: readonly ValueType[];
+  readonly groups: readonly (readonly (readonly FieldValue[])[])[];
+}
+
+/**
+ * How one language spells an export. Every generated function takes `problem`, `target` and
+ * `usable`, and returns a whole number.
+ */
+export interface Dialect {
+  readonly operators: Readonly<Record<"and" | "or" | "not" | "==" | "!=", string>>;
+  literal(value: FieldValue): string;
+  /** The constant for no kernel, or for one that the caller must plan. */
+  readonly none: string;
+  readonly planned: string;
+  field(name: string): string;
+  fact(name: string): string;
+  /** Whether the caller has ruled `kernel` out. */
+  readonly isUnusable: string;
+  builtin(name: Builtin, operands: readonly string[]): string;
+  conditional(test: string, whenTrue: string, whenFalse: string): string;
+  /** Makes an operand that is a flag or a whole number fit for arithmetic that may overflow. */
+  toReal(operand: string, from: "boolean" | "integer"): string;
+  /** The whole part of a hash's magnitude, modulo a count. */
+  bucket(hash: string, count: number): string;
+
+  comment(text: string): Lines;
+  give(value: string, remark?: string): Lines;
+  declare(name: string, type: "integer" | "real", value: string, changes?: boolean): Lines;
+  assign(name: string, value: string): Lines;
+  when(test: string, body: Lines): Lines;
+  /** Every case returns. */
+  choose(subject: string, cases: readonly { values: readonly number[]; body: Lines }[]): Lines;
+  /** The body reads `row`, by {@link cell}. */
+  eachRow(table: Table, group: string, body: Lines): Lines;
+  cell(table: Table, column: number): string;
+  table(table: Table): Lines;
+  /** `words` make its name, and `parameter` is a further whole number that it takes first. */
+  define(words: string, section: string, parameter: string | undefined, body: Lines): Lines;
+  call(words: string, argument?: string): string;
+  file(program: Program): Lines;
+}

@@ -1,0 +1,141 @@
+import { equal, evaluateExpression, holds, includes, satisfies } from "@kernelpick/predicates";
+import { childrenOf, type Library } from "../library.js";
+import type { Selector, SelectorDevice, SelectorKernel } from "../selector.js";
+import { cDialect } from "./c.js";
+import type { Dialect, Fact, Section } from "./dialect.js";
+import { fieldsOf } from "./fields.js";
+import { binary, literal, lowerFeature } from "./lower.js";
+import { atom, type Scope } from "./printer.js";
+import { pythonDialect } from "./python.js";
+import { SectionWriter } from "./section-writer.js";
+import { writeTable } from "./tables.js";
+import { inert, Names } from "./text.js";
+import { writeForest, writeTree } from "./trees.js";
+import { typeScriptDialect } from "./typescript.js";
+
+/** What a selector can be exported as: a TypeScript module, a C header or a Python module. */
+export type ExportLanguage = "ts" | "c" | "python";
+
+const dialects: Record<ExportLanguage, () => Dialect> = {
+  ts: typeScriptDialect,
+  c: cDialect,
+  python: pythonDialect,
+};
+
+function writeLibrary(library: Library, writer: SectionWriter): string {
+  const { dialect, printer } = writer;
+  switch (library.kind) {
+    case "single":
+      return writer.offer(String(library.kernel));
+    case "planner":
+      return dialect.planned;
+    case "rows": {
+      const body = library.rows.flatMap(({ predicate, library: child, label }) => {
+        const lines = writer.guarded(writer.condition(predicate), () =>
+          writer.attempt(writeLibrary(child, writer)),
+        );
+        return label && lines.length > 0 ? [...dialect.comment(inert(label)), ...lines] : lines;
+      });
+      return dialect.call(writer.define("rows", writer.attempts(body)));
+    }
+    case "map": {
+      const body = library.entries.flatMap(({ value, library: child }) => {
+        const test = printer.print(binary(lowerFeature(library.feature), "==", literal(value)));
+        return writer.guarded(test, () => writer.attempt(writeLibrary(child, writer)));
+      });
+      return dialect.call(writer.define("map", writer.attempts(body)));
+    }
+    case "table":
+      return writeTable(library, writer, writeLibrary);
+    case "forest":
+      return writeForest(library, writer, writeLibrary);
+    case "fallback":
+      return writeTree(
+        { kind: "tree", features: [], splits: [], leaves: [library.kernels] },
+        writer,
+      );
+    case "tree":
+      return writeTree(library, writer);
+  }
+}
+
+function kernelsIn(library: Library): number[] {
+  if (library.kind === "single") return [library.kernel];
+  if (library.kind === "fallback") return [...library.kernels];
+  if (library.kind === "tree") return library.leaves.flat();
+  return childrenOf(library).flatMap(([, child]) => kernelsIn(child));
+}
+
+/** The function that every library goes through, with one case for each distinct predicate. */
+function writeOffer(kernels: readonly number[], writer: SectionWriter): void {
+  const { dialect } = writer;
+  const cases = new Map<string, number[]>();
+  for (const kernel of kernels) {
+    const { text, value } = writer.condition((writer.kernels[kernel] as SelectorKernel).predicate);
+    if (value !== true) cases.set(text, [...(cases.get(text) ?? []), kernel]);
+  }
+  const guards = [...cases].map(([test, values]) => ({
+    values,
+    body: dialect.give(dialect.conditional(test, "kernel", dialect.none)),
+  }));
+  const body = [
+    ...dialect.when(dialect.isUnusable, dialect.give(dialect.none)),
+    ...(guards.length > 0 ? dialect.choose("kernel", guards) : []),
+    ...dialect.give("kernel"),
+  ];
+  writer.define("offer", body, "kernel");
+}
+
+/** A selector that starts with a map on `op` gets a function for each operation. */
+function operationsOf({ library }: Selector): { op?: string; library: Library }[] {
+  if (library.kind !== "map" || library.feature !== "op" || library.entries.length === 0)
+    return [{ library }];
+  return library.entries.map((entry) => ({ op: String(entry.value), library: entry.library }));
+}
+
+function valueOn(device: SelectorDevice | undefined, fact: Fact): number | boolean {
+  const property = ["device", ...fact.path].join(".");
+  if (fact.kind !== "number")
+    return holds((fact.kind === "is" ? equal : includes)(property, fact.word), { device });
+  const isKnown = holds(satisfies(`${property} + 0 == ${property}`), { device });
+  return isKnown ? Number(evaluateExpression(property, { device })) : Number.NaN;
+}
+
+/**
+ * Writes a selector as source that needs no library and chooses as {@link select} does. Its list of
+ * kernels is in the selector's order, so that further code can be appended that goes by position.
+ * @throws {@link SelectorError} if a hand-built selector holds what the language cannot say.
+ */
+export function exportSelector(selector: Selector, language: ExportLanguage): string {
+  const dialect = dialects[language]();
+  const facts = new Map<string, Fact>();
+  const factNames = new Names();
+  const fact: Scope["fact"] = (path, question) => {
+    const words = question ? [...path, question.kind, question.word] : ["device", ...path];
+    const name = factNames.of(JSON.stringify(words), words.join(" "));
+    facts.set(name, { name, path, ...(question ?? { kind: "number" }) });
+    return atom(dialect.fact(name), question ? "boolean" : "real");
+  };
+  const sectionNames = new Names();
+  const sections = operationsOf(selector).map(({ op, library }): Section => {
+    const wish =
+      op === undefined || selector.columns ? "kernel" : op.toLowerCase().replace(/[\W_]/g, "");
+    const name = sectionNames.of(op ?? "", wish).replace("_", "");
+    const kernels = [...new Set(kernelsIn(library))].sort((a, b) => a - b);
+    const { fields, hasDefaults } = fieldsOf(selector, op, library, kernels, dialect);
+    const writer = new SectionWriter(name, dialect, selector.kernels, fields, op, fact);
+    if (kernels.length > 0) writeOffer(kernels, writer);
+    return {
+      name,
+      fields,
+      hasDefaults,
+      root: writeLibrary(library, writer),
+      definitions: writer.definitions,
+    };
+  });
+  const tuned = [...facts.values()].map((one) => ({
+    ...one,
+    tuned: valueOn(selector.devices[0], one),
+  }));
+  return `${dialect.file({ kernels: selector.kernels, facts: tuned, sections }).join("\n")}\n`;
+}

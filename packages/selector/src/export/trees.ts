@@ -1,0 +1,92 @@
+import { type Split, yes } from "@kernelpick/decision-tree";
+import type { Feature, ForestLibrary, TreeLibrary } from "../library.js";
+import type { Lines } from "./dialect.js";
+import type { SectionWriter, WriteLibrary } from "./section-writer.js";
+import { inert } from "./text.js";
+
+/** Python refuses a hundred levels of indentation, and a reader gives up sooner. */
+const maxNesting = 24;
+
+/** The splits that start a function: the first, those with several parents, and very deep ones. */
+function functionRoots(splits: readonly Split[]): number[] {
+  const depths = new Map([[0, maxNesting]]);
+  const roots: number[] = [];
+  splits.forEach(({ atMost, above }, position) => {
+    const depth = depths.get(position);
+    if (depth === undefined) return;
+    if (depth >= maxNesting) roots.push(position);
+    for (const child of [atMost, above]) {
+      depths.set(child, depths.has(child) ? maxNesting : (depth % maxNesting) + 1);
+    }
+  });
+  return roots;
+}
+
+/** Writes nested comparisons, and gives a call that yields the number of a leaf. */
+function writeSplits(
+  splits: readonly Split[],
+  features: readonly Feature[],
+  remarkOn: (leaf: number) => string | undefined,
+  writer: SectionWriter,
+): string {
+  const { dialect, printer } = writer;
+  const calls = new Map<number, string>();
+
+  function branch({ feature, threshold, atMost, above }: Split): Lines {
+    const value = writer.feature(features[feature] as Feature);
+    if (value.type === "boolean" && threshold >= 0 && Math.fround(threshold) < 1) {
+      return [...dialect.when(value.text, child(above)), ...child(atMost)];
+    }
+    const bound = printer.constant(threshold);
+    const rounded =
+      Math.fround(threshold) === threshold ? bound : printer.builtin("float32", bound);
+    const test = printer.compare(printer.builtin("float32", value), "<=", rounded);
+    return [...dialect.when(test.text, child(atMost)), ...child(above)];
+  }
+
+  function child(position: number): Lines {
+    if (position < 0) return dialect.give(String(~position), remarkOn(~position));
+    const call = calls.get(position);
+    return call ? dialect.give(call) : branch(splits[position] as Split);
+  }
+
+  for (const root of functionRoots(splits).reverse()) {
+    calls.set(root, dialect.call(writer.define("leaf", branch(splits[root] as Split))));
+  }
+  return calls.get(0) ?? "0";
+}
+
+export function writeTree(
+  { features, splits, leaves }: TreeLibrary,
+  writer: SectionWriter,
+): string {
+  const { dialect } = writer;
+  if (leaves.every((ranking) => ranking.length === 0)) return dialect.none;
+  const groups = leaves.map((ranking) => ranking.map((kernel) => [kernel]));
+  const rankings = writer.table("rankings", { columns: ["integer"], groups });
+  const firstChoice = (leaf: number): string =>
+    inert(writer.kernels[leaves[leaf]?.[0] ?? -1]?.name ?? "");
+  const body = [
+    ...dialect.declare("leaf", "integer", writeSplits(splits, features, firstChoice, writer)),
+    ...dialect.eachRow(rankings, "leaf", writer.attempt(writer.offer(dialect.cell(rankings, 0)))),
+  ];
+  return dialect.call(writer.define("tree", writer.attempts(body)));
+}
+
+export function writeForest(
+  { features, trees, fallback }: ForestLibrary,
+  writer: SectionWriter,
+  writeLibrary: WriteLibrary,
+): string {
+  const { dialect } = writer;
+  const body = trees.flatMap(({ splits, library }) => {
+    const verdict = writeSplits(splits, features, (leaf) => (leaf === ~yes ? "yes" : "no"), writer);
+    return dialect.when(
+      `${verdict} ${dialect.operators["=="]} ${~yes}`,
+      writer.attempt(writeLibrary(library, writer)),
+    );
+  });
+  return dialect.call(
+    writer.define("forest", writer.attempts(body, fallback && writeLibrary(fallback, writer))),
+  );
+}

@@ -1,0 +1,30 @@
+import { evaluateExpression } from "@kernelpick/predicates";
+import {
+  describeProperty,
+  evaluateProperty,
+  type FieldValue,
+  type Problem,
+} from "@kernelpick/problem-key";
+import type { Feature } from "./library.js";
+import type { SelectorDevice } from "./selector.js";
+
+/** What features and predicates read: a problem's fields, and `device`. */
+export interface Subject {
+  readonly problem: Problem;
+  readonly scope: Readonly<Record<string, unknown>>;
+}
+
+export function subjectOf(problem: Problem, device: SelectorDevice | undefined): Subject {
+  return { problem, scope: { ...problem, device } };
+}
+
+export function evaluateFeature(feature: Feature, { problem, scope }: Subject): FieldValue {
+  return typeof feature === "string"
+    ? evaluateExpression(feature, scope)
+    : evaluateProperty(feature, problem);
+}
+
+/** A feature as text, for explanations. */
+export function describeFeature(feature: Feature): string {
+  return typeof feature === "string" ? feature : describeProperty(feature);
+}

@@ -1,0 +1,129 @@
+import { type Predicate, parseExpression, parsePredicate } from "@kernelpick/predicates";
+import { type Property, parseProperty } from "@kernelpick/problem-key";
+import * as z from "zod";
+import type { Library } from "../library.js";
+import type { Selector } from "../selector.js";
+
+/** Makes another package's parser a check, so that each rule is written once. */
+function checkedBy(parse: (value: never) => unknown): z.core.CheckFn<unknown> {
+  return ({ value, issues }) => {
+    try {
+      parse(value as never);
+    } catch (error) {
+      if (!(error instanceof Error && "badInput" in error)) throw error;
+      issues.push({ code: "custom", message: error.message, input: value });
+    }
+  };
+}
+
+const position = z.int().nonnegative();
+const value = z.union([z.number(), z.string(), z.boolean()]);
+
+const predicate = z.looseObject({ kind: z.string() }).check(checkedBy(parsePredicate)).meta({
+  id: "predicate",
+  description: "A condition on the problem's fields and `device`, as in @kernelpick/predicates.",
+}) as z.ZodType<Predicate>;
+
+const feature = z
+  .union([z.string(), z.looseObject({ kind: z.string() })])
+  .check(
+    checkedBy((given: unknown) =>
+      typeof given === "string" ? parseExpression(given) : parseProperty(given),
+    ),
+  )
+  .meta({
+    id: "feature",
+    description: "An expression such as `m * n`, or a property of @kernelpick/problem-key.",
+  }) as z.ZodType<string | Property>;
+
+const split = z
+  .strictObject({ feature: position, threshold: z.number(), atMost: z.int(), above: z.int() })
+  .meta({
+    id: "split",
+    description: "Compares in float32. A child c ≥ 0 is a later split, and c < 0 is leaf −1 − c.",
+  });
+
+const features = z.array(feature);
+const splits = z.array(split);
+
+const library: z.ZodType<Library> = z
+  .lazy(() =>
+    z.discriminatedUnion("kind", [
+      z.strictObject({ kind: z.literal("single"), kernel: position }),
+      z.strictObject({
+        kind: z.literal("rows"),
+        rows: z.array(z.strictObject({ label: z.string().optional(), predicate, library })),
+      }),
+      z.strictObject({
+        kind: z.literal("map"),
+        feature,
+        entries: z.array(z.strictObject({ value, library })),
+      }),
+      z.strictObject({
+        kind: z.literal("table"),
+        features: features.min(1),
+        match: z.enum(["exact", "euclidean", "manhattan", "ratio"]),
+        limit: z.int().positive().optional(),
+        rows: z.array(
+          z.strictObject({ key: z.array(value), library, speed: z.number().optional() }),
+        ),
+      }),
+      z.strictObject({
+        kind: z.literal("forest"),
+        features,
+        trees: z.array(z.strictObject({ splits, library })),
+        fallback: library.optional(),
+      }),
+      z.strictObject({
+        kind: z.literal("tree"),
+        features,
+        splits,
+        leaves: z.array(z.array(position)),
+      }),
+      z.strictObject({ kind: z.literal("fallback"), kernels: z.array(position) }),
+      z.strictObject({ kind: z.literal("planner") }),
+    ]),
+  )
+  .meta({ id: "library", description: "Offers kernels, named by their position in `kernels`." });
+
+const device = z.looseObject({
+  name: z.string(),
+  backend: z.string().optional(),
+  vendor: z.string().optional(),
+  architecture: z.string().optional(),
+  computeUnits: z.number().optional(),
+});
+
+const column = z.strictObject({
+  name: z.string(),
+  field: z.string(),
+  type: z.enum(["number", "string"]),
+});
+
+const kernel = z.strictObject({
+  name: z.string(),
+  family: z.string().optional(),
+  variant: z.string().optional(),
+  parameters: z.record(z.string(), value).optional(),
+  predicate,
+  vendor: z.boolean().optional(),
+});
+
+export const selectorSchema: z.ZodType<Selector> = z
+  .strictObject({
+    format: z.literal("kernelpick-selector"),
+    version: z.literal(1),
+    devices: z.array(device),
+    columns: z.array(column).optional(),
+    tuningSeconds: z.number().nonnegative().optional(),
+    partial: z.boolean().optional(),
+    cache: z.enum(["cold", "warm"]).optional(),
+    kernels: z.array(kernel),
+    library,
+  })
+  .meta({ title: "kernelpick selector, version 1" });
+
+/** The JSON Schema of a selector file. It states the file's shape; loading also checks its sense. */
+export function selectorJsonSchema(): Record<string, unknown> {
+  return z.toJSONSchema(selectorSchema);
+}

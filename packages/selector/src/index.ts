@@ -1,0 +1,49 @@
+/**
+ * Nested libraries that map a problem to a kernel and say how they got there: ask one, build one
+ * by hand, learn one from timings, save it, and export it as source.
+ * @module
+ */
+export { type ExportLanguage, exportSelector } from "./export/export-selector.js";
+export { describeFeature } from "./feature.js";
+export { formatSelector } from "./file/format.js";
+export { maxSelectorLength, parseSelector } from "./file/parse.js";
+export { selectorJsonSchema } from "./file/schema.js";
+export { createSelector } from "./file/validate.js";
+export { type LearntSelector, learnSelector } from "./learn/learn-selector.js";
+export type { LearnOptions } from "./learn/learn-tree.js";
+export {
+  type Records,
+  readMatrixProblems,
+  readTimingMatrix,
+  type TimingMatrix,
+} from "./learn/matrix.js";
+export { type DeviceScore, type Score, scoreSelector } from "./learn/scores.js";
+export type { TimingRow, TimingTable } from "./learn/timing-table.js";
+export type {
+  FallbackLibrary,
+  Feature,
+  ForestLibrary,
+  Library,
+  MapLibrary,
+  Match,
+  Matcher,
+  MatcherName,
+  MatchQuery,
+  PlannerLibrary,
+  Row,
+  RowsLibrary,
+  SingleLibrary,
+  TableLibrary,
+  TableRow,
+  TreeLibrary,
+} from "./library.js";
+export { type Distance, nearestMatcher } from "./matchers.js";
+export { select, selectAll } from "./select.js";
+export type { MatchedRow, Selection, SelectOptions, Step, Via } from "./selection.js";
+export {
+  type Column,
+  type Selector,
+  type SelectorDevice,
+  SelectorError,
+  type SelectorKernel,
+} from "./selector.js";

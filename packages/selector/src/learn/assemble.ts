@@ -1,0 +1,96 @@
+import { always, type Predicate } from "@kernelpick/predicates";
+import type { FieldValue } from "@kernelpick/problem-key";
+import type { Library, Row, TableRow } from "../library.js";
+import { SelectorError, type SelectorKernel } from "../selector.js";
+import { alike, type DeviceGroup } from "./device-groups.js";
+import type { LearnOptions, LearntTree } from "./learn-tree.js";
+import { sharedFields, type TimingTable } from "./timing-table.js";
+
+/** Numbers kernels in the order in which they are first named. */
+export class KernelList {
+  readonly kernels: SelectorKernel[] = [];
+  private readonly positions = new Map<string, number>();
+
+  positionOf(kernel: SelectorKernel): number {
+    const key = JSON.stringify(kernel);
+    const position = this.positions.get(key) ?? this.kernels.push(kernel) - 1;
+    this.positions.set(key, position);
+    return position;
+  }
+}
+
+function kernelNamed(name: string, kernels: readonly SelectorKernel[]): SelectorKernel {
+  const kernel = kernels.find((candidate) => candidate.name === name);
+  if (!kernel) throw new SelectorError(`${name} is not among its table's kernels`);
+  return kernel;
+}
+
+/** With `kept`, a winner that is not among them is left to the tree. */
+function exactRows(table: TimingTable, list: KernelList, kept?: readonly SelectorKernel[]): Row[] {
+  const features = sharedFields(table);
+  const rows = table.rows.flatMap(({ problem, winner }): TableRow[] => {
+    if (winner === undefined) return [];
+    const kernel = kernelNamed(winner, table.kernels);
+    const isFree = kernel.vendor || table.lastResorts.includes(winner);
+    if (kept && !isFree && !kept.includes(kernel)) return [];
+    const key = features.map((field) => problem[field] as FieldValue);
+    return [{ key, library: { kind: "single", kernel: list.positionOf(kernel) } }];
+  });
+  if (rows.length === 0 || features.length === 0) return [];
+  const library: Library = { kind: "table", features, match: "exact", rows };
+  return [
+    {
+      label: `problems tuned on ${table.device.name}`,
+      predicate: alike(table.device, ["backend", "name"]),
+      library,
+    },
+  ];
+}
+
+function treeRow({ label, predicate, tree }: GroupTree, list: KernelList): Row {
+  const positions = tree.kernels.map((kernel) => list.positionOf(kernel));
+  const leaves = tree.library.leaves.map((leaf) => leaf.map((at) => positions[at] as number));
+  return { label, predicate, library: { ...tree.library, leaves } };
+}
+
+export interface GroupTree extends DeviceGroup {
+  readonly tree: LearntTree;
+}
+
+/** One row for each back end, which all its trees fall through to. */
+function lastResortRows(tables: readonly TimingTable[], list: KernelList): Row[] {
+  const rows = new Map<string | undefined, { predicate: Predicate; kernels: Set<number> }>();
+  for (const { device, kernels, lastResorts } of tables) {
+    for (const name of lastResorts) {
+      const row = rows.get(device.backend) ?? {
+        predicate: alike(device, ["backend"]),
+        kernels: new Set(),
+      };
+      row.kernels.add(list.positionOf(kernelNamed(name, kernels)));
+      rows.set(device.backend, row);
+    }
+  }
+  return [...rows.values()].map(({ predicate, kernels }) => ({
+    label: "last resorts",
+    predicate,
+    library: { kind: "fallback", kernels: [...kernels] },
+  }));
+}
+
+/** Exact entries come first, then trees from the narrowest group of devices to the widest. */
+export function operationLibrary(
+  tables: readonly TimingTable[],
+  groups: readonly GroupTree[],
+  list: KernelList,
+  { maxKernels }: LearnOptions,
+): Library {
+  const trees = groups.map((group) => treeRow(group, list));
+  const exact = tables.flatMap((table) => {
+    const own = groups.find((group) => group.tables.includes(table));
+    return exactRows(table, list, maxKernels === undefined ? undefined : own?.tree.kernels);
+  });
+  const planner: Row[] = tables.some(({ exactOnly }) => exactOnly)
+    ? [{ label: "anything else", predicate: always, library: { kind: "planner" } }]
+    : [];
+  return { kind: "rows", rows: [...exact, ...trees, ...lastResortRows(tables, list), ...planner] };
+}

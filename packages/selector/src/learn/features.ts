@@ -1,0 +1,93 @@
+import type { FieldValue } from "@kernelpick/problem-key";
+import type { SelectorKernel } from "../selector.js";
+import { isSpread, tileOf } from "./kernel-traits.js";
+import { isStride, sharedFields, type TimingTable } from "./timing-table.js";
+
+/** More values than this make a column of words an identifier, from which nothing generalises. */
+const maxWords = 16;
+
+function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
+  return items.flatMap((first, at) =>
+    items.slice(at + 1).map((second): [Item, Item] => [first, second]),
+  );
+}
+
+/** Products stand for work and memory, and ratios for shape. */
+function proportions(sizes: readonly string[]): string[] {
+  const features = pairsOf(sizes).flatMap(([a, b]) => [
+    `${a} * ${b}`,
+    `${a} / max(${b}, 1)`,
+    `min(${a}, ${b})`,
+    `max(${a}, ${b})`,
+  ]);
+  if (sizes.length > 2) features.push(sizes.join(" * "));
+  if (sizes.length > 3) {
+    features.push(...sizes.map((left) => sizes.filter((size) => size !== left).join(" * ")));
+  }
+  if (["m", "n", "k"].every((size) => sizes.includes(size))) {
+    const elements = "m * k + k * n + m * n";
+    features.push(elements, `m * n * k / max(${elements}, 1)`, "m * n / max(k, 1)");
+  }
+  return features;
+}
+
+function alignments(sizes: readonly string[], strides: readonly string[]): string[] {
+  const multiples = (fields: readonly string[], of: number): string =>
+    fields.map((field) => `${field} % ${of} == 0`).join(" and ");
+  const steps = [2, 8, 16, 64];
+  return [
+    ...sizes.flatMap((size) => steps.map((step) => multiples([size], step))),
+    ...(sizes.length > 1 ? [2, 8, 16].map((step) => multiples(sizes, step)) : []),
+    ...strides.flatMap((stride) => [multiples([stride], 8), `${stride} == 1`]),
+  ];
+}
+
+/** How many groups the first few tile shapes launch, and how full their last wave leaves the device. */
+function tilings({ sizes, device }: TimingTable, kernels: readonly SelectorKernel[]): string[] {
+  const counts = kernels
+    .map((kernel) => tileOf(kernel, sizes))
+    .filter((tile) => tile.some((extent) => extent > 1))
+    .map((tile) =>
+      sizes
+        .map((size, axis) => ((tile[axis] as number) > 1 ? `ceil(${size} / ${tile[axis]})` : size))
+        .filter((_, axis) => isSpread(sizes[axis] as string))
+        .join(" * "),
+    );
+  const units = device.computeUnits ?? 1;
+  return [...new Set(counts)]
+    .filter((count) => count !== "")
+    .slice(0, 3)
+    .flatMap((count) => (units > 1 ? [count, `(${count} - 1) % ${units}`] : [count]));
+}
+
+function otherField(field: string, values: readonly FieldValue[]): string[] {
+  if (values.every((value) => typeof value !== "string")) return [field];
+  if (values.length > maxWords) return [];
+  const telling = values.length === 2 ? values.slice(1) : values;
+  return telling.map((value) => `${field} == ${JSON.stringify(value)}`);
+}
+
+/**
+ * Expressions that a tree may compare, the sizes first. They are cheap to work out, as a selector
+ * runs before every call. `kernels` are listed from the most useful down.
+ */
+export function deriveFeatures(table: TimingTable, kernels: readonly SelectorKernel[]): string[] {
+  const valuesOf = (field: string): FieldValue[] => [
+    ...new Set(table.rows.map(({ problem }) => problem[field] as FieldValue)),
+  ];
+  const varying = sharedFields(table).filter((field) => valuesOf(field).length > 1);
+  const sizes = table.sizes.filter((size) => varying.includes(size));
+  const others = varying.filter((field) => !sizes.includes(field));
+  const strides = others.filter(
+    (field) => isStride(field) && valuesOf(field).every((value) => typeof value === "number"),
+  );
+  const derived = [
+    ...proportions(sizes),
+    ...alignments(sizes, strides),
+    ...tilings(table, kernels),
+    ...others.flatMap((field) =>
+      strides.includes(field) ? [] : otherField(field, valuesOf(field)),
+    ),
+  ];
+  return [...new Set([...table.sizes, ...derived])];
+}

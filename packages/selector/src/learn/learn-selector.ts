@@ -1,0 +1,92 @@
+import { holds } from "@kernelpick/predicates";
+import type { Problem } from "@kernelpick/problem-key";
+import { createSelector } from "../file/validate.js";
+import { type Selector, type SelectorDevice, SelectorError } from "../selector.js";
+import { type GroupTree, KernelList, operationLibrary } from "./assemble.js";
+import { type DeviceGroup, groupDevices } from "./device-groups.js";
+import { type LearnOptions, learnTree } from "./learn-tree.js";
+import { type DeviceScore, heldOutOverall, portfolioCurve, scoreOn } from "./scores.js";
+import type { TimingTable } from "./timing-table.js";
+import { worstCaseTable } from "./worst-case.js";
+
+/** A selector, and how well it does. Efficiency is the best time over the chosen kernel's. */
+export interface LearntSelector {
+  /** What to ship. */
+  readonly selector: Selector;
+  /** The leaves of all its trees. */
+  readonly leaves: number;
+  /** How many kernels it names. */
+  readonly kernels: number;
+  /** Of each device's own tree, on shapes held out in turn; null if there was but one shape. */
+  readonly heldOutEfficiency: number | null;
+  /** The efficiency of a perfect choice among the most useful 1, 2, … kernels of each table. */
+  readonly portfolio: readonly { readonly kernels: number; readonly efficiency: number }[];
+  /** How each default that serves several devices does on each of them, the worst first. */
+  readonly defaults: readonly DeviceScore[];
+  /**
+   * The share of time that the tree is expected to lose on a problem. It is large where the
+   * models behind the tree disagree, which is where a new measurement teaches the most.
+   */
+  doubt(problem: Problem, device?: SelectorDevice): number;
+}
+
+function learnGroup(group: DeviceGroup, options: LearnOptions): GroupTree {
+  const [only, ...others] = group.tables;
+  const table = only && others.length === 0 ? only : worstCaseTable(group.tables);
+  const devices = group.tables.map(({ device }) => device);
+  return { ...group, tree: learnTree(table, options, devices) };
+}
+
+/**
+ * Learns one selector from the timings of any operations on any devices. A problem gets the kernel
+ * that won it on that device, or else the choice of the device's tree, its architecture's, its
+ * vendor's or its back end's. A tree that serves several devices is learnt for the worst of them.
+ */
+export function learnSelector(
+  given: readonly TimingTable[],
+  options: LearnOptions = {},
+): LearntSelector {
+  const tables = given.filter(({ rows }) => rows.length > 0);
+  if (tables.length === 0) throw new SelectorError("there are no timings to learn from");
+  const list = new KernelList();
+  const operations = [...new Set(tables.map(({ op }) => op))].map((op) => {
+    const own = tables.filter((table) => table.op === op);
+    const groups = groupDevices(own.filter(({ exactOnly }) => !exactOnly)).map((group) =>
+      learnGroup(group, options),
+    );
+    return { op, groups, library: operationLibrary(own, groups, list, options) };
+  });
+  const devices = new Map(tables.map(({ device }) => [JSON.stringify(device), device]));
+  const entries = operations.map(({ op, library }) => ({ value: op, library }));
+  const columns = tables[0]?.columns;
+  const selector = createSelector({
+    devices: columns ? [] : [...devices.values()],
+    ...(columns && { columns }),
+    kernels: list.kernels,
+    library: { kind: "map", feature: "op", entries },
+  });
+  const groups = operations.flatMap((operation) => operation.groups);
+  const owners = tables.flatMap((table) => {
+    const group = groups.find((candidate) => candidate.tables.includes(table));
+    return group ? [{ table, tree: group.tree }] : [];
+  });
+  return {
+    selector,
+    leaves: groups.reduce((sum, { tree }) => sum + tree.library.leaves.length, 0),
+    kernels: list.kernels.length,
+    heldOutEfficiency: heldOutOverall(owners),
+    portfolio: portfolioCurve(owners),
+    defaults: groups
+      .filter((group) => group.tables.length > 1)
+      .flatMap(({ label, tables: members, tree }) =>
+        members.flatMap((table) => scoreOn(table, tree, label) ?? []),
+      )
+      .sort((a, b) => a.efficiency - b.efficiency),
+    doubt(problem: Problem, device: SelectorDevice | undefined = tables[0]?.device): number {
+      const candidates = operations.find(({ op }) => op === problem.op)?.groups;
+      return (
+        candidates?.find(({ predicate }) => holds(predicate, { device }))?.tree.doubt(problem) ?? 0
+      );
+    },
+  };
+}

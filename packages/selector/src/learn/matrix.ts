@@ -1,0 +1,202 @@
+import { always } from "@kernelpick/predicates";
+import type { FieldValue, Problem } from "@kernelpick/problem-key";
+import { type Column, SelectorError, type SelectorKernel } from "../selector.js";
+import { isStride, type TimingRow, type TimingTable } from "./timing-table.js";
+
+/** The cells of a CSV file, the headings first. */
+export type Records = readonly (readonly string[])[];
+
+/** A timing matrix, divided by its `split` column. Without one, every row is for training. */
+export interface TimingMatrix {
+  /** The rows marked `train`. */
+  readonly train: TimingTable;
+  /** All other rows. */
+  readonly test: TimingTable;
+}
+
+const limits = { features: 256, kernels: 4096, sizes: 5 };
+
+/** Names that an expression would not read as a field. */
+const reserved = /^(op|device|and|or|not|in|if|else|for|true|false)$/i;
+
+const isTime = (heading: string): boolean => /^t:/i.test(heading);
+const isNumber = (cell: string): boolean =>
+  /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(cell) && Number.isFinite(Number(cell));
+
+/** Trims the cells, and drops blank rows. Rows are numbered from 1, as in a spreadsheet. */
+function tidy(records: Records): {
+  headings: string[];
+  rows: { place: string; cells: string[] }[];
+} {
+  const [header, ...rows] = records
+    .map((record, at) => ({ place: `row ${at + 1}`, cells: record.map((cell) => cell.trim()) }))
+    .filter(({ cells }) => cells.some((cell) => cell !== ""));
+  if (!header) throw new SelectorError("the file is empty");
+  const headings = header.cells;
+  const seen = new Set<string>();
+  for (const heading of headings.filter((name) => name !== "")) {
+    if (seen.has(heading))
+      throw new SelectorError(`two columns are called ${JSON.stringify(heading)}`);
+    seen.add(heading);
+  }
+  // A row that stops early may have been cut short, so its missing cells are not taken as blank.
+  const width = headings.findLastIndex((heading) => heading !== "") + 1;
+  const ragged = rows.find(
+    ({ cells }) => cells.length < width || cells.slice(headings.length).some((cell) => cell !== ""),
+  );
+  if (ragged) {
+    throw new SelectorError(
+      `${ragged.place} has ${ragged.cells.length} cells, for ${width} headings`,
+    );
+  }
+  return { headings, rows };
+}
+
+function fieldFor(name: string, taken: Set<string>): string {
+  const plain = name.replace(/\W+/g, "_");
+  let field = /^[a-z]/i.test(plain) && !reserved.test(plain) ? plain : `column_${plain}`;
+  while (taken.has(field)) field += "_";
+  taken.add(field);
+  return field;
+}
+
+/** Spreadsheets and pandas write flags as words. */
+function numberIn(cell: string): number | undefined {
+  if (/^(true|false)$/i.test(cell)) return Number(cell.toLowerCase() === "true");
+  return isNumber(cell) ? Number(cell) : undefined;
+}
+
+function problemIn(
+  cells: readonly string[],
+  columns: readonly (Column & { at: number })[],
+  place: string,
+): Problem {
+  const fields = columns.map(({ name, field, type, at }): [string, FieldValue] => {
+    const cell = cells[at] ?? "";
+    const value = type === "number" ? numberIn(cell) : cell;
+    if (value !== undefined) return [field, value];
+    throw new SelectorError(`${place}: ${name} must be a number, not ${JSON.stringify(cell)}`);
+  });
+  return { op: "matrix", ...Object.fromEntries(fields) };
+}
+
+function timeIn(cell: string, place: string): number | undefined {
+  if (/^(|nan|na|n\/a)$/i.test(cell)) return undefined;
+  if (/^inf(inity)?$/i.test(cell)) return Infinity;
+  if (isNumber(cell) && Number(cell) > 0) return Number(cell);
+  throw new SelectorError(
+    `${place} must be a time above 0, inf or blank, not ${JSON.stringify(cell)}`,
+  );
+}
+
+/** A name such as `m64_n128_s3` or `BLOCK_M=64,warps=4` also gives the kernel's parameters. */
+function kernelNamed(name: string): SelectorKernel {
+  const parameters = [...name.slice(0, 400).matchAll(/([a-z][a-z_]*?)[=_]?(\d{1,9})/gi)].map(
+    ([, key, value]) => [key, Number(value)],
+  );
+  return {
+    name,
+    ...(parameters.length > 0 && { parameters: Object.fromEntries(parameters) }),
+    predicate: always,
+  };
+}
+
+/** Sizes are the columns of positive numbers that range widely, but for strides and copies. */
+function sizesAmong(columns: readonly Column[], rows: readonly TimingRow[]): string[] {
+  const seen = new Set<string>();
+  const sizes = columns.filter(({ field, type }) => {
+    if (type !== "number" || isStride(field)) return false;
+    const values = rows.map(({ problem }) => problem[field] as number);
+    const distinct = Float64Array.from(new Set(values)).sort();
+    const [least = 0, most = 0] = [distinct[0], distinct.at(-1)];
+    const isCopy = seen.has(values.join());
+    seen.add(values.join());
+    return !isCopy && least > 0 && distinct.length > 2 && most >= 8 * least;
+  });
+  return sizes.slice(0, limits.sizes).map(({ field }) => field);
+}
+
+/**
+ * Reads a matrix that has a row for each problem. A column headed `t:NAME` holds that kernel's
+ * times, `split` marks the `train` rows, `count` weighs a row, and the others describe the problem.
+ * @throws {@link SelectorError} naming the row and column at fault.
+ */
+export function readTimingMatrix(records: Records): TimingMatrix {
+  const { headings, rows: lines } = tidy(records);
+  const [split, count] = ["split", "count"].map((name) =>
+    headings.findIndex((heading) => heading.toLowerCase() === name),
+  ) as [number, number];
+  const timed = [...headings.entries()].filter(([, heading]) => isTime(heading));
+  const described = [...headings.entries()].filter(
+    ([at, heading]) => heading !== "" && !isTime(heading) && at !== split && at !== count,
+  );
+  if (timed.length === 0)
+    throw new SelectorError("no column holds times; head each kernel's column t:NAME");
+  if (timed.length > limits.kernels || described.length > limits.features) {
+    throw new SelectorError(
+      `a matrix may have at most ${limits.kernels} kernels and ${limits.features} other columns`,
+    );
+  }
+  const taken = new Set<string>();
+  const columns = described.map(([at, name]) => {
+    // A stray word among numbers is a slip to report, not a reason to read them all as words.
+    const numbers = lines.filter(({ cells }) => numberIn(cells[at] ?? "") !== undefined).length;
+    const type =
+      numbers > 0.9 * lines.length - 1 && numbers > lines.length / 2 ? "number" : "string";
+    return { name, field: fieldFor(name, taken), type, at } as const;
+  });
+  const kernels = timed.map(([, heading]) => kernelNamed(heading.slice(2).trim()));
+  const rows = lines.map(({ cells, place }) => {
+    const weight = numberIn(cells[count] || "1") ?? -1;
+    if (weight < 0)
+      throw new SelectorError(
+        `${place}: count must be a number of at least 0, not ${JSON.stringify(cells[count])}`,
+      );
+    const micros = timed.flatMap(([at, heading], kernel) => {
+      const time = cells[at] ? timeIn(cells[at], `${place}: ${heading}`) : undefined;
+      return time === undefined ? [] : [[kernels[kernel]?.name, time]];
+    });
+    const row: TimingRow = {
+      problem: problemIn(cells, columns, place),
+      weight,
+      micros: Object.fromEntries(micros),
+    };
+    return { row, isTrain: split < 0 || cells[split]?.toLowerCase() === "train" };
+  });
+  const train = rows.filter(({ isTrain }) => isTrain).map(({ row }) => row);
+  if (
+    !train.some(({ micros, weight }) => weight > 0 && Object.values(micros).some(Number.isFinite))
+  ) {
+    throw new SelectorError(`no row ${split < 0 ? "" : "marked train "}has a time to learn from`);
+  }
+  const table = {
+    device: { name: "" },
+    op: "matrix",
+    sizes: sizesAmong(columns, train),
+    kernels,
+    lastResorts: [],
+    columns: columns.map(({ name, field, type }) => ({ name, field, type })),
+  };
+  const test = rows.filter(({ isTrain }) => !isTrain).map(({ row }) => row);
+  return { train: { ...table, rows: train }, test: { ...table, rows: test } };
+}
+
+/**
+ * Reads problems for a selector that was learnt from a matrix. Columns that it does not know are
+ * passed over.
+ * @throws {@link SelectorError} naming a column that is missing, or a cell at fault.
+ */
+export function readMatrixProblems(columns: readonly Column[], records: Records): Problem[] {
+  const { headings, rows } = tidy(records);
+  const placed = columns.map((column) => {
+    const at = headings.includes(column.name)
+      ? headings.indexOf(column.name)
+      : headings.findIndex((heading) => heading.toLowerCase() === column.name.toLowerCase());
+    if (at >= 0) return { ...column, at };
+    const names = columns.map(({ name }) => name).join(", ");
+    throw new SelectorError(
+      `${JSON.stringify(column.name)} is missing; the selector needs ${names}`,
+    );
+  });
+  return rows.map(({ cells, place }) => problemIn(cells, placed, place));
+}

@@ -1,0 +1,54 @@
+import type { Problem } from "@kernelpick/problem-key";
+import type { Column, SelectorDevice, SelectorKernel } from "../selector.js";
+
+/** What was timed on one problem. */
+export interface TimingRow {
+  /** The problem. */
+  readonly problem: Problem;
+  /** How much it matters, such as its call count. */
+  readonly weight: number;
+  /** Times by kernel name. An absent kernel was not tried, and one at `Infinity` failed. */
+  readonly micros: Readonly<Record<string, number>>;
+  /** The kernel to list for this problem in the exact table. */
+  readonly winner?: string;
+}
+
+/** The timings of one operation on one device. */
+export interface TimingTable {
+  /** Where the times were taken. */
+  readonly device: SelectorDevice;
+  /** The operation of every row's problem. */
+  readonly op: string;
+  /** The fields that are sizes. Features derive from them, and rows are held out by them. */
+  readonly sizes: readonly string[];
+  /** Each kernel serves only the problems that it was timed on, so no tree is learnt. */
+  readonly exactOnly?: boolean;
+  /** Every kernel that the rows name. */
+  readonly kernels: readonly SelectorKernel[];
+  /** Kernels that together apply everywhere. They are never dropped. */
+  readonly lastResorts: readonly string[];
+  /** The timings. */
+  readonly rows: readonly TimingRow[];
+  /**
+   * Present for a bare matrix, which has no predicates. There a kernel without a time is taken not
+   * to apply, and whoever uses the ranking passes over it.
+   */
+  readonly columns?: readonly Column[];
+}
+
+/** A kernel's time in a row; NaN if it was not tried. */
+export function timeOf({ micros }: TimingRow, { name }: SelectorKernel): number {
+  return Object.hasOwn(micros, name) ? (micros[name] as number) : Number.NaN;
+}
+
+/** The fields, other than `op`, that every row's problem has. */
+export function sharedFields({ rows }: TimingTable): string[] {
+  return Object.keys(rows[0]?.problem ?? {}).filter(
+    (field) => field !== "op" && rows.every(({ problem }) => Object.hasOwn(problem, field)),
+  );
+}
+
+/** Whether a field is a distance in memory, whose alignment matters and whose size does not. */
+export function isStride(field: string): boolean {
+  return /stride|^ld[a-z]?$/i.test(field);
+}

@@ -1,0 +1,80 @@
+import { fieldNames, type Problem, ProblemError, withFields } from "@kernelpick/problem-key";
+import { isStride, type TimingTable } from "./timing-table.js";
+
+/** That a size changes; that it is then taken from any row; or else from a row where it is near. */
+const odds = { changed: 0.6, borrowed: 0.1, seen: 0.5 };
+
+/** A size within a factor of a few, and as well aligned as the original, so far as it can be. */
+function nearby(size: number, random: () => number): number {
+  const target = size * Math.exp(1.4 * (random() + random() + random() - 1.5));
+  if (!Number.isInteger(size) || size <= 0) return target;
+  let alignment = 1;
+  while (alignment < 64 && size % (2 * alignment) === 0) alignment *= 2;
+  if (alignment < 16) return (2 * Math.floor(target / alignment / 2) + 1) * alignment;
+  while (alignment > 16 && alignment > target) alignment /= 2;
+  return Math.max(1, Math.round(target / alignment)) * alignment;
+}
+
+/** Where kernelpick does not know the operation, a stride that equalled a size goes on doing so. */
+function resizeOwn(problem: Problem, changes: Readonly<Record<string, number>>): Problem {
+  const followers = Object.entries(problem).flatMap(([field, value]) => {
+    const leader = Object.keys(changes).find((size) => problem[size] === value);
+    return isStride(field) && leader && value !== 1 ? [[field, changes[leader]]] : [];
+  });
+  return { ...problem, ...Object.fromEntries(followers), ...changes };
+}
+
+/** A problem like the given one with other sizes: near its own, or taken from other rows. */
+export function varyProblem(
+  problem: Problem,
+  { sizes, rows }: TimingTable,
+  random: () => number,
+): Problem | undefined {
+  // Sizes recur in real workloads, so some variations take one that was seen.
+  const snap = (near: number, size: string): number => {
+    const seen = Array.from({ length: 12 }, () =>
+      Number(rows[Math.floor(random() * rows.length)]?.problem[size]),
+    );
+    const gap = (value: number): number => Math.max(value / near, near / value);
+    return seen.reduce((best, value) => (gap(value) < gap(best) ? value : best));
+  };
+  const changes: Record<string, number> = {};
+  for (const size of sizes) {
+    if (random() > odds.changed) continue;
+    const other = Number(rows[Math.floor(random() * rows.length)]?.problem[size]);
+    // A size of 1 marks a case of its own, such as no batch, and so has no near neighbours.
+    const borrows = random() < odds.borrowed || problem[size] === 1;
+    const near = nearby(Number(problem[size]), random);
+    changes[size] = borrows ? other : random() < odds.seen ? snap(near, size) : near;
+  }
+  if (!fieldNames(problem.op)) return resizeOwn(problem, changes);
+  try {
+    return withFields(problem, changes);
+  } catch (error) {
+    if (error instanceof ProblemError) return undefined;
+    throw error;
+  }
+}
+
+/** Of a given row and a few drawn at random, finds the one whose sizes are nearest a problem's. */
+export function nearRowFinder({
+  sizes,
+  rows,
+}: TimingTable): (problem: Problem, given: number, random: () => number) => number {
+  const locate = (problem: Problem): number[] =>
+    sizes.map((size) => Math.log(Number(problem[size])));
+  const points = rows.map(({ problem }) => locate(problem));
+  return (problem, given, random) => {
+    const point = locate(problem);
+    let nearest = { row: given, distance: Infinity };
+    for (let draw = 0; draw < 60; draw++) {
+      const row = draw === 0 ? given : Math.floor(random() * rows.length);
+      const distance = point.reduce(
+        (sum, value, axis) => sum + (value - (points[row]?.[axis] as number)) ** 2,
+        0,
+      );
+      if (distance < nearest.distance) nearest = { row, distance };
+    }
+    return nearest.row;
+  };
+}

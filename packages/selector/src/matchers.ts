@@ -1,0 +1,62 @@
+import type { FieldValue } from "@kernelpick/problem-key";
+import type { Match, Matcher, MatcherName, MatchQuery, TableRow } from "./library.js";
+
+/** How far a row's key is from the problem's. NaN means that the row never matches. */
+export type Distance = (problem: readonly number[], row: readonly number[]) => number;
+
+/** Takes a table's rows nearest first; of equally near ones the faster, and then the earlier. */
+export function nearestMatcher(name: string, distance: Distance): Matcher {
+  return {
+    name,
+    match({ rows, key }: MatchQuery): Match[] {
+      const query = key.map(Number);
+      const speed = ({ row }: Match): number => rows[row]?.speed ?? 0;
+      return rows
+        .map((row, at) => ({ row: at, distance: distance(query, row.key.map(Number)) }))
+        .filter((match) => !Number.isNaN(match.distance))
+        .sort((a, b) => a.distance - b.distance || speed(b) - speed(a));
+    },
+  };
+}
+
+function summing(term: (p: number, q: number) => number, start = 0): Distance {
+  return (problem, row) => problem.reduce((sum, p, at) => sum + term(p, row[at] as number), start);
+}
+
+const indexes = new WeakMap<readonly TableRow[], Map<string, Match[]>>();
+
+function keyText(key: readonly FieldValue[]): string {
+  return JSON.stringify(key);
+}
+
+function indexOf(rows: readonly TableRow[]): Map<string, Match[]> {
+  let index = indexes.get(rows);
+  if (index) return index;
+  index = new Map();
+  for (const [row, { key }] of rows.entries()) {
+    const matches = index.get(keyText(key)) ?? [];
+    matches.push({ row, distance: 0 });
+    index.set(keyText(key), matches);
+  }
+  for (const matches of index.values()) {
+    matches.sort((a, b) => (rows[b.row]?.speed ?? 0) - (rows[a.row]?.speed ?? 0));
+  }
+  indexes.set(rows, index);
+  return index;
+}
+
+export const matchers: Readonly<Record<MatcherName, Matcher>> = {
+  exact: { name: "exact", match: ({ rows, key }) => indexOf(rows).get(keyText(key)) ?? [] },
+  euclidean: nearestMatcher(
+    "euclidean",
+    summing((p, q) => (p - q) ** 2),
+  ),
+  manhattan: nearestMatcher(
+    "manhattan",
+    summing((p, q) => Math.abs(p - q)),
+  ),
+  ratio: nearestMatcher(
+    "ratio",
+    summing((p, q) => (p === q ? 0 : Math.abs(Math.log(p / q))), 1),
+  ),
+};

@@ -1,0 +1,210 @@
+import { chooseFromForest, findLeaf, type Trace, verdict } from "@kernelpick/decision-tree";
+import { always, describePredicate, explain, holds, type Predicate } from "@kernelpick/predicates";
+import { describeFeature, evaluateFeature, type Subject } from "./feature.js";
+import type {
+  FallbackLibrary,
+  Feature,
+  ForestLibrary,
+  Library,
+  MapLibrary,
+  RowsLibrary,
+  TableLibrary,
+  TreeLibrary,
+} from "./library.js";
+import { matchers } from "./matchers.js";
+import type { MatchedRow, SelectOptions, Step, Via } from "./selection.js";
+import { SelectorError, type SelectorKernel } from "./selector.js";
+
+/** Where a search stands: how it got to a library, and how deep that is. */
+interface Route {
+  readonly via: Via;
+  readonly depth: number;
+  readonly matched?: MatchedRow;
+}
+
+function deeper(route: Route, via = route.via): Route {
+  return { ...route, via, depth: route.depth + 1 };
+}
+
+/** One walk through nested libraries, which collects kernels until it has enough. */
+export class Search {
+  readonly ranking = new Set<SelectorKernel>();
+  readonly steps: Step[] | undefined;
+  /** The route to the first kernel. */
+  route: Route = { via: "none", depth: 0 };
+  private wanted: number;
+
+  constructor(
+    private readonly kernels: readonly SelectorKernel[],
+    private readonly subject: Subject,
+    private readonly options: SelectOptions,
+  ) {
+    this.wanted = options.top ?? 1;
+    this.steps = options.explain ? [] : undefined;
+  }
+
+  /** Returns whether the library has a usable kernel, be it one that is already ranked. */
+  visit(library: Library, route: Route = { via: "rule", depth: 0 }): boolean {
+    if (this.wanted <= 0) return false;
+    switch (library.kind) {
+      case "single":
+        return this.offer(library.kernel, route);
+      case "rows":
+        return this.visitRows(library, route);
+      case "map":
+        return this.visitMap(library, route);
+      case "table":
+        return this.visitTable(library, route);
+      case "forest":
+        return this.visitForest(library, route);
+      case "tree":
+        return this.visitTree(library, route);
+      case "fallback":
+        return this.visitFallback(library, route);
+      case "planner":
+        if (this.ranking.size === 0) {
+          this.note(route, () => "left to the planner");
+          this.route = { via: "planner", depth: route.depth };
+        }
+        this.wanted = 0;
+        return true;
+    }
+  }
+
+  private note({ depth }: Route, text: () => string): void {
+    this.steps?.push({ depth, text: text() });
+  }
+
+  private refusal(predicate: Predicate): string {
+    const outcome = explain(predicate, this.subject.scope);
+    return outcome.holds ? "the caller does not accept it" : outcome.reason;
+  }
+
+  private offer(position: number, route: Route): boolean {
+    const kernel = this.kernels[position];
+    if (!kernel) throw new SelectorError(`there is no kernel ${position} in the selector`);
+    if (this.ranking.has(kernel)) return true;
+    if (!holds(kernel.predicate, this.subject.scope) || this.options.accept?.(kernel) === false) {
+      this.note(route, () => `refused ${kernel.name}: ${this.refusal(kernel.predicate)}`);
+      return false;
+    }
+    if (this.ranking.size === 0) this.route = route;
+    this.ranking.add(kernel);
+    this.wanted -= 1;
+    this.note(route, () => `choice ${this.ranking.size}: ${kernel.name}`);
+    return true;
+  }
+
+  private offerEach(positions: readonly number[], route: Route): boolean {
+    let found = false;
+    for (const position of positions) {
+      if (this.wanted <= 0) break;
+      if (this.offer(position, route)) found = true;
+    }
+    return found;
+  }
+
+  /** Looks ahead without ranking anything. Only refusals are worth explaining. */
+  private isUsable(library: Library, route: Route): boolean {
+    const probe = new Search(this.kernels, this.subject, { ...this.options, top: 1 });
+    const usable = probe.visit(library, route);
+    if (!usable) for (const step of probe.steps ?? []) this.steps?.push(step);
+    return usable;
+  }
+
+  private visitFallback({ kernels }: FallbackLibrary, route: Route): boolean {
+    // Last resorts run to hundreds, one for each type and layout, whose refusals would bury the rest.
+    const applies = (position: number): boolean =>
+      holds(this.kernels[position]?.predicate ?? always, this.subject.scope);
+    const shown = this.steps ? kernels.filter(applies) : kernels;
+    this.note(route, () => `${shown.length} of ${kernels.length} apply`);
+    return this.offerEach(shown, deeper(route, "fallback"));
+  }
+
+  private visitRows({ rows }: RowsLibrary, route: Route): boolean {
+    let found = false;
+    for (const [position, row] of rows.entries()) {
+      if (this.wanted <= 0) break;
+      const applies = holds(row.predicate, this.subject.scope);
+      this.note(route, () =>
+        applies
+          ? (row.label ?? `row ${position}: ${describePredicate(row.predicate)}`)
+          : `skipped ${row.label ?? `row ${position}`}: ${this.refusal(row.predicate)}`,
+      );
+      if (applies && this.visit(row.library, deeper(route))) found = true;
+    }
+    return found;
+  }
+
+  private visitMap({ feature, entries }: MapLibrary, route: Route): boolean {
+    const value = evaluateFeature(feature, this.subject);
+    const entry = entries.find((candidate) => candidate.value === value);
+    const outcome = entry ? "" : ", which is not listed";
+    this.note(route, () => `${describeFeature(feature)} is ${value}${outcome}`);
+    return entry !== undefined && this.visit(entry.library, deeper(route));
+  }
+
+  private visitTable({ features, match, rows, limit }: TableLibrary, route: Route): boolean {
+    const matcher = typeof match === "string" ? matchers[match] : match;
+    const key = features.map((feature) => evaluateFeature(feature, this.subject));
+    const isUsable = (position: number): boolean => {
+      const row = rows[position];
+      return row !== undefined && this.isUsable(row.library, deeper(route));
+    };
+    let used = 0;
+    for (const found of matcher.match({ rows, key, wanted: this.wanted, isUsable })) {
+      const row = rows[found.row];
+      if (!row) throw new SelectorError(`the ${matcher.name} matcher gave no row of its table`);
+      const isExact = row.key.every((value, at) => value === key[at]);
+      this.note(route, () =>
+        isExact
+          ? `entry ${found.row} matches exactly`
+          : `entry ${found.row} (${row.key.join(", ")}) is at ${matcher.name} distance ${Number(found.distance.toPrecision(6))}`,
+      );
+      const matched = { key: row.key, distance: found.distance };
+      const inside = { ...deeper(route, isExact ? "exact" : "nearest"), matched };
+      if (this.visit(row.library, inside)) used += 1;
+      if (this.wanted <= 0 || used === limit) break;
+    }
+    if (used === 0) this.note(route, () => `no usable ${matcher.name} match among ${rows.length}`);
+    return used > 0;
+  }
+
+  private tracer(features: readonly Feature[], route: Route): Trace | undefined {
+    if (!this.steps) return undefined;
+    return ({ feature, threshold }, value, isAtMost) =>
+      this.note(route, () => {
+        const [shown, bound] = [value, threshold].map((number) => Number(number.toPrecision(8)));
+        const name = describeFeature(features[feature] as Feature);
+        return `${name} is ${shown}, ${isAtMost ? "at most" : "above"} ${bound}`;
+      });
+  }
+
+  private visitForest({ features, trees, fallback }: ForestLibrary, route: Route): boolean {
+    const key = features.map((feature) => Number(evaluateFeature(feature, this.subject)));
+    const inside = deeper(route, "tree");
+    const forest = { trees: trees.map(({ splits, library }) => ({ splits, value: library })) };
+    const winner = chooseFromForest(forest, key, {
+      isUsable: (library) => this.isUsable(library, route),
+      decide: (splits, _key, position) => {
+        this.note(route, () => `tree ${position} says ${verdict(splits, key) ? "yes" : "no"}`);
+        return verdict(splits, key, this.tracer(features, inside));
+      },
+    });
+    let found = winner !== undefined && this.visit(winner, inside);
+    if (fallback && this.wanted > 0) {
+      this.note(route, () => "fallback");
+      if (this.visit(fallback, deeper(route, "fallback"))) found = true;
+    }
+    if (found) for (const { library } of trees) this.visit(library, inside);
+    return found;
+  }
+
+  private visitTree({ features, splits, leaves }: TreeLibrary, route: Route): boolean {
+    const value = (feature: number): number =>
+      Number(evaluateFeature(features[feature] as Feature, this.subject));
+    const leaf = findLeaf(splits, value, this.tracer(features, route));
+    this.note(route, () => `leaf ${leaf}`);
+    return this.offerEach(leaves[leaf] ?? [], deeper(route, "tree"));
+  }
+}

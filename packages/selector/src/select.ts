@@ -1,0 +1,70 @@
+import { holds } from "@kernelpick/predicates";
+import type { Problem } from "@kernelpick/problem-key";
+import { evaluateFeature, type Subject, subjectOf } from "./feature.js";
+import type { Library } from "./library.js";
+import { Search } from "./search.js";
+import type { Selection, SelectOptions } from "./selection.js";
+import type { Selector, SelectorKernel } from "./selector.js";
+
+/** The best kernel for a problem, the next best if wanted, and how they were reached. */
+export function select(
+  selector: Selector,
+  problem: Problem,
+  options: SelectOptions = {},
+): Selection {
+  const subject = subjectOf(problem, options.device ?? selector.devices[0]);
+  const search = new Search(selector.kernels, subject, options);
+  search.visit(selector.library);
+  const ranking = [...search.ranking];
+  const { via, matched } = search.route;
+  return {
+    kernel: ranking[0] ?? null,
+    via,
+    ranking,
+    ...(matched && { matched }),
+    ...(search.steps && { steps: search.steps }),
+  };
+}
+
+function reachable(library: Library, subject: Subject): number[] {
+  const within = (holders: readonly { library: Library }[]): number[] =>
+    holders.flatMap((holder) => reachable(holder.library, subject));
+  switch (library.kind) {
+    case "single":
+      return [library.kernel];
+    case "tree":
+      return library.leaves.flat();
+    case "rows":
+      return within(library.rows.filter((row) => holds(row.predicate, subject.scope)));
+    case "map": {
+      const value = evaluateFeature(library.feature, subject);
+      return within(library.entries.filter((entry) => entry.value === value));
+    }
+    case "table":
+      return within(library.rows);
+    case "forest":
+      return within(library.trees);
+    case "fallback":
+    case "planner":
+      return [];
+  }
+}
+
+/**
+ * Every kernel that can run a problem, in the selector's order: those of all matching rows, all
+ * table entries and all trees, whatever their distances and verdicts. Fallbacks are left out.
+ */
+export function selectAll(
+  selector: Selector,
+  problem: Problem,
+  { device, accept }: Pick<SelectOptions, "device" | "accept"> = {},
+): SelectorKernel[] {
+  const subject = subjectOf(problem, device ?? selector.devices[0]);
+  const positions = new Set(reachable(selector.library, subject));
+  return selector.kernels.filter(
+    (kernel, position) =>
+      positions.has(position) &&
+      holds(kernel.predicate, subject.scope) &&
+      accept?.(kernel) !== false,
+  );
+}
