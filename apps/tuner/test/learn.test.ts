@@ -1,0 +1,103 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
+import { dataPath, lacksData } from "../../../test/data.js";
+
+const matrix = [
+  "rows,dtype,t:thin,t:wide",
+  ...Array.from({ length: 40 }, (_, at) => `${8 * (at + 1)},half,${at + 1},20.5`),
+].join("\n");
+
+function saved(contents: string) {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "matrix.csv"), contents);
+  return [join(folder, "matrix.csv"), join(folder, "selector.json")];
+}
+
+test.each([
+  ["plain", matrix],
+  [
+    "saved by a spreadsheet",
+    `\ufeff${matrix.replaceAll(",", ";").replaceAll("\n", "\r\n")}\r\n;;;\r\n`,
+  ],
+])("a matrix, %s, gives a selector that answers for its columns", async (_, contents) => {
+  const [input, out] = saved(contents);
+  expect(
+    await kernelpickJson("learn", "--matrix", input, "--out", out, "--max-leaves", "2"),
+  ).toMatchObject({ leaves: 2, kernels: 2 });
+  const { selections } = await kernelpickJson(
+    "select",
+    out,
+    "rows=999,dtype=half",
+    "--problems",
+    input,
+    "--top",
+    "5",
+  );
+  expect(selections).toHaveLength(41);
+  expect(selections.slice(0, 2)).toMatchObject([
+    { key: "rows=999,dtype=half", kernel: "wide", ranking: ["wide", "thin"] },
+    { key: "rows=8,dtype=half", kernel: "thin" },
+  ]);
+});
+
+test.skipIf(lacksData)(
+  "a real matrix's test rows score as select answers them, above a fixed ranking",
+  async () => {
+    const input = dataPath("selection/matrices/mm-hf-h100.csv.gz");
+    const out = join(scratchFolder(), "selector.json");
+    const learnt = await kernelpickJson("learn", "--matrix", input, "--out", out);
+    const { selections } = await kernelpickJson("select", out, "--problems", input, "--top", "999");
+    const [headings, ...rows] = gunzipSync(readFileSync(input))
+      .toString()
+      .trim()
+      .split("\n")
+      .map((line) => line.split(","));
+    const regrets = rows.flatMap((cells, at) => {
+      const times = selections[at].ranking
+        .map((name) => Number(cells[headings.indexOf(`t:${name}`)]))
+        .filter((time) => time > 0);
+      return cells[0] === "test" ? Math.log(times[0] / Math.min(...times)) : [];
+    });
+    expect(learnt.test.efficiency).toBeCloseTo(
+      Math.exp(-regrets.reduce((a, b) => a + b) / regrets.length),
+      9,
+    );
+    expect(learnt.test.efficiency).toBeGreaterThan(0.96);
+  },
+);
+
+test.each([
+  [matrix.replace("8,half,1,", "8,half,slow,"), /matrix.csv: row 2: t:thin .*"slow"/],
+  [`${matrix}\n"open`, /matrix.csv: Quote Not Closed/],
+])("bad matrix %# gets exit 2 and its place, and writes nothing", async (contents, message) => {
+  const [input, out] = saved(contents);
+  expect(await kernelpick("learn", "--matrix", input, "--out", out)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(message),
+  });
+  expect(existsSync(out)).toBe(false);
+});
+
+test("a store's trials give a selector that knows the tuned problem", async () => {
+  const folder = scratchFolder();
+  const [store, out] = [join(folder, "store.db"), join(folder, "again.json")];
+  const problem = "gemm:m=16,n=16,k=16";
+  const tuned = await kernelpickJson(
+    "tune",
+    problem,
+    "--backend",
+    "wasm",
+    "--budget",
+    "8s",
+    "--store",
+    store,
+    "--out",
+    folder,
+  );
+  await kernelpickJson("learn", "--store", store, "--out", out);
+  const { selections } = await kernelpickJson("select", out, problem);
+  expect(selections[0]).toMatchObject({ kernel: tuned.problems[0].kernel, via: "exact" });
+});
