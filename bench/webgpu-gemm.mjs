@@ -7,7 +7,6 @@ import { once } from "node:events";
 import { parseArgs } from "node:util";
 import { bench } from "../packages/autotune/dist/index.js";
 import { startRunner } from "../packages/autotune/dist/node/index.js";
-import { openCudaDevice } from "../packages/gpu-backend/dist/cuda/index.js";
 import { formatProblem } from "../packages/problem-key/dist/index.js";
 import {
   deviceProblems,
@@ -67,9 +66,6 @@ function withPeers(runner, peerKernels, standings) {
   };
 }
 
-// Under Vulkan alone, NVIDIA's driver leaves a card at its idle clock through short bursts of work.
-// An open CUDA context keeps it at the clock that sustained work would get, for both sides alike.
-const clockKeeper = await openCudaDevice().catch(() => undefined);
 const runner = await startRunner({ backend: "webgpu" });
 try {
   // The capture launches nothing, so it does not disturb the tuning.
@@ -89,5 +85,4 @@ try {
   });
 } finally {
   runner.close();
-  clockKeeper?.dispose();
 }

@@ -39,7 +39,7 @@ async function openDevice({ backend, index, cacheFolder }: WorkerOptions): Promi
     case "cuda":
       return (await import("@kernelpick/gpu-backend/cuda")).openCudaDevice({ index, cacheFolder });
     case "webgpu":
-      return (await import("@kernelpick/gpu-backend/dawn")).openDawnDevice({ limits: "adapter" });
+      return (await import("@kernelpick/gpu-backend/dawn")).openDawnDevice({ steadyClock: true });
     case "wasm": {
       const device = await (await import("@kernelpick/gpu-backend/wasm")).openWasmDevice();
       // Kernels must be optimised before their first call. The assembler, loaded by now, need not.

@@ -3,6 +3,13 @@ import type { Device } from "../device.js";
 import { DeviceError } from "../device-error.js";
 import { requestGpuDevice, type WebGpuOptions } from "../webgpu/request.js";
 import { WebGpuDevice } from "../webgpu/webgpu-device.js";
+import { steadyNvidiaClock } from "./steady-clock.js";
+
+/** What to ask of Dawn. */
+export interface DawnOptions extends WebGpuOptions {
+  /** For timing: keeps an NVIDIA card from slowing down between bursts of work, until exit. */
+  readonly steadyClock?: boolean;
+}
 
 /** Dawn rounds timestamps to 65 µs and hides f16 on NVIDIA's Vulkan driver, unless told otherwise. */
 const toggles = [
@@ -25,8 +32,9 @@ export function loadDawn(): Promise<GPU> {
 }
 
 /** Opens a WebGPU device under Node. */
-export async function openDawnDevice(options: WebGpuOptions = {}): Promise<Device> {
+export async function openDawnDevice(options: DawnOptions = {}): Promise<Device> {
   const device = await requestGpuDevice(await loadDawn(), options);
+  if (options.steadyClock && device.adapterInfo.vendor === "nvidia") steadyNvidiaClock();
   const { version } = createRequire(import.meta.url)("webgpu/package.json");
   return new WebGpuDevice(device, { owned: true, compiler: `Dawn (webgpu ${version})` });
 }
