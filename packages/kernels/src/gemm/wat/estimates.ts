@@ -44,12 +44,13 @@ export function estimateThin(
   { m, n, k, batch }: GemmProblem,
   device: DeviceInfo,
 ): number {
-  const { columns, streams } = parameters;
-  const vectorsOfA = (Math.ceil(n / columns) * m * k * elementBytesOf(parameters)) / vectorBytes;
+  const { columns, streams, transA } = parameters;
+  const lanes = vectorBytes / elementBytesOf(parameters);
+  const [length, stored] = transA === "N" ? [m, k] : [k, m];
+  // The elements after the last whole vector cost a vector each.
+  const vectors = Math.floor(length / lanes) + (length % lanes);
   const spills = spillFactor((columns + 1) * streams + 1, device);
-  const arithmetic = columns * (multiplyAddCycles(parameters) * spills + 1 / streams);
-  return (
-    (batch * (100 + vectorsOfA * (arithmetic + vectorBytes / memoryBytesPerCycle / 2))) /
-    cyclesPerMicro
-  );
+  const vectorCycles = columns * (multiplyAddCycles(parameters) * spills + 0.5 / streams) + 0.5;
+  const passCycles = stored * (vectors * vectorCycles + 3 * columns + 10 / streams);
+  return (batch * (100 + Math.ceil(n / columns) * passCycles)) / cyclesPerMicro;
 }

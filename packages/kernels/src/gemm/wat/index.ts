@@ -9,20 +9,34 @@ import { thin } from "./thin.js";
 
 export const variants: readonly Variant<GemmProblem>[] = [packed, thin];
 
-const blocking: Blocking = { vectors: 2, columns: 4, blockM: 192, blockK: 256 };
+const general: Blocking = { vectors: 2, columns: 4, blockM: 192, blockK: 256 };
+/** For so few rows that half of the general tile would be padding. */
+const flat: Blocking = { ...general, vectors: 1, columns: 8 };
 
-/** The thin kernel where it should win, then the packed one, last without relaxed SIMD. */
+/** The kernels that should beat the general one, best first; then that one, without relaxed SIMD. */
 export function defaults(problem: GemmProblem, device: DeviceInfo): readonly KernelChoice[] {
   if (!hasSupportedTypes(problem)) return [];
   const signature = signatureOf(problem, device);
   const columns = Math.min(Math.max(1, problem.n), 4);
-  const streaming = { ...signature, columns, streams: Math.max(2, 6 / columns) };
-  const general = { ...signature, ...blocking };
-  const isThin =
-    estimateThin(streaming, problem, device) < estimatePacked(general, problem, device);
+  const streaming = { ...signature, columns, streams: columns === 1 ? 6 : 3 };
+  const lastResort = { ...signature, ...general, fused: false };
+  const guesses = [
+    { variant: thin.name, parameters: streaming, micros: estimateThin(streaming, problem, device) },
+    ...[general, flat].map((blocking) => {
+      const parameters = { ...signature, ...blocking };
+      return {
+        variant: packed.name,
+        parameters,
+        micros: estimatePacked(parameters, problem, device),
+      };
+    }),
+  ];
+  const bar = estimatePacked(lastResort, problem, device);
   return [
-    ...(isThin ? [{ variant: thin.name, parameters: streaming }] : []),
-    ...(signature.fused ? [{ variant: packed.name, parameters: general }] : []),
-    { variant: packed.name, parameters: { ...general, fused: false } },
+    ...guesses
+      .filter(({ micros }) => micros < bar)
+      .sort((first, second) => first.micros - second.micros)
+      .map(({ variant, parameters }) => ({ variant, parameters })),
+    { variant: packed.name, parameters: lastResort },
   ];
 }
