@@ -22,3 +22,8 @@ export function seconds(text: string): number {
   if (!value) throw new InvalidArgumentError("Expected a duration such as 90s, 4m or 1h30m.");
   return value;
 }
+
+/** Collects the values of an option that may be given several times. */
+export function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}

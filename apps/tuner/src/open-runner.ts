@@ -1,13 +1,16 @@
 import type { Runner } from "@kernelpick/autotune";
-import { startBestRunner } from "@kernelpick/autotune/node";
+import { startBestRunner, startSiblings } from "@kernelpick/autotune/node";
 import type { Backend } from "@kernelpick/gpu-backend";
+import { sameDevice } from "@kernelpick/kernel-cache-nearest";
 import { Option } from "commander";
+import type { Crew, Crews } from "./crew.js";
 import { note } from "./output.js";
-import { type Assignment, backendsFor } from "./own-kernels.js";
+import { backendsFor, type OwnKernels } from "./own-kernels.js";
 
-/** What `--backend` and `--cache` add to a command's options. */
+/** What `--backend`, `--devices` and `--cache` add to a command's options. */
 export interface DeviceFlags {
   readonly backend: Backend | "auto";
+  readonly devices?: "first" | "all";
   readonly cache: "cold" | "warm";
 }
 
@@ -18,6 +21,11 @@ export const backendOption: Option = new Option(
   .choices(["auto", "cuda", "webgpu", "wasm"])
   .default("auto");
 
+export const devicesOption: Option = new Option(
+  "--devices <which>",
+  "use this machine's first CUDA card, or all of them",
+).choices(["first", "all"]);
+
 export const cacheOption: Option = new Option(
   "--cache <mode>",
   "time with operands rotated past the memory cache, or left in it",
@@ -25,14 +33,40 @@ export const cacheOption: Option = new Option(
   .choices(["cold", "warm"])
   .default("cold");
 
-/** Opens the device that `--backend` asks for, and says which it is. */
-export async function openRunner(
-  backend: DeviceFlags["backend"],
-  assignment: Assignment,
-): Promise<Runner> {
-  const among = backend === "auto" ? backendsFor(assignment) : [backend];
-  const runner = await startBestRunner({ among, modules: assignment.modules });
-  const { device } = runner;
-  note(`Using ${device.backend}: ${device.name}${device.software ? ", imitated on the CPU" : ""}`);
-  return runner;
+/** The back ends that will do; nothing if any will. */
+export function wantedBackends(
+  { backend }: Pick<DeviceFlags, "backend">,
+  own: OwnKernels,
+): Backend[] | undefined {
+  return backend === "auto" ? backendsFor(own) : [backend];
+}
+
+/** Opens the devices that the flags ask for, and says which they are. */
+export async function openRunners(
+  flags: Omit<DeviceFlags, "cache">,
+  own: OwnKernels,
+): Promise<[Runner, ...Runner[]]> {
+  const { modules } = own;
+  const first = await startBestRunner({ among: wantedBackends(flags, own), modules });
+  const { backend } = first.device;
+  const others = flags.devices === "all" ? await startSiblings({ backend, modules }) : [];
+  for (const { device } of [first, ...others]) {
+    note(`Using ${backend}: ${device.name}${device.software ? ", imitated on the CPU" : ""}`);
+  }
+  return [first, ...others];
+}
+
+/** Sorts this machine's runners by their kind of device. */
+export function localCrews(runners: readonly Runner[]): Crews {
+  const crews = runners.flatMap((first, index): Crew[] => {
+    const isAlike = ({ device }: Runner): boolean => sameDevice(device, first.device);
+    if (runners.findIndex(isAlike) < index) return [];
+    return [{ runners: [first, ...runners.slice(index + 1).filter(isAlike)] }];
+  });
+  return {
+    crews,
+    async close(): Promise<void> {
+      for (const runner of runners) runner.close();
+    },
+  };
 }

@@ -1,27 +1,38 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { Backend, Language } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family } from "@kernelpick/kernels";
 import type { Workload } from "@kernelpick/workloads";
+import { hashOf } from "./hash.js";
 import { readWorkloads, type WorkloadFlags } from "./read-workloads.js";
 import { UsageError } from "./usage-error.js";
 
-/** A workload, with the families that may serve it. */
-export interface Assignment {
-  readonly workload: Workload;
-  /** The modules that the user named, for the worker to import too. */
+/** The kernels that a user has named. */
+export interface OwnKernels {
+  /** Their modules, for the worker to import too. */
   readonly modules: readonly string[];
   /** Theirs, and the built-in ones. */
   readonly families: readonly Family[];
+  /** The hash of each module, by its family's name. */
+  readonly moduleHashes: ReadonlyMap<string, string>;
+}
+
+/** A workload, with the families that may serve it. */
+export interface Assignment extends OwnKernels {
+  readonly workload: Workload;
 }
 
 const backends: Readonly<Record<Language, Backend>> = { cuda: "cuda", wgsl: "webgpu", wat: "wasm" };
 
 /** Imports the modules of a user's own kernels. Nothing else that a user names is ever executed. */
-export async function importFamilies(modules: readonly string[]): Promise<readonly Family[]> {
-  if (modules.length === 0) return builtInFamilies;
+export async function importOwnKernels(modules: readonly string[]): Promise<OwnKernels> {
+  if (modules.length === 0) return { modules, families: builtInFamilies, moduleHashes: new Map() };
   const missing = modules.find((path) => !existsSync(path));
   if (missing) throw new UsageError(`there is no file ${missing}`);
-  return (await import("@kernelpick/autotune/node")).loadFamilies(modules);
+  const families = await (await import("@kernelpick/autotune/node")).loadFamilies(modules);
+  const hashes = modules.map(
+    (path, index) => [(families[index] as Family).name, hashOf(readFileSync(path))] as const,
+  );
+  return { modules, families, moduleHashes: new Map(hashes) };
 }
 
 /** Reads workloads and kernels' modules. A module brings its own problems, unless others are given. */
@@ -31,22 +42,22 @@ export async function readAssignment(
 ): Promise<Assignment> {
   const isModule = (word: string): boolean => /\.m?js$/.test(word);
   const modules = [...new Set(words.filter(isModule))];
-  const families = await importFamilies(modules);
+  const own = await importOwnKernels(modules);
   const others = words.filter((word) => !isModule(word));
   const given: Workload =
     others.length > 0
       ? await readWorkloads(others, flags)
       : { entries: [], ranges: [], skipped: [] };
   const brought = modules.flatMap((source, index) => {
-    const { name, problems = [] } = families[index] as Family;
+    const { name, problems = [] } = own.families[index] as Family;
     const replaced = given.entries.some(({ problem }) => problem.op === name);
     return replaced ? [] : problems.map((entry) => ({ ...entry, sources: [source] }));
   });
-  return { workload: { ...given, entries: [...given.entries, ...brought] }, modules, families };
+  return { workload: { ...given, entries: [...given.entries, ...brought] }, ...own };
 }
 
 /** The back ends that can run the user's own kernels; nothing if there are none to run. */
-export function backendsFor({ modules, families }: Assignment): Backend[] | undefined {
+export function backendsFor({ modules, families }: OwnKernels): Backend[] | undefined {
   const variants = families.slice(0, modules.length).flatMap((family) => family.variants);
   return modules.length > 0 ? variants.map(({ language }) => backends[language]) : undefined;
 }

@@ -10,6 +10,7 @@ import {
   type WorkloadOptions,
 } from "@kernelpick/workloads";
 import { type Command, InvalidArgumentError } from "commander";
+import { repeated } from "./arguments.js";
 import { warn } from "./output.js";
 import { UsageError } from "./usage-error.js";
 
@@ -25,12 +26,12 @@ export function workloadOptions(command: Command): Command {
     .option(
       "--dim <name=values>",
       "bind a model's symbol: batch=1,8 or seq=1..2048 or total=past+seq (repeatable)",
-      append,
+      repeated,
     )
     .option(
       "--case <bindings>",
       "one scenario of a model, with its weight: seq=1,past=1..2048@200 (repeatable)",
-      append,
+      repeated,
     )
     .option(
       "--set <field=value>",
@@ -50,10 +51,6 @@ export function readProblemsInOrder(
   flags: WorkloadFlags = {},
 ): Promise<WorkloadEntry[]> {
   return readCalls([toInput(word)], toOptions(flags));
-}
-
-function append(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function addFields(text: string, earlier: WorkloadFlags["set"]): Record<string, string> {

@@ -90,6 +90,7 @@ export async function bench(options: BenchOptions): Promise<Benchmark> {
     const [rival] = against ? await runner.vendorKernels(against, problem) : [];
     peer ??= rival?.library ?? null;
     const [ours, theirs] = await runner.measure({
+      id: crypto.randomUUID(),
       problem,
       entrants: rival ? [entrant, { ...rival, forComparison: true }] : [entrant],
       cache,

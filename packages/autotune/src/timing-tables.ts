@@ -36,7 +36,7 @@ export function tablesOf(
   const described = trials.filter(({ device }) => device.details?.language !== undefined);
   return [...groupBy(described, ({ device }) => deviceKey(device)).values()].flatMap((own) => {
     const latest = own.at(-1) as Trial;
-    const { details, ...identity } = latest.device;
+    const { details: { ceilings: _, ...details } = {}, ...identity } = latest.device;
     const device = { ...details, ...identity } as DeviceInfo;
     const usable = own.filter(
       (trial) =>

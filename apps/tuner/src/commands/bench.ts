@@ -4,7 +4,7 @@ import type { Selector } from "@kernelpick/selector";
 import { mergeCases } from "@kernelpick/workloads";
 import { Command, Option } from "commander";
 import { formatMicros, formatShare, formatSpeedup, plural } from "../figures.js";
-import { backendOption, cacheOption, type DeviceFlags, openRunner } from "../open-runner.js";
+import { backendOption, cacheOption, type DeviceFlags, openRunners } from "../open-runner.js";
 import { printJson, printTable } from "../output.js";
 import { readAssignment } from "../own-kernels.js";
 import { progressBar } from "../progress.js";
@@ -42,7 +42,7 @@ export const command: Command = workloadOptions(
     const assignment = await readAssignment(words, flags);
     const { workload, families } = assignment;
     const problems = mergeCases(workload).entries.map(({ problem }) => problem);
-    const runner = await openRunner(backendFor(selector, flags), assignment);
+    const [runner] = await openRunners({ backend: backendFor(selector, flags) }, assignment);
     const bar = progressBar(problems.length, "{bar} {value} of {total} problems", {});
     const options = {
       ...flags,

@@ -1,27 +1,36 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type StrategyName, strategyNames, type Tuning, tune } from "@kernelpick/autotune";
-import type { Trial, TrialStore } from "@kernelpick/kernel-cache-nearest";
+import { type StrategyName, strategyNames } from "@kernelpick/autotune";
+import type { TrialStore } from "@kernelpick/kernel-cache-nearest";
 import { refusalOf } from "@kernelpick/kernels";
 import { formatProblem } from "@kernelpick/problem-key";
-import { formatSelector } from "@kernelpick/selector";
-import { mergeCases, type Workload } from "@kernelpick/workloads";
+import { mergeCases } from "@kernelpick/workloads";
 import { Command, Option } from "commander";
 import { positiveInteger, seconds, wholeNumber } from "../arguments.js";
-import { backendOption, cacheOption, type DeviceFlags, openRunner } from "../open-runner.js";
+import type { Crews } from "../crew.js";
+import {
+  backendOption,
+  cacheOption,
+  type DeviceFlags,
+  devicesOption,
+  localCrews,
+  openRunners,
+  wantedBackends,
+} from "../open-runner.js";
 import { withStore } from "../open-store.js";
-import { note, printJson, writeOutput } from "../output.js";
 import { type Assignment, readAssignment } from "../own-kernels.js";
 import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
+import { finish } from "../tune/finish.js";
 import { follow } from "../tune/follow.js";
-import { printResults } from "../tune/print-results.js";
-import { explainUnusedTrials, warnOfFailures, warnOfUnsupported } from "../tune/warnings.js";
+import { type DeviceTuning, selectorForAll, tuneCrews } from "../tune/tune-crews.js";
+import { explainUnusedTrials } from "../tune/warnings.js";
 import { UsageError } from "../usage-error.js";
 
 interface Flags extends WorkloadFlags, DeviceFlags {
   readonly budget: number;
   readonly out: string;
   readonly store?: string;
+  readonly queue?: string;
   readonly vendor?: boolean;
   readonly deterministic?: boolean;
   readonly strategy: StrategyName;
@@ -56,6 +65,12 @@ export const command: Command = workloadOptions(
     .option("--store <file>", "the file of trials (default: store.db in the output folder)"),
 )
   .addOption(cacheOption)
+  .addOption(devicesOption)
+  .addOption(
+    new Option("--queue <url>", "run the trials on the workers of a Redis server").conflicts(
+      "devices",
+    ),
+  )
   .option("--vendor", "let cuBLASLt's and cuFFT's algorithms compete too")
   .addOption(
     new Option(
@@ -81,13 +96,16 @@ export const command: Command = workloadOptions(
     await mkdir(flags.out, { recursive: true }).catch((cause: Error) => {
       throw new UsageError(`cannot use --out ${flags.out}: ${cause.message}`, { cause });
     });
-    const storePath = flags.store ?? join(flags.out, "store.db");
-    const [tuning, trials] = await withStore(storePath, { create: true }, async (store) => {
-      const tuned = await tuneAssignment(assignment, store, flags);
-      return [tuned, await store.find({ device: tuned.device, cache: tuned.cache })] as const;
-    });
-    await finish(tuning, trials, assignment.workload, flags);
+    const tunings = await withStore(storePathOf(flags), { create: true }, (store) =>
+      tuneAssignment(assignment, store, flags),
+    );
+    const selector = selectorForAll(tunings, { ...flags, families: assignment.families });
+    await finish(tunings, selector, assignment.workload, flags);
   });
+
+function storePathOf({ store, out }: Flags): string {
+  return store ?? join(out, "store.db");
+}
 
 function requireSomethingToTune({ workload: { entries, skipped }, families }: Assignment): void {
   if (entries.some(({ problem }) => !refusalOf(problem, families))) return;
@@ -100,61 +118,50 @@ function requireSomethingToTune({ workload: { entries, skipped }, families }: As
   throw new UsageError(["the workload has no problem that can be tuned", ...reasons].join("\n  "));
 }
 
+async function openCrews(assignment: Assignment, store: TrialStore, flags: Flags): Promise<Crews> {
+  if (flags.queue === undefined) return localCrews(await openRunners(flags, assignment));
+  const { openFleet } = await import("../queue/fleet.js");
+  const backends = wantedBackends(flags, assignment);
+  return openFleet({
+    ...assignment,
+    url: flags.queue,
+    backends,
+    store,
+    storePath: storePathOf(flags),
+  });
+}
+
 async function tuneAssignment(
   assignment: Assignment,
   store: TrialStore,
   flags: Flags,
-): Promise<Tuning> {
+): Promise<DeviceTuning[]> {
   const { workload, families } = assignment;
   // The charts' libraries are slow to load, so they do it while the worker starts.
-  const [runner] = await Promise.all([
-    openRunner(flags.backend, assignment),
+  const [{ crews, close }] = await Promise.all([
+    openCrews(assignment, store, flags),
     import("@kernelpick/report"),
   ]);
-  const reserved = Math.min(reporting.seconds, reporting.greatestShare * flags.budget);
+  const reserved = Math.min(
+    reporting.seconds * crews.length,
+    reporting.greatestShare * flags.budget,
+  );
   const following = follow(flags.budget);
   try {
-    await explainUnusedTrials(store, workload, { device: runner.device, cache: flags.cache });
-    return await tune({
+    for (const { runners } of crews) {
+      await explainUnusedTrials(store, workload, { device: runners[0].device, cache: flags.cache });
+    }
+    return await tuneCrews(crews, {
       ...flags,
       ...following,
       problems: mergeCases(workload).entries,
       ranges: workload.ranges,
-      runners: [runner],
       families,
       store,
       budgetSeconds: flags.budget - reserved - process.uptime(),
     });
   } finally {
     following.stop();
-    runner.close();
+    await close();
   }
-}
-
-async function finish(
-  { selector, ...tuning }: Tuning,
-  trials: readonly Trial[],
-  workload: Workload,
-  flags: Flags,
-): Promise<void> {
-  const { renderReport, resultsOf } = await import("@kernelpick/report");
-  const tuningSeconds = Number(process.uptime().toFixed(1));
-  const results = resultsOf(tuning, workload, tuningSeconds);
-  const { partial, cache, problems } = results;
-  const [selectorPath, reportPath] = [
-    join(flags.out, "selector.json"),
-    join(flags.out, "report.html"),
-  ];
-  warnOfUnsupported(results.unsupported);
-  warnOfFailures(results.failures);
-  if (selector) {
-    await writeOutput(selectorPath, formatSelector({ ...selector, tuningSeconds, partial, cache }));
-    await writeOutput(reportPath, await renderReport(results, { trials, selector }));
-  }
-  if (flags.json) printJson(results);
-  else if (problems.length > 0) printResults(results);
-  if (problems.length === 0) throw new Error("this device can run none of the problems");
-  if (!selector) throw new Error("no kernel passed verification");
-  note(`\nWrote ${selectorPath} and ${reportPath}. Next, try:`);
-  note(`  kernelpick select ${selectorPath} ${problems[0]?.key} --explain`);
 }

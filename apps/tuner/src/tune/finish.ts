@@ -11,7 +11,11 @@ export async function finish(
   tunings: readonly DeviceTuning[],
   selector: Selector | null,
   workload: Workload,
-  { out, json, cache }: { readonly out: string; readonly json?: boolean; readonly cache: "cold" | "warm" },
+  {
+    out,
+    json,
+    cache,
+  }: { readonly out: string; readonly json?: boolean; readonly cache: "cold" | "warm" },
 ): Promise<void> {
   const { renderReport, resultsOf } = await import("@kernelpick/report");
   const tuningSeconds = Number(process.uptime().toFixed(1));
@@ -31,7 +35,8 @@ export async function finish(
     warnOfFailures(results.failures);
     if (evidence) await writeOutput(reportPath, await renderReport(results, evidence));
     if (json || results.problems.length === 0) continue;
-    if (devices.length > 1) process.stdout.write(`\n${results.device.backend}: ${results.device.name}\n`);
+    if (devices.length > 1)
+      process.stdout.write(`\n${results.device.backend}: ${results.device.name}\n`);
     printResults(results);
   }
   if (json) printJson({ ...all[0], otherDevices: all.slice(1) });

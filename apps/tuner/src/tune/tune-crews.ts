@@ -39,9 +39,16 @@ export function tuneCrews(
 /** One selector for all the devices. */
 export function selectorForAll(
   tunings: readonly DeviceTuning[],
-  { families, maxKernels, seed, vendor }: Pick<TuneOptions, "families" | "maxKernels" | "seed" | "vendor">,
+  {
+    families,
+    maxKernels,
+    seed,
+    vendor,
+  }: Pick<TuneOptions, "families" | "maxKernels" | "seed" | "vendor">,
 ): Selector | null {
-  const measured = tunings.filter(({ tuning }) => tuning.problems.some(({ micros }) => micros !== null));
+  const measured = tunings.filter(({ tuning }) =>
+    tuning.problems.some(({ micros }) => micros !== null),
+  );
   const [first] = measured.length > 0 ? measured : tunings;
   if (measured.length <= 1) return first?.tuning.selector ?? null;
   const counts = new Map(first?.tuning.problems.map(({ key, count }) => [key, count]));

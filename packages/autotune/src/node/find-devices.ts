@@ -22,17 +22,22 @@ export async function listDevices(): Promise<DeviceList> {
 }
 
 async function listBackend(backend: Backend): Promise<DeviceList> {
-  const devices: DeviceList["devices"][number][] = [];
-  // Only CUDA lets a program choose among several.
-  for (let index = 0; index === 0 || backend === "cuda"; index++) {
-    const runner = await startRunner({ backend, index }).catch(reasonOf);
-    if (typeof runner === "string") {
-      return { devices, unavailable: index === 0 ? [{ backend, reason: runner }] : [] };
-    }
-    runner.close();
-    devices.push({ ...runner.device, index });
+  const first = await startRunner({ backend }).catch(reasonOf);
+  if (typeof first === "string") return { devices: [], unavailable: [{ backend, reason: first }] };
+  const runners = [first, ...(await startSiblings({ backend }))];
+  for (const runner of runners) runner.close();
+  return { devices: runners.map(({ device }, index) => ({ ...device, index })), unavailable: [] };
+}
+
+/** A runner for each of a back end's devices after the first. Only CUDA tells of more than one. */
+export async function startSiblings(options: Omit<RunnerOptions, "index">): Promise<Runner[]> {
+  const runners: Runner[] = [];
+  while (options.backend === "cuda") {
+    const runner = await startRunner({ ...options, index: runners.length + 1 }).catch(reasonOf);
+    if (typeof runner === "string") break;
+    runners.push(runner);
   }
-  return { devices, unavailable: [] };
+  return runners;
 }
 
 /** A runner on CUDA, else on WebGPU with real hardware, else on WebAssembly. */

@@ -7,6 +7,7 @@ import type { StartWorker } from "../runner/connection.js";
 import type { Reply } from "../runner/protocol.js";
 import type { Runner } from "../runner/runner.js";
 import { supervise } from "../runner/supervisor.js";
+import { withGpuLock } from "./gpu-lock.js";
 import type { WorkerOptions } from "./worker-options.js";
 
 /** Which device to run on. */
@@ -22,8 +23,15 @@ export interface RunnerOptions {
 /** How much of a dead worker's last words to keep. */
 const keptCharacters = 600;
 
-/** Opens a device in a supervised child process. Rejects with a `DeviceError` if there is none. */
-export function startRunner({ backend, index = 0, modules = [] }: RunnerOptions): Promise<Runner> {
+/**
+ * Opens a device in a supervised child process. Rejects with a `DeviceError` if there is none.
+ * Runners on one GPU take turns, also across processes, so that none disturbs another's timing.
+ */
+export async function startRunner({
+  backend,
+  index = 0,
+  modules = [],
+}: RunnerOptions): Promise<Runner> {
   // Two cores are left to feed the device. On a processor, compiling would disturb the timing.
   const parallelCompiles = backend === "wasm" ? 1 : Math.max(1, availableParallelism() - 2);
   const options: WorkerOptions = {
@@ -33,7 +41,15 @@ export function startRunner({ backend, index = 0, modules = [] }: RunnerOptions)
     cacheFolder: join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "kernelpick"),
     parent: process.pid,
   };
-  return supervise(childProcess(options, parallelCompiles), parallelCompiles);
+  const runner = await supervise(childProcess(options, parallelCompiles), parallelCompiles);
+  if (backend === "wasm" || runner.device.software) return runner;
+  const card = process.env.CUDA_VISIBLE_DEVICES?.split(",")[index] ?? index;
+  const gpu = `${runner.device.vendor} ${card}`;
+  return {
+    ...runner,
+    ceilings: () => withGpuLock(gpu, runner.ceilings),
+    measure: (job, signal) => withGpuLock(gpu, () => runner.measure(job, signal), signal),
+  };
 }
 
 function childProcess(options: WorkerOptions, parallelCompiles: number): StartWorker {

@@ -19,6 +19,8 @@ export type Entrant = Kernel | VendorKernel;
 
 /** Kernels to verify on one problem, and then to time in turns. It is plain JSON. */
 export interface Job {
+  /** Unique. The ids of its trials are made from it. */
+  readonly id: string;
   /** What they must solve. */
   readonly problem: Problem;
   /** One for a trial of a search, or several for a race. */
@@ -42,7 +44,7 @@ export interface Runner {
   /** Measures the best that the device can do. */
   ceilings(): Promise<Ceilings>;
   /** A peer's algorithms for a problem, its first choice first; none if the peer does not load. */
-  vendorKernels(peer: string, problem: Problem): Promise<VendorKernel[]>;
+  vendorKernels(peer: string, problem: Problem, signal?: AbortSignal): Promise<VendorKernel[]>;
   /** Compiles ahead of a job, unless aborted first. A failure shows in that job's outcome. */
   compile(entrant: Entrant, signal?: AbortSignal): Promise<void>;
   /**

@@ -4,6 +4,7 @@ import { stakeOf } from "./representatives.js";
 import type { Run } from "./run.js";
 import { jobFor, measure } from "./schedule.js";
 import type { Target } from "./target.js";
+import { vendorKernelsFor } from "./vendor-trials.js";
 
 /** The fresh times of one problem's last race. */
 export interface Final {
@@ -11,12 +12,6 @@ export interface Final {
   readonly micros: number;
   readonly defaultMicros: number | null;
   readonly peerMicros: number | null;
-}
-
-/** Which library to race against, and whether its algorithms may win. */
-export interface Rival {
-  readonly peerFor: (op: string) => string | undefined;
-  readonly mayWin: boolean;
 }
 
 /** The search's times are rough, so those this near the best get a second look. */
@@ -36,7 +31,7 @@ export function finalsMilliseconds(targets: readonly Target[]): number {
 export async function runFinals(
   run: Run,
   targets: readonly Target[],
-  rival: Rival,
+  vendorMayWin: boolean,
   end: number,
 ): Promise<Map<Target, Final>> {
   const finals = new Map<Target, Final>();
@@ -47,7 +42,7 @@ export async function runFinals(
     for (let target = waiting.pop(); target && !run.signal.aborted; target = waiting.pop()) {
       const needed = finalsMilliseconds([target, ...waiting]) / run.runners.length;
       const hurried = performance.now() + needed > end;
-      const final = await race(run, runner, target, rival, hurried ? 1 : contention.most);
+      const final = await race(run, runner, target, vendorMayWin, hurried ? 1 : contention.most);
       if (final) finals.set(target, final);
     }
   }
@@ -59,7 +54,7 @@ async function race(
   run: Run,
   runner: Runner,
   target: Target,
-  { peerFor, mayWin }: Rival,
+  vendorMayWin: boolean,
   most: number,
 ): Promise<Final | undefined> {
   const ranking = target.standings.ranking();
@@ -68,20 +63,15 @@ async function race(
     .slice(0, most)
     .map(({ name }) => run.logbook.entrant(name));
   const untuned = target.defaults.slice(0, 1).filter(({ name }) => !target.standings.failed(name));
-  const peer = peerFor(target.problem.op);
-  const [firstChoice] = peer ? await runner.vendorKernels(peer, target.problem) : [];
-  const eligible = mayWin && firstChoice && !target.standings.failed(firstChoice.name);
+  const [firstChoice] = await vendorKernelsFor(run, runner, target);
+  const eligible = vendorMayWin && firstChoice && !target.standings.failed(firstChoice.name);
   const entrants = distinct([...contenders, ...untuned, ...(eligible ? [firstChoice] : [])]);
   const guests = firstChoice && !eligible ? [{ ...firstChoice, forComparison: true }] : [];
   if (contenders.length === 0) return undefined;
 
   const job = jobFor(run, target, [...entrants, ...guests], "final");
   const outcomes = await measure(run, runner, target, job);
-  // A crash or a hang is the outcome of the whole race, and cannot be held against any one kernel.
-  if (!outcomes || outcomes.some(({ status }) => status === "crashed" || status === "timed-out")) {
-    return undefined;
-  }
-  await run.logbook.record({ ...job, entrants }, outcomes);
+  if (!outcomes || !(await run.logbook.record(job, outcomes))) return undefined;
   const microsOf = (name: string | undefined): number | null =>
     finiteMedian(outcomes[job.entrants.findIndex((entrant) => entrant.name === name)]);
   const kernel = target.standings.winner(untuned[0]?.name);

@@ -1,5 +1,4 @@
-import { vendorPeerFor } from "../runner/peer.js";
-import { type Final, finalsMilliseconds, type Rival, runFinals } from "./finals.js";
+import { type Final, finalsMilliseconds, runFinals } from "./finals.js";
 import { spreadWinners } from "./portfolio.js";
 import type { Run } from "./run.js";
 import { searchPhase } from "./search-phase.js";
@@ -16,11 +15,8 @@ export async function findWinners(
   { strategy = "default", vendor, deterministic, onPhase }: TuneOptions,
 ): Promise<Map<Target, Final>> {
   const { earliestSearchEnd, finalsEnd, lastTrial } = timetable;
-  const rival: Rival = {
-    peerFor: (op) => vendorPeerFor(run.device, op),
-    mayWin: Boolean(vendor) && !deterministic,
-  };
-  const comparisons = Number(targets.length > 1) + Number(rival.mayWin);
+  const vendorMayWin = Boolean(vendor) && !deterministic;
+  const comparisons = Number(targets.length > 1) + Number(vendorMayWin);
   const comparing = comparisons * timetable.comparingMilliseconds;
   const finalsStart = (admitted: readonly Target[]): number =>
     finalsEnd - finalsMilliseconds(admitted) / run.runners.length;
@@ -32,8 +28,8 @@ export async function findWinners(
     strategy,
   });
   onPhase?.("comparing");
-  if (rival.mayWin) await tryVendorKernels(run, searched, rival, finalsEnd);
+  if (vendorMayWin) await tryVendorKernels(run, searched, finalsEnd);
   await spreadWinners(run, searched, finalsStart(searched));
   onPhase?.("confirming");
-  return runFinals(run, searched, rival, lastTrial);
+  return runFinals(run, searched, vendorMayWin, lastTrial);
 }

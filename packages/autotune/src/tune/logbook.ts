@@ -1,6 +1,5 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import {
-  type DeviceIdentity,
   medianMicros,
   NearestCache,
   type Outcome,
@@ -9,16 +8,19 @@ import {
   type TrialStore,
 } from "@kernelpick/kernel-cache-nearest";
 import type { KernelChoice } from "@kernelpick/kernels";
-import { formatProblem, type Problem, parseProblem } from "@kernelpick/problem-key";
-import { type Catalog, identityOf, sourceHashOf } from "../catalog.js";
+import { type Problem, parseProblem } from "@kernelpick/problem-key";
+import type { Catalog } from "../catalog.js";
+import type { Ceilings } from "../measure/ceilings.js";
 import type { Entrant, Job } from "../runner/runner.js";
 import { Standings } from "../standings.js";
+import { trialsOf } from "../trials-of.js";
 
 /** What is known on one device in one cache mode: the store's trials, and this run's. */
 export class Logbook {
   /** The trials that still hold, oldest first. */
   readonly trials: Trial[] = [];
-  readonly device: DeviceIdentity;
+  readonly #device: DeviceInfo;
+  readonly #ceilings: Ceilings;
   readonly #store: TrialStore;
   readonly #cache: Job["cache"];
   readonly #standings = new Map<string, Standings>();
@@ -29,12 +31,11 @@ export class Logbook {
 
   constructor(
     store: TrialStore,
-    info: DeviceInfo,
-    cache: Job["cache"],
+    { device, ceilings, cache }: { device: DeviceInfo; ceilings: Ceilings; cache: Job["cache"] },
     onTrial?: (trial: Trial) => void,
   ) {
-    const { backend, name, vendor, architecture, driver, compiler, ...details } = info;
-    this.device = { backend, name, vendor, architecture, driver, compiler, details };
+    this.#device = device;
+    this.#ceilings = ceilings;
     this.#store = store;
     this.#cache = cache;
     this.#onTrial = onTrial;
@@ -46,35 +47,29 @@ export class Logbook {
     catalog: Catalog,
     admits: (entrant: Entrant) => boolean,
   ): Promise<void> {
-    const stored = await this.#store.find({ device: this.device, cache: this.#cache, family });
+    const stored = await this.#store.find({ device: this.#device, cache: this.#cache, family });
     for (const trial of stored) {
       const kernel = catalog.current(trial);
       if (kernel && admits(kernel)) this.#remember(trial, kernel);
     }
   }
 
-  /** Commits the outcomes of one job. */
-  async record(job: Job, outcomes: readonly Outcome[]): Promise<void> {
+  /** Commits the outcomes of one job. False if they amount to no trial. */
+  async record(job: Job, outcomes: readonly Outcome[]): Promise<boolean> {
     // A race is known by its time stamp, so no two jobs may share one.
     this.#lastStamp = Math.max(Date.now(), this.#lastStamp + 1);
-    const trials = job.entrants.map(
-      (entrant, index): Trial => ({
-        id: crypto.randomUUID(),
-        at: new Date(this.#lastStamp).toISOString(),
-        device: this.device,
-        problem: formatProblem(job.problem),
-        kernel: identityOf(entrant),
-        sourceHash: sourceHashOf(entrant),
-        cache: job.cache,
-        stage: job.stage,
-        outcome: outcomes[index] as Outcome,
-      }),
-    );
+    const origin = {
+      device: this.#device,
+      ceilings: this.#ceilings,
+      at: new Date(this.#lastStamp),
+    };
+    const trials = trialsOf(job, outcomes, origin);
     await this.#store.add(trials);
-    for (const [index, trial] of trials.entries()) {
-      this.#remember(trial, job.entrants[index] as Entrant);
+    for (const trial of trials) {
+      this.#remember(trial, job.entrants.find(({ name }) => name === trial.kernel.name) as Entrant);
       this.#onTrial?.(trial);
     }
+    return trials.length > 0;
   }
 
   has(key: string): boolean {
@@ -102,7 +97,7 @@ export class Logbook {
     const { micros } = this.standingsOf(key);
     return (await this.#store.find({ problem: key }))
       .filter(
-        ({ device, kernel }) => device.backend === this.device.backend && !micros.has(kernel.name),
+        ({ device, kernel }) => device.backend === this.#device.backend && !micros.has(kernel.name),
       )
       .filter(({ outcome }) => outcome.status === "measured")
       .sort((first, second) => medianMicros(first) - medianMicros(second))

@@ -1,3 +1,4 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import type { Entrant, Job, Runner } from "../runner/runner.js";
 import { withTimeLimit } from "../time-limit.js";
@@ -16,8 +17,8 @@ export type BatchSource = () => Batch | undefined | Promise<Batch | undefined>;
 
 /** Sampling ends early for a kernel this much slower than the best. */
 const cutoffRatio = 1.25;
-/** A kernel hangs if it takes this many ordinary trials' time, and this much more. */
-const hang = { trials: 40, graceSeconds: 3, shareAtFirst: 0.1 };
+/** A kernel hangs if it takes this many ordinary trials' time, after its grace. */
+const hang = { trials: 40, shareAtFirst: 0.1 };
 /** No one job may take more than this share of the time that is left. */
 const greatestShare = 0.6;
 /** How often to look at the clock while waiting for the compiler. */
@@ -94,7 +95,7 @@ async function runBatch(
 }
 
 export function jobFor(
-  { cache, budgetMilliseconds }: Run,
+  { device, cache, budgetMilliseconds }: Run,
   target: Target,
   entrants: readonly Entrant[],
   stage: Job["stage"],
@@ -103,8 +104,8 @@ export function jobFor(
   // Until some kernel has passed, the problem may just be far slower than forecast.
   const benefit = target.bestMicros === undefined ? hang.shareAtFirst * budgetMilliseconds : 0;
   const limitSeconds =
-    hang.graceSeconds + Math.max(trials * target.trialMilliseconds, benefit) / 1000;
-  return { problem: target.problem, entrants, cache, stage, limitSeconds };
+    graceSeconds(device) + Math.max(trials * target.trialMilliseconds, benefit) / 1000;
+  return { id: crypto.randomUUID(), problem: target.problem, entrants, cache, stage, limitSeconds };
 }
 
 /** A job's outcomes, or nothing if it was stopped for want of time, which is no fault of a kernel. */
@@ -116,7 +117,7 @@ export function measure(
 ): Promise<Outcome[] | undefined> {
   const left = Math.max(0, run.deadline - performance.now());
   // There must be time to tell a kernel that hangs from a problem that is too large.
-  const allowed = Math.max(greatestShare * left, 2000 * hang.graceSeconds);
+  const allowed = Math.max(greatestShare * left, 2000 * graceSeconds(run.device));
   return withTimeLimit(allowed, run.signal, (signal) =>
     runner.measure(job, signal).catch((error: unknown) => {
       if (!signal.aborted) throw error;
@@ -124,6 +125,11 @@ export function measure(
       return undefined;
     }),
   );
+}
+
+/** A software GPU finishes compiling a kernel only when it is first run. */
+function graceSeconds({ software }: DeviceInfo): number {
+  return software ? 10 : 3;
 }
 
 function pause(milliseconds: number): Promise<undefined> {

@@ -23,7 +23,7 @@ export function tune(options: TuneOptions): Promise<Tuning> {
   );
 }
 
-async function startRun(options: TuneOptions, signal: AbortSignal): Promise<Run> {
+export async function startRun(options: TuneOptions, signal: AbortSignal): Promise<Run> {
   const { runners, store, cache = "cold", deterministic = false } = options;
   const budgetMilliseconds = 1000 * options.budgetSeconds;
   const deadline = performance.now() + budgetMilliseconds;
@@ -34,7 +34,7 @@ async function startRun(options: TuneOptions, signal: AbortSignal): Promise<Run>
     device,
     ceilings,
     catalog: new Catalog(options.families ?? builtInFamilies),
-    logbook: new Logbook(store, device, cache, options.onTrial),
+    logbook: new Logbook(store, { device, ceilings, cache }, options.onTrial),
     pace: new Pace(device, ceilings, cache),
     cache,
     random: seededRandom(options.seed ?? 1),
@@ -77,7 +77,7 @@ async function conduct(run: Run, options: TuneOptions): Promise<Tuning> {
   };
 }
 
-function sortOut(
+export function sortOut(
   run: Run,
   problems: TuneOptions["problems"],
 ): { targets: Target[]; unsupported: Tuning["unsupported"] } {

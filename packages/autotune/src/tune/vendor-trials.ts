@@ -1,19 +1,29 @@
-import type { Rival } from "./finals.js";
+import { vendorPeerFor } from "../runner/peer.js";
+import type { Runner, VendorKernel } from "../runner/runner.js";
 import type { Run } from "./run.js";
 import { type Batch, runBatches } from "./schedule.js";
 import type { Target } from "./target.js";
 
-/** Tries each of the peer's algorithms, verified like any other candidate. */
-export function tryVendorKernels(
-  run: Run,
-  targets: readonly Target[],
-  { peerFor }: Rival,
-  end: number,
-): Promise<void> {
+/** The algorithms that the device's vendor offers for a problem, its first choice first. */
+export async function vendorKernelsFor(
+  { device, signal }: Run,
+  runner: Runner,
+  { problem }: Target,
+): Promise<VendorKernel[]> {
+  const peer = vendorPeerFor(device, problem.op);
+  try {
+    return peer ? await runner.vendorKernels(peer, problem, signal) : [];
+  } catch (error) {
+    if (signal.aborted) return [];
+    throw error;
+  }
+}
+
+/** Tries each of the vendor's algorithms, verified like any other candidate. */
+export function tryVendorKernels(run: Run, targets: readonly Target[], end: number): Promise<void> {
   async function* batches(): AsyncGenerator<Batch, undefined> {
     for (const target of targets) {
-      const peer = peerFor(target.problem.op);
-      const offered = peer ? await run.runners[0].vendorKernels(peer, target.problem) : [];
+      const offered = await vendorKernelsFor(run, run.runners[0], target);
       yield { target, entrants: offered.filter((kernel) => target.claim(kernel)) };
     }
   }

@@ -1,0 +1,17 @@
+import type { Runner } from "@kernelpick/autotune";
+import type { Trial } from "@kernelpick/kernel-cache-nearest";
+
+/** The runners of one kind of device. Times from different crews are never compared. */
+export interface Crew {
+  readonly runners: readonly [Runner, ...Runner[]];
+  /** Aborts, with the reason, if they can no longer be reached. */
+  readonly lost?: AbortSignal;
+  /** Hears of each trial once it is safe in the store. */
+  onTrial?(trial: Trial): void;
+}
+
+/** All that a run tunes on. */
+export interface Crews {
+  readonly crews: readonly Crew[];
+  close(): Promise<void>;
+}

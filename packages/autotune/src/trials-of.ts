@@ -1,0 +1,37 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Outcome, Trial } from "@kernelpick/kernel-cache-nearest";
+import { formatProblem } from "@kernelpick/problem-key";
+import { identityOf, sourceHashOf } from "./catalog.js";
+import type { Ceilings } from "./measure/ceilings.js";
+import type { Job } from "./runner/runner.js";
+
+/**
+ * The trials that a finished job amounts to. Their ids come from the job's, so a job that is
+ * collected twice still lands in a store once.
+ */
+export function trialsOf(
+  job: Job,
+  outcomes: readonly Outcome[],
+  origin: { readonly device: DeviceInfo; readonly ceilings: Ceilings; readonly at: Date },
+): Trial[] {
+  const { backend, name, vendor, architecture, driver, compiler, ...rest } = origin.device;
+  const details = { ...rest, ceilings: origin.ceilings };
+  // A crash or a hang is the outcome of a whole race, and cannot be held against any one kernel.
+  const spoilt = outcomes.some(({ status }) => status === "crashed" || status === "timed-out");
+  if (spoilt && job.entrants.length > 1) return [];
+  return job.entrants.flatMap((entrant, index) => {
+    const outcome = outcomes[index];
+    if (!outcome || ("peer" in entrant && entrant.forComparison)) return [];
+    return {
+      id: `${job.id}.${index}`,
+      at: origin.at.toISOString(),
+      device: { backend, name, vendor, architecture, driver, compiler, details },
+      problem: formatProblem(job.problem),
+      kernel: identityOf(entrant),
+      sourceHash: sourceHashOf(entrant),
+      cache: job.cache,
+      stage: job.stage,
+      outcome,
+    };
+  });
+}
