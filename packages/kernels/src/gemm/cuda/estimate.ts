@@ -3,10 +3,11 @@ import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import type { Input } from "./inputs.js";
 import { divide, type Schedule } from "./schedule.js";
 
-// An H100's figures, per multiprocessor. Other cards differ, but only the order of estimates counts.
+// These figures, and those in each variant's estimate, are fitted to an H100's timings. Other cards
+// differ, but the search needs only a rough order.
 const cyclesPerMicro = 1750;
 const memoryBytesPerCycle = 12.5;
-export const cacheBytesPerCycle = 42;
+const cacheBytesPerCycle = 36;
 export const launchMicros = 1.2;
 const combineCycles = 2200;
 
@@ -14,12 +15,21 @@ const combineCycles = 2200;
 export interface Costs {
   /** A step, when enough blocks are resident to hide every wait. */
   readonly step: number;
-  /** A step of a block that is alone. */
-  readonly loneStep: number;
+  /** The waits of a step, which other resident blocks can hide. */
+  readonly stepLatency: number;
+  /** What a block reads from L2 in a step. */
+  readonly stepBytes: number;
   /** Filling the pipeline and writing the tile. */
   readonly piece: number;
+  /** Moving one piece's sums to or from memory. */
+  readonly partial: number;
   /** The blocks that are resident at once. */
   readonly occupancy: number;
+}
+
+/** Like the largest, but of two kernels with the same bound it favours the one with more to spare. */
+export function softMaximum(first: number, second: number): number {
+  return Math.sqrt(Math.sqrt(first ** 4 + second ** 4));
 }
 
 export function memoryMicros(bytes: number, device: DeviceInfo): number {
@@ -50,20 +60,29 @@ export function estimateTiled(
     problem,
     device.computeUnits,
   );
-  const units = device.computeUnits * Math.min(1, schedule.fill);
+  const blocksPerWorker = 1 / Math.min(1, schedule.fill);
+  const blocksEach = (workers: number): number =>
+    Math.ceil((workers * blocksPerWorker) / device.computeUnits);
   const phase = (workers: number, stepsEach: number): number => {
-    const blocks = Math.ceil(workers / units);
+    const blocks = blocksEach(workers);
     const rounds = Math.ceil(blocks / costs.occupancy);
-    const stepping = Math.max(blocks * costs.step, rounds * costs.loneStep);
+    const fetching =
+      (workers * blocksPerWorker * costs.stepBytes) / (cacheBytesPerCycle * device.computeUnits);
+    const stepping = softMaximum(
+      softMaximum(blocks * costs.step, fetching),
+      rounds * costs.stepLatency,
+    );
     return stepsEach * stepping + rounds * costs.piece;
   };
-  const pieces = sharers / Math.max(1, sharedTiles);
-  const restart = schedule.sharing === "stream" ? costs.piece : 0;
-  const combining =
-    pieces > 1 ? combineCycles + restart + (pieces + 1) * schedule.combineSteps * costs.step : 0;
   const busiest = (phase(wholeTiles, steps) + phase(sharers, shareSteps)) / cyclesPerMicro;
   const bytes = batch * ((m + n) * k * elementBytes(type) + m * n * elementBytes(typeC));
-  // A soft maximum: of two kernels that memory bounds, the one with more to spare is the better bet.
-  const working = (busiest ** 4 + memoryMicros(bytes, device) ** 4) ** 0.25;
-  return launchMicros + working + combining / cyclesPerMicro;
+
+  const pieces = sharers / Math.max(1, sharedTiles);
+  const restarts = schedule.sharing === "stream" ? 1.7 : 0;
+  const combining = combineCycles + (pieces + blocksEach(sharers) * (2 + restarts)) * costs.partial;
+  const sharing =
+    (pieces > 1 ? combining : 0) + (sharers > 0 ? restarts * costs.piece * 0.12 + 130 : 0);
+  return (
+    launchMicros + softMaximum(busiest, memoryMicros(bytes, device)) + sharing / cyclesPerMicro
+  );
 }

@@ -43,10 +43,7 @@ export const clusterInstructions = code`
 export const tensorLoads = code`
   struct alignas(64) TensorMap { unsigned char opaque[128]; };
 
-  __device__ void prefetchBox(const TensorMap& map, int3 at) {
-    asm volatile("cp.async.bulk.prefetch.tensor.3d.L2.global [%0, {%1, %2, %3}];"
-                 :: "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z));
-  }
+  __device__ void prefetchMap(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" :: "l"(&map)); }
 
   __device__ void loadBox(const TensorMap& map, int3 at, unsigned target, unsigned barrier) {
     asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes "
@@ -56,8 +53,6 @@ export const tensorLoads = code`
 
 export function tensorStores(type: string): string {
   return code`
-    __device__ void prefetchMap(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" :: "l"(&map)); }
-
     __device__ unsigned narrowPair(float low, float high) {
       unsigned pair;
       asm("cvt.rn.${type}x2.f32 %0, %2, %1;" : "=r"(pair) : "f"(low), "f"(high));

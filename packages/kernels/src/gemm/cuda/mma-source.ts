@@ -6,7 +6,7 @@ export const mmaLayout = code`
   // A warp's sums are blocks of 16 x 8, of which each thread holds two rows by two columns.
   struct Layout {
     static constexpr int BLOCKS_M = WARP_M / 16, BLOCKS_N = WARP_N / 8;
-    static constexpr int COUNT = 4 * BLOCKS_M * BLOCKS_N, RUN = 1;
+    static constexpr int COUNT = 4 * BLOCKS_M * BLOCKS_N;
 
     __device__ static constexpr int row(int i) { return i / 4 % BLOCKS_M * 16 + i / 2 % 2 * 8; }
     __device__ static constexpr int column(int i) { return i / 4 / BLOCKS_M * 8 + i % 2; }

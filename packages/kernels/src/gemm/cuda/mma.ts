@@ -11,8 +11,9 @@ import type { Variant } from "../../family.js";
 import type { KernelCode } from "../../kernel.js";
 import { code } from "../../source-text.js";
 import { constants } from "./entry-point.js";
-import { cacheBytesPerCycle, estimatePacking, estimateTiled } from "./estimate.js";
+import { estimatePacking, estimateTiled } from "./estimate.js";
 import { allowsVector, type Input, inputParameters, inputsOf, widestVector } from "./inputs.js";
+import { writeMatrixSums } from "./matrix-sums.js";
 import { linePadding, type MmaType, mmaFragments, mmaLayout } from "./mma-source.js";
 import { packing, placementOf } from "./packing.js";
 import { warpTeam } from "./partial-sums.js";
@@ -106,6 +107,8 @@ function emit(parameters: MmaParameters): KernelCode {
 
       ${mmaLayout}
 
+      ${writeMatrixSums}
+
       ${mmaFragments(type)}
 
       ${asyncPipeline(parameters)}
@@ -177,14 +180,14 @@ function estimateMicros(
   const multiplying = (tileM * tileN * tileK) / productsPerCycle[type];
   const sharedTraffic =
     ((threadsOf(parameters) / 32) * (warpM + warpN) + tileM + tileN) * tileK * bytes;
-  const step =
-    Math.max(multiplying, ((tileM + tileN) * tileK * bytes) / cacheBytesPerCycle) +
-    sharedTraffic / 400;
+  const step = multiplying + sharedTraffic / 230;
   const fitting = Math.floor(device.limits.sharedBytesPerGroup / sharedBytesOf(parameters));
   const costs = {
     step,
-    loneStep: Math.max(step + 120, 1100 / (stages - 1)),
-    piece: 2000 + (tileM * tileN) / 4,
+    stepLatency: step + 90 + 220 / (stages - 1),
+    stepBytes: (tileM + tileN) * tileK * bytes,
+    piece: 3500 + 0.25 * tileM * tileN,
+    partial: 300 + 0.1 * tileM * tileN,
     occupancy: Math.max(1, Math.min(fitting, occupancyOf(parameters))),
   };
   const packed = inputs.filter((input) => isPacked(input, parameters));

@@ -104,7 +104,7 @@ export const pipelinedProduct = code`
     do {
       #pragma unroll
       for (int slice = 0; slice < SLICES; slice++) {
-        if (slice == 0) pipeline.fetchNext(stages[vacant], steps >= STAGES);
+        if (slice == (SLICES > 2 ? 1 : 0)) pipeline.fetchNext(stages[vacant], steps >= STAGES);
         if (slice == SLICES - 1) {
           vacant = current;
           current = current == STAGES - 1 ? 0 : current + 1;
@@ -117,6 +117,7 @@ export const pipelinedProduct = code`
     pipeline.drain();
   }`;
 
+/** Expects a Layout, and writeSums. */
 export function pipelinedBody(signature: Signature): string {
   return code`
     extern __shared__ __align__(16) unsigned char shared[];
@@ -130,7 +131,6 @@ export function pipelinedBody(signature: Signature): string {
       awaitPreviousLaunch();
       multiplyPiece(sums, piece, pipeline, stages);
       if (combinePieces(sums, piece, schedule, threadIdx.x / TEAM, partials, arrivals)) {
-        result.write<Layout>(sums, piece.batch, piece.row + Layout::firstRow(),
-                             piece.column + Layout::firstColumn());
+        writeSums(result, sums, piece.batch, piece.row, piece.column);
       }`)}`;
 }

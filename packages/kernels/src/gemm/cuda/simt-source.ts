@@ -20,7 +20,11 @@ export const simtLayout = code`
       const int lane = threadIdx.x % 32 / (2 * LANES_M) * 2 + threadIdx.x % 2;
       return (threadIdx.x / 32 / WARPS_M * (32 / LANES_M) + lane) * RUN;
     }
-  };`;
+  };
+
+  __device__ void writeSums(const Result& result, Sum* sums, Index batch, Index row, Index column) {
+    result.write<Layout>(sums, batch, row + Layout::firstRow(), column + Layout::firstColumn());
+  }`;
 
 export const simtFragments = code`
   // Padding spreads the stores of an input that is transposed on its way in over the banks.

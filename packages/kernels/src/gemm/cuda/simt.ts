@@ -11,7 +11,7 @@ import type { Variant } from "../../family.js";
 import type { KernelCode } from "../../kernel.js";
 import { code } from "../../source-text.js";
 import { constants, type IndexType } from "./entry-point.js";
-import { cacheBytesPerCycle, estimateTiled } from "./estimate.js";
+import { estimateTiled } from "./estimate.js";
 import { allowsVector, type Input, inputParameters, inputsOf, widestVector } from "./inputs.js";
 import { warpTeam } from "./partial-sums.js";
 import { asyncPipeline, pipelinedBody, pipelinedProduct, registerPipeline } from "./pipeline.js";
@@ -43,8 +43,12 @@ function threadsOf({ tileM, tileN, threadM, threadN }: SimtParameters): number {
 
 /** The blocks that fit a multiprocessor's registers, if each thread is to run without spills. */
 function occupancyOf(parameters: SimtParameters): number {
-  const { threadM, threadN, type } = parameters;
-  const registers = ((threadM * threadN + 2 * (threadM + threadN)) * sumBytes(type)) / 4 + 32;
+  const { tileM, tileN, tileK, threadM, threadN, stages, type } = parameters;
+  // The allowance for addresses has room for eight elements on their way to shared memory.
+  const staged =
+    stages > 2 ? 0 : Math.max(0, ((tileM + tileN) * tileK) / threadsOf(parameters) - 8);
+  const registers =
+    ((threadM * threadN + 2 * (threadM + threadN) + staged) * sumBytes(type)) / 4 + 32;
   const warpsPerScheduler = Math.max(2, Math.min(5, Math.floor(512 / registers)));
   return Math.max(1, Math.floor((warpsPerScheduler * 128) / threadsOf(parameters)));
 }
@@ -165,15 +169,17 @@ export function estimateSimt(
   const products = (threadM * threadN * tileK * sumBytes(type)) / 4;
   const fragmentLoads = ((threadM + threadN) * tileK * sumBytes(type)) / 16;
   const copies = ((tileM / vectorA + tileN / vectorB) * tileK) / threads;
-  const warpCycles = products + 2.5 * fragmentLoads + 4 * copies + 30;
-  const step = Math.max(
-    (warpCycles * threads) / 128,
-    (2 * fragmentLoads * threads) / 32,
-    ((tileM + tileN) * tileK * elementBytes(type)) / cacheBytesPerCycle,
-  );
-  const loneStep = Math.max(1.25 * warpCycles, 1100 / (parameters.stages - 1));
-  const piece = 1800 + (tileM * tileN) / 10;
-  const costs = { step, loneStep, piece, occupancy: occupancyOf(parameters) };
+  const warpCycles = products + 1.85 * fragmentLoads + 13 * copies + 7;
+  // The compiler schedules 64 sums better than more, and staging through registers crowds them.
+  const crowding = (threadM * threadN > 64 ? 1.04 : 1) * (parameters.stages > 2 ? 1 : 1.06);
+  const costs = {
+    step: (crowding * warpCycles * threads) / 128,
+    stepLatency: warpCycles + (parameters.stages > 2 ? 60 : 780),
+    stepBytes: (tileM + tileN) * tileK * elementBytes(type),
+    piece: 3300 + 0.08 * tileM * tileN,
+    partial: 160 + 0.066 * tileM * tileN,
+    occupancy: occupancyOf(parameters),
+  };
   return estimateTiled(scheduleOf(parameters), costs, problem, device);
 }
 

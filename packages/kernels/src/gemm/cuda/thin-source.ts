@@ -58,8 +58,6 @@ export function ownership({ alongK }: Input): string {
 }
 
 export const thinProduct = code`
-  __device__ void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" :: "l"(address)); }
-
   // The matrix goes from memory straight to the thread that uses it, one step ahead. Only the
   // vectors, which all rows need, pass through shared memory.
   __device__ void multiplyPiece(Sum* sums, const Piece& piece, Matrix matrix, Vectors vectors) {
@@ -67,10 +65,6 @@ export const thinProduct = code`
     HeldTile<Matrix> next;
     HeldTile<Vectors> nextVectors;
 
-    // L2 stays coherent, so it can be warmed while the launch before this one still runs.
-    matrix.readLast(piece, [](int, const Input* source, bool present) {
-      if (present) prefetch(source);
-    });
     awaitPreviousLaunch();
     admitNextLaunch();
     vectors.readLast(piece, nextVectors.loader());

@@ -5,7 +5,7 @@ import type { Variant } from "../../family.js";
 import type { KernelCode } from "../../kernel.js";
 import { code } from "../../source-text.js";
 import { constants } from "./entry-point.js";
-import { estimateTiled } from "./estimate.js";
+import { estimateTiled, softMaximum } from "./estimate.js";
 import { allowsVector, type Input, inputParameters, inputsOf, widestVector } from "./inputs.js";
 import { warpTeam } from "./partial-sums.js";
 import { sumBytes } from "./prelude.js";
@@ -153,12 +153,18 @@ function estimateMicros(
   const { rows, tileK, owned } = tileOf(parameters);
   const bytes = elementBytes(type);
   // Memory prefers long runs: a narrow strip wastes part of every access.
-  const waste = 1 + 24 / (lanes * vector * bytes);
-  const moving = (tileK * bytes * (rows * waste + width)) / 26;
-  const perThread = loads * (vector * (width + 1) + width + 4) + (6 * width * tileK) / threads + 30;
-  const step = Math.max(moving, (1.3 * perThread * threads) / 128);
-  const piece = 700 + (width * owned * threads) / 24;
-  const costs = { step, loneStep: 1100 + step / 3, piece, occupancy: occupancyOf(parameters) };
+  const waste = 1 + 100 / (lanes * vector * bytes);
+  const perThread = loads * (vector * (width + 1) + width + 4) + (7 * width * tileK) / threads + 40;
+  const stepBytes = tileK * bytes * (rows * waste + width);
+  const step = softMaximum(stepBytes / 190, 0.011 * perThread * threads);
+  const costs = {
+    step,
+    stepLatency: 780 + 0.25 * step,
+    stepBytes,
+    piece: 200 + 0.07 * width * owned * threads,
+    partial: 16 + 0.13 * width * rows,
+    occupancy: occupancyOf(parameters),
+  };
   return estimateTiled(scheduleOf(parameters), costs, problem, device);
 }
 

@@ -79,7 +79,8 @@ export function planOf(parameters: WgmmaParameters): Plan {
       tileN: tileN * clusterN,
       tileK,
       sharing: parameters.sharing,
-      fill: 1 / blocksPerWorker,
+      // A cluster lies within one group of multiprocessors, so clusters of four leave a few over.
+      fill: blocksPerWorker === 4 ? 0.245 : 1 / blocksPerWorker,
       combineSteps: 2,
       persistent: true,
     },

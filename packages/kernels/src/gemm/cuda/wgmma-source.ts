@@ -69,38 +69,26 @@ export function producer(clustered: boolean): string {
         else broadcastBox(${name}, at, ring.${name}() + offset, filled, ${blocks});`
       : `loadBox(${name}, at, ring.${name}() + offset, filled);`;
   return code`
-    template <class VisitA, class VisitB>
-    __device__ void forEachBox(const Piece& piece, int step, int2 batched, VisitA visitA, VisitB visitB) {
-      const int k = piece.firstK + step * TILE_K;
-      TileA::forEachBox(piece.row + rankM() * TILE_M, k, piece.batch * batched.x, rankN(), visitA);
-      TileB::forEachBox(piece.column + rankN() * TILE_N, k, piece.batch * batched.y, rankM(), visitB);
-    }
-
-    __device__ void produce(const TensorMap& a, const TensorMap& b, int2 batched, const Schedule& schedule, Ring ring) {
-      Piece piece(schedule);
-      // L2 stays coherent, so it can be warmed while the launch before this one still runs.
-      piece.advance(schedule);
-      #pragma unroll 1
-      for (int step = 0; step < min(piece.steps(), STAGES); step++) {
-        forEachBox(piece, step, batched, [&](int3 at, int) { prefetchBox(a, at); },
-                   [&](int3 at, int) { prefetchBox(b, at); });
-      }
-      awaitPreviousLaunch();
-      admitNextLaunch();
-
-      do {
+    __device__ void produce(const TensorMap& a, const TensorMap& b, int batchedA, int batchedB,
+                            const Schedule& schedule, Ring ring) {
+      for (Piece piece(schedule); piece.advance(schedule);) {
+        const int row = piece.row + rankM() * TILE_M, column = piece.column + rankN() * TILE_N;
+        awaitPreviousLaunch();
+        admitNextLaunch();
         #pragma unroll 1
         for (int step = 0; step < piece.steps(); step++, ring.advance()) {
+          const int k = piece.firstK + step * TILE_K;
           const unsigned filled = ring.filled(ring.stage);
           awaitPhase(ring.emptied(ring.stage), ring.parity ^ 1);
           expectBytes(filled, Ring::STAGE_BYTES);
-          forEachBox(piece, step, batched, [&](int3 at, int offset) {
+          TileA::forEachBox(row, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
             ${load("a", "A", "(1 | 1 << CLUSTER_M) << rankM()")}
-          }, [&](int3 at, int offset) {
+          });
+          TileB::forEachBox(column, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
             ${load("b", "B", "3 << rankN() * CLUSTER_M")}
           });
         }
-      } while (piece.advance(schedule));
+      }
       ${
         clustered &&
         code`
@@ -117,7 +105,7 @@ export function consumerProduct(clustered: boolean): string {
   return code`
     // A consumer's sums are STRIPS of 64 rows. A thread holds two rows by two columns in every eight.
     struct Layout {
-      static constexpr int PER_STRIP = TILE_N / 2, COUNT = STRIPS * PER_STRIP, RUN = 1;
+      static constexpr int PER_STRIP = TILE_N / 2, COUNT = STRIPS * PER_STRIP;
       __device__ static constexpr int row(int i) { return i / PER_STRIP * 64 + i / 2 % 2 * 8; }
       __device__ static constexpr int column(int i) { return i % PER_STRIP / 4 * 8 + i % 2; }
       __device__ static int firstRow() { return threadIdx.x % 128 / 32 * 16 + threadIdx.x % 32 / 4; }
@@ -228,7 +216,7 @@ function consumerLoop({ alternate, bulkStore }: Roles): string {
       for (int i = 0; i < Layout::COUNT; i++) sums[i] *= alpha;
       result.finish<Layout>(sums, row + Layout::firstRow());
       outbox.send(mapC, sums, piece.batch, row, column);`
-    : "result.write<Layout>(sums, piece.batch, row + Layout::firstRow(), column + Layout::firstColumn());";
+    : "writeSums(result, sums, piece.batch, row, column);";
   return code`
     const int firstRow = ${alternate ? 0 : "consumer * STRIPS * 64"};
     const int team = (rankN() * CLUSTER_M + rankM())${alternate ? "" : " * CONSUMERS + consumer"};
@@ -250,6 +238,7 @@ export function wgmmaBody(roles: Roles): string {
   return code`
     extern __shared__ unsigned char shared[];
     Ring ring{((unsigned)__cvta_generic_to_shared(shared) + 1023) & ~1023u};
+    if (threadIdx.x == CONSUMERS * 128) prefetchMap(a), prefetchMap(b);
     if (threadIdx.x < STAGES) {
       initBarrier(ring.filled(threadIdx.x), 1);
       initBarrier(ring.emptied(threadIdx.x), 4 * TEAMS);
@@ -263,7 +252,7 @@ export function wgmmaBody(roles: Roles): string {
     const int consumer = __shfl_sync(~0u, threadIdx.x / 128, 0);
     if (consumer == CONSUMERS) {
       ${registers && `keepRegisters<${registers.producer}>();`}
-      if (threadIdx.x % 128 == 0) produce(a, b, {batchedA, batchedB}, schedule, ring);
+      if (threadIdx.x % 128 == 0) produce(a, b, batchedA, batchedB, schedule, ring);
     } else {
       ${registers && `takeRegisters<${registers.consumer}>();`}
       ${consumerLoop(roles)}

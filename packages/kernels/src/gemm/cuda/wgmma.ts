@@ -12,7 +12,7 @@ import type { Variant } from "../../family.js";
 import type { KernelCode } from "../../kernel.js";
 import { code, times } from "../../source-text.js";
 import { constants, type Parameter, scalar } from "./entry-point.js";
-import { cacheBytesPerCycle, estimatePacking, estimateTiled } from "./estimate.js";
+import { estimatePacking, estimateTiled, softMaximum } from "./estimate.js";
 import {
   clusterInstructions,
   memoryBarriers,
@@ -23,6 +23,7 @@ import {
   warpgroupTeam,
 } from "./hopper-instructions.js";
 import { allowsVector, type Input, inputsOf, widestVector } from "./inputs.js";
+import { writeMatrixSums } from "./matrix-sums.js";
 import { packing, placementOf } from "./packing.js";
 import { fitsIndex, sharings } from "./schedule.js";
 import { hasSupportedTypes, matchesSignature, signatureOf } from "./signature.js";
@@ -101,7 +102,7 @@ function emit(parameters: WgmmaParameters): KernelCode {
 
       ${consumerProduct(clustered)}
 
-      ${bulkStore && outbox}`,
+      ${bulkStore ? outbox : writeMatrixSums}`,
     preparations: inputs
       .filter((input) => isPacked(input, parameters))
       .map((input) => packing(input, parameters[`vector${input.suffix}`], parameters)),
@@ -146,7 +147,7 @@ function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | unde
     constraints: [
       "consumers == 2 and tileM <= 128 if alternate else consumers == (2 if tileM == 256 else tileM / 64)",
       `(64 if alternate else 0) <= ${sums} <= (96 if consumers == 3 else 192)`,
-      "clusterM * clusterN <= 2",
+      "clusterM * clusterN < 4 or tileM * tileN <= 128 * 128 and not alternate",
       "resident == 1 or not alternate and tileM + tileN <= 192",
     ],
   };
@@ -173,20 +174,23 @@ function estimateMicros(
   problem: GemmProblem,
   device: DeviceInfo,
 ): number {
-  const { tileM, tileN, clusterM, clusterN, alternate, bulkStore } = parameters;
+  const { tileM, tileN, clusterM, clusterN, alternate, resident, bulkStore } = parameters;
   const { schedule, stages, clustered } = planOf(parameters);
-  const multiplying = (tileM / 16) * Math.max(tileN / 2, 20 + tileN / 3);
-  const fetching = ((tileM / clusterN + tileN / clusterM) * tileK * 2) / cacheBytesPerCycle;
-  const step = (multiplying ** 4 + fetching ** 4) ** 0.25;
-  const storing = 400 + (tileM * tileN) / (bulkStore ? 32 : 6);
+  const stepBytes = (tileM / clusterN + tileN / clusterM) * tileK * 2;
+  // Every byte moved costs power, and so clock speed, even when the products hide it.
+  const moving = 0.1 * (tileM + tileN) + 0.0005 * stepBytes;
+  const storing = 200 + tileM * tileN * (bulkStore ? 0.02 : 0.2);
   const costs = {
-    step,
-    loneStep: Math.max(step, 1300 / (stages - 1)),
-    piece: alternate ? storing / 3 : storing,
+    step: (tileM / 16) * softMaximum(tileN / 2, 8 + tileN / 3) + moving,
+    stepLatency: 130 + 1000 / (stages - 1),
+    stepBytes,
+    piece: alternate ? 0.2 * storing : storing,
+    partial: 130 + 0.06 * tileM * tileN,
     occupancy: 1,
   };
   const packed = inputsOf(parameters).filter((input) => isPacked(input, parameters));
-  const starting = 1 + (clustered ? 0.3 : 0) + (alternate ? storing / 1200 : 0);
+  const starting =
+    (resident > 1 ? 0.25 : 0.95) + (clustered ? 0.2 : 0) + (alternate ? storing / 2000 : 0);
   return (
     starting +
     estimateTiled(schedule, costs, problem, device) +

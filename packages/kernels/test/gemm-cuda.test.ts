@@ -1,0 +1,152 @@
+import { bindKernel, gemmFamily, resolveKernel, seededRandom } from "@kernelpick/kernels";
+import { buildSpace, holds } from "@kernelpick/predicates";
+import { formatProblem, gemm } from "@kernelpick/problem-key";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { describeCudaCompiler } from "../../../test/devices.js";
+import {
+  ampere,
+  cudaVariants,
+  hopper,
+  randomCases,
+  randomProblem,
+  turing,
+  types,
+} from "./gemm-cuda-cases.js";
+
+const cards = [turing, ampere, hopper];
+
+function variantNamed(name: string) {
+  const variant = cudaVariants.find((candidate) => candidate.name === name);
+  if (!variant) throw new Error(`no variant is named ${name}`);
+  return variant;
+}
+
+describeCudaCompiler((compiler) => {
+  const samples = [
+    { name: "cuda-simt", card: turing, count: 2 },
+    { name: "cuda-simt", card: hopper, count: 1 },
+    { name: "cuda-mma", card: ampere, count: 3 },
+    { name: "cuda-wgmma", card: hopper, count: 5 },
+    { name: "cuda-thin", card: turing, count: 1 },
+    { name: "cuda-thin", card: hopper, count: 2 },
+    { name: "cuda-direct", card: hopper, count: 1 },
+    { name: "cuda-universal", card: turing, count: 1 },
+  ];
+  test.each(samples)(
+    "$name compiles for $card.architecture",
+    async ({ name, card, count }) => {
+      const options = { count, largest: 300, random: seededRandom(3) };
+      const cases = randomCases(variantNamed(name), card, options);
+      expect(cases).toHaveLength(count);
+      for (const { choice } of cases) {
+        const { source, launches } = resolveKernel(gemmFamily, choice);
+        const cubin = Buffer.from(await compiler.compile(source, card.architecture));
+        for (const { entry } of launches) expect(cubin.includes(`.text.${entry}`)).toBe(true);
+      }
+    },
+    120_000,
+  );
+});
+
+describe("defaults", () => {
+  test.each(cards)("on $architecture all apply, and lie in their spaces", (device) => {
+    const random = seededRandom(5);
+    for (let round = 0; round < 25; round++) {
+      const problem = randomProblem(random, 6000);
+      const choices = gemmFamily.defaults(problem, device);
+      expect(choices.length, formatProblem(problem)).toBeGreaterThan(1);
+      for (const { variant: name, parameters } of choices) {
+        const variant = variantNamed(name);
+        const space = variant.space(problem, device);
+        expect(space && buildSpace(space).contains(parameters)).toBe(true);
+        expect(holds(variant.predicate(parameters), { ...problem, device })).toBe(true);
+      }
+    }
+  });
+
+  test.each([
+    { fields: { m: 4096, n: 4096, k: 4096 }, card: hopper, first: "cuda-simt" },
+    { fields: { m: 4096, n: 4096, k: 4096, type: "f16" }, card: hopper, first: "cuda-wgmma" },
+    { fields: { m: 4096, n: 4096, k: 4096, type: "f16" }, card: ampere, first: "cuda-mma" },
+    { fields: { m: 4096, n: 4096, k: 4096, type: "f16" }, card: turing, first: "cuda-simt" },
+    { fields: { m: 4096, n: 1, k: 4096 }, card: hopper, first: "cuda-thin" },
+    { fields: { m: 2, n: 2, k: 2, batch: 70000 }, card: hopper, first: "cuda-direct" },
+  ])("$first leads on $card.architecture for $fields", ({ fields, card, first }) => {
+    expect(gemmFamily.defaults(gemm(fields), card)[0]?.variant).toBe(first);
+  });
+
+  test("the last resort applies at every size", () => {
+    const size = fc.oneof(fc.nat(40), fc.nat(2 ** 17), fc.constant(2 ** 31 + 1));
+    const sizes = fc
+      .record({ m: size, n: size, k: size, batch: size })
+      .filter((all) => Object.values(all).reduce((all, one) => all * (one || 1), 1) < 2 ** 50);
+    fc.assert(
+      fc.property(
+        sizes,
+        fc.constantFrom(...types),
+        fc.constantFrom(...cards),
+        (fields, type, device) => {
+          const [choice] = gemmFamily.defaults(gemm({ m: 9, n: 9, k: 9, type }), device).slice(-1);
+          const predicate = variantNamed(choice?.variant ?? "").predicate(choice?.parameters ?? {});
+          expect(holds(predicate, { ...gemm({ ...fields, type }), device })).toBe(true);
+        },
+      ),
+    );
+  });
+});
+
+describe("every variant", () => {
+  test.each(cudaVariants)("$name launches within a card's limits", (variant) => {
+    const random = seededRandom(11);
+    const cases = cards.flatMap((card) =>
+      randomCases(variant, card, { count: 12, largest: 20_000, random }).map((of) => ({
+        ...of,
+        card,
+      })),
+    );
+    expect(cases.length).toBeGreaterThan(0);
+    for (const { problem, choice, card } of cases) {
+      const kernel = resolveKernel(gemmFamily, choice);
+      const bound = bindKernel(kernel, problem, card);
+      const range = { buffer: { bytes: 0, dispose() {} }, offset: 0, bytes: 0 };
+      const names = ["a", "b", "c", "bias", ...bound.scratch.map(({ name }) => name)];
+      const buffers = Object.fromEntries(names.map((name) => [name, range]));
+      for (const launch of bound.dispatches({ dispose() {} }, buffers)) {
+        expect(launch.sharedBytes, kernel.name).toBeLessThanOrEqual(
+          card.limits.sharedBytesPerGroup,
+        );
+        expect(launch.block?.[0], kernel.name).toBeLessThanOrEqual(card.limits.threadsPerGroup);
+        expect(launch.grid[0] % (launch.cluster?.[0] ?? 1), kernel.name).toBe(0);
+        expect(launch.overlapsPrevious, kernel.name).toBe(card === hopper);
+      }
+      expect(variant.estimateMicros?.(choice.parameters, problem, card)).toBeGreaterThan(0);
+    }
+  });
+
+  test.each(["cuda-simt", "cuda-mma", "cuda-wgmma", "cuda-thin"])(
+    "%s shares one source among its ways of splitting k",
+    (name) => {
+      const options = { count: 1, largest: 300, random: seededRandom(2) };
+      const sources = randomCases(variantNamed(name), hopper, options).flatMap(({ choice }) =>
+        ["none", "split", "stream"].map((sharing) => {
+          const parameters = { ...choice.parameters, sharing };
+          return resolveKernel(gemmFamily, { variant: name, parameters }).source;
+        }),
+      );
+      expect(new Set(sources).size).toBe(1);
+    },
+  );
+});
+
+test("a kernel made for one card is refused on a card without its features", () => {
+  const problem = gemm({ m: 512, n: 512, k: 512, type: "f16" });
+  for (const [newer, older] of [
+    [hopper, ampere],
+    [ampere, turing],
+  ] as const) {
+    const [choice] = gemmFamily.defaults(problem, newer);
+    const predicate = variantNamed(choice?.variant ?? "").predicate(choice?.parameters ?? {});
+    expect(holds(predicate, { ...problem, device: older })).toBe(false);
+  }
+});
