@@ -4,7 +4,14 @@ const mayImport = {
   report: ["selector", "kernel-cache-nearest", "problem-key"],
   workloads: ["shape-inference", "problem-key"],
   runtime: ["selector", "kernels", "gpu-backend", ...core],
-  autotune: ["selector", "kernels", "gpu-backend", "kernel-cache-nearest", "decision-tree", ...core],
+  autotune: [
+    "selector",
+    "kernels",
+    "gpu-backend",
+    "kernel-cache-nearest",
+    "decision-tree",
+    ...core,
+  ],
   selector: ["kernels", "decision-tree", "kernel-cache-nearest", ...core],
   kernels: ["fft-planner", "gpu-backend", ...core],
   "kernel-cache-nearest": ["problem-key"],
@@ -42,7 +49,10 @@ const forbidden = [
   {
     name: "root-entries-run-in-a-browser",
     from: { path: "^packages/[^/]+/src/index\\.ts$" },
-    to: { path: "^(node:)?(fs|path|os|url|module|crypto|zlib|stream|child_process)(/|$)", reachable: true },
+    to: {
+      path: "^(node:)?(fs|path|os|url|module|crypto|zlib|stream|child_process)(/|$)",
+      reachable: true,
+    },
   },
   {
     name: "no-cycles",

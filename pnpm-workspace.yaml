@@ -2,6 +2,7 @@
 packages:
   - packages/*
   - apps/*
+  - examples
 
 # Each of these ships its binary in a registry package and needs no install script.
 ignoredBuiltDependencies:

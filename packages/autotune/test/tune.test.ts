@@ -162,9 +162,9 @@ describe("the budget", () => {
     expect(sweepMicros(sweep(777), { tile: tile ?? 1 })).toBeLessThan(13);
   });
 
-  test("several runners share the work", async () => {
+  test("several runners share the work, even of one problem", async () => {
     const runners = [simulatedRunner(), simulatedRunner()] as const;
-    await simulate([64, 4096], { runners, families, budgetSeconds: 2 });
+    await simulate([64], { runners, families, budgetSeconds: 2 });
     const tried = runners.flatMap((runner) => searched(runner, 64));
     expect(new Set(tried).size).toBe(tried.length);
     expect(runners[0].jobs.length / runners[1].jobs.length).toBeCloseTo(1, 0);

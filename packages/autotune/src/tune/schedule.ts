@@ -1,5 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
+import pLimit from "p-limit";
 import type { Entrant, Job, Runner } from "../runner/runner.js";
 import { withTimeLimit } from "../time-limit.js";
 import type { Run } from "./run.js";
@@ -30,13 +31,15 @@ const pollMilliseconds = 50;
  */
 export async function runBatches(run: Run, next: BatchSource, end: () => number): Promise<void> {
   const phase = new AbortController();
+  // A source that is busy preparing for one runner would tell another that nothing is left.
+  const inTurn = pLimit(1);
   const over = (): boolean => run.signal.aborted || performance.now() >= end();
 
   async function lane(runner: Runner): Promise<void> {
     const waiting = new Map<Batch, Promise<Batch>>();
     const compile = (entrant: Entrant): Promise<void> => runner.compile(entrant, phase.signal);
     while (!over() && !phase.signal.aborted) {
-      const batch = waiting.size <= runner.parallelCompiles ? await next() : undefined;
+      const batch = waiting.size <= runner.parallelCompiles ? await inTurn(next) : undefined;
       if (batch)
         waiting.set(
           batch,
