@@ -97,6 +97,7 @@ export function warpgroupProducts(type: string, columns: number): string {
       times(Math.min(8, count - 8 * row), (index) => item(8 * row + index)).join(", "),
     );
   const [a, b, transposeA, transposeB] = times(4, (index) => `%${count + index}`);
+  const [depth, transposes] = type === "tf32" ? [8, ""] : [16, `, ${transposeA}, ${transposeB}`];
   return code`
     __device__ void beginProducts() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
     __device__ void commitProducts() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
@@ -107,12 +108,12 @@ export function warpgroupProducts(type: string, columns: number): string {
     // Stops the compiler moving a use of the sum across the products that run in the background.
     __device__ void pinSum(float& sum) { asm volatile("" : "+f"(sum) :: "memory"); }
 
-    // Starts adding the product of 64 x 16 of A and 16 x ${columns} of B to the sums.
+    // Starts adding the product of 64 x ${depth} of A and ${depth} x ${columns} of B to the sums.
     __device__ void startProduct(float* d, unsigned long long a, unsigned long long b) {
       asm volatile(
-          "wgmma.mma_async.sync.aligned.m64n${columns}k16.f32.${type}.${type} {"
+          "wgmma.mma_async.sync.aligned.m64n${columns}k${depth}.f32.${type}.${type} {"
           "${inRows((index) => `%${index}`).join(', "\n"')}"
-          "}, ${a}, ${b}, 1, 1, 1, ${transposeA}, ${transposeB};"
+          "}, ${a}, ${b}, 1, 1, 1${transposes};"
           : ${inRows((index) => `"+f"(d[${index}])`).join(",\n  ")}
           : "l"(a), "l"(b), "n"(int(!TileA::ALONG_K)), "n"(int(!TileB::ALONG_K)));
     }`;

@@ -99,14 +99,8 @@ const shortFragments = code`
   }`;
 
 function wideFragments(type: MmaType): string {
-  const toWord =
-    type === "f64"
-      ? "__device__ Word toWord(Input value) { return value; }"
-      : code`
-        // The matrix unit drops the low 13 bits, so adding half their range rounds to nearest.
-        __device__ Word toWord(Input value) { return __float_as_uint(value) + (isfinite(value) ? 0x1000 : 0); }`;
   return code`
-    ${toWord}
+    __device__ Word toWord(Input value) { return ${type === "tf32" ? "roundForTf32(value)" : "value"}; }
 
     template <bool IS_A, class Tile>
     __device__ void loadFragment(Word* words, Tile& tile, int outer, int k) {

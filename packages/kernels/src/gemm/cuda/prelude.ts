@@ -39,6 +39,10 @@ const bfloat = code`
 
   __device__ float widen(Bfloat value) { return __uint_as_float((unsigned)value.bits << 16); }`;
 
+const tf32 = code`
+  // The matrix units drop the low 13 bits, so adding half their range rounds to nearest.
+  __device__ unsigned roundForTf32(float value) { return __float_as_uint(value) + (isfinite(value) ? 0x1000 : 0); }`;
+
 const shortTypes: Partial<Record<ElementType, { name: string; definition: string }>> = {
   f16: { name: "Half", definition: half },
   bf16: { name: "Bfloat", definition: bfloat },
@@ -47,7 +51,7 @@ const shortTypes: Partial<Record<ElementType, { name: string; definition: string
 function elements({ type, typeC }: Signature, index: IndexType): string {
   const [input, output] = [shortTypes[type], shortTypes[typeC]];
   return code`
-    ${input?.definition}
+    ${type === "tf32" ? tf32 : input?.definition}
 
     using Input = ${input?.name ?? sumType(type)};
     using Output = ${output?.name ?? sumType(typeC)};

@@ -5,23 +5,27 @@ import type { Placement } from "./inputs.js";
 /** The copy engine takes 16-bit matrices whose lines and batches start at multiples of this. */
 export const mappedVector = 8;
 
-/** A batch of 16-bit matrices for the copy engine, moved `boxLines` lines of 64 elements at a time. */
+/** The copy engine moves lines of this length, which is also the span of the swizzle. */
+export const lineBytes = 128;
+
+/** A batch of matrices for the copy engine, moved `boxLines` lines at a time. */
 export function tensorMap(
   name: string,
   { buffer, leading, stride }: Placement,
   extents: readonly [contiguous: string, lines: string],
-  boxLines: number,
+  { elementBytes, boxLines }: { readonly elementBytes: 2 | 4; readonly boxLines: number },
 ): Parameter {
+  const strides = [leading, `(${stride} if ${stride} != 0 else ${leading})`];
   return {
     declaration: `const __grid_constant__ TensorMap ${name}`,
     argument: {
       tensorMap: buffer,
-      elementBytes: 2,
+      elementBytes,
       // A matrix that the whole batch shares is described once.
       extents: [...extents, `batch if ${stride} != 0 else 1`],
-      strideBytes: [`2 * ${leading}`, `2 * (${stride} if ${stride} != 0 else ${leading})`],
-      box: [64, boxLines, 1],
-      swizzleBytes: 128,
+      strideBytes: strides.map((elements) => `${elementBytes} * ${elements}`),
+      box: [lineBytes / elementBytes, boxLines, 1],
+      swizzleBytes: lineBytes,
     },
   };
 }

@@ -1,7 +1,8 @@
-import type { Input } from "./inputs.js";
+import { elementBytes } from "@kernelpick/problem-key";
+import { type Input, inputsOf } from "./inputs.js";
 import type { Schedule, Sharing } from "./schedule.js";
 import type { Signature } from "./signature.js";
-import { mappedVector } from "./tensor-maps.js";
+import { lineBytes, mappedVector } from "./tensor-maps.js";
 import type { Roles } from "./wgmma-source.js";
 
 export type WgmmaParameters = Signature & {
@@ -24,7 +25,6 @@ export type WgmmaParameters = Signature & {
   readonly sharing: Sharing;
 };
 
-export const tileK = 64;
 const sharedBytesPerUnit = 228 * 1024;
 /** The driver reserves a KiB for each block, and aligning the stages may waste another. */
 const reservedBytes = 1024;
@@ -48,13 +48,13 @@ export function planOf(parameters: WgmmaParameters): Plan {
   const { tileM, tileN, consumers, alternate, clusterM, clusterN, resident, bulkStore } =
     parameters;
   const strips = tileM / 64 / (alternate ? 1 : consumers);
-  const stageBytes = (tileM + tileN) * tileK * 2;
+  const stageBytes = (tileM + tileN) * lineBytes;
   const room = sharedBytesPerUnit / resident - reservedBytes - alignmentBytes - barrierBytes;
   const stagesBeside = (outboxBytes: number): number =>
     Math.min(mostStages, Math.floor((room - consumers * outboxBytes) / stageBytes));
   // Wide buffers for C save barriers, but are not worth a stage.
   const [narrow = 0, wide = 0] = [32, 64].map((columns) =>
-    bulkStore ? 2 * 128 * Math.min(columns, tileN) : 0,
+    bulkStore ? 2 * lineBytes * Math.min(columns, tileN) : 0,
   );
   const outboxBytes = stagesBeside(wide) === stagesBeside(narrow) ? wide : narrow;
   const stages = stagesBeside(outboxBytes);
@@ -77,7 +77,7 @@ export function planOf(parameters: WgmmaParameters): Plan {
     schedule: {
       tileM: tileM * clusterM,
       tileN: tileN * clusterN,
-      tileK,
+      tileK: lineBytes / elementBytes(parameters.type),
       sharing: parameters.sharing,
       // A cluster lies within one group of multiprocessors, so clusters of four leave a few over.
       fill: blocksPerWorker === 4 ? 0.245 : 1 / blocksPerWorker,
@@ -85,6 +85,13 @@ export function planOf(parameters: WgmmaParameters): Plan {
       persistent: true,
     },
   };
+}
+
+/** The inputs as the copy engine finds them: packing turns TF32 ones along k. */
+export function mappedInputsOf(
+  layout: Pick<Signature, "type" | "transA" | "transB">,
+): readonly [Input, Input] {
+  return inputsOf(layout.type === "tf32" ? { transA: "T", transB: "N" } : layout);
 }
 
 export function isPacked({ suffix }: Input, parameters: WgmmaParameters): boolean {

@@ -7,7 +7,7 @@ import { code } from "../../source-text.js";
 import { forEachPiece } from "./schedule.js";
 
 export const swizzledTiles = code`
-  // A tile in shared memory: lines of 64 elements, swizzled in groups of eight. One that runs along
+  // A tile in shared memory: lines of 128 bytes, swizzled in groups of eight. One that runs along
   // k has a line for each row; the other kind is strips of 64 rows with a line for each k.
   // The SHARERS blocks that need the same tile each fetch a part of it for all.
   template <int OUTER, bool ALONG_K_, int SHARERS_>
@@ -27,7 +27,7 @@ export const swizzledTiles = code`
       }
     }
 
-    // Tells wgmma where a slice of 16 k lies, in units of 16 bytes: its start, the way to the next
+    // Tells wgmma where a quarter of the step lies, in units of 16 bytes: its start, the way to the next
     // strip, the way to the next eight lines, and that the swizzle spans 128 bytes.
     __device__ static unsigned long long describe(unsigned tile, int slice) {
       constexpr unsigned SLICE = (ALONG_K ? 32 : 16 * 128) / 16, STRIP = ALONG_K ? 1 : STRIP_BYTES / 16;
@@ -128,7 +128,7 @@ export function consumerProduct(clustered: boolean): string {
         awaitPhase(ring.filled(ring.stage), ring.parity);
         beginProducts();
         #pragma unroll
-        for (int slice = 0; slice < TILE_K / 16; slice++) {
+        for (int slice = 0; slice < 4; slice++) {
           #pragma unroll
           for (int strip = 0; strip < STRIPS; strip++) {
             startProduct(sums + strip * Layout::PER_STRIP,

@@ -27,9 +27,10 @@ import { writeMatrixSums } from "./matrix-sums.js";
 import { packing, placementOf } from "./packing.js";
 import { fitsIndex, sharings } from "./schedule.js";
 import { hasSupportedTypes, matchesSignature, signatureOf } from "./signature.js";
-import { allowsBulkStore, isMappable, mappedVector, tensorMap } from "./tensor-maps.js";
+import { allowsBulkStore, isMappable, lineBytes, mappedVector, tensorMap } from "./tensor-maps.js";
+import { tf32Packing } from "./tf32-packing.js";
 import { emitTiled, fixed } from "./tiled-kernel.js";
-import { isPacked, planOf, tileK, type WgmmaParameters } from "./wgmma-plan.js";
+import { isPacked, mappedInputsOf, planOf, type WgmmaParameters } from "./wgmma-plan.js";
 import {
   consumerProduct,
   outbox,
@@ -43,13 +44,10 @@ function mappedInput(input: Input, parameters: WgmmaParameters): Parameter[] {
   const { tileM, tileN, clusterM, clusterN } = parameters;
   const [outer, sharers] = input.outer === "m" ? [tileM, clusterN] : [tileN, clusterM];
   const placement = placementOf(input, isPacked(input, parameters));
+  const boxLines = (input.alongK ? outer : lineBytes / 2) / sharers;
+  const box = { elementBytes: parameters.type === "tf32" ? 4 : 2, boxLines } as const;
   return [
-    tensorMap(
-      input.name,
-      placement,
-      [input.contiguous, input.lines],
-      (input.alongK ? outer : tileK) / sharers,
-    ),
+    tensorMap(input.name, placement, [input.contiguous, input.lines], box),
     scalar("int", `batched${input.suffix}`, `1 if ${input.stride} != 0 else 0`),
   ];
 }
@@ -58,20 +56,18 @@ function emit(parameters: WgmmaParameters): KernelCode {
   const { tileM, tileN, consumers, alternate, clusterM, clusterN, bulkStore, type } = parameters;
   const plan = planOf(parameters);
   const { threads, strips, stages, clustered, blocksPerWorker } = plan;
-  const inputs = inputsOf(parameters);
+  const inputs = mappedInputsOf(parameters);
   const teams = blocksPerWorker * (alternate ? 1 : consumers);
-  const mapC = tensorMap(
-    "mapC",
-    { buffer: "c", leading: "ldc", stride: "strideC" },
-    ["m", "n"],
-    16,
-  );
+  const mapC = tensorMap("mapC", { buffer: "c", leading: "ldc", stride: "strideC" }, ["m", "n"], {
+    elementBytes: 2,
+    boxLines: 16,
+  });
   return emitTiled({
     signature: parameters,
     schedule: plan.schedule,
     summary: `GEMM with wgmma: the copy engine feeds tiles of ${tileM} x ${tileN} to warpgroups that stay resident.`,
     constants: constants(
-      { TILE_M: tileM, TILE_N: tileN, TILE_K: tileK, STAGES: stages },
+      { TILE_M: tileM, TILE_N: tileN, TILE_K: plan.schedule.tileK, STAGES: stages },
       { CLUSTER_M: clusterM, CLUSTER_N: clusterN, CONSUMERS: consumers, STRIPS: strips },
       { THREADS: threads, TEAMS: teams, OUTBOX_BYTES: plan.outboxBytes },
     ),
@@ -103,9 +99,13 @@ function emit(parameters: WgmmaParameters): KernelCode {
       ${consumerProduct(clustered)}
 
       ${bulkStore ? outbox : writeMatrixSums}`,
-    preparations: inputs
+    preparations: inputsOf(parameters)
       .filter((input) => isPacked(input, parameters))
-      .map((input) => packing(input, parameters[`vector${input.suffix}`], parameters)),
+      .map((input) =>
+        type === "tf32"
+          ? tf32Packing(input, parameters)
+          : packing(input, parameters[`vector${input.suffix}`], parameters),
+      ),
     operands: [
       ...inputs.map((input) => mappedInput(input, parameters)),
       ...(bulkStore ? [[mapC]] : []),
@@ -119,12 +119,15 @@ function emit(parameters: WgmmaParameters): KernelCode {
 }
 
 function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
-  const applies = hasSupportedTypes(problem) && elementBytes(problem.type) === 2;
+  const isShort = elementBytes(problem.type) === 2;
+  const applies = hasSupportedTypes(problem) && (isShort || problem.type === "tf32");
   if (!applies || !device.features.includes("wgmma")) return undefined;
-  const [a, b] = inputsOf(problem);
-  const vector = (input: Input): number =>
-    holds(isMappable(input), problem) ? mappedVector : widestVector(input, problem);
-  const bulkStore = problem.typeC === problem.type && holds(allowsBulkStore, problem);
+  const [a, b] = mappedInputsOf(problem);
+  const vector = (input: Input): number => {
+    if (!isShort) return 1;
+    return holds(isMappable(input), problem) ? mappedVector : widestVector(input, problem);
+  };
+  const bulkStore = isShort && problem.typeC === problem.type && holds(allowsBulkStore, problem);
   const sums = "tileM * tileN / 128 / (1 if alternate else consumers)";
   return {
     parameters: {
@@ -176,7 +179,7 @@ function estimateMicros(
 ): number {
   const { tileM, tileN, clusterM, clusterN, alternate, resident, bulkStore } = parameters;
   const { schedule, stages, clustered } = planOf(parameters);
-  const stepBytes = (tileM / clusterN + tileN / clusterM) * tileK * 2;
+  const stepBytes = (tileM / clusterN + tileN / clusterM) * lineBytes;
   // Every byte moved costs power, and so clock speed, even when the products hide it.
   const moving = 0.1 * (tileM + tileN) + 0.0005 * stepBytes;
   const storing = 200 + tileM * tileN * (bulkStore ? 0.02 : 0.2);
