@@ -381,6 +381,24 @@ importers:
         specifier: 6.4.3
         version: 6.4.3(vega@6.4.0)
 
+  packages/runtime:
+    dependencies:
+      '@kernelpick/gpu-backend':
+        specifier: workspace:^
+        version: link:../gpu-backend
+      '@kernelpick/kernels':
+        specifier: workspace:^
+        version: link:../kernels
+      '@kernelpick/predicates':
+        specifier: workspace:^
+        version: link:../predicates
+      '@kernelpick/problem-key':
+        specifier: workspace:^
+        version: link:../problem-key
+      '@kernelpick/selector':
+        specifier: workspace:^
+        version: link:../selector
+
   packages/selector:
     dependencies:
       '@kernelpick/decision-tree':
