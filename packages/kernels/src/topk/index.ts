@@ -1,6 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { holds } from "@kernelpick/predicates";
-import type { TopkProblem } from "@kernelpick/problem-key";
+import { type TopkProblem, topk } from "@kernelpick/problem-key";
 import { defineKernel } from "../define-kernel.js";
 import type { Family } from "../family.js";
 import type { KernelChoice } from "../kernel.js";
@@ -14,7 +14,7 @@ import { pages } from "./gpu/pages.js";
 import { radix } from "./gpu/radix.js";
 import { sieve } from "./gpu/sieve.js";
 import { wgslDialect } from "./gpu/wgsl.js";
-import { countLines, isValueType, topkOperands, topkWork } from "./operands.js";
+import { countLines, isValueType, topkOperands, topkWork, valueTypes } from "./operands.js";
 import { watAlgorithms } from "./wat/variants.js";
 
 /** Each language's last algorithm is its last resort. */
@@ -33,6 +33,7 @@ export const topkFamily: Family<TopkProblem> = defineKernel({
   name: "topk",
   sizes: ["rows", "n", "k", "inner"],
   variants: algorithms,
+  specimens: valueTypes.map((type) => topk({ n: 1, k: 1, type })),
   refusal: (problem, device) =>
     refuseAnywhere(problem) ?? (device && refuseDevice(problem, device)),
   defaults,

@@ -3,7 +3,7 @@ import { roundTo } from "../storage.js";
 import type { ValueType } from "./operands.js";
 
 /** The value at one place of a line, where `share` runs from 0 at its start to 1 at its end. */
-type Draw = (random: Random, share: number) => number;
+type Draw = (random: Random, share: number, type: ValueType) => number;
 
 function normal(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
@@ -17,11 +17,11 @@ function among(values: readonly number[]): Draw {
 /** Puts one of the `values` in place of about every hundredth random one. */
 function sprinkled(values: readonly number[]): Draw {
   const special = among(values);
-  return (random, share) => (random() < 0.01 ? special(random, share) : normal(random));
+  return (random, share, type) => (random() < 0.01 ? special(random, share, type) : normal(random));
 }
 
-/** The least positive number of each type: hardware that flushes it to zero would misorder it. */
-const subnormals = [2 ** -149, 2 ** -133, 2 ** -24].flatMap((value) => [value, -value]);
+/** Hardware that flushes subnormal numbers to zero would take multiples of these for ties. */
+const leastPositive = { f32: 2 ** -149, bf16: 2 ** -133, f16: 2 ** -24 };
 
 /** The kinds of line that kernels are checked on. Those that find the most faults come first. */
 const draws = {
@@ -35,7 +35,7 @@ const draws = {
   "signed zeros": (random) => (random() < 0.5 ? 0 : -0),
   "only NaNs": () => Number.NaN,
   extremes: among([Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY]),
-  subnormals: among(subnormals),
+  subnormals: (random, _, type) => Math.round(8 * normal(random)) * leastPositive[type],
 } satisfies Record<string, Draw>;
 
 export type LineKind = keyof typeof draws;
@@ -52,7 +52,7 @@ export function drawLine(
   const draw: Draw = draws[kind];
   const bits = new Uint32Array(line.buffer, line.byteOffset, line.length);
   for (let index = 0; index < line.length; index++) {
-    const value = draw(random, index / line.length);
+    const value = draw(random, index / line.length, type);
     // NaNs of either sign and any payload are one value, and a comparison of bits must say so too.
     if (Number.isNaN(value)) bits[index] = 0x7fc00000 | ((2 ** 32 * random()) & 0x8000ffff);
     else line[index] = roundTo(type, value);

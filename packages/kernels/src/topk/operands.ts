@@ -3,7 +3,8 @@ import type { Operand, Work } from "../family.js";
 import { storageBytes } from "../storage.js";
 
 /** The types that TopK kernels order. */
-export type ValueType = "f32" | "f16" | "bf16";
+export const valueTypes = ["f32", "f16", "bf16"] as const;
+export type ValueType = (typeof valueTypes)[number];
 
 /** The bits of each type's infinity. Every greater magnitude is a NaN. */
 export const infinityBits: Readonly<Record<ValueType, number>> = {

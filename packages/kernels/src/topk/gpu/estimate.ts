@@ -1,6 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { TopkProblem } from "@kernelpick/problem-key";
-import { topkWork } from "../operands.js";
+import { countLines, topkWork } from "../operands.js";
 
 /** What one launch does. */
 export interface Stage {
@@ -40,7 +40,8 @@ export function stageMicros(stage: Stage, { computeUnits, limits }: DeviceInfo):
 
 /** The traffic when a warp reads along a line: values that lie apart each cost part of a sector. */
 export function bytesAlongLines(problem: TopkProblem): number {
-  return topkWork(problem).bytes * Math.min(problem.inner, 4);
+  const { bytes } = topkWork(problem);
+  return Math.min(bytes * problem.inner, Math.max(bytes, 18 * countLines(problem) * problem.n));
 }
 
 /** A thread's share of sorting entries by merging. */

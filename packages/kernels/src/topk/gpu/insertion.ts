@@ -33,7 +33,7 @@ const body = code`
   if (line >= sizes.lines) { return; }
   let start = startOf(line, sizes.n);
   var best: array<Entry, SLOTS>;
-  for (var first = 0u; first < sizes.n; first += TILE) {
+  for (var first = 0u; first < sizes.n; first += ITEMS) {
     let tile = unpack(fetch(start, first, sizes.n), first, sizes.n);
     for (var item = 0u; item < ITEMS; item++) {
       var entry = tile[item];
@@ -82,7 +82,7 @@ export function insertion(dialect: Dialect): Algorithm<Parameters> {
     guess: (problem) => ({
       ...layoutOf(problem),
       threads: 128,
-      items: 8,
+      items: problem.n > 8 ? 16 : 8,
       slots: slotsFor(problem.k),
     }),
     predicate: (parameters) =>

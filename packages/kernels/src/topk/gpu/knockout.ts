@@ -16,7 +16,7 @@ import {
   powerOfTwo,
   spaceFor,
 } from "./launching.js";
-import { inputTiles, lineAccess, widthOf } from "./tiles.js";
+import { inputTiles, lineAccess, tileSearch, widthOf } from "./tiles.js";
 
 type Parameters = Layout & {
   /** The threads that share a line, all in one subgroup. */
@@ -66,19 +66,14 @@ const shortcut = code`
 
   // Gives each entry that reaches the bar a lane, which counts its betters. Fails if too many do.
   fn rankFinalists(line: u32, tile: Tile) -> bool {
-    let bar = findBar(tile);
-    var own = 0u;
-    for (var item = 0u; item < ITEMS; item++) { own += u32(tile[item].key >= bar); }
-    let count = subgroupAdd(own);
+    var own = reaching(tile, 0u, Entry(findBar(tile), 0u));
+    let count = subgroupAdd(countOneBits(own));
     let first = thread - thread % LANES;
-    var slot = first + subgroupExclusiveAdd(own);
-    if (count <= LANES) {
-      for (var item = 0u; item < ITEMS; item++) {
-        if (tile[item].key >= bar) {
-          finalists[slot] = tile[item];
-          slot++;
-        }
-      }
+    var slot = first + subgroupExclusiveAdd(countOneBits(own));
+    for (; own != 0 && count <= LANES; slot++) {
+      let item = 31 - countLeadingZeros(own);
+      finalists[slot] = entryAt(tile, 0u, item);
+      own ^= 1u << item;
     }
     subgroupBarrier();
     if (count > LANES) { return false; }
@@ -110,7 +105,7 @@ function emit(parameters: Parameters, dialect: Dialect): KernelCode {
       lineAccess(parameters),
       inputTiles(parameters, parameters.items, "LANES"),
       rounds,
-      ...(parameters.shortcut ? [shortcut] : []),
+      ...(parameters.shortcut ? [tileSearch(parameters.items), shortcut] : []),
     ],
     entryPoints: [{ name: "knockOut", comment: "Each subgroup holds one line.", body }],
   };

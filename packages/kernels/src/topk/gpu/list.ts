@@ -60,7 +60,7 @@ export const sorting: string = code`
 
 /** Needs `windows`. Its bins must be empty and `extremes` zero, as it leaves them. */
 export const thinning: string = code`
-  const BATCH = 4u;
+  const BATCH = 2u;
 
   var<workgroup> listed: atomic<u32>;
 
@@ -119,6 +119,8 @@ export const thinning: string = code`
       var staying = 0u;
       for (var item = 0u; item < BATCH; item++) {
         let slot = first + item * THREADS + thread;
+        // Dawn does not zero a variable afresh in each turn of a loop.
+        batch[item] = Entry(0u, 0u);
         if (slot < count) { batch[item] = list[slot]; }
         staying += u32(!beats(bar, batch[item]));
       }

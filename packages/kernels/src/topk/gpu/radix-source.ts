@@ -59,7 +59,7 @@ const countDigits = code`
   let window = windowOf(line);
   clearBins();
   if (agreed(u32(isSettled(window))) == 1) { return; }
-  for (var first = begin; first < end; first += TILE) {
+  for (var first = begin; first < end; first += THREADS * ITEMS) {
     let tile = unpack(fetch(startOf(line, sizes.n), first, end), first, end);
     for (var item = 0u; item < ITEMS; item++) {
       tally(tile[item], window, sizes.byTag == 1, sizes.shift);
@@ -90,7 +90,7 @@ const narrowWindows = code`
 const gatherEntries = code`
   ${findSlice}
   let bar = windows[line].low;
-  for (var first = begin; first < end; first += TILE) {
+  for (var first = begin; first < end; first += THREADS * ITEMS) {
     let tile = unpack(fetch(startOf(line, sizes.n), first, end), first, end);
     var reaching = 0u;
     for (var item = 0u; item < ITEMS; item++) { reaching += u32(!beats(bar, tile[item])); }

@@ -3,6 +3,7 @@ import { code } from "../../source-text.js";
 import type { Dialect, EntryPoint, Module } from "./dialect.js";
 import { commonDerived, commonSizes, launchOf } from "./launching.js";
 import { inputSource, type SieveShape, type Source, sieveParts, sift } from "./sifting.js";
+import { pick } from "./tiles.js";
 
 export type SieveParameters = SieveShape & {
   /** Lines are sliced until each compute unit has about this many groups; 0 leaves them whole. */
@@ -11,8 +12,11 @@ export type SieveParameters = SieveShape & {
   readonly overlap: boolean;
 };
 
+/** Entries per thread in a tile of the merge. */
+export const listedItems = 8;
+
 const shortlistTiles = code`
-  const LISTED_ITEMS = 8u;
+  const LISTED_ITEMS = ${listedItems}u;
   alias ListedTile = array<Entry, LISTED_ITEMS>;
 
   fn fetchListed(start: Offset, first: u32, end: u32) -> ListedTile {
@@ -22,14 +26,34 @@ const shortlistTiles = code`
       if (slot < end) { tile[item] = shortlists[start + slot]; }
     }
     return tile;
+  }
+
+  fn reachingListed(tile: ListedTile, bar: Entry) -> u32 {
+    var bits = 0u;
+    for (var item = 0u; item < LISTED_ITEMS; item++) {
+      if (!beats(bar, tile[item])) { bits |= 1u << item; }
+    }
+    return bits;
+  }
+
+  fn listedAt(tile: ListedTile, item: u32) -> Entry {
+    let key = ${pick("key", listedItems)};
+    let tag = ${pick("tag", listedItems)};
+    return Entry(key, tag);
   }`;
 
-const shortlistSource: Source = { items: "LISTED_ITEMS", fetch: "fetchListed", tile: "fetched" };
+const shortlistSource: Source = {
+  items: "LISTED_ITEMS",
+  fetch: "fetchListed",
+  tile: "fetched",
+  reaching: "reachingListed(tile, bar)",
+  entry: "listedAt(tile, item)",
+};
 
 const finishing = code`
   // A few surplus entries cost less to sort than to weed out.
   fn mostToSort() -> u32 {
-    return max(sizes.shortlist, min(HALF, 64u));
+    return min(HALF, max(64u, sizes.k + sizes.k / 4 + 16));
   }
 
   fn writeBest(line: u32, count: u32) {

@@ -6,8 +6,8 @@ import { countLines } from "../operands.js";
 import type { Dialect } from "./dialect.js";
 import { bytesAlongLines, type Stage, sortInstructions, stageMicros } from "./estimate.js";
 import { fits, layoutOf, powerOfTwo, spaceFor } from "./launching.js";
-import { emitSieve, type SieveParameters, slicing } from "./sieve-source.js";
-import { type SieveShape, sharedBytesOf } from "./sifting.js";
+import { emitSieve, listedItems, type SieveParameters, slicing } from "./sieve-source.js";
+import { delegatesOf, type SieveShape, sharedBytesOf } from "./sifting.js";
 
 const capacities = [256, 512, 1024, 2048, 4096, 8192, 16384];
 
@@ -16,24 +16,33 @@ const overlapFeature = "clusters";
 
 /** What it costs a group to sift `length` entries for the best k. */
 export function siftCost(
-  { threads, items, capacity }: SieveShape,
+  shape: SieveShape,
   length: number,
   k: number,
 ): Pick<Stage, "threads" | "instructions" | "waits" | "sharedBytes"> {
+  const { threads, items, capacity } = shape;
   const tiles = Math.ceil(length / (threads * items));
   // Each overflow raises the bar until the list fills so many times more slowly.
   const gain = capacity / (1.3 * k + 16);
-  const firstPassRate = k > threads ? 1 : (k * (0.6 + Math.log(k))) / (threads * items);
-  const passing = length * Math.min(1, firstPassRate);
+  const delegates = threads * delegatesOf(shape);
+  const hasTeams = 4 * k <= threads;
+  const hasDelegates = !hasTeams && 2 * k <= delegates && length > 2.5 * k + 32;
+  const perTile = hasDelegates ? 1.2 * k : hasTeams ? k * (0.6 + Math.log(k)) : threads * items;
+  const passing = Math.min(length, perTile * tiles);
   const overflows = Math.max(0, Math.ceil(Math.log(passing / capacity) / Math.log(gain)));
-  const thinning = (count: number): number => 250 + (35 * count) / threads;
-  const lastThinning = passing > 64 ? thinning(Math.min(passing, 0.6 * capacity)) : 0;
+  const thinning = (count: number): number => 300 + (45 * count) / threads;
+  const instructions = [
+    100 + tiles * (70 + 10 * items),
+    hasDelegates ? thinning(delegates) : 0,
+    overflows * thinning(capacity),
+    passing > Math.max(64, 1.25 * k + 16) ? thinning(Math.min(passing, 0.6 * capacity)) : 0,
+    (50 * (overflows * capacity + Math.min(passing, capacity))) / threads,
+  ];
   return {
     threads,
-    instructions:
-      150 + tiles * (30 + 11 * items) + overflows * (thinning(capacity) + 6 * items) + lastThinning,
+    instructions: instructions.reduce((sum, part) => sum + part),
     waits: 1 + tiles / 2,
-    sharedBytes: sharedBytesOf({ threads, items, capacity }),
+    sharedBytes: sharedBytesOf(shape),
   };
 }
 
@@ -59,7 +68,7 @@ function estimateMicros(
   };
   if (slices === 1) return stageMicros(finished(sifting), device);
   const merging = {
-    ...siftCost({ ...parameters, items: 8 }, slices * shortlist, k),
+    ...siftCost({ ...parameters, items: listedItems }, slices * shortlist, k),
     groups: lines,
     bytes: 0,
   };
@@ -69,10 +78,13 @@ function estimateMicros(
 function guess(problem: TopkProblem, device: DeviceInfo): SieveParameters {
   const { n, k } = problem;
   const { threadsPerGroup, sharedBytesPerGroup } = device.limits;
-  const items = n > 256 ? 16 : 8;
-  const mostThreads = Math.min(threadsPerGroup, powerOfTwo(k, 256, 1024));
+  // With few lines a group has its multiprocessor to itself, and more threads only help.
+  const isAlone = countLines(problem) < device.computeUnits;
+  const leastThreads = isAlone && n > 2 ** 16 ? 512 : 256;
+  const mostThreads = Math.min(threadsPerGroup, powerOfTwo(k, leastThreads, isAlone ? 1024 : 512));
+  const items = n > 2048 ? 16 : 8;
   const threads = powerOfTwo(n / items, 32, mostThreads);
-  const roomy = powerOfTwo(Math.max(2 * k, Math.min(n, Math.max(8 * k, 4 * threads))), 256, 16384);
+  const roomy = powerOfTwo(Math.max(2 * k, Math.min(n, 4 * k), 4 * threads), 256, 16384);
   const capacity =
     capacities.findLast(
       (each) =>
@@ -84,7 +96,7 @@ function guess(problem: TopkProblem, device: DeviceInfo): SieveParameters {
     threads,
     items,
     capacity,
-    fill: 1024 / Math.max(256, threads),
+    fill: Math.max(1, 512 / Math.max(128, threads)),
     overlap,
   };
 }
@@ -112,7 +124,7 @@ export function sieve(dialect: Dialect): Algorithm<SieveParameters> {
       };
       return spaceFor(problem, parameters, [
         `threads * items < ${Math.max(2 * n, 257)}`,
-        "threads * items <= 16384 and threads * items <= 16 * capacity",
+        "threads * items <= 16384 and 2 * threads <= capacity",
         "threads * fill <= 2048",
       ]);
     },

@@ -55,15 +55,21 @@ export function inputTiles(layout: Layout, items: number, team: string): string 
     const ITEMS = ${items}u;
     const WIDTH = ${widthOf(layout)}u;
     const LOADS = ITEMS / WIDTH;
-    const TILE = ${team} * ITEMS;
+    const STEP = ${team} * WIDTH;
     alias Chunks = array<${layout.vectors ? "vec4u" : "u32"}, LOADS>;
     alias Tile = array<Entry, ITEMS>;
 
+    fn ownIndex(first: u32) -> u32 {
+      return first + (thread % ${team}) * WIDTH;
+    }
+
     fn fetch(start: Offset, first: u32, end: u32) -> Chunks {
+      let own = offsetOf(start, ownIndex(first));
       var chunks: Chunks;
       for (var load = 0u; load < LOADS; load++) {
-        let index = first + (load * ${team} + thread % ${team}) * WIDTH;
-        if (index < end) { chunks[load] = ${layout.vectors ? "readVector" : "readValue"}(offsetOf(start, index)); }
+        if (ownIndex(first) + load * STEP < end) {
+          chunks[load] = ${layout.vectors ? "readVector" : "readValue"}(offsetOf(own, load * STEP));
+        }
       }
       return chunks;
     }
@@ -71,10 +77,43 @@ export function inputTiles(layout: Layout, items: number, team: string): string 
     fn unpack(chunks: Chunks, first: u32, end: u32) -> Tile {
       var tile: Tile;
       for (var load = 0u; load < LOADS; load++) {
-        let index = first + (load * ${team} + thread % ${team}) * WIDTH;
+        let index = ownIndex(first) + load * STEP;
         let chunk = chunks[load];
         ${entries}
       }
       return tile;
+    }`;
+}
+
+/** Registers cannot be indexed, so `field` of the tile's entry number `item` is found by halving. */
+export function pick(field: "key" | "tag", count: number, first = 0): string {
+  if (count === 1) return `tile[${first}].${field}`;
+  const half = count / 2;
+  const [lower, upper] = [pick(field, half, first), pick(field, half, first + half)];
+  if (count === 2) return `select(${lower}, ${upper}, (item & 1) != 0)`;
+  return code`
+    select(
+      ${lower},
+      ${upper},
+      (item & ${half}) != 0)`;
+}
+
+/** Finds the few entries of a tile that matter. It computes tags, which then need no registers. */
+export function tileSearch(items: number): string {
+  return code`
+    // A bit for each entry that reaches the bar, and for any that miss it by less than a vector.
+    fn reaching(tile: Tile, first: u32, bar: Entry) -> u32 {
+      let tiesWinUntil = bitcast<i32>(min(~bar.tag, 0x7fffffffu) - ownIndex(first));
+      var bits = 0u;
+      for (var item = 0u; item < ITEMS; item++) {
+        let toExceed = bar.key - u32(i32(item / WIDTH * STEP) <= tiesWinUntil);
+        if (tile[item].key > toExceed) { bits |= 1u << item; }
+      }
+      return bits;
+    }
+
+    fn entryAt(tile: Tile, first: u32, item: u32) -> Entry {
+      let key = ${pick("key", items)};
+      return Entry(key, ~(ownIndex(first) + item / WIDTH * STEP + item % WIDTH));
     }`;
 }

@@ -31,6 +31,8 @@ function struct(name: string, members: string): string {
     };`;
 }
 
+const countsToConstant = /= 0u; \w+ < [A-Z_]+;/;
+
 const rules: readonly (readonly [RegExp, (...groups: string[]) => string])[] = [
   [/atomic<u32>/g, cudaType],
   [/^fn (\w+)\((.*?)\)(?: -> (\w+))? \{/gm, (_, name, list, type) => signature(name, list, type)],
@@ -41,8 +43,11 @@ const rules: readonly (readonly [RegExp, (...groups: string[]) => string])[] = [
   [/^var<workgroup> list: .*;/gm, () => "extern __shared__ Entry list[];"],
   [/^var<workgroup> (\w+): (.*);/gm, (_, name, type) => `__shared__ ${type} ${name};`],
   [/\bvar (\w+): (.*);/g, (_, name, type) => `${type} ${name}{};`],
-  // Arrays stay in registers only if the loops over them are unrolled.
-  [/^ *(?=for \(var \w+ = 0u; \w+ < [A-Z_]+;)/gm, (margin) => `${margin}#pragma unroll\n${margin}`],
+  // Arrays stay in registers only if loops over them are unrolled. Other loops have few turns.
+  [
+    /^( *)for \(.*$/gm,
+    (line, margin) => `${margin}#pragma unroll${countsToConstant.test(line) ? "" : " 1"}\n${line}`,
+  ],
   [/\blet (?=\w+ =)/g, () => "const auto "],
   [/\bvar (?=\w+ =)/g, () => "auto "],
   [/\batomicLoad\(&([^()]+)\)/g, (_, word) => word],
