@@ -76,6 +76,14 @@ test.each([
 });
 
 describeEachDevice(["wasm"], (device) => {
+  test.each([
+    ["2x8x4", /first radix must be at least 4/],
+    ["8-8", /no split plan/],
+  ])("the plan %s is refused", (plan, cause) => {
+    const choice = choiceFor(fft({ n: 64 }), device.info, { plan });
+    expect(() => resolveKernel(fftFamily, choice)).toThrow(cause);
+  });
+
   test("verification rejects a kernel whose constant is off in the fifth digit", async () => {
     const problem = fft({ n: 512, batch: 3 });
     const right = resolveKernel(fftFamily, choiceFor(problem, device.info, { plan: "8x8x8" }));

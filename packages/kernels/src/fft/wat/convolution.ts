@@ -1,4 +1,4 @@
-import type { ComplexPlan } from "@kernelpick/fft-planner";
+import { type ComplexPlan, PlanError } from "@kernelpick/fft-planner";
 import { get, integer, type Module, plus } from "./module.js";
 import { eachPoint } from "./pointwise.js";
 import { defineSmooth } from "./smooth.js";
@@ -35,7 +35,9 @@ export function defineComplex(
 ): string {
   if (plan.kind === "stockham") return defineSmooth(module, name, plan, inverse);
   if (plan.kind === "split" || plan.convolution.kind === "split") {
-    throw new Error("WebAssembly runs no split plan: one kernel serves any smooth length there");
+    throw new PlanError(
+      "WebAssembly runs no split plan: one kernel serves any smooth length there",
+    );
   }
   const { length, convolution } = plan;
   const padded = convolution.length;

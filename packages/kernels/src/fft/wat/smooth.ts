@@ -2,7 +2,7 @@
 // leaves rows of its radix in digit-reversed order, as blocks of a vector of real parts and one of
 // imaginary parts. Later passes combine rows in place, depth first so that they work in the cache,
 // and the last one interleaves again. A row that does not fill its blocks overlaps its last two.
-import type { StockhamPlan } from "@kernelpick/fft-planner";
+import { PlanError, type StockhamPlan } from "@kernelpick/fft-planner";
 import { times } from "../../source-text.js";
 import { at } from "../butterfly.js";
 import { blockStarts } from "../tables.js";
@@ -181,6 +181,11 @@ export function defineSmooth(
       return;
     }
     const width = at(radices, 0);
+    if (width < module.lanes) {
+      throw new PlanError(
+        `in WebAssembly the first radix must be at least ${module.lanes}, not ${width}`,
+      );
+    }
     const starts = blockStarts(width, module.lanes);
     const smooth = { module, name, radices, inverse, width, starts };
     const workPoints = (length / width) * starts.length * module.lanes;
