@@ -13,9 +13,10 @@ const startInterval = 4;
 /** How much of a score the prior is taken to explain. */
 const trustInPrior = 0.5;
 /**
- * Half the turns count only a gain of this much score. Without them, a search that has found a
- * plateau would go on varying the parameters that make no difference.
+ * After so many results without a gain, half the turns count only gains past the margin. Otherwise
+ * a search on a plateau would go on varying the parameters that make no difference.
  */
+const patience = 10;
 const boldMargin = 0.75;
 const spreadDraws = 10;
 const mutations = 100;
@@ -106,8 +107,8 @@ class Bayesian {
     const extras = (guided && this.guide?.favourites) ?? [];
     const leaders = model.leaders.map(({ cell }) => cell);
     // Two turns at a time, so that each of the two models is bold in half of its own.
-    const margin = this.turn % 4 < 2 ? boldMargin : 0;
-    return model.choose(this.candidates(leaders, extras), margin);
+    const isBold = this.search.ledger.sinceGain >= patience && this.turn % 4 < 2;
+    return model.choose(this.candidates(leaders, extras), isBold ? boldMargin : 0);
   }
 
   /** All of a small space. Of a large one, cells near the leaders and some from anywhere. */

@@ -16,6 +16,9 @@ export class Ledger {
   readonly pending = new Map<Key, Cell>();
   /** Grows with every result, so that a model can tell when it is out of date. */
   version = 0;
+  /** Results since the best time last fell by 1% or more. */
+  sinceGain = 0;
+  private bestTime = Infinity;
   private leftovers?: Cell[];
 
   constructor(private readonly grid: Grid) {}
@@ -32,6 +35,8 @@ export class Ledger {
     this.pending.delete(cell.key);
     this.results.set(cell.key, { cell, time });
     this.version++;
+    this.sinceGain = time < 0.99 * this.bestTime ? 0 : this.sinceGain + 1;
+    this.bestTime = Math.min(time, this.bestTime);
   }
 
   /** An untried cell, each as likely as any other, or nothing if the space is spent. */
