@@ -15,14 +15,10 @@ export async function withTimeLimit<Result>(
 ): Promise<Result> {
   // Node 20 may collect an `AbortSignal.timeout` that only `AbortSignal.any` refers to.
   const controller = new AbortController();
-  const abort = (): void => controller.abort();
-  const cancel = after(milliseconds, abort);
-  outer?.addEventListener("abort", abort);
-  if (outer?.aborted) abort();
+  const cancel = after(milliseconds, () => controller.abort());
   try {
-    return await work(controller.signal);
+    return await work(AbortSignal.any([controller.signal, ...(outer ? [outer] : [])]));
   } finally {
     cancel();
-    outer?.removeEventListener("abort", abort);
   }
 }

@@ -12,7 +12,7 @@ const pollMilliseconds = 1000;
 export class Channel {
   readonly #queue: Queue<Order, unknown>;
   readonly #events: QueueEvents;
-  readonly #finished = new EventEmitter();
+  readonly #finished = new EventEmitter().setMaxListeners(0);
   readonly #submitter: string;
 
   constructor(redis: Redis, name: string, submitter: string) {

@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { type TuneOptions, type Tuning, timingTables, tune } from "@kernelpick/autotune";
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
 import { learnSelector, type Selector } from "@kernelpick/selector";
@@ -20,7 +19,6 @@ export function tuneCrews(
   return Promise.all(
     crews.map(async ({ runners, lost, onTrial }): Promise<DeviceTuning> => {
       const signal = AbortSignal.any([options.signal, lost].filter((of) => of !== undefined));
-      setMaxListeners(0, signal);
       const tuning = await tune({
         ...options,
         runners,

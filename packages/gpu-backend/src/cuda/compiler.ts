@@ -3,7 +3,14 @@ import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { DeviceError } from "../device-error.js";
-import { bindFunctions, type Handle, loadLibrary, receiveHandle, receiveText } from "./native.js";
+import {
+  bindFunctions,
+  type Handle,
+  hasLargeStack,
+  loadLibrary,
+  receiveHandle,
+  receiveText,
+} from "./native.js";
 
 /** Compiles CUDA C++ to machine code. It needs no GPU. */
 export interface CudaCompiler {
@@ -38,9 +45,9 @@ export function openCudaCompiler({ cacheFolder }: CudaCompilerOptions = {}): Cud
   const named = process.env.KERNELPICK_NVRTC;
   const files = named ? [named] : ["libnvrtc.so.13", "libnvrtc.so.12"];
   const nvrtc = bindFunctions(loadLibrary("NVRTC", files), signatures);
-  const compileProgram = promisify<Handle, number, string[], number>(
-    nvrtc.nvrtcCompileProgram.async,
-  );
+  const compileProgram = hasLargeStack()
+    ? promisify<Handle, number, string[], number>(nvrtc.nvrtcCompileProgram.async)
+    : nvrtc.nvrtcCompileProgram;
   const [major, minor] = [new Int32Array(1), new Int32Array(1)];
   nvrtc.nvrtcVersion(major, minor);
   const version = `NVRTC ${major[0]}.${minor[0]}`;

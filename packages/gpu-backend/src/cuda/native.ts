@@ -21,10 +21,12 @@ export function koffi(): typeof import("koffi") {
 }
 
 const require = createRequire(import.meta.url);
+const stackBytes = 8 * 2 ** 20;
 
 /** Loads the first of the files that the system's loader finds, or that a CUDA toolkit holds. */
 export function loadLibrary(title: string, files: readonly string[]): LibraryHandle {
   const { load } = koffi();
+  enlargeStack();
   const toolkits = [process.env.CUDA_HOME, process.env.CUDA_PATH, "/usr/local/cuda"];
   const folders = toolkits.flatMap((root) =>
     root ? ["lib64", "targets/x86_64-linux/lib", "lib"].map((folder) => join(root, folder)) : [],
@@ -39,6 +41,20 @@ export function loadLibrary(title: string, files: readonly string[]): LibraryHan
     }
   }
   throw new DeviceError("unavailable", `cannot load ${title} (${files.join(" or ")})`);
+}
+
+/** koffi runs an asynchronous call on a stack of 128 KiB, which NVRTC overflows on some kernels. */
+function enlargeStack(): void {
+  try {
+    koffi().config({ ...koffi().config(), async_stack_size: stackBytes });
+  } catch {
+    // The settings are fixed once a library is loaded. `hasLargeStack` tells how they stand.
+  }
+}
+
+/** False if the host program used koffi first, and left its stack small. */
+export function hasLargeStack(): boolean {
+  return Number(koffi().config().async_stack_size) >= stackBytes;
 }
 
 /** Binds functions that return a status, each given by its parameter types. */
