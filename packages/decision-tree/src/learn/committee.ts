@@ -45,12 +45,14 @@ export interface Syllabus {
 function targetsOf(samples: readonly Sample[]): { targets: Float64Array; weights: Float64Array } {
   const targets: number[] = [];
   const weights: number[] = [];
-  for (const { losses } of samples) {
+  // Tempered, so that a few very frequent samples do not drown what the others have to teach.
+  const mean = samples.reduce((sum, { weight }) => sum + Math.sqrt(weight), 0) / samples.length;
+  for (const { losses, weight } of samples) {
     const tried = losses.filter((loss) => !Number.isNaN(loss)).sort((a, b) => a - b);
     const poor = Math.max(untried.leastRegret, tried[Math.floor(tried.length * 0.75)] ?? 0);
     for (const loss of losses) {
       targets.push(soften(Number.isNaN(loss) ? poor : loss));
-      weights.push(Number.isNaN(loss) ? untried.weight : 1);
+      weights.push((Math.sqrt(weight) / mean) * (Number.isNaN(loss) ? untried.weight : 1));
     }
   }
   return { targets: Float64Array.from(targets), weights: Float64Array.from(weights) };

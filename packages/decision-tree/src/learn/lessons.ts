@@ -13,15 +13,19 @@ export interface Lesson extends Situation {
 /** About how many variations are made in all, and the most of one sample. */
 const variations = { total: 5000, each: 32 };
 
-/** A sample's variations together weigh this many times as much as it does. */
-const variationWeight = 4;
+/**
+ * How much the teachers' word counts against the measurements. It is worth a fixed number of
+ * groups: on few it smooths away noise, and on many it would only blur what they show.
+ */
+export function authorityOver(groupCount: number): number {
+  return Math.min(4, 400 / groupCount);
+}
 
-/** How far a measurement, which is noisy, moves the teachers' verdict on its own cell. */
-const measuredShare = 0.25;
-
+/** A sample's variations together weigh `authority` times as much as it does. */
 export function planLessons(
   samples: readonly Sample[],
   effort: number,
+  authority: number,
   vary: (sample: number) => Situation | undefined,
 ): Lesson[] {
   const copies = Math.ceil(effort * Math.min(variations.each, variations.total / samples.length));
@@ -30,7 +34,7 @@ export function planLessons(
     ...Array.from({ length: copies }, () => vary(origin) ?? [])
       .flat()
       .filter((situation) => situation.choices.length > 0)
-      .map((situation) => ({ ...situation, origin, weight: (weight * variationWeight) / copies })),
+      .map((situation) => ({ ...situation, origin, weight: (weight * authority) / copies })),
   ]);
 }
 
@@ -49,15 +53,16 @@ function fromZero(losses: readonly number[]): number[] {
   return losses.map((loss) => loss - least);
 }
 
-/** A lesson with the losses that its teachers expect. */
+/** A lesson with the losses that its teachers expect, drawn towards any that were measured. */
 export function label(
   { key, choices, weight, measured }: Lesson,
   opinions: readonly Float64Array[],
+  authority: number,
 ): Sample {
   const expected = consensus(opinions);
   const blended = measured?.map((regret, at) => {
     const loss = expected[at] as number;
-    return Number.isNaN(regret) ? loss : loss + measuredShare * (soften(regret) - loss);
+    return Number.isNaN(regret) ? loss : loss + (soften(regret) - loss) / (1 + authority);
   });
   return { key, choices, weight, losses: blended ? fromZero(blended) : expected };
 }

@@ -18,10 +18,15 @@ const depth = 8;
 
 /** For each of four cells, a 1 in its byte if its bin is above the bound that `lift` stands for. */
 function answers(bins: Int32Array, word: number, lift: number): number {
-  return (((bins[word] as number) + lift) >> 7) & 0x01010101;
+  return (((bins[word] as number) + (lift | 0)) >> 7) & 0x01010101;
 }
 
-type FourColumns = [Int32Array, Int32Array, Int32Array, Int32Array];
+type Four<Item> = [Item, Item, Item, Item];
+
+/** Adding this to a word of bins sets the top bit of just those that are above the bound. */
+function liftOf({ bound }: Question): number {
+  return (127 - bound) * 0x01010101;
+}
 
 /** Shifts the answers to four questions into every cell's byte. */
 function ask(
@@ -29,13 +34,8 @@ function ask(
   columns: readonly Int32Array[],
   words: Int32Array,
 ): void {
-  const [a, b, c, d] = questions.map(({ column }) => columns[column]) as FourColumns;
-  // Adding 127 − bound to a bin sets its top bit just when it is above the bound.
-  const lifts = Int32Array.from(questions, ({ bound }) => (127 - bound) * 0x01010101);
-  const liftA = lifts[0] as number;
-  const liftB = lifts[1] as number;
-  const liftC = lifts[2] as number;
-  const liftD = lifts[3] as number;
+  const [a, b, c, d] = questions.map(({ column }) => columns[column]) as Four<Int32Array>;
+  const [liftA, liftB, liftC, liftD] = questions.map(liftOf) as Four<number>;
   for (let at = 0; at < words.length; at++) {
     words[at] =
       (((words[at] as number) & 0x0f0f0f0f) << 4) |
@@ -60,10 +60,11 @@ export function addPredictions(
 ): void {
   const wordColumns = columns.map(({ buffer }) => new Int32Array(buffer));
   const words = new Int32Array(Math.ceil(sums.length / 4));
+  const leaves = new Uint8Array(words.buffer);
   for (const { questions, values } of trees) {
     ask(questions.slice(0, 4), wordColumns, words);
     ask(questions.slice(4), wordColumns, words);
-    addValues(values, new Uint8Array(words.buffer), sums);
+    addValues(values, leaves, sums);
   }
 }
 

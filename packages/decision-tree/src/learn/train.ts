@@ -14,7 +14,7 @@ import {
   validateExamples,
 } from "./examples.js";
 import { binKeys, grow, type Node } from "./grow.js";
-import { consensus, type Lesson, label, planLessons } from "./lessons.js";
+import { authorityOver, consensus, type Lesson, label, planLessons } from "./lessons.js";
 import { flatten, type Pruned, pruneToSize } from "./prune.js";
 import { seededRandom, shuffled } from "./random.js";
 
@@ -88,6 +88,7 @@ function pruneByRehearsal(
   root: Node,
   rehearsals: readonly Rehearsal[],
   maxLeaves: number,
+  authority: number,
 ): { tree: RankingTree; regret: number } {
   const count = rehearsals.reduce((sum, { heldOut }) => sum + heldOut.length, 0);
   const { pruned, regret } = leafPrices
@@ -99,7 +100,9 @@ function pruneByRehearsal(
       );
       return { pruned: pruneOne(root), regret };
     })
-    .reduce((a, b) => (b.regret + 2 * b.pruned.loss <= a.regret + 2 * a.pruned.loss ? b : a));
+    .reduce((a, b) =>
+      b.regret + authority * b.pruned.loss <= a.regret + authority * a.pruned.loss ? b : a,
+    );
   return { tree: flatten(pruned.root), regret };
 }
 
@@ -130,20 +133,30 @@ export function trainTree(examples: readonly Example[], options: TrainOptions = 
   const foldOf = dealFolds(informative, random);
   const folds = new Set(foldOf).size > 1 ? [...new Set(foldOf)] : [];
 
+  const authority = authorityOver(
+    new Set(informative.map(({ group }, at) => group ?? -1 - at)).size,
+  );
+
   const every = [...samples.keys()];
   const shares =
     folds.length > 0 ? folds.map((fold) => every.filter((at) => foldOf[at] !== fold)) : [every];
   const describeChoice =
     options.describeChoice ?? ((_: unknown, choice: number): number[] => [choice]);
   const committee = new Committee({ samples, shares, choiceCount, describeChoice, effort }, random);
-  const lessons = planLessons(samples, effort, (at) => vary?.(positions[at] as number, random));
+  const lessons = planLessons(samples, effort, authority, (at) =>
+    vary?.(positions[at] as number, random),
+  );
   const opinions = committee.predict(lessons);
   const keys = binKeys(lessons.map(({ key }) => key));
 
   function teach(takes: (lesson: Lesson) => boolean, leastLoss: number, member?: number): Node {
     const taken = [...lessons.keys()].filter((at) => takes(lessons[at] as Lesson));
     const sampleAt = (at: number): Sample =>
-      label(lessons[at] as Lesson, opinions[at]?.filter((_, one) => one === (member ?? one)) ?? []);
+      label(
+        lessons[at] as Lesson,
+        opinions[at]?.filter((_, one) => one === (member ?? one)) ?? [],
+        authority,
+      );
     return grow(keys, taken, sampleAt, choiceCount, leastLoss);
   }
 
@@ -151,7 +164,7 @@ export function trainTree(examples: readonly Example[], options: TrainOptions = 
   const rehearsals = folds.map((fold, member) => ({
     root: teach(
       ({ origin, measured }) => foldOf[origin] !== fold && (!!measured || random() < 0.5),
-      4e-5,
+      2e-5,
       member,
     ),
     heldOut: samples.filter((_, at) => foldOf[at] === fold),
@@ -160,6 +173,7 @@ export function trainTree(examples: readonly Example[], options: TrainOptions = 
     teach(() => true, 5e-6),
     rehearsals,
     maxLeaves,
+    authority,
   );
   return {
     tree,
