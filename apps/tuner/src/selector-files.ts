@@ -39,11 +39,18 @@ export async function readSelector(path: string): Promise<Selector> {
   return within(path, () => parseSelector(text));
 }
 
-/** The cells of a table, gzipped or not, whose headings are parted by commas, semicolons or tabs. */
+/** The cells of a table, gzipped or not, that are parted by commas, semicolons or tabs. */
 export async function readRecords(path: string): Promise<Records> {
   const text = await readText(path, maxMatrixBytes);
-  const headings = /\S.*/.exec(text)?.[0].replace(/"[^"]*"/g, "") ?? "";
-  const delimiter = /[,;\t]/.exec(headings)?.[0] ?? ",";
+  const opening = text
+    .slice(0, 2 ** 16)
+    .replace(/"[^"]*"/g, "")
+    .split(/[\r\n]+/, 8)
+    .join("");
+  const uses = (mark: string): number => opening.split(mark).length;
+  const delimiter = [",", ";", "\t"].reduce((most, mark) =>
+    uses(mark) > uses(most) ? mark : most,
+  );
   const options = { delimiter, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true };
   return within(path, () => parse(text, { ...options, trim: true }));
 }

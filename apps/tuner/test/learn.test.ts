@@ -1,6 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { sourceHashOf } from "@kernelpick/autotune";
+import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+import { gemmFamily, resolveKernel } from "@kernelpick/kernels";
+import { parseProblem } from "@kernelpick/problem-key";
 import { expect, test } from "vitest";
 import { kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
 import { dataPath, lacksData } from "../../../test/data.js";
@@ -20,7 +25,7 @@ test.each([
   ["plain", matrix],
   [
     "saved by a spreadsheet",
-    `\ufeff${matrix.replaceAll(",", ";").replaceAll("\n", "\r\n")}\r\n;;;\r\n`,
+    `\ufeffTimings, in ms\r\n${matrix.replaceAll(",", ";").replaceAll("\n", "\r\n")}\r\n;;;\r\n`,
   ],
 ])("a matrix, %s, gives a selector that answers for its columns", async (_, contents) => {
   const [input, out] = saved(contents);
@@ -81,23 +86,36 @@ test.each([
   expect(existsSync(out)).toBe(false);
 });
 
-test("a store's trials give a selector that knows the tuned problem", async () => {
-  const folder = scratchFolder();
-  const [store, out] = [join(folder, "store.db"), join(folder, "again.json")];
+test("a store's trials give a selector that knows the tuned problem, and serves others", async () => {
+  const [path, out] = ["store.db", "selector.json"].map((name) => join(scratchFolder(), name));
+  const { info } = await openWasmDevice();
+  const { backend, name, vendor, architecture, driver, compiler, ...details } = info;
   const problem = "gemm:m=16,n=16,k=16";
-  const tuned = await kernelpickJson(
-    "tune",
-    problem,
-    "--backend",
-    "wasm",
-    "--budget",
-    "8s",
-    "--store",
-    store,
-    "--out",
-    folder,
-  );
-  await kernelpickJson("learn", "--store", store, "--out", out);
-  const { selections } = await kernelpickJson("select", out, problem);
-  expect(selections[0]).toMatchObject({ kernel: tuned.problems[0].kernel, via: "exact" });
+  const kernel = resolveKernel(gemmFamily, gemmFamily.defaults(parseProblem(problem), info)[0]);
+  const store = await openSqliteStore(path, { create: true });
+  await store.add([
+    {
+      id: "only",
+      at: "2026-01-01T00:00:00.000Z",
+      device: { backend, name, vendor, architecture, driver, compiler, details },
+      problem,
+      kernel: {
+        name: kernel.name,
+        family: "gemm",
+        variant: kernel.variant,
+        parameters: kernel.parameters,
+      },
+      sourceHash: sourceHashOf(kernel),
+      cache: "cold",
+      stage: "final",
+      outcome: { status: "measured", samplesMicros: [2], relativeError: 0 },
+    },
+  ]);
+  await store.close();
+  await kernelpickJson("learn", "--store", path, "--out", out);
+  const { selections } = await kernelpickJson("select", out, problem, "gemm:m=9,n=9,k=9,transA=T");
+  expect(selections).toMatchObject([
+    { kernel: kernel.name, via: "exact" },
+    { kernel: expect.any(String) },
+  ]);
 });

@@ -11,12 +11,8 @@ export { selectorJsonSchema } from "./file/schema.js";
 export { createSelector } from "./file/validate.js";
 export { type LearntSelector, learnSelector } from "./learn/learn-selector.js";
 export type { LearnOptions } from "./learn/learn-tree.js";
-export {
-  type Records,
-  readMatrixProblems,
-  readTimingMatrix,
-  type TimingMatrix,
-} from "./learn/matrix.js";
+export { readTimingMatrix, type TimingMatrix } from "./learn/matrix.js";
+export { type Records, readMatrixProblems } from "./learn/records.js";
 export { type DeviceScore, type Score, scoreSelector } from "./learn/scores.js";
 export type { TimingRow, TimingTable } from "./learn/timing-table.js";
 export type {

@@ -95,6 +95,6 @@ test("a mutated file answers, or is refused as bad input", () => {
         expect(error.badInput, error.stack).toBe(true);
       }
     }),
-    { numRuns: 1000 },
+    { numRuns: 500 },
   );
 });

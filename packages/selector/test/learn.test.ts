@@ -1,4 +1,4 @@
-import { always, includes } from "@kernelpick/predicates";
+import { always, and, equal, includes } from "@kernelpick/predicates";
 import { fft, gemm } from "@kernelpick/problem-key";
 import { formatSelector, learnSelector, parseSelector, select } from "@kernelpick/selector";
 import { describe, expect, test } from "vitest";
@@ -66,7 +66,10 @@ describe("from a search's sparse timings", () => {
 
   test("limits hold, and the claim is still against the best of all kernels", () => {
     const small = learnSelector([table], { maxKernels: 4, maxLeaves: 3 });
-    expect([small.kernels, small.leaves <= 3]).toEqual([5, true]);
+    expect(
+      small.selector.kernels.filter(({ name }) => name !== "plain").length,
+    ).toBeLessThanOrEqual(4);
+    expect(small.leaves).toBeLessThanOrEqual(3);
     expect(small.heldOutEfficiency).toBeLessThan(learnt.heldOutEfficiency - 0.05);
     const curve = small.portfolio.map(({ efficiency }) => efficiency);
     expect(curve).toEqual(curve.toSorted((a, b) => a - b));
@@ -169,4 +172,21 @@ test("when everything failed the last resort still answers", () => {
     { ...table, lastResorts: ["plain"], rows: [{ ...table.rows[0], winner: undefined }] },
   ]);
   expect(select(selector, other)).toMatchObject({ kernel: { name: "plain" }, via: "fallback" });
+});
+
+test("last resorts of many layouts are reached without trying each", () => {
+  const layouts = ["N", "T"].flatMap((transA) => ["N", "T"].map((transB) => ({ transA, transB })));
+  const kernels = layouts.map(({ transA, transB }) => ({
+    name: transA + transB,
+    predicate: and(equal("transA", transA), equal("transB", transB)),
+  }));
+  const table = { ...timed({}, { NN: 1 }), kernels, lastResorts: kernels.map(({ name }) => name) };
+  const { selector } = learnSelector([table]);
+  for (const layout of layouts) {
+    const { kernel, steps } = select(selector, gemm({ m: 1, n: 2, k: 3, ...layout }), {
+      explain: true,
+    });
+    expect(kernel.name).toBe(layout.transA + layout.transB);
+    expect(steps.filter(({ text }) => /^refused|of [2-9] apply/.test(text))).toEqual([]);
+  }
 });

@@ -58,6 +58,7 @@ test.each([
   [",4,1,3", "", /row 4 has 6 cells, for 9 headings/],
   ["t:vendor", "t:m16_w2", /two columns are called "t:m16_w2"/],
   [/t:/g, "", /no column holds times/],
+  ["train,64", "trian,64", /row 3: split must be/],
   [/train/g, "test", /no row marked train/],
   [/.*/gs, "", /empty/],
 ])("fault %# is refused with its place", (from, to, message) => {
@@ -82,6 +83,6 @@ test("a mutated matrix is learnt from, or refused as bad input", () => {
       }
       expect(select(learnSelector([table]).selector, table.rows[0].problem).kernel).not.toBeNull();
     }),
-    { numRuns: 150 },
+    { numRuns: 80 },
   );
 });

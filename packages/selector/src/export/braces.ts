@@ -1,5 +1,5 @@
 import type { Dialect, Lines } from "./dialect.js";
-import { indent } from "./text.js";
+import { chain, indent } from "./text.js";
 
 export function block(head: string, body: Lines): Lines {
   return [`${head} {`, ...indent(body), "}"];
@@ -11,8 +11,10 @@ export const braces = {
   comment: (text) => [`// ${text}`],
   give: (value, remark) => [`return ${value};${remark ? ` // ${remark}` : ""}`],
   assign: (name, value) => [`${name} = ${value};`],
-  when(test: string, body: Lines): Lines {
-    return body.length === 1 ? [`if (${test}) ${body[0]}`] : block(`if (${test})`, body);
+  when(tests: string | readonly string[], body: Lines): Lines {
+    const lines = chain(tests, "&&");
+    if (lines.length > 1) return ["if (", ...indent(lines), ...block(")", body)];
+    return body.length === 1 ? [`if (${lines[0]}) ${body[0]}`] : block(`if (${lines[0]})`, body);
   },
   choose: (subject, cases) =>
     block(

@@ -133,7 +133,7 @@ export function cDialect(): Dialect {
     toReal: (operand) => `(double)${operand}`,
     bucket(hash: string, count: number): string {
       used.add("abs").add("min");
-      return `(int)((uint64_t)kernelpick_min(kernelpick_abs(${hash}), 9e18) % ${count})`;
+      return `(int)((uint32_t)(int64_t)kernelpick_min(kernelpick_abs(${hash}), 9e18) % ${count})`;
     },
     declare: (name, type, value, changes) => [
       `${changes ? "" : "const "}${type === "real" ? "double" : "int"} ${name} = ${value};`,

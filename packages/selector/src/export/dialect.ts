@@ -86,14 +86,15 @@ export interface Dialect {
   conditional(test: string, whenTrue: string, whenFalse: string): string;
   /** Makes an operand that is a flag or a whole number fit for arithmetic that may overflow. */
   toReal(operand: string, from: "boolean" | "integer"): string;
-  /** The whole part of a hash's magnitude, modulo a count. */
+  /** The low 32 bits of a hash's magnitude, modulo a count. */
   bucket(hash: string, count: number): string;
 
   comment(text: string): Lines;
   give(value: string, remark?: string): Lines;
   declare(name: string, type: "integer" | "real", value: string, changes?: boolean): Lines;
   assign(name: string, value: string): Lines;
-  when(test: string, body: Lines): Lines;
+  /** Several tests must all hold. */
+  when(tests: string | readonly string[], body: Lines): Lines;
   /** Every case returns. */
   choose(subject: string, cases: readonly { values: readonly number[]; body: Lines }[]): Lines;
   /** The body reads `row`, by {@link cell}. */

@@ -2,7 +2,7 @@ import { equal, evaluateExpression, holds, includes, satisfies } from "@kernelpi
 import { childrenOf, type Library } from "../library.js";
 import type { Selector, SelectorDevice, SelectorKernel } from "../selector.js";
 import { cDialect } from "./c.js";
-import type { Dialect, Fact, Section } from "./dialect.js";
+import type { Dialect, Fact, Lines, Section } from "./dialect.js";
 import { fieldsOf } from "./fields.js";
 import { binary, literal, lowerFeature } from "./lower.js";
 import { atom, type Scope } from "./printer.js";
@@ -69,15 +69,17 @@ function kernelsIn(library: Library): number[] {
 /** The function that every library goes through, with one case for each distinct predicate. */
 function writeOffer(kernels: readonly number[], writer: SectionWriter): void {
   const { dialect } = writer;
-  const cases = new Map<string, number[]>();
+  const cases = new Map<string, { values: number[]; body: Lines }>();
   for (const kernel of kernels) {
-    const { text, value } = writer.condition((writer.kernels[kernel] as SelectorKernel).predicate);
-    if (value !== true) cases.set(text, [...(cases.get(text) ?? []), kernel]);
+    const test = writer.condition((writer.kernels[kernel] as SelectorKernel).predicate);
+    if (test.value === true) continue;
+    const body = [
+      ...writer.guarded(test, () => dialect.give("kernel")),
+      ...dialect.give(dialect.none),
+    ];
+    cases.set(test.text, { values: [...(cases.get(test.text)?.values ?? []), kernel], body });
   }
-  const guards = [...cases].map(([test, values]) => ({
-    values,
-    body: dialect.give(dialect.conditional(test, "kernel", dialect.none)),
-  }));
+  const guards = [...cases.values()];
   const body = [
     ...dialect.when(dialect.isUnusable, dialect.give(dialect.none)),
     ...(guards.length > 0 ? dialect.choose("kernel", guards) : []),

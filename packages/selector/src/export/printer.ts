@@ -13,6 +13,8 @@ export interface Code {
   readonly text: string;
   readonly type: ValueType;
   readonly binding: Binding;
+  /** Set for a chain of `and`, so that it can be broken over lines. */
+  readonly conjuncts?: readonly string[];
   /** Set for a literal. */
   readonly value?: FieldValue;
 }
@@ -139,12 +141,11 @@ export class Printer {
     const operands = all.filter(({ value }) => value !== neutral);
     if (operands.some(({ value }) => value === !neutral)) return this.constant(!neutral);
     if (operands.length < 2) return operands[0] ?? this.constant(neutral);
-    const texts = operands.map((one) => (one.binding === operator ? one.text : above(one, "and")));
-    return {
-      text: texts.join(` ${this.dialect.operators[operator]} `),
-      type: "boolean",
-      binding: operator,
-    };
+    const texts = operands.flatMap((one) =>
+      one.binding === operator ? (one.conjuncts ?? one.text) : above(one, "and"),
+    );
+    const text = texts.join(` ${this.dialect.operators[operator]} `);
+    return { text, type: "boolean", binding: operator, ...(neutral && { conjuncts: texts }) };
   }
 
   compare(left: Code, operator: "==" | "!=" | "<" | "<=" | ">" | ">=", right: Code): Code {

@@ -1,7 +1,7 @@
 import type { FieldValue } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "../selector.js";
 import type { Builtin, Dialect, Fact, Lines, Program, Section, Table } from "./dialect.js";
-import { fill, indent, numberText, paragraphs, preface } from "./text.js";
+import { chain, fill, indent, numberText, paragraphs, preface } from "./text.js";
 
 const step = "    ";
 
@@ -157,12 +157,17 @@ export function pythonDialect(): Dialect {
     },
     conditional: (test, whenTrue, whenFalse) => `${whenTrue} if ${test} else ${whenFalse}`,
     toReal: (operand) => operand,
-    bucket: (hash, count) => `int(abs(${hash})) % ${count}`,
+    bucket: (hash, count) => `int(abs(${hash})) % 2**32 % ${count}`,
     comment: (text) => [`# ${text}`],
     give: (value, remark) => [`return ${value}${remark ? `  # ${remark}` : ""}`],
     declare: (name, _type, value) => [`${name} = ${value}`],
     assign: (name, value) => [`${name} = ${value}`],
-    when: (test, body) => block(`if ${test}`, body),
+    when(tests: string | readonly string[], body: Lines): Lines {
+      const lines = chain(tests, "and");
+      return lines.length > 1
+        ? ["if (", ...indent(lines, step), ...block(")", body)]
+        : block(`if ${lines[0]}`, body);
+    },
     choose: (subject, cases) =>
       cases.flatMap(({ values, body }) => block(`if ${subject} in {${values.join(", ")}}`, body)),
     eachRow: (table, group, body) => block(`for row in ${tableName(table)}[${group}]`, body),

@@ -80,8 +80,8 @@ export class SectionWriter {
   }
 
   /** Statements that run only if a condition holds, with no test where that is already known. */
-  guarded({ text, value }: Code, body: () => Lines): Lines {
-    if (value === undefined) return this.dialect.when(text, body());
+  guarded({ text, conjuncts, value }: Code, body: () => Lines): Lines {
+    if (value === undefined) return this.dialect.when(conjuncts ?? text, body());
     return value ? body() : [];
   }
 }

@@ -82,7 +82,7 @@ function writeExact(key: readonly Code[], { rows, answer }: Entries, writer: Sec
       (sum, { at }, place) => sum + Number(row.key[at]) * (multipliers[place] as number),
       0,
     );
-    groups[Math.abs(hash) % bucketCount]?.push([
+    groups[(Math.abs(hash) >>> 0) % bucketCount]?.push([
       ...varying.map(({ at }) => row.key[at] as FieldValue),
       row.number,
     ]);

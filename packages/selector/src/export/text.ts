@@ -13,11 +13,26 @@ export function paragraphs(blocks: readonly Lines[], gap = 1): string[] {
 
 /** Fills lines with items, each followed by a comma. */
 export function fill(items: readonly string[], width = 96): string[] {
+  return wrap(
+    items.map((item) => `${item},`),
+    width,
+  );
+}
+
+/** Lays out conditions with an operator between them, on as few lines as fit. */
+export function chain(tests: string | readonly string[], operator: string): string[] {
+  return wrap(
+    [tests].flat().map((test, at) => (at === 0 ? test : `${operator} ${test}`)),
+    88,
+  );
+}
+
+function wrap(pieces: readonly string[], width: number): string[] {
   const lines: string[] = [];
-  for (const item of items) {
+  for (const piece of pieces) {
     const last = lines.at(-1);
-    if (last === undefined || last.length + item.length + 2 > width) lines.push(`${item},`);
-    else lines[lines.length - 1] = `${last} ${item},`;
+    if (last === undefined || last.length + piece.length >= width) lines.push(piece);
+    else lines[lines.length - 1] = `${last} ${piece}`;
   }
   return lines;
 }

@@ -170,7 +170,7 @@ export function typeScriptDialect(): Dialect {
       return `${name in helpers ? name : `Math.${name === "float32" ? "fround" : name}`}(${operands.join(", ")})`;
     },
     toReal: (operand, from) => (from === "boolean" ? `Number(${operand})` : operand),
-    bucket: (hash, count) => `(Math.abs(${hash}) % ${count}) | 0`,
+    bucket: (hash, count) => `(Math.abs(${hash}) >>> 0) % ${count}`,
     declare: (name, _type, value, changes) => [
       changes ? `let ${name}: number = ${value};` : `const ${name} = ${value};`,
     ],

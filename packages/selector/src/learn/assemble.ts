@@ -1,8 +1,9 @@
-import { always, type Predicate } from "@kernelpick/predicates";
+import { always, and } from "@kernelpick/predicates";
 import type { FieldValue } from "@kernelpick/problem-key";
 import type { Library, Row, TableRow } from "../library.js";
 import { SelectorError, type SelectorKernel } from "../selector.js";
 import { alike, type DeviceGroup } from "./device-groups.js";
+import { dividedFallback, envelopeOf } from "./dispatch.js";
 import type { LearnOptions, LearntTree } from "./learn-tree.js";
 import { sharedFields, type TimingTable } from "./timing-table.js";
 
@@ -50,7 +51,11 @@ function exactRows(table: TimingTable, list: KernelList, kept?: readonly Selecto
 function treeRow({ label, predicate, tree }: GroupTree, list: KernelList): Row {
   const positions = tree.kernels.map((kernel) => list.positionOf(kernel));
   const leaves = tree.library.leaves.map((leaf) => leaf.map((at) => positions[at] as number));
-  return { label, predicate, library: { ...tree.library, leaves } };
+  return {
+    label,
+    predicate: and(predicate, envelopeOf(tree.kernels)),
+    library: { ...tree.library, leaves },
+  };
 }
 
 export interface GroupTree extends DeviceGroup {
@@ -59,22 +64,15 @@ export interface GroupTree extends DeviceGroup {
 
 /** One row for each back end, which all its trees fall through to. */
 function lastResortRows(tables: readonly TimingTable[], list: KernelList): Row[] {
-  const rows = new Map<string | undefined, { predicate: Predicate; kernels: Set<number> }>();
-  for (const { device, kernels, lastResorts } of tables) {
-    for (const name of lastResorts) {
-      const row = rows.get(device.backend) ?? {
-        predicate: alike(device, ["backend"]),
-        kernels: new Set(),
-      };
-      row.kernels.add(list.positionOf(kernelNamed(name, kernels)));
-      rows.set(device.backend, row);
-    }
-  }
-  return [...rows.values()].map(({ predicate, kernels }) => ({
-    label: "last resorts",
-    predicate,
-    library: { kind: "fallback", kernels: [...kernels] },
-  }));
+  return [...new Set(tables.map(({ device }) => device.backend))].flatMap((backend) => {
+    const own = tables.filter(({ device }) => device.backend === backend);
+    const kernels = own.flatMap((table) =>
+      table.lastResorts.map((name) => kernelNamed(name, table.kernels)),
+    );
+    if (kernels.length === 0) return [];
+    const library = dividedFallback(kernels, (kernel) => list.positionOf(kernel));
+    return { label: "last resorts", predicate: alike({ name: "", backend }, ["backend"]), library };
+  });
 }
 
 /** Exact entries come first, then trees from the narrowest group of devices to the widest. */

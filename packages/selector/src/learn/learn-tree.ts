@@ -71,7 +71,12 @@ export function learnTree(
   const applies = table.columns ? undefined : onAnyOf(devices);
   const own = table.kernels.filter((kernel) => !kernel.vendor);
   const everything = examplesOf(table, own, applies);
-  const { kept, curve } = choosePortfolio(table, everything, own, options.maxKernels);
+  // A portfolio must serve each device, with the kernels that it can run.
+  const demands =
+    devices.length > 1
+      ? devices.flatMap((device) => examplesOf(table, own, onAnyOf([device])))
+      : everything;
+  const { kept, curve } = choosePortfolio(table, demands, own, options.maxKernels);
   const kernels = kept.map((at) => own[at] as SelectorKernel);
   const features = deriveFeatures(table, kernels);
   const keyOf = (problem: Problem): number[] =>

@@ -1,10 +1,7 @@
 import { always } from "@kernelpick/predicates";
-import type { FieldValue, Problem } from "@kernelpick/problem-key";
 import { type Column, SelectorError, type SelectorKernel } from "../selector.js";
+import { isNumber, numberIn, problemIn, type Records, tidy } from "./records.js";
 import { isStride, type TimingRow, type TimingTable } from "./timing-table.js";
-
-/** The cells of a CSV file, the headings first. */
-export type Records = readonly (readonly string[])[];
 
 /** A timing matrix, divided by its `split` column. Without one, every row is for training. */
 export interface TimingMatrix {
@@ -20,38 +17,6 @@ const limits = { features: 256, kernels: 4096, sizes: 5 };
 const reserved = /^(op|device|and|or|not|in|if|else|for|true|false)$/i;
 
 const isTime = (heading: string): boolean => /^t:/i.test(heading);
-const isNumber = (cell: string): boolean =>
-  /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(cell) && Number.isFinite(Number(cell));
-
-/** Trims the cells, and drops blank rows. Rows are numbered from 1, as in a spreadsheet. */
-function tidy(records: Records): {
-  headings: string[];
-  rows: { place: string; cells: string[] }[];
-} {
-  const [header, ...rows] = records
-    .map((record, at) => ({ place: `row ${at + 1}`, cells: record.map((cell) => cell.trim()) }))
-    .filter(({ cells }) => cells.some((cell) => cell !== ""));
-  if (!header) throw new SelectorError("the file is empty");
-  const headings = header.cells;
-  const seen = new Set<string>();
-  for (const heading of headings.filter((name) => name !== "")) {
-    if (seen.has(heading))
-      throw new SelectorError(`two columns are called ${JSON.stringify(heading)}`);
-    seen.add(heading);
-  }
-  // A row that stops early may have been cut short, so its missing cells are not taken as blank.
-  const width = headings.findLastIndex((heading) => heading !== "") + 1;
-  const ragged = rows.find(
-    ({ cells }) => cells.length < width || cells.slice(headings.length).some((cell) => cell !== ""),
-  );
-  if (ragged) {
-    throw new SelectorError(
-      `${ragged.place} has ${ragged.cells.length} cells, for ${width} headings`,
-    );
-  }
-  return { headings, rows };
-}
-
 function fieldFor(name: string, taken: Set<string>): string {
   const plain = name.replace(/\W+/g, "_");
   let field = /^[a-z]/i.test(plain) && !reserved.test(plain) ? plain : `column_${plain}`;
@@ -60,32 +25,20 @@ function fieldFor(name: string, taken: Set<string>): string {
   return field;
 }
 
-/** Spreadsheets and pandas write flags as words. */
-function numberIn(cell: string): number | undefined {
-  if (/^(true|false)$/i.test(cell)) return Number(cell.toLowerCase() === "true");
-  return isNumber(cell) ? Number(cell) : undefined;
-}
-
-function problemIn(
-  cells: readonly string[],
-  columns: readonly (Column & { at: number })[],
-  place: string,
-): Problem {
-  const fields = columns.map(({ name, field, type, at }): [string, FieldValue] => {
-    const cell = cells[at] ?? "";
-    const value = type === "number" ? numberIn(cell) : cell;
-    if (value !== undefined) return [field, value];
-    throw new SelectorError(`${place}: ${name} must be a number, not ${JSON.stringify(cell)}`);
-  });
-  return { op: "matrix", ...Object.fromEntries(fields) };
-}
-
 function timeIn(cell: string, place: string): number | undefined {
   if (/^(|nan|na|n\/a)$/i.test(cell)) return undefined;
   if (/^inf(inity)?$/i.test(cell)) return Infinity;
   if (isNumber(cell) && Number(cell) > 0) return Number(cell);
   throw new SelectorError(
     `${place} must be a time above 0, inf or blank, not ${JSON.stringify(cell)}`,
+  );
+}
+
+/** A misspelt mark would otherwise drop its row from training in silence. */
+function isForTraining(mark: string, place: string): boolean {
+  if (/^(train|test|val|valid|validation)$/i.test(mark)) return mark.toLowerCase() === "train";
+  throw new SelectorError(
+    `${place}: split must be train, test or validation, not ${JSON.stringify(mark)}`,
   );
 }
 
@@ -122,7 +75,7 @@ function sizesAmong(columns: readonly Column[], rows: readonly TimingRow[]): str
  * @throws {@link SelectorError} naming the row and column at fault.
  */
 export function readTimingMatrix(records: Records): TimingMatrix {
-  const { headings, rows: lines } = tidy(records);
+  const { headings, rows: lines } = tidy(records, isTime);
   const [split, count] = ["split", "count"].map((name) =>
     headings.findIndex((heading) => heading.toLowerCase() === name),
   ) as [number, number];
@@ -161,7 +114,7 @@ export function readTimingMatrix(records: Records): TimingMatrix {
       weight,
       micros: Object.fromEntries(micros),
     };
-    return { row, isTrain: split < 0 || cells[split]?.toLowerCase() === "train" };
+    return { row, isTrain: split < 0 || isForTraining(cells[split] ?? "", place) };
   });
   const train = rows.filter(({ isTrain }) => isTrain).map(({ row }) => row);
   if (
@@ -179,24 +132,4 @@ export function readTimingMatrix(records: Records): TimingMatrix {
   };
   const test = rows.filter(({ isTrain }) => !isTrain).map(({ row }) => row);
   return { train: { ...table, rows: train }, test: { ...table, rows: test } };
-}
-
-/**
- * Reads problems for a selector that was learnt from a matrix. Columns that it does not know are
- * passed over.
- * @throws {@link SelectorError} naming a column that is missing, or a cell at fault.
- */
-export function readMatrixProblems(columns: readonly Column[], records: Records): Problem[] {
-  const { headings, rows } = tidy(records);
-  const placed = columns.map((column) => {
-    const at = headings.includes(column.name)
-      ? headings.indexOf(column.name)
-      : headings.findIndex((heading) => heading.toLowerCase() === column.name.toLowerCase());
-    if (at >= 0) return { ...column, at };
-    const names = columns.map(({ name }) => name).join(", ");
-    throw new SelectorError(
-      `${JSON.stringify(column.name)} is missing; the selector needs ${names}`,
-    );
-  });
-  return rows.map(({ cells, place }) => problemIn(cells, placed, place));
 }
