@@ -6,14 +6,14 @@ export interface Offer {
   readonly label: string;
 }
 
-const webAssembly: Offer = { backend: "wasm", label: "WebAssembly SIMD, on the CPU" };
+const webAssembly: Offer = { backend: "wasm", label: "WebAssembly SIMD" };
 
 /** The best comes first. */
 export async function offeredDevices(): Promise<[Offer, ...Offer[]]> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) return [webAssembly];
   const { vendor, architecture, isFallbackAdapter } = adapter.info;
-  const name = isFallbackAdapter ? "imitated on the CPU" : `${vendor} ${architecture}`.trim();
+  const name = isFallbackAdapter ? "on the CPU" : `${vendor} ${architecture}`.trim();
   const webGpu: Offer = { backend: "webgpu", label: name ? `WebGPU, ${name}` : "WebGPU" };
   return isFallbackAdapter ? [webAssembly, webGpu] : [webGpu, webAssembly];
 }

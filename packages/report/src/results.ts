@@ -1,4 +1,5 @@
 import { formatProblem, type Problem } from "@kernelpick/problem-key";
+import { ratioOf } from "./figures.js";
 import type { ProblemResult, Run } from "./run.js";
 
 /** Time over all calls of the problems that have the times in question. */
@@ -80,7 +81,7 @@ function totalsOf(problems: readonly ProblemResult[]): Totals {
   const total = (some: readonly ProblemResult[], time: Time): number =>
     some.reduce((sum, problem) => sum + problem.count * (problem[time] ?? 0), 0);
   const gainOver = (time: Time): number | null =>
-    total(having(time), time) / total(having(time), "micros") || null;
+    ratioOf(total(having(time), time), total(having(time), "micros"));
   const measured = having("defaultMicros");
   return {
     measured: measured.length,

@@ -1,5 +1,6 @@
 import type { Results } from "@kernelpick/report";
 import { html, nothing, type TemplateResult } from "lit-html";
+import { ref } from "lit-html/directives/ref.js";
 import type { Controller } from "../controller.js";
 import type { Download } from "../engine/engine.js";
 import { formatCount, plural } from "./words.js";
@@ -18,14 +19,19 @@ export function resultsView(page: Controller): TemplateResult | typeof nothing {
     ([name, label]) =>
       html`<button title=${name} @click=${() => page.download(name)}>↓ ${label}</button>`,
   );
-  return html`<section id="results">
+  return html`<section id="results" ${ref(reveal)}>
     <h2>3. Results</h2>
     <dl class="tiles">${tiles(results)}</dl>
     ${caveats(results).map((caveat) => html`<p class="notice">${caveat}</p>`)}
-    <div class="row">${buttons}</div>
+    <div class="row downloads">${buttons}</div>
     <small>To make one selector for many devices, give each one's trials to
       <code>kernelpick cache import</code>, then run <code>kernelpick learn</code>.</small>
   </section>`;
+}
+
+/** The results appear below the chart, which on most screens is out of sight. */
+function reveal(section: Element | undefined): void {
+  requestAnimationFrame(() => section?.scrollIntoView({ block: "nearest" }));
 }
 
 function tiles({
@@ -48,7 +54,7 @@ function tiles({
           `${formatCount(trials.reused)} reused`,
         )
       : tile(
-          "Selector on unseen shapes",
+          "On unseen shapes",
           `${(100 * heldOutEfficiency).toFixed(1)}%`,
           "of the best kernel's speed",
         ),

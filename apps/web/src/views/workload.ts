@@ -72,7 +72,7 @@ function optionsView(page: Controller): TemplateResult {
     <textarea rows="2" spellcheck="false" placeholder="seq=1,past=1..2048@200" .value=${cases}
       @input=${(event: Event) => page.edit({ cases: entered(event) })}></textarea>
   </label>`;
-  return html`<details class="stack">
+  return html`<details>
     <summary>More options${cases || set ? " (in use)" : ""}</summary>
     <label>
       <span>Change fields of every problem</span>

@@ -1,5 +1,5 @@
 import type { Kernel } from "@kernelpick/kernels";
-import { type Selector, select } from "@kernelpick/selector";
+import type { Selector } from "@kernelpick/selector";
 import { withTimeLimit } from "../time-limit.js";
 import { finalsMilliseconds, runFinals } from "../tune/finals.js";
 import { byPriority } from "../tune/representatives.js";
@@ -8,9 +8,10 @@ import { type Batch, runBatches } from "../tune/schedule.js";
 import type { Target } from "../tune/target.js";
 import { sortOut, startRun } from "../tune/tune.js";
 import type { TuneOptions } from "../tune/tuning.js";
+import { candidatesFor, mostCandidates } from "./candidates.js";
 import { withoutTag } from "./run-identity.js";
 import { type BrowserOptions, withSession } from "./session.js";
-import { winnerOf, withWinners } from "./with-winners.js";
+import { withWinners } from "./with-winners.js";
 
 /** What to try on the user's device, and for how long. */
 export interface AutotuneOptions
@@ -20,7 +21,6 @@ export interface AutotuneOptions
   readonly shortlist: Selector;
 }
 
-const mostCandidates = 16;
 /** Every problem gets this many trials before any gets more. */
 const perTurn = 4;
 /** The final races are left the time that they need, up to this share of the budget. */
@@ -33,7 +33,7 @@ const greatestFinalsShare = 0.5;
  */
 export function autotune(options: AutotuneOptions): Promise<Selector> {
   const { shortlist } = options;
-  return withSession(options, (equipment, tag) =>
+  return withSession({ ...options, keepsCeilings: true }, (equipment, tag) =>
     withTimeLimit(1000 * equipment.budgetSeconds, options.signal, async (signal) => {
       const run = await startRun({ ...options, ...equipment }, signal);
       const targets = byPriority(sortOut(run, options.problems).targets);
@@ -51,20 +51,23 @@ async function tryShortlist(
   targets: readonly Target[],
   shortlist: Selector,
 ): Promise<void> {
-  const tried = new Set<Target>();
   const candidates = new Map<Target, Kernel[]>();
   function* batches(): Generator<Batch, undefined> {
     for (let turn = 0; turn < mostCandidates / perTurn; turn++) {
       for (const target of targets) {
         const own = candidates.get(target) ?? candidatesFor(target, run, shortlist);
         candidates.set(target, own);
-        const entrants = target.claimFrom(own, perTurn, mostCandidates);
-        if (entrants.length > 0) yield { target, entrants, onTrial: () => tried.add(target) };
+        const entrants = own
+          .slice(turn * perTurn, (turn + 1) * perTurn)
+          .filter((kernel) => target.claim(kernel));
+        if (entrants.length > 0) yield { target, entrants };
       }
     }
   }
-  const unraced = (): Target[] =>
-    targets.filter((target) => tried.has(target) || (target.bestMicros && !winnerOf(target)));
+  function unraced(): Target[] {
+    const lastStages = new Map(run.logbook.trials.map(({ problem, stage }) => [problem, stage]));
+    return targets.filter(({ key }) => lastStages.get(key) === "search");
+  }
   const kept = (): number =>
     Math.min(finalsMilliseconds(unraced()), greatestFinalsShare * run.budgetMilliseconds);
   const source = batches();
@@ -74,27 +77,4 @@ async function tryShortlist(
     () => run.deadline - kept(),
   );
   await runFinals(run, unraced(), false, run.deadline);
-}
-
-/** The shortlist's own answer, the untuned choice, its further answers, and then its other kernels. */
-function candidatesFor(target: Target, { device }: Run, shortlist: Selector): Kernel[] {
-  const { problem, defaults, family } = target;
-  const { ranking } = select(shortlist, problem, { device, top: perTurn + 2 });
-  const choicesOf = (kernels: Selector["kernels"]): Kernel[] =>
-    kernels.flatMap(
-      ({ family: op, variant, parameters }) =>
-        (op === family.name && variant && parameters && target.adopt({ variant, parameters })) ||
-        [],
-    );
-  const likeliestFirst = (first: Kernel, second: Kernel): number =>
-    (target.estimateMicros(first) ?? 0) - (target.estimateMicros(second) ?? 0);
-  const all = [
-    ...choicesOf(ranking.slice(0, 1)),
-    ...defaults.slice(0, 1),
-    ...choicesOf(ranking),
-    ...choicesOf(shortlist.kernels).sort(likeliestFirst),
-    // A shortlist has nothing for an FFT's length that it never met, but the planner has.
-    ...(family.exactOnly ? defaults : []),
-  ];
-  return [...new Map(all.map((kernel) => [kernel.name, kernel])).values()].slice(0, mostCandidates);
 }

@@ -3,9 +3,13 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { sameDevice, type TrialStore } from "@kernelpick/kernel-cache-nearest";
 import type { Selector } from "@kernelpick/selector";
+import type { Ceilings } from "../measure/ceilings.js";
 
-/** The tag of the store's run on this device, to resume it, or else a new one. */
-export async function runTagFor(store: TrialStore, device: DeviceInfo): Promise<string> {
+/** The store's run on this device, to resume it, or else a new one. */
+export async function runOn(
+  store: TrialStore,
+  device: DeviceInfo,
+): Promise<{ tag: string; ceilings?: Ceilings }> {
   const earlier = (await store.devices()).find(
     (stored) =>
       stored.name.startsWith(`${device.name} (run `) &&
@@ -15,7 +19,9 @@ export async function runTagFor(store: TrialStore, device: DeviceInfo): Promise<
         ([name, limit]) => Object(stored.details?.limits)[name] === limit,
       ),
   );
-  return earlier?.name.slice(device.name.length) ?? ` (run ${crypto.randomUUID().slice(0, 13)})`;
+  if (!earlier) return { tag: ` (run ${crypto.randomUUID().slice(0, 13)})` };
+  const ceilings = earlier.details?.ceilings as Ceilings | undefined;
+  return { tag: earlier.name.slice(device.name.length), ceilings };
 }
 
 /** A run's own selector must know the device by the name that the browser gives it. */

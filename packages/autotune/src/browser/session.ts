@@ -2,7 +2,7 @@ import { openIndexedDbStore } from "@kernelpick/kernel-cache-nearest/indexeddb";
 import { builtInFamilies, type Family } from "@kernelpick/kernels";
 import type { TuneOptions } from "../tune/tuning.js";
 import { type DeviceWish, likenessOf } from "./open-device.js";
-import { runTagFor } from "./run-identity.js";
+import { runOn } from "./run-identity.js";
 import { mindingWatchdog } from "./watchdog.js";
 import { startWorkerRunner } from "./worker-runner.js";
 
@@ -20,12 +20,17 @@ export interface BrowserOptions {
   readonly worker?: () => Worker;
 }
 
+interface SessionOptions extends BrowserOptions, Pick<TuneOptions, "budgetSeconds"> {
+  /** Trusts a resumed run's ceilings, so that a call with nothing to try leaves the GPU alone. */
+  readonly keepsCeilings?: boolean;
+}
+
 /** What a run needs besides its problems. */
 export type Equipment = Pick<TuneOptions, "runners" | "store" | "families" | "budgetSeconds">;
 
 /** Lends a worker, the store and the run's tag to `use`, with what is then left of the budget. */
 export async function withSession<Result>(
-  options: BrowserOptions & Pick<TuneOptions, "budgetSeconds">,
+  options: SessionOptions,
   use: (equipment: Equipment, tag: string) => Promise<Result>,
 ): Promise<Result> {
   const { budgetSeconds, families = [] } = options;
@@ -40,9 +45,9 @@ export async function withSession<Result>(
   try {
     const runner = await startWorkerRunner(wishesOf(options), options.worker);
     try {
-      const tag = await runTagFor(store, runner.device);
+      const { tag, ceilings: kept } = await runOn(store, runner.device);
       const device = { ...runner.device, name: runner.device.name + tag };
-      const ceilings = await runner.ceilings();
+      const ceilings = (options.keepsCeilings && kept) || (await runner.ceilings());
       const equipment: Equipment = {
         runners: [{ ...runner, device, ceilings: async () => ceilings }],
         store,

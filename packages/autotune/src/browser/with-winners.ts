@@ -7,7 +7,7 @@ import { groupBy } from "../group-by.js";
 import type { Run } from "../tune/run.js";
 import type { Target } from "../tune/target.js";
 
-export function winnerOf({ standings, defaults }: Target): string | undefined {
+function winnerOf({ standings, defaults }: Target): string | undefined {
   return standings.winner(defaults[0]?.name);
 }
 

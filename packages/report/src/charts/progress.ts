@@ -34,7 +34,7 @@ export async function renderProgress(
     ),
   };
   const line = lineLayer([best], axes, { colour: colours.tuned, width: 2.5 });
-  return (await draw([dotLayer(dots, axes, 12), line])).text;
+  return (await draw([dotLayer(dots, axes, dots.length > 200 ? 12 : 24), line])).text;
 }
 
 export async function progressChart(
@@ -55,22 +55,39 @@ function follow(
   trials: readonly Trial[],
   counts: ReadonlyMap<string, number>,
 ): { speeds: Point[]; best: Point[] } {
-  const times = new Map<string, { first: number; best: number }>();
+  const timed = trials.filter((trial) => {
+    const micros = medianMicros(trial);
+    return counts.get(trial.problem) && micros > 0 && Number.isFinite(micros);
+  });
+  const firsts = firstKernels(timed);
+  const bests = new Map([...firsts].map(([problem, trial]) => [problem, medianMicros(trial)]));
+  const untuned = [...bests].reduce(
+    (sum, [key, micros]) => sum + (counts.get(key) ?? 0) * micros,
+    0,
+  );
   const speeds: Point[] = [];
-  const savings: Point[] = [{ x: 0, y: 0 }];
-  let [untuned, saved] = [0, 0];
-  for (const trial of trials) {
-    const [count, micros] = [counts.get(trial.problem), medianMicros(trial)];
-    if (!count || trial.stage !== "search" || !micros || !Number.isFinite(micros)) continue;
-    if (!times.has(trial.problem)) untuned += count * micros;
-    const { first, best } = times.get(trial.problem) ?? { first: micros, best: micros };
-    times.set(trial.problem, { first, best: Math.min(best, micros) });
-    const x = speeds.push({ x: speeds.length + 1, y: first / micros });
-    if (micros >= best) continue;
-    savings.push({ x: x - 1, y: saved });
-    saved += count * (best - micros);
-    savings.push({ x, y: saved });
+  const best: Point[] = [{ x: 0, y: 1 }];
+  let total = untuned;
+  for (const trial of timed.filter(({ stage }) => stage === "search")) {
+    const first = firsts.get(trial.problem) ?? trial;
+    const micros = medianMicros(trial.kernel.name === first.kernel.name ? first : trial);
+    const x = speeds.push({ x: speeds.length + 1, y: medianMicros(first) / micros });
+    const saved = (bests.get(trial.problem) ?? 0) - micros;
+    if (saved <= 0) continue;
+    bests.set(trial.problem, micros);
+    best.push({ x: x - 1, y: untuned / total });
+    total -= (counts.get(trial.problem) ?? 0) * saved;
+    best.push({ x, y: untuned / total });
   }
-  savings.push({ x: speeds.length, y: saved });
-  return { speeds, best: savings.map(({ x, y }) => ({ x, y: untuned / (untuned - y) })) };
+  return { speeds, best: [...best, { x: speeds.length, y: untuned / total }] };
+}
+
+/** The latest trial of each problem's first kernel, since a race corrects a disturbed first time. */
+function firstKernels(trials: readonly Trial[]): Map<string, Trial> {
+  const firsts = new Map<string, Trial>();
+  for (const trial of trials) {
+    const { kernel } = firsts.get(trial.problem) ?? trial;
+    if (kernel.name === trial.kernel.name) firsts.set(trial.problem, trial);
+  }
+  return firsts;
 }

@@ -77,8 +77,9 @@ function peaksOf(problems: readonly ProblemResult[], ceilings: Ceilings): Map<st
   for (const { key, flops, bytes, floorMicros: floor } of problems) {
     const otherBound = Math.max(bytes / ceilings.bytesPerMicro, ceilings.launchMicros);
     const isNew = floor && [...rates.values()].every((rate) => differs(rate, flops / floor));
-    if (isNew && differs(floor, otherBound))
-      rates.set(String(parseProblem(key).type), flops / floor);
+    if (!isNew || !differs(floor, otherBound)) continue;
+    const { type } = parseProblem(key);
+    if (typeof type === "string") rates.set(type, flops / floor);
   }
   return new Map([...rates].map(([type, rate]) => [type, perSecond * rate]));
 }

@@ -1,4 +1,4 @@
-import { formatRatio, formatTime, plural } from "../figures.js";
+import { formatRatio, formatTime, plural, ratioOf } from "../figures.js";
 import type { Markup } from "../markup.js";
 import type { Results } from "../results.js";
 import { isCompared, weightiestFirst } from "../run.js";
@@ -17,7 +17,7 @@ const legend: Legend = [
 ];
 
 function beforeAndAfter(title: string, before: number, after: number): BarGroup {
-  const label = `${formatTime(after)}, ${formatRatio(before / after)}`;
+  const label = `${formatTime(after)}, ${formatRatio(ratioOf(before, after))}`;
   return {
     title,
     bars: [

@@ -41,7 +41,7 @@ export function problemTable({ problems }: Run, kernels: ReadonlyMap<string, Ker
   });
   const showAll = markup`<label><input type="checkbox" id="all"> Show all ${formatCount(rows.length)}</label>`;
   return markup`<div class="card" id="problems">
-<div class="controls"><input type="search" id="filter" placeholder="Filter, as in n=1, or thin" aria-label="Filter the problems">${rows.length > briefRows && showAll}</div>
+<div class="controls"><input type="search" id="filter" placeholder="Filter by size or kernel" aria-label="Filter the problems">${rows.length > briefRows && showAll}</div>
 <div class="scroll" tabindex="0"><table><thead><tr>${headings}</thead><tbody>\n${rows}</tbody></table></div>
 <p>The floor is the least time that the device's arithmetic, memory and launches allow. Point at a kernel for its full name, or choose a heading to sort.</p></div>\n`;
 }
