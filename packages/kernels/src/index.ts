@@ -5,6 +5,7 @@ export { builtInFamilies, refusalOf } from "./families.js";
 export type * from "./family.js";
 export { fftFamily } from "./fft/index.js";
 export { gemmFamily } from "./gemm/family.js";
+export { withOffsets } from "./gemm/wgsl/offsets.js";
 export { wgslGemm } from "./gemm/wgsl-gemm.js";
 export type * from "./kernel.js";
 export {

@@ -43,6 +43,19 @@ export async function compileProgram(device: GPUDevice, source: string): Promise
   return new WebGpuProgram(new Map(await Promise.all(entryPoints)));
 }
 
+/**
+ * Compiles without waiting: the device's queue waits instead, and a fault is reported as any other
+ * of the `GPUDevice`'s.
+ */
+export function compileNow(device: GPUDevice, source: string): Program {
+  const module = device.createShaderModule({ code: source });
+  const entryPoints = entryPointNames(source).map((name) => {
+    const compute = { module, entryPoint: name };
+    return [name, entryPoint(device.createComputePipeline({ layout: "auto", compute }))] as const;
+  });
+  return new WebGpuProgram(new Map(entryPoints));
+}
+
 export function entryPointOf({ program, entry }: Dispatch): EntryPoint {
   const found = program instanceof WebGpuProgram && program.entryPoints.get(entry);
   if (found) return found;

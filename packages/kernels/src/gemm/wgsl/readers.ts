@@ -7,7 +7,7 @@
 import { code, times } from "../../source-text.js";
 import { numberArray, type Piece } from "./arrays.js";
 import { plus } from "./plus.js";
-import type { Signature } from "./signature.js";
+import { offsetTerm, type Signature } from "./signature.js";
 
 export type Factor = "A" | "B";
 export type Direction = "outer" | "depth";
@@ -40,7 +40,8 @@ export function denseReader(
   const across = direction === "outer" ? "depth" : "outer";
   const strided = contiguous === "outer" ? "depth" : "outer";
   const leading = `problem.ld${buffer}`;
-  const index = `matrix * problem.stride${factor} + ${strided} * ${leading} + ${contiguous}`;
+  const start = `${offsetTerm(signature, factor, "problem.")}matrix * problem.stride${factor}`;
+  const index = `${start} + ${strided} * ${leading} + ${contiguous}`;
 
   const loadOne = (element: number): string => {
     const inside = `${plus(direction, element)} < ${extents[direction]}`;

@@ -2,7 +2,7 @@ import { code, times } from "../../source-text.js";
 import { normalTail } from "../gelu.js";
 import { numberArray, type Piece } from "./arrays.js";
 import { plus } from "./plus.js";
-import type { Signature } from "./signature.js";
+import { offsetTerm, type Signature } from "./signature.js";
 
 const [leading, ...lower] = normalTail.coefficients;
 
@@ -36,7 +36,7 @@ export function resultWriter(signature: Signature): Piece {
     ${activation}
 
     fn ${vectors ? "finish" : "finishOne"}(row: u32, column: u32, sum: Value) {
-      let index = matrix * problem.strideC + column * problem.ldc + row;
+      let index = ${offsetTerm(signature, "C", "problem.")}matrix * problem.strideC + column * problem.ldc + row;
       var value = problem.alpha * sum;
       if (problem.beta != 0) { value += problem.beta * decodeC(loadC(index)); }
       ${bias && "value += decodeBias(loadBias(row));"}

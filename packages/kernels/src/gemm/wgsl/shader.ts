@@ -16,6 +16,7 @@ export interface Shader {
 export const depth = "(k if alpha else 0)";
 
 const layoutFields = ["lda", "ldb", "ldc", "strideA", "strideB", "strideC"];
+const offsetSizes = { offsetA: "offsetA", offsetB: "offsetB", offsetC: "offsetC" };
 const problemSizes = {
   ...{ m: "m", n: "n", k: depth, batch: "batch" },
   ...Object.fromEntries(layoutFields.map((field) => [field, field])),
@@ -35,7 +36,11 @@ export function assembleShader(
 ): Shader {
   const pieces = [...variantPieces, resultWriter(signature)];
   const bindings = pieces.flatMap((piece) => piece.bindings);
-  const integers = Object.entries({ ...problemSizes, ...sizes });
+  const integers = Object.entries({
+    ...problemSizes,
+    ...(signature.offsets && offsetSizes),
+    ...sizes,
+  });
   const launchArguments: LaunchArgument[] = [
     ...bindings.map(({ argument }) => argument),
     ...integers.map(([, value]) => ({ scalar: "u32" as const, value })),

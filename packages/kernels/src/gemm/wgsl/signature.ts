@@ -34,6 +34,8 @@ export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
   readonly windowsA?: number;
   readonly windowsB?: number;
   readonly windowsC?: number;
+  /** The matrices start `offsetA`, `offsetB` and `offsetC` elements into their bindings. */
+  readonly offsets?: boolean;
 };
 
 /** The size of one window. A binding's offset must be a multiple of 256. */
@@ -41,6 +43,11 @@ export const windowBytes = "(device.limits.bindingBytes // 256 * 256)";
 
 export function windowsOf(signature: Signature, matrix: Matrix): number {
   return signature[`windows${matrix}`] ?? 1;
+}
+
+/** The term, if any, that moves an index in a matrix to its place in the binding. */
+export function offsetTerm({ offsets }: Signature, matrix: Matrix, owner: string = ""): string {
+  return offsets ? `${owner}offset${matrix} + ` : "";
 }
 
 /** The storage bindings that the problem's own buffers take. */
@@ -62,14 +69,14 @@ function storedAxes(
 
 const leadingField = { A: "lda", B: "ldb", C: "ldc" } as const;
 
-/** An expression for the bytes from a matrix's first element to its last. */
+/** An expression for the bytes from the start of a matrix's binding to its last element. */
 export function bytesOf(signature: Signature, matrix: Matrix): string {
   const { blockSize, type, typeC } = signature;
   if (matrix === "A" && blockSize) return `m * ceil(k / ${blockSize}) * ${blockSize / 2}`;
   const [rows, columns] = storedAxes(signature, matrix);
   const last = `(batch - 1) * stride${matrix} + (${columns} - 1) * ${leadingField[matrix]} + ${rows}`;
   const bytes = storageBytes[storageOf(matrix === "C" ? typeC : type)];
-  return `(${bytes} * (${last}) if ${rows} * ${columns} * batch else 0)`;
+  return `(${bytes} * (${offsetTerm(signature, matrix)}${last}) if ${rows} * ${columns} * batch else 0)`;
 }
 
 /** The fields that must be multiples of 4 for no vector to straddle a column's end. */
@@ -129,6 +136,7 @@ export function matchesSignature(signature: Signature): Predicate {
     ...aligned
       .flatMap((matrix) => alignedFields(signature, matrix))
       .map((field) => multipleOf(field, 4)),
+    ...(signature.offsets ? aligned : []).map((matrix) => multipleOf(`offset${matrix}`, 4)),
     ...matrices.map((matrix) => fitsWindows(signature, matrix)),
     signature.bias ? satisfies("4 * m <= device.limits.bindingBytes") : always,
     signature.shaderF16 ? includes("device.features", "shader-f16") : always,
