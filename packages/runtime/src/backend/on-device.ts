@@ -1,0 +1,18 @@
+import type { Device, DeviceBuffer } from "@kernelpick/gpu-backend";
+import { CallError } from "../call-error.js";
+import type { Backend } from "./backend.js";
+
+export function onDevice(device: Device): Backend {
+  const { backend } = device.info;
+  const isOurs = (data: object): data is DeviceBuffer =>
+    "bytes" in data && "address" in data === (backend === "cuda");
+  return {
+    device,
+    bufferOf: (data) =>
+      isOurs(data) ? data : `is neither a typed array nor a buffer of this ${backend} device`,
+    prepare: (commands) => (encoder) => {
+      if (encoder) throw new CallError("an encoder needs a runtime that was made on its GPUDevice");
+      return device.run(commands);
+    },
+  };
+}

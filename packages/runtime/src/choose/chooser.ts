@@ -1,0 +1,133 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { type Kernel, type KernelChoice, kernelName } from "@kernelpick/kernels";
+import { formatProblem, type Problem } from "@kernelpick/problem-key";
+import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
+import { CallError } from "../call-error.js";
+import { type Shipped, selectorOf } from "../defaults/portfolio.js";
+import { Recent } from "../recent.js";
+import type { Choice } from "../runtime.js";
+import { Catalog } from "./catalog.js";
+
+export interface Chosen {
+  readonly kernel: Kernel;
+  readonly via: Choice["via"];
+  readonly key: string;
+  explain(): string;
+}
+
+type Answer = Pick<Chosen, "kernel" | "via">;
+
+/** One problem on its way to a kernel. With `notes`, the way is written down. */
+interface Question {
+  readonly problem: Problem;
+  readonly notes?: string[];
+  defaults(): readonly KernelChoice[];
+}
+
+const problemsKept = 2048;
+
+/**
+ * A built-in tree has met few shapes, and far from them may name a kernel that is right but
+ * hopeless. One that is estimated to take this many times as long as the untuned choice is not used.
+ */
+const hopelessRatio = 2;
+
+/** Finds one family's kernel for a problem: by the caller's selector, the built-in one, or none. */
+export class Chooser {
+  readonly catalog: Catalog;
+  readonly #shipped: Shipped;
+  readonly #device: DeviceInfo;
+  readonly #chosen = new Recent<Chosen>(problemsKept);
+  #builtIn: Selector | undefined;
+  #selector: Selector | undefined;
+
+  constructor(shipped: Shipped, device: DeviceInfo) {
+    this.catalog = new Catalog(shipped.kernels, device);
+    this.#shipped = shipped;
+    this.#device = device;
+  }
+
+  useSelector(selector: Selector | undefined): void {
+    this.#selector = selector;
+    this.#chosen.clear();
+  }
+
+  choose(problem: Problem): Chosen {
+    const key = formatProblem(problem);
+    const known = this.#chosen.get(key);
+    if (known) return known;
+    const refusal = this.#shipped.kernels.refusal(problem, this.#device);
+    if (refusal) throw new CallError(`${key} cannot be run: ${refusal}`);
+    const selector = this.#selector;
+    const explain = (): string => {
+      const notes: string[] = [];
+      this.#answer(problem, selector, notes);
+      return notes.join("\n");
+    };
+    return this.#chosen.set(key, { ...this.#answer(problem, selector), key, explain });
+  }
+
+  #answer(problem: Problem, selector: Selector | undefined, notes?: string[]): Answer {
+    const { kernels } = this.#shipped;
+    let untuned: readonly KernelChoice[] | undefined;
+    const defaults = (): readonly KernelChoice[] =>
+      (untuned ??= kernels.defaults(problem, this.#device));
+    const question = { problem, notes, defaults };
+
+    if (selector) notes?.push("the selector:");
+    const answer = selector && this.#ask(selector, question);
+    if (answer) return answer;
+
+    this.#builtIn ??= selectorOf([this.#shipped]);
+    if (this.#builtIn.kernels.length > 0) notes?.push("the built-in selector:");
+    const isHopeless = (kernel: Kernel): boolean =>
+      this.#estimate(kernel, problem) > hopelessRatio * this.#estimate(firstOf(question), problem);
+    const builtIn = this.#ask(this.#builtIn, question, isHopeless);
+    if (builtIn) return builtIn;
+
+    const kernel = this.catalog.resolve(firstOf(question));
+    notes?.push(`the untuned choice: ${kernel.name}`);
+    return { kernel, via: kernels.exactOnly ? "planner" : "default" };
+  }
+
+  #ask(
+    selector: Selector,
+    { problem, notes, defaults }: Question,
+    isHopeless?: (kernel: Kernel) => boolean,
+  ): Answer | undefined {
+    const passedOver = new Set<string>();
+    const usable = (listed: SelectorKernel): Kernel | undefined => {
+      const kernel = this.catalog.adopt(listed, problem);
+      if (typeof kernel !== "string" && !isHopeless?.(kernel)) return kernel;
+      const reason = typeof kernel === "string" ? kernel : "it is estimated to be slow here";
+      passedOver.add(`  passed over ${listed.name}: ${reason}`);
+      return undefined;
+    };
+    const selection = select(selector, problem, {
+      device: this.#device,
+      explain: notes !== undefined,
+      accept: (listed) => usable(listed) !== undefined,
+    });
+    const { via, steps = [] } = selection;
+    notes?.push(...steps.map(({ depth, text }) => "  ".repeat(depth + 1) + text), ...passedOver);
+    const kernel = selection.kernel && usable(selection.kernel);
+    if (!kernel || via === "none") return undefined;
+
+    // A learnt selector ends in last resorts, which are made to apply everywhere and not for speed.
+    const last = via === "fallback" && defaults().at(-1);
+    if (!last || kernelName(kernel.family, last) !== kernel.name) return { kernel, via };
+    notes?.push("  that is only a last resort");
+    return undefined;
+  }
+
+  #estimate({ variant: name, parameters }: KernelChoice, problem: Problem): number {
+    const variant = this.#shipped.kernels.variants.find((candidate) => candidate.name === name);
+    return variant?.estimateMicros?.(parameters, problem, this.#device) ?? 0;
+  }
+}
+
+function firstOf({ problem, defaults }: Question): KernelChoice {
+  const [first] = defaults();
+  if (!first) throw new CallError(`no kernel runs ${formatProblem(problem)} on this device`);
+  return first;
+}

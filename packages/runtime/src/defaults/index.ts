@@ -1,0 +1,18 @@
+/**
+ * The selector that the runtime is shipped with.
+ * @module
+ */
+import { gemmFamily, topkFamily } from "@kernelpick/kernels";
+import type { Selector } from "@kernelpick/selector";
+import { selectorOf } from "./portfolio.js";
+import { gemmPortfolios, topkPortfolios } from "./portfolios.js";
+
+/**
+ * Trees learnt on an H100, for CUDA on sm_90 and for WebGPU on NVIDIA's cards. It names no kernel
+ * for other devices, where the runtime takes each family's portable choice. On any WebGPU device it
+ * serves as the shortlist for `autotune`.
+ */
+export const defaultSelector: Selector = selectorOf([
+  { kernels: gemmFamily, portfolios: gemmPortfolios },
+  { kernels: topkFamily, portfolios: topkPortfolios },
+]);

@@ -1,0 +1,3 @@
+import type { Portfolio } from "../portfolio.js";
+
+export const portfolios: readonly Portfolio[] = [];

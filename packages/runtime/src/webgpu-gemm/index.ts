@@ -1,0 +1,16 @@
+/**
+ * The runtime for matrix products on WebGPU alone, which makes a much smaller bundle.
+ * @module
+ */
+import { wgslGemm } from "@kernelpick/kernels";
+import { onWebGpu } from "../backend/on-webgpu.js";
+import { portfolios } from "../defaults/learnt/webgpu-gemm.js";
+import { Engine } from "../engine.js";
+import { productOperations } from "../operations/product.js";
+import type { GemmRuntime, RuntimeOptions } from "../runtime.js";
+
+/** Makes a runtime with `matmul` and `gemm` on the caller's `GPUDevice`. */
+export function createGemmRuntime(device: GPUDevice, options: RuntimeOptions = {}): GemmRuntime {
+  const operations = productOperations(wgslGemm, portfolios);
+  return new Engine(onWebGpu(device), options, operations).gemmRuntime();
+}

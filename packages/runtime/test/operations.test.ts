@@ -1,0 +1,198 @@
+import { type DeviceBuffer, rangeOf } from "@kernelpick/gpu-backend";
+import { createRuntime } from "@kernelpick/runtime";
+import fc from "fast-check";
+import { afterAll, expect, test } from "vitest";
+import { describeEachDevice } from "../../../test/devices.js";
+import { decode, distance, encode, greatest, integers, multiply, transform } from "./references.js";
+
+describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
+  const { backend } = device.info;
+  const runtime = createRuntime(device);
+  afterAll(() => runtime.dispose());
+
+  async function upload(values: number[], type = "f32") {
+    const data = encode(type, values);
+    const buffer = await device.allocate(data.byteLength);
+    device.write(rangeOf(buffer), data);
+    return buffer;
+  }
+  const download = async (buffer: DeviceBuffer, type = "f32") =>
+    decode(type, new Uint8Array(await device.read(rangeOf(buffer))));
+
+  test("matmul is row-major and gemm column-major", async () => {
+    const [a, b] = [Float32Array.of(1, 2, 3, 4, 5, 6), Float32Array.of(1, 0, 0, 1, 1, 1)];
+    const sizes = { m: 2, n: 2, k: 3, a, b };
+    expect([...(await runtime.matmul(sizes)).c]).toEqual([4, 5, 10, 11]);
+    expect([...(await runtime.gemm(sizes)).c]).toEqual([1, 2, 9, 12]);
+  });
+
+  test.for(backend === "wasm" ? ["f32", "f64"] : ["f32", "f16"])(
+    "%s operands lie anywhere, and nothing around the result is touched",
+    async (type) => {
+      const offset = fc.constantFrom(0, 1, 3, 4, 8, 64, 131);
+      const padding = fc.constantFrom(0, 1, 4);
+      const layouts = fc.record({
+        ...{ offsetA: offset, offsetB: offset, offsetC: offset },
+        ...{ padding, beta: fc.constantFrom(0, 2), isShared: fc.boolean() },
+      });
+      const check = fc.asyncProperty(layouts, async ({ padding, beta, isShared, ...offsets }) => {
+        const [m, n, k, batch] = [5, 12, 8, 2];
+        const leading = { lda: k + padding, ldb: k + padding, ldc: n + padding };
+        const strides = { strideA: 72, strideB: isShared ? 0 : 160, strideC: 88 };
+        const fields = { m, n, k, batch, beta, transB: true, ...leading, ...strides };
+        const values = [1, 2, 3].map((seed) => integers(500, seed));
+        const [a, b, c] = await Promise.all(values.map((each) => upload(each, type)));
+        await runtime.matmul({
+          ...fields,
+          type,
+          a: { data: a, offset: offsets.offsetA },
+          b: { data: b, offset: offsets.offsetB },
+          c: { data: c, offset: offsets.offsetC },
+        });
+        expect(await download(c, type)).toEqual(multiply({ ...fields, ...offsets }, ...values));
+        for (const buffer of [a, b, c]) buffer.dispose();
+      });
+      await fc.assert(check, { numRuns: 10 });
+    },
+  );
+
+  test("a slice at a multiple of 16 bytes is used where it lies", async () => {
+    const [a, b, c] = await Promise.all([1, 2, 3].map((seed) => upload(integers(9000, seed))));
+    const fields = { m: 64, n: 128, k: 64 };
+    const { copied } = await runtime.matmul({
+      ...fields,
+      a: { data: a, offset: 4 },
+      b: { data: b, offset: 12 },
+      c: { data: c, offset: 20 },
+    });
+    const values = [1, 2, 3].map((seed) => integers(9000, seed));
+    const offsets = { offsetA: 4, offsetB: 12, offsetC: 20 };
+    expect(copied).toEqual([]);
+    expect(await download(c)).toEqual(multiply({ ...fields, ...offsets }, ...values));
+  });
+
+  test("all operands may share one buffer, and the result may replace a factor", async () => {
+    const values = integers(400);
+    const data = await upload(values);
+    const fields = { m: 5, n: 12, k: 12 };
+    const factors = { a: { data, offset: 1 }, b: { data, offset: 70 } };
+    await runtime.matmul({ ...fields, ...factors, c: { data, offset: 301 } });
+    await runtime.matmul({ ...fields, ...factors, c: { data, offset: 1 } });
+    const at = (offsetC: number) => ({ ...fields, offsetA: 1, offsetB: 70, offsetC });
+    const first = multiply(at(301), values, values, values);
+    expect(await download(data)).toEqual(multiply(at(1), values, values, first));
+  });
+
+  test("an array keeps its gaps, and its NaNs stay out of a result with beta 0", async () => {
+    const [a, b] = [integers(85, 1), integers(95, 2)];
+    const fields = { m: 17, n: 19, k: 5, ldc: 21 };
+    const c = new Float32Array(400).fill(Number.NaN);
+    const expected = multiply({ ...fields, offsetC: 3 }, a, b, [...c]);
+    const factors = { a: encode("f32", a), b: encode("f32", b) };
+    await runtime.matmul({ ...fields, ...factors, c: { data: c, offset: 3 } });
+    expect(decode("f32", c)).toEqual(expected);
+  });
+
+  test("a bias is added to each row before the activation", async () => {
+    const [a, b, bias] = [integers(12, 1), integers(20, 2), integers(5, 3)];
+    const fields = { m: 3, n: 5, k: 4, alpha: 2 };
+    const { c } = await runtime.matmul({
+      ...fields,
+      a: encode("f32", a),
+      b: await upload(b),
+      bias: { data: await upload([9, ...bias]), offset: 1 },
+      activation: "relu",
+    });
+    const activate = (value: number) => Math.max(0, value);
+    expect(decode("f32", c)).toEqual(multiply({ ...fields, bias, activate }, a, b));
+  });
+
+  test("empty sizes follow BLAS", async () => {
+    const [none, c] = [new Float32Array(), Float32Array.of(1, 2)];
+    await runtime.matmul({ m: 1, n: 2, k: 0, a: none, b: none, c, beta: 3 });
+    expect([...c]).toEqual([3, 6]);
+    expect((await runtime.matmul({ m: 0, n: 2, k: 1, a: none, b: c })).c).toHaveLength(0);
+  });
+
+  test.runIf(backend === "webgpu")("4-bit weights are unpacked as MatMulNBits does", async () => {
+    const [m, n, k] = [2, 6, 64];
+    const nibbles = integers(n * k, 1, 7).map((value) => value + 8);
+    const [scales, zeros] = [integers(2 * n, 2), integers(2 * n, 3).map((value) => value + 8)];
+    const pack = (values: number[]) =>
+      values.flatMap((low, at) => (at % 2 ? [] : low + 16 * values[at + 1]));
+    const weights = nibbles.map((value, at) => (value - zeros[at >> 5]) * scales[at >> 5]);
+    const a = integers(m * k, 4);
+    const { c } = await runtime.matmul({
+      ...{ m, n, k, typeB: "q4", a: encode("f32", a) },
+      b: { data: await upload([0, 0, 0, ...pack(nibbles), 0], "u8"), offset: 3 },
+      scales: encode("f32", scales),
+      zeroPoints: Uint8Array.from(pack(zeros)),
+    });
+    expect(decode("f32", c)).toEqual(multiply({ m, n, k, transB: true }, a, weights));
+  });
+
+  test("an FFT is planned, and runs in place at any offset", async () => {
+    const [signal, other] = [integers(120, 1), integers(120, 2)];
+    const { output, via } = await runtime.fft({ n: 60, input: encode("f32", signal) });
+    expect(via).toBe("planner");
+    expect(distance(output, transform(signal))).toBeLessThan(1e-4);
+
+    for (const lead of [[7], [7, 7, 7, 7]]) {
+      const slice = { data: await upload([...lead, ...other, 9]), offset: lead.length };
+      await runtime.fft({ n: 60, input: slice, output: slice });
+      const expected = [...lead, ...transform(other), 9];
+      expect(distance(await download(slice.data), expected)).toBeLessThan(1e-4);
+    }
+  });
+
+  test("a real FFT and its inverse give the signal back, times its length", async () => {
+    const signal = integers(32);
+    const fields = { n: 16, batch: 2 };
+    const spectrum = await runtime.fft({ ...fields, kind: "r2c", input: encode("f32", signal) });
+    const { output } = await runtime.fft({ ...fields, kind: "c2r", input: spectrum.output });
+    expect(spectrum.output).toHaveLength(2 * 9 * 2);
+    const scaled = signal.map((value) => 16 * value);
+    expect(distance(output, scaled)).toBeLessThan(1e-4);
+  });
+
+  test("TopK puts NaN first and breaks ties by position", async () => {
+    const input = Float32Array.of(1, Number.NaN, 5, 5);
+    const { values, indices } = await runtime.topk({ n: 4, k: 3, input });
+    expect([...values]).toEqual([Number.NaN, 5, 5]);
+    expect([...indices]).toEqual([1, 2, 3]);
+  });
+
+  test.for([0, 1, 8])("TopK of f16 at offset %d leaves its neighbours alone", async (offset) => {
+    const logits = integers(400, 1, 500);
+    const [input, values] = [await upload(logits, "f16"), await upload(Array(16).fill(7), "f16")];
+    const { indices } = await runtime.topk({
+      ...{ n: 301, k: 5, type: "f16" },
+      input: { data: input, offset },
+      values: { data: values, offset },
+    });
+    const expected = greatest(logits.slice(offset, offset + 301), 5);
+    expect([...indices]).toEqual(expected.indices);
+    expect(await download(values, "f16")).toEqual(
+      Array(16)
+        .fill(7)
+        .toSpliced(offset, 5, ...expected.values),
+    );
+  });
+
+  test("calls take effect in order without being awaited, compiled or not", async () => {
+    const fresh = createRuntime(device);
+    const [a, b] = [integers(16, 1), integers(16, 2)];
+    const [x, y, z] = await Promise.all([a, b, a].map((values) => upload(values)));
+    const sizes = { m: 4, n: 4, k: 4 };
+    const known = { ...sizes, a: z, b: y, c: x };
+    await fresh.matmul(known);
+    device.write(rangeOf(x), encode("f32", a));
+    await Promise.all([
+      fresh.matmul({ ...sizes, a: x, b: y, c: z, transA: true }),
+      fresh.matmul(known),
+    ]);
+    const expected = multiply(sizes, multiply({ ...sizes, transA: true }, a, b), b);
+    expect(await download(x)).toEqual(expected);
+    fresh.dispose();
+  });
+});
