@@ -8,12 +8,12 @@ importers:
 
   .:
     dependencies:
+      '@msgpack/msgpack':
+        specifier: 3.1.3
+        version: 3.1.3
       '@noble/hashes':
         specifier: 1.8.0
         version: 1.8.0
-      '@petamoriken/float16':
-        specifier: 3.9.3
-        version: 3.9.3
       bullmq:
         specifier: 6.9.0
         version: 6.9.0(ioredis@6.2.0)
@@ -351,6 +351,7 @@ importers:
       '@kernelpick/problem-key':
         specifier: workspace:^
         version: link:../problem-key
+    devDependencies:
       '@petamoriken/float16':
         specifier: 3.9.3
         version: 3.9.3
@@ -407,6 +408,9 @@ importers:
       '@kernelpick/kernel-cache-nearest':
         specifier: workspace:^
         version: link:../kernel-cache-nearest
+      '@kernelpick/kernels':
+        specifier: workspace:^
+        version: link:../kernels
       '@kernelpick/predicates':
         specifier: workspace:^
         version: link:../predicates
