@@ -46,16 +46,17 @@ const shortlists = new Map<Variant<GemmProblem>, readonly Configuration[]>([
   [
     wgmma,
     table(
-      "tileM tileN consumers clusterM resident sharing",
-      [256, 192, 2, 2, 1, "none"],
-      [192, 192, 3, 2, 1, "none"],
-      [128, 256, 2, 2, 1, "none"],
-      [128, 192, 2, 2, 1, "none"],
-      [128, 128, 2, 2, 1, "none"],
-      [64, 96, 1, 2, 2, "none"],
-      [64, 64, 1, 1, 2, "split"],
-      [64, 16, 1, 1, 2, "split"],
-      [64, 16, 1, 1, 2, "none"],
+      "tileM tileN consumers clusterM clusterN resident sharing",
+      [256, 192, 2, 1, 2, 1, "none"],
+      [192, 192, 3, 1, 2, 1, "none"],
+      [128, 256, 2, 2, 1, 1, "none"],
+      [128, 192, 2, 2, 1, 1, "none"],
+      [128, 128, 2, 2, 1, 1, "none"],
+      [128, 96, 2, 1, 2, 1, "none"],
+      [64, 96, 1, 2, 1, 2, "none"],
+      [64, 64, 1, 1, 1, 2, "split"],
+      [64, 16, 1, 1, 1, 2, "split"],
+      [64, 16, 1, 1, 1, 2, "none"],
     ),
   ],
   [
@@ -64,7 +65,9 @@ const shortlists = new Map<Variant<GemmProblem>, readonly Configuration[]>([
       "threads lanes loads sharing fill",
       [128, 2, 8, "none", 1],
       [256, 4, 4, "none", 1],
+      [256, 4, 8, "none", 1],
       [256, 8, 8, "none", 1],
+      [512, 32, 8, "split", 1],
       [128, 16, 8, "split", 2],
       [128, 32, 4, "split", 4],
       [256, 128, 8, "none", 1],
@@ -89,16 +92,15 @@ function bestGuess(
   if (!space) return undefined;
   const { parameters: offered, constraints = [] } = space;
   // What a shortlist leaves open takes the first value offered.
-  const base = Object.fromEntries(
-    Object.entries(offered).map(([name, [first = 0]]) => [name, first]),
-  );
+  const base: Record<string, Configuration[string]> = {};
+  for (const name in offered) base[name] = offered[name]?.[0] ?? 0;
+  const isOffered = (tiling: Configuration): boolean =>
+    Object.keys(tiling).every((name) => offered[name]?.includes(tiling[name] ?? 0));
   const applies = ({ choice: { parameters } }: Guess): boolean =>
     constraints.every((constraint) => evaluateExpression(constraint, parameters)) &&
     holds(variant.predicate(parameters), { ...problem, device });
   return shortlist
-    .filter((tiling) =>
-      Object.entries(tiling).every(([name, value]) => offered[name]?.includes(value)),
-    )
+    .filter(isOffered)
     .map((tiling): Guess => {
       const parameters = { ...base, ...tiling };
       const micros = variant.estimateMicros?.(parameters, problem, device) ?? 0;

@@ -29,7 +29,9 @@ export interface Costs {
 
 /** Like the largest, but of two kernels with the same bound it favours the one with more to spare. */
 export function softMaximum(first: number, second: number): number {
-  return Math.sqrt(Math.sqrt(first ** 4 + second ** 4));
+  const firstSquared = first * first;
+  const secondSquared = second * second;
+  return Math.sqrt(Math.sqrt(firstSquared * firstSquared + secondSquared * secondSquared));
 }
 
 export function memoryMicros(bytes: number, device: DeviceInfo): number {

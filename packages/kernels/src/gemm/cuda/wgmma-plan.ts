@@ -79,8 +79,8 @@ export function planOf(parameters: WgmmaParameters): Plan {
       tileN: tileN * clusterN,
       tileK: lineBytes / elementBytes(parameters.type),
       sharing: parameters.sharing,
-      // A cluster lies within one group of multiprocessors, so clusters of four leave a few over.
-      fill: blocksPerWorker === 4 ? 0.245 : 1 / blocksPerWorker,
+      // A cluster lies within one group of multiprocessors, so clusters of four leave some over.
+      fill: blocksPerWorker === 4 ? 0.228 : 1 / blocksPerWorker,
       combineSteps: 2,
       persistent: true,
     },

@@ -30,15 +30,10 @@ import { hasSupportedTypes, matchesSignature, signatureOf } from "./signature.js
 import { allowsBulkStore, isMappable, lineBytes, mappedVector, tensorMap } from "./tensor-maps.js";
 import { tf32Packing } from "./tf32-packing.js";
 import { emitTiled, fixed } from "./tiled-kernel.js";
+import { consumerProduct, outbox } from "./wgmma-consumer.js";
 import { isPacked, mappedInputsOf, planOf, type WgmmaParameters } from "./wgmma-plan.js";
-import {
-  consumerProduct,
-  outbox,
-  producer,
-  stageRing,
-  swizzledTiles,
-  wgmmaBody,
-} from "./wgmma-source.js";
+import { producer, stageRing, swizzledTiles } from "./wgmma-producer.js";
+import { wgmmaBody } from "./wgmma-source.js";
 
 function mappedInput(input: Input, parameters: WgmmaParameters): Parameter[] {
   const { tileM, tileN, clusterM, clusterN } = parameters;
