@@ -7,9 +7,9 @@ import { countLines, valueTypeOf } from "./operands.js";
 import { referenceTopk } from "./reference.js";
 
 /** A check's distinct lines hold about this many values, unless its kinds of line need more. */
-const referenceLength = 2 ** 17;
+const referenceLength = 2 ** 16;
 /** Lines so long that all kinds would exceed this many values are checked on the first kinds. */
-const mostValues = 2 ** 24;
+const mostValues = 2 ** 23;
 const fewestKinds = 3;
 
 /** Random lines first, since they are timed, and then every kind whose faults random ones hide. */

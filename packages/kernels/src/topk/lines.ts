@@ -17,7 +17,8 @@ function among(values: readonly number[]): Draw {
 /** Puts one of the `values` in place of about every hundredth random one. */
 function sprinkled(values: readonly number[]): Draw {
   const special = among(values);
-  return (random, share, type) => (random() < 0.01 ? special(random, share, type) : normal(random));
+  return (random, share, type) =>
+    random() < 0.01 ? special(random, share, type) : 2 * random() - 1;
 }
 
 /** Hardware that flushes subnormal numbers to zero would take multiples of these for ties. */
@@ -35,7 +36,7 @@ const draws = {
   "signed zeros": (random) => (random() < 0.5 ? 0 : -0),
   "only NaNs": () => Number.NaN,
   extremes: among([Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY]),
-  subnormals: (random, _, type) => Math.round(8 * normal(random)) * leastPositive[type],
+  subnormals: (random, _, type) => Math.round(40 * random() - 20) * leastPositive[type],
 } satisfies Record<string, Draw>;
 
 export type LineKind = keyof typeof draws;
@@ -55,6 +56,6 @@ export function drawLine(
     const value = draw(random, index / line.length, type);
     // NaNs of either sign and any payload are one value, and a comparison of bits must say so too.
     if (Number.isNaN(value)) bits[index] = 0x7fc00000 | ((2 ** 32 * random()) & 0x8000ffff);
-    else line[index] = roundTo(type, value);
+    else line[index] = type === "f32" ? value : roundTo(type, value);
   }
 }
