@@ -408,9 +408,6 @@ importers:
       '@kernelpick/kernel-cache-nearest':
         specifier: workspace:^
         version: link:../kernel-cache-nearest
-      '@kernelpick/kernels':
-        specifier: workspace:^
-        version: link:../kernels
       '@kernelpick/predicates':
         specifier: workspace:^
         version: link:../predicates
@@ -426,6 +423,10 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      '@kernelpick/kernels':
+        specifier: workspace:^
+        version: link:../kernels
 
   packages/shape-inference:
     dependencies:
