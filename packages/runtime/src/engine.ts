@@ -1,26 +1,22 @@
 import type { Selector } from "@kernelpick/selector";
 import type { Backend } from "./backend/backend.js";
+import { CallCache, type CallKey, keyOf } from "./call-cache.js";
 import { CallError } from "./call-error.js";
-import { callKey } from "./call-key.js";
 import type { Call } from "./calls.js";
 import type { Given, Operation } from "./operations/operation.js";
 import type { Plan } from "./plan/plan.js";
 import { Planner } from "./plan/planner.js";
-import { Recent } from "./recent.js";
 import type { Choice, GemmRuntime, Method, RuntimeOptions } from "./runtime.js";
 import { type Needs, Workspace } from "./workspace.js";
 
 /** A call on buffers that has been made before, and has only to be launched. */
 type Repeat = (encoder: Call["encoder"]) => Promise<Choice>;
 
-/** More than the distinct calls in one step of a large model. */
-const callsKept = 2048;
-
 /** Runs calls in order, and remembers all that a repeated one needs. */
 export class Engine<Name extends string> {
   readonly #backend: Backend;
   readonly #planners: ReadonlyMap<string, Planner>;
-  readonly #repeats = new Recent<Repeat>(callsKept);
+  readonly #repeats = new CallCache<Repeat>();
   readonly #workspace: Workspace;
   /** Settles when every call that waits for a program or a buffer has had its turn. */
   #line: Promise<unknown> | undefined;
@@ -39,7 +35,7 @@ export class Engine<Name extends string> {
   method<Taken extends Call, Output extends string>(name: Name): Method<Taken, Output> {
     const run = (call: Given & Call): Promise<Choice> => {
       try {
-        const key = callKey(name, call);
+        const key = keyOf(name, call);
         const repeat = !this.#line && this.#repeats.get(key);
         return repeat ? repeat(call.encoder) : this.#runAfresh(name, call, key);
       } catch (error) {
@@ -60,7 +56,7 @@ export class Engine<Name extends string> {
     };
   }
 
-  #runAfresh(name: string, call: Given & Call, key: string): Promise<Choice> {
+  #runAfresh(name: string, call: Given & Call, key: CallKey): Promise<Choice> {
     const { encoder } = call;
     const plan = this.#plannerOf(name).plan(call, { isRehearsal: false });
     const [array] = plan.arrays;

@@ -5,7 +5,7 @@ import type { Backend } from "./backend.js";
 export function onDevice(device: Device): Backend {
   const { backend } = device.info;
   const isOurs = (data: object): data is DeviceBuffer =>
-    "bytes" in data && "address" in data === (backend === "cuda");
+    "bytes" in data && (backend === "cuda" ? "address" : "dispose") in data;
   return {
     device,
     bufferOf: (data) =>

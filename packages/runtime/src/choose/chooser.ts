@@ -1,5 +1,5 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { type Kernel, type KernelChoice, kernelName } from "@kernelpick/kernels";
+import { type Kernel, type KernelChoice, kernelName, storageBytes } from "@kernelpick/kernels";
 import { formatProblem, type Problem } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
 import { CallError } from "../call-error.js";
@@ -37,7 +37,7 @@ export class Chooser {
   readonly catalog: Catalog;
   readonly #shipped: Shipped;
   readonly #device: DeviceInfo;
-  readonly #chosen = new Recent<Chosen>(problemsKept);
+  readonly #chosen = new Recent<string, Chosen>(problemsKept);
   #builtIn: Selector | undefined;
   #selector: Selector | undefined;
 
@@ -56,8 +56,9 @@ export class Chooser {
     const key = formatProblem(problem);
     const known = this.#chosen.get(key);
     if (known) return known;
-    const refusal = this.#shipped.kernels.refusal(problem, this.#device);
-    if (refusal) throw new CallError(`${key} cannot be run: ${refusal}`);
+    this.#refuseIfNeeded(problem);
+    // Asking about the device is slow. Only a huge operand can be refused although a kernel applies.
+    if (this.#isHuge(problem)) this.#refuseIfNeeded(problem, this.#device);
     const selector = this.#selector;
     const explain = (): string => {
       const notes: string[] = [];
@@ -81,11 +82,12 @@ export class Chooser {
     this.#builtIn ??= selectorOf([this.#shipped]);
     if (this.#builtIn.kernels.length > 0) notes?.push("the built-in selector:");
     const isHopeless = (kernel: Kernel): boolean =>
-      this.#estimate(kernel, problem) > hopelessRatio * this.#estimate(firstOf(question), problem);
+      this.#estimate(kernel, problem) >
+      hopelessRatio * this.#estimate(this.#untuned(question), problem);
     const builtIn = this.#ask(this.#builtIn, question, isHopeless);
     if (builtIn) return builtIn;
 
-    const kernel = this.catalog.resolve(firstOf(question));
+    const kernel = this.catalog.resolve(this.#untuned(question));
     notes?.push(`the untuned choice: ${kernel.name}`);
     return { kernel, via: kernels.exactOnly ? "planner" : "default" };
   }
@@ -120,14 +122,26 @@ export class Chooser {
     return undefined;
   }
 
+  #untuned({ problem, defaults }: Question): KernelChoice {
+    const [first] = defaults();
+    if (first) return first;
+    this.#refuseIfNeeded(problem, this.#device);
+    throw new CallError(`no kernel runs ${formatProblem(problem)} on this device`);
+  }
+
+  #refuseIfNeeded(problem: Problem, device?: DeviceInfo): void {
+    const refusal = this.#shipped.kernels.refusal(problem, device);
+    if (refusal) throw new CallError(`${formatProblem(problem)} cannot be run: ${refusal}`);
+  }
+
+  #isHuge(problem: Problem): boolean {
+    const reach = Math.min(this.#device.limits.bindingBytes, 2 ** 31 - 1);
+    const operands = this.#shipped.kernels.operands(problem);
+    return operands.some(({ type, length }) => length * storageBytes[type] > reach);
+  }
+
   #estimate({ variant: name, parameters }: KernelChoice, problem: Problem): number {
     const variant = this.#shipped.kernels.variants.find((candidate) => candidate.name === name);
     return variant?.estimateMicros?.(parameters, problem, this.#device) ?? 0;
   }
-}
-
-function firstOf({ problem, defaults }: Question): KernelChoice {
-  const [first] = defaults();
-  if (!first) throw new CallError(`no kernel runs ${formatProblem(problem)} on this device`);
-  return first;
 }

@@ -3,7 +3,7 @@ import type { Configuration, Variant } from "@kernelpick/kernels";
 import { evaluateExpression, type SpaceDefinition } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 
-const probedSizes = [1, 4, 16, 64, 256, 1024, 2 ** 14, 2 ** 20];
+const probedSizes = [1, 2, 4, 8, 16, 64, 256, 1024, 2 ** 14, 2 ** 20];
 
 /**
  * Whether a variant still offers some parameters, which a selector from another version may name.
@@ -15,36 +15,21 @@ export function isGenerated(
   parameters: Configuration,
   { problem, device, sizes }: { problem: Problem; device: DeviceInfo; sizes: readonly string[] },
 ): boolean {
+  const neighbours = sizes.flatMap((field) =>
+    probedSizes.map((size) => ({ ...problem, [field]: size })),
+  );
+  // A software device is offered few kernels to save time, yet it runs them all.
   const hardware = { ...device, software: false };
-  function* spaces(): Generator<SpaceDefinition | undefined> {
-    yield variant.space(problem, hardware);
-    for (const field of sizes) {
-      for (const size of probedSizes) yield variant.space({ ...problem, [field]: size }, hardware);
-    }
-  }
+  const spaces = [problem, ...neighbours].flatMap((each) => variant.space(each, hardware) ?? []);
 
-  let doubts: Doubt[] | undefined;
-  for (const space of spaces()) {
-    if (!space) continue;
-    doubts = (doubts ?? doubtsAbout(parameters, space)).filter((isSettled) => !isSettled(space));
-    if (doubts.length === 0) return true;
-  }
-  return false;
-}
-
-/** Something that one space or another must show. */
-type Doubt = (space: SpaceDefinition) => boolean;
-
-function doubtsAbout(parameters: Configuration, { parameters: offered }: SpaceDefinition): Doubt[] {
-  const values = Object.entries(offered).map(([name, [first, ...others]]): Doubt => {
+  const isOffered = (name: string): boolean => {
     const value = parameters[name];
-    if (others.length > 0) {
-      return (space) => value !== undefined && space.parameters[name]?.includes(value) === true;
-    }
-    // A lone value is compiled in, and the predicate judges it. A flag that is off may be absent.
-    return () => typeof (value ?? false) === typeof first;
-  });
-  const combination: Doubt = ({ constraints = [], constants }) =>
+    const lists = spaces.map((space) => space.parameters[name] ?? []);
+    if (lists.some(({ length }) => length > 1)) return lists.flat().some((one) => one === value);
+    // What is never tuned is compiled in, and the predicate judges it. A flag may be left off.
+    return lists.flat().some((one) => typeof one === typeof (value ?? false));
+  };
+  const allows = ({ constraints = [], constants }: SpaceDefinition): boolean =>
     constraints.every((rule) => evaluateExpression(rule, { ...constants, ...parameters }));
-  return [...values, combination];
+  return Object.keys(spaces[0]?.parameters ?? {}).every(isOffered) && spaces.some(allows);
 }

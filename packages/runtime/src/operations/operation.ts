@@ -8,6 +8,10 @@ export type Kernels = Omit<Family, "checks" | "work">;
 /** A call as it arrives, from JavaScript that no types have checked. */
 export type Given = Readonly<Record<string, unknown>>;
 
+export function isSlice(value: unknown): value is { data: unknown; offset?: unknown } {
+  return typeof value === "object" && value !== null && "data" in value;
+}
+
 /** A kernel that starts some elements into its operands, and the fields that tell it how many. */
 export interface Shifted {
   readonly choice: KernelChoice;

@@ -2,8 +2,8 @@ import type { BufferRange } from "@kernelpick/gpu-backend";
 import { type Operand, type StorageType, storageBytes } from "@kernelpick/kernels";
 import type { Backend } from "../backend/backend.js";
 import { CallError } from "../call-error.js";
-import { isSlice } from "../call-key.js";
 import type { NumberArray } from "../calls.js";
+import { isSlice } from "../operations/operation.js";
 
 /** One operand of a call, checked. A rehearsal's may have neither a range nor an array. */
 export interface Place extends Operand {

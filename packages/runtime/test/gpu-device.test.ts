@@ -1,0 +1,157 @@
+import { loadDawn } from "@kernelpick/gpu-backend/dawn";
+import { gemmFamily } from "@kernelpick/kernels";
+import { gemm } from "@kernelpick/problem-key";
+import { createRuntime } from "@kernelpick/runtime";
+import { createGemmRuntime } from "@kernelpick/runtime/webgpu-gemm";
+import { afterAll, afterEach, beforeEach, expect, test, vi } from "vitest";
+import { describeEachDevice } from "../../../test/devices.js";
+import { decode, distance, encode, greatest, integers, multiply, transform } from "./references.js";
+import { listed, offering } from "./selectors.js";
+
+const usage = { mapRead: 0x1, copySource: 0x4, copyTarget: 0x8, storage: 0x80 };
+
+describeEachDevice(["webgpu"], ({ info: offered }) => {
+  let device: GPUDevice;
+  let runtime: ReturnType<typeof createRuntime>;
+  beforeEach(async () => {
+    // An application's device: no feature, and the default limits.
+    device ??= await (await (await loadDawn()).requestAdapter()).requestDevice();
+    runtime ??= createRuntime(device);
+    device.pushErrorScope("validation");
+  });
+  afterEach(async () => {
+    vi.restoreAllMocks();
+    expect((await device.popErrorScope())?.message).toBeUndefined();
+  });
+  afterAll(() => device.destroy());
+
+  function upload(values: number[], flags = usage.storage | usage.copySource) {
+    const size = 4 * values.length;
+    const buffer = device.createBuffer({ size, usage: flags, mappedAtCreation: true });
+    new Float32Array(buffer.getMappedRange()).set(values);
+    buffer.unmap();
+    return buffer;
+  }
+  async function download(buffer: GPUBuffer, type = "f32") {
+    const { size } = buffer;
+    const staging = device.createBuffer({ size, usage: usage.mapRead | usage.copyTarget });
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(buffer, 0, staging, 0, size);
+    device.queue.submit([encoder.finish()]);
+    await staging.mapAsync(usage.mapRead);
+    return decode(type, new Uint8Array(staging.getMappedRange()));
+  }
+  const zeros = (length: number) => Array(length).fill(0);
+  const [left, right] = [integers(256, 1), integers(256, 2)];
+  const sizes = { m: 4, n: 8, k: 12 };
+
+  test("calls in one encoder keep their own parameters, and wait for its submission", async () => {
+    const [a, b] = [left, right].map((values) => upload(values, usage.storage));
+    const shapes = [sizes, { m: 3, n: 4, k: 8, alpha: 2 }, { ...sizes, alpha: -1 }];
+    const results = shapes.map(({ m, n }) => upload(zeros(m * n)));
+    const encoder = device.createCommandEncoder();
+    for (const [at, shape] of shapes.entries()) {
+      void runtime.matmul({ ...shape, a, b, c: results[at], encoder });
+    }
+    const commands = encoder.finish();
+    expect(await download(results[0])).toEqual(zeros(32));
+    device.queue.submit([commands]);
+    for (const [at, shape] of shapes.entries()) {
+      expect(await download(results[at])).toEqual(multiply(shape, left, right));
+    }
+  });
+
+  test("a repeated call makes nothing new, and sees its buffers' new contents", async () => {
+    const [a, b, c] = [upload(left), upload(right), upload(zeros(32))];
+    await runtime.matmul({ ...sizes, a, b, c, beta: 1 });
+    const makers = ["createBuffer", "createBindGroup", "createShaderModule"];
+    const spies = makers.map((name) => vi.spyOn(device, name));
+    await runtime.matmul({ ...sizes, a, b, c, beta: 1 });
+    for (const spy of spies) expect(spy).not.toHaveBeenCalled();
+    await runtime.matmul({ ...sizes, a: b, b: a, c, beta: 1 });
+    const twice = multiply({ ...sizes, alpha: 2 }, left, right);
+    expect(await download(c)).toEqual(multiply({ ...sizes, beta: 1 }, right, left, twice));
+  });
+
+  test("a KV cache is filled, read and ranked within the caller's pass", async () => {
+    const [width, steps] = [12, 5];
+    const [tokens, weights, cache] = [upload(left), upload(right), upload(zeros(width * steps))];
+    const [scores, best] = [upload(zeros(steps + 1)), upload(zeros(4))];
+    const commands = device.createCommandEncoder();
+    const encoder = commands.beginComputePass();
+    const choices = Array.from({ length: steps }, (_, step) => {
+      const [a, c] = [tokens, cache].map((data) => ({ data, offset: step * width }));
+      return runtime.matmul({ m: 1, n: width, k: width, a, b: weights, c, encoder });
+    });
+    const attention = { m: 1, n: steps, k: width, transB: true };
+    const row = { data: scores, offset: 1 };
+    void runtime.matmul({ ...attention, a: tokens, b: cache, c: row, encoder });
+    const [values, indices] = [0, 2].map((offset) => ({ data: best, offset }));
+    const ranking = runtime.topk({ n: steps, k: 2, input: row, values, indices, encoder });
+    encoder.end();
+    device.queue.submit([commands.finish()]);
+
+    const keys = multiply({ m: steps, n: width, k: width }, left, right);
+    const expected = greatest(multiply(attention, left, keys), 2);
+    expect(await download(cache)).toEqual(keys);
+    expect((await download(best)).slice(0, 2)).toEqual(expected.values);
+    expect((await download(best, "i32")).slice(2)).toEqual(expected.indices);
+    expect((await Promise.all(choices)).flatMap(({ copied }) => copied)).toEqual([]);
+    expect((await ranking).copied).toEqual(["input", "indices"]);
+  });
+
+  test("scratch memory may grow while an encoder holds the smaller", async () => {
+    const fresh = createRuntime(device);
+    const encoder = device.createCommandEncoder();
+    const results = [1, 8].map((batch) => {
+      const data = upload(left);
+      void fresh.fft({ n: 16, batch, input: data, output: data, encoder });
+      return data;
+    });
+    device.queue.submit([encoder.finish()]);
+    expect(distance(await download(results[0]), transform(left.slice(0, 32)))).toBeLessThan(1e-4);
+    const last = (await download(results[1])).slice(-32);
+    expect(distance(last, transform(left.slice(-32)))).toBeLessThan(1e-4);
+  });
+
+  test("a warmed-up call compiles nothing, and warming up leaves its buffers alone", async () => {
+    const small = createGemmRuntime(device);
+    const [a, b, c] = [upload(left), upload(right), upload(left)];
+    await small.warmUp("matmul", { ...sizes, a, b, c });
+    expect(await download(c)).toEqual(left);
+    const compile = vi.spyOn(device, "createShaderModule");
+    const { c: result } = await small.matmul({ ...sizes, a: encode("f32", left), b });
+    expect(decode("f32", result)).toEqual(multiply(sizes, left, right));
+    expect(compile).not.toHaveBeenCalled();
+  });
+
+  test.runIf(offered.features.includes("shader-f16"))(
+    "a kernel that needs a feature which the adapter has, but the device lacks, is not used",
+    async () => {
+      const half = { ...sizes, type: "f16" };
+      const [native] = gemmFamily.defaults(gemm({ ...half, order: "row" }), offered);
+      expect(native.parameters.shaderF16).toBe(true);
+      const bare = createGemmRuntime(device, { selector: offering(listed(native)) });
+      const factors = { a: encode("f16", left), b: encode("f16", right) };
+      const { kernel, c } = await bare.matmul({ ...half, ...factors });
+      expect(kernel).not.toContain("shaderF16");
+      expect(decode("f16", c)).toEqual(multiply(sizes, left, right));
+    },
+  );
+
+  test("a buffer that cannot be bound is named", async () => {
+    const call = { ...sizes, a: upload(left), b: upload(right), c: upload(left) };
+    const create = (options: object) =>
+      device.createBuffer({ size: 1024, usage: usage.storage, ...options });
+    const faults = [
+      [{ b: upload(right, usage.copySource) }, "operand b needs the usage GPUBufferUsage.STORAGE"],
+      [{ c: upload(zeros(31)) }, "operand c is too small"],
+      [{ c: create({ size: 1026 }) }, "operand c has 1026 bytes"],
+      [{ a: create({ mappedAtCreation: true }) }, "operand a is mapped"],
+      [{ c: undefined, encoder: device.createCommandEncoder() }, "operand c must be a GPUBuffer"],
+    ];
+    for (const [changes, message] of faults) {
+      await expect(runtime.matmul({ ...call, ...changes })).rejects.toThrow(message);
+    }
+  });
+});
