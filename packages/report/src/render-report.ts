@@ -1,4 +1,5 @@
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
+import { parseProblem } from "@kernelpick/problem-key";
 import type { Selector } from "@kernelpick/selector";
 import { kernelMaps } from "./charts/kernel-map.js";
 import { portfolioChart } from "./charts/portfolio.js";
@@ -38,11 +39,8 @@ export async function renderReport(
   const kernels = new Map(known.map((kernel) => [kernel.name, kernel]));
   const counts = new Map(problems.map(({ key, count }) => [key, count]));
 
-  const totals = [await workloadChart(results), await gainChart(results)];
-  const times = grid(
-    totals.some(Boolean) && markup`<div class="stack">${totals}</div>`,
-    await weightiestChart(results),
-  );
+  const measured = [...new Set(trials.map(({ problem }) => problem))];
+  const times = await beforeAndAfter(results);
   const winners = grid(
     await rooflineChart(results),
     ...(await kernelMaps(results, kernels)),
@@ -66,7 +64,14 @@ ${summary(results)}
 ${section("Before and after", times)}
 ${section("The kernels and their search", winners)}
 ${section("Every problem", problemTable(results, kernels))}
-${section("The selector", selector && selectorTree(selector))}
+${section(
+  "The selector",
+  selector &&
+    selectorTree(
+      selector,
+      measured.map((key) => parseProblem(key)),
+    ),
+)}
 ${section("Failures", await failures(results))}
 ${section("Not covered", coverage(results))}
 </main>
@@ -74,6 +79,14 @@ ${section("Not covered", coverage(results))}
 <script>${script}</script>
 </html>
 `.text;
+}
+
+/** The shorter of the two other charts goes under the workload's, which evens the columns out. */
+async function beforeAndAfter(results: Results): Promise<Content> {
+  const others = [await gainChart(results), await weightiestChart(results)];
+  const [under, beside] = results.totals.measured > 4 ? others : others.reverse();
+  const whole = await workloadChart(results);
+  return grid(whole && markup`<div class="stack">${whole}${under}</div>`, beside);
 }
 
 function section(title: string, content: Content): Content {

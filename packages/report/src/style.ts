@@ -59,11 +59,13 @@ th[aria-sort] button { color: var(--ink); }
 th[aria-sort=ascending] button::after { content: " ↑"; }
 th[aria-sort=descending] button::after { content: " ↓"; }
 .controls:has(#all:not(:checked)) + * tr:nth-child(n + ${briefRows + 1} of :not([hidden])) { display: none; }
+tbody :is(td:first-child, td:last-child) { min-width: 13rem; white-space: normal; }
 .loss { color: var(--loss); }
 mark, .kernel { padding: .1em .4em; border-radius: 4px; color: inherit; background: var(--wash); }
 mark { background: var(--caution); }
 @media (max-width: 40rem) {
-  td:first-child { min-width: 9.25rem; white-space: normal; font-size: 11.5px; }
+  tbody td:first-child { min-width: 9.25rem; font-size: 11.5px; }
+  tbody td:last-child { white-space: nowrap; }
   th, td { padding-inline: .35rem; }
   figure text { font-size: 13px; }
   th { white-space: normal; overflow-wrap: normal; }
@@ -72,6 +74,7 @@ mark { background: var(--caution); }
 .tree { max-height: none; margin-bottom: 0; font-size: 14px; }
 .tree ul ul { margin-left: .25rem; padding-left: .9rem; border-left: 1px solid var(--line); }
 .tree li { margin-top: .3rem; }
+@media (min-width: 60rem) { .tree { white-space: normal; } .kernel, small { white-space: nowrap; } }
 .tree li:not(:has(> details)) { padding-left: 1em; }
 summary::marker { color: var(--muted); }
 .examples details { margin-top: .5rem; }

@@ -46,8 +46,8 @@ test("the page has every chart and the closing table, and loads nothing", async 
     ),
   ).toEqual([
     "The whole workload",
-    "Each problem",
     "Where the time goes",
+    "Each problem",
     "Roofline",
     "Which gemm kernel wins",
     "Search progress",
@@ -58,7 +58,7 @@ test("the page has every chart and the closing table, and loads nothing", async 
     "1.60× from 400 µs to 250 µs",
     `${small} 10 30.0 10.0 3.00× 50% 20.0 2.00× tiled tileM=64`,
     `${large} 1 100.0 150.0 0.67× 3% – – tiled tileM=128`,
-    "m ≤ 100 → a m > 100 not (m % 8 == 0) → b then 1 more m % 8 == 0 → c",
+    "m ≤ 100 → a 1 shape m > 100 not (m % 8 == 0) → b if it applies; no shape came here m % 8 == 0 → c 1 shape last resorts: 2 general kernels",
     "among 2 kernels reaches 99.5%",
     "f32: 1 TFLOP/s",
     "wrong-result 7 trials",

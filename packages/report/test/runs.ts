@@ -1,5 +1,5 @@
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
-import { always } from "@kernelpick/predicates";
+import { always, equal } from "@kernelpick/predicates";
 import type { ProblemResult, Run } from "@kernelpick/report";
 import { createSelector } from "@kernelpick/selector";
 
@@ -69,7 +69,7 @@ export function trialOf(
   };
 }
 
-/** m ≤ 100 takes the first kernel. Above that, a multiple of 8 takes the third. */
+/** m ≤ 100 takes the first kernel. Above that, a multiple of 8 takes the third unless n is 1. */
 export function selectorOf(variants: string[], label = "tree") {
   const splits = [
     { feature: 0, threshold: 100, atMost: -1, above: 1 },
@@ -79,11 +79,29 @@ export function selectorOf(variants: string[], label = "tree") {
     kind: "tree",
     features: ["m", "m % 8 == 0"],
     splits,
-    leaves: [[0], [1, 0], [2]],
+    leaves: [[0], [1, 0], [1, 2]],
+  } as const;
+  const lastResorts = {
+    kind: "rows",
+    rows: [0, 1].map((kernel) => ({
+      predicate: always,
+      library: { kind: "fallback", kernels: [kernel] } as const,
+    })),
   } as const;
   return createSelector({
-    kernels: variants.map((variant) => ({ name: `gemm.${variant}`, variant, predicate: always })),
-    library: { kind: "rows", rows: [{ label, predicate: always, library }] },
+    kernels: variants.map((variant, position) => ({
+      name: `gemm.${variant}`,
+      family: "gemm",
+      variant,
+      predicate: position === 1 ? equal("n", 1) : always,
+    })),
+    library: {
+      kind: "rows",
+      rows: [
+        { label, predicate: always, library },
+        { label: "last resorts", predicate: always, library: lastResorts },
+      ],
+    },
   });
 }
 

@@ -33,17 +33,15 @@ export function candidatesFor(target: Target, run: Run, shortlist: Selector): Ke
   const ranked = select(shortlist, problem, { device, top: mostRanked }).ranking.flatMap(
     applicable,
   );
-  const others = shortlist.kernels.flatMap(applicable).sort((a, b) => estimate(a) - estimate(b));
   // A shortlist has nothing for an FFT's length that it never met, but the planner has.
-  const planned = family.exactOnly ? defaults : [];
+  const plans = [...(family.exactOnly ? target.spaces : [])].flatMap(([{ name }, space]) =>
+    Array.from(space, (parameters) => ({ variant: name, parameters })),
+  );
+  const others = [...shortlist.kernels.flatMap(applicable), ...plans].sort(
+    (a, b) => estimate(a) - estimate(b),
+  );
   const candidates = new Set<Kernel>();
-  for (const choice of [
-    ...ranked.slice(0, 1),
-    ...defaults.slice(0, 1),
-    ...ranked,
-    ...others,
-    ...planned,
-  ]) {
+  for (const choice of [...ranked.slice(0, 1), ...defaults.slice(0, 1), ...ranked, ...others]) {
     if (candidates.size < mostCandidates && isHopeful(choice))
       candidates.add(catalog.resolve(family, choice));
   }

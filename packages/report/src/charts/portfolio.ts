@@ -26,6 +26,7 @@ export async function portfolioChart({ portfolio }: Run): Promise<Markup | undef
     dotLayer(dots, axes, 24),
   ]);
   const { kernels, efficiency } = portfolio.find((step) => step.efficiency >= goodEnough) ?? last;
-  const caption = `A perfect choice among ${plural(kernels, "kernel")} reaches ${formatShare(efficiency, 1)} of the best speed measured.`;
+  const choice = kernels === 1 ? "One kernel" : `A perfect choice among ${kernels} kernels`;
+  const caption = `${choice} reaches ${formatShare(efficiency, 1)} of the best speed measured.`;
   return figure("How many kernels it takes", caption, chart);
 }

@@ -49,7 +49,7 @@ export async function rooflineChart({ problems, ceilings }: Run): Promise<Markup
     { ...plot, height: 290 },
   );
   const caption = ceilings
-    ? `The slope is the memory's ${formatAmount(bandwidth, "B/s")}, and the level is the arithmetic's peak.`
+    ? `The slope is memory's ${formatAmount(bandwidth, "B/s")}, and a level is a type's peak.`
     : "These trials do not record the device's peaks, so there is no roof.";
   return figure("Roofline", caption, chart, [
     [colours.untuned, "untuned"],

@@ -8,7 +8,7 @@ import { colours, draw } from "./draw.js";
 import { figure, type Legend } from "./figure.js";
 import { dotLayer, lineLayer } from "./layers.js";
 
-const mostProblems = 9;
+const mostProblems = 8;
 const mostCases = 8;
 
 const legend: Legend = [

@@ -14,8 +14,7 @@ const mostReasons = 100;
 /** What the figures leave out, by reason, the most arithmetic first. */
 export function coverage(results: Results): Markup {
   const gaps = gapsOf(results);
-  if (gaps.length === 0)
-    return markup`<p class="card">Every problem was measured, and nothing was skipped.</p>`;
+  if (gaps.length === 0) return markup`<p class="card">Every problem was measured.</p>`;
   const whole =
     sum(results.problems.map(({ count, flops }) => count * flops)) +
     sum(results.skipped.map(({ flops }) => flops));

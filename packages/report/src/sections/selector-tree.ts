@@ -1,3 +1,4 @@
+import type { Problem } from "@kernelpick/problem-key";
 import {
   describeFeature,
   type Library,
@@ -7,11 +8,15 @@ import {
 import { plural } from "../figures.js";
 import { kernelLabels } from "../kernel-labels.js";
 import { type Content, type Markup, markup } from "../markup.js";
+import { leafUsage } from "./leaf-usage.js";
 
 type Split = TreeLibrary["splits"][number];
 
-/** Writes a kernel, given its position in the selector. */
-type KernelWriter = (position: number) => Markup;
+/** Writes the ends of the branches. */
+interface Writer {
+  kernel(position: number): Markup;
+  leaf(tree: TreeLibrary, leaf: number): Content;
+}
 
 /** In a large tree, branches deeper than this start folded. */
 const folding = { leaves: 24, depth: 2 };
@@ -19,32 +24,50 @@ const folding = { leaves: 24, depth: 2 };
 const thresholds = new Intl.NumberFormat("en", { maximumSignificantDigits: 7 });
 
 /** The selector as a nested list, in the order in which it is asked. */
-export function selectorTree({ kernels, library }: Selector): Markup {
-  const labels = kernelLabels(
-    treeKernels(library).flatMap((at) => kernels[at] ?? []),
-    4,
-  );
-  const write: KernelWriter = (position) => {
-    const name = kernels[position]?.name ?? "";
-    return markup`<code class="kernel" title="${name}">${labels.get(name) ?? name}</code>`;
+export function selectorTree(selector: Selector, shapes: readonly Problem[]): Markup {
+  const { kernels, library } = selector;
+  const trees = innermost(library).filter((part) => part.kind === "tree");
+  const usage = new Map(trees.map((tree) => [tree, leafUsage(selector, tree, shapes)]));
+  const shown = [...usage.values()].flat().flatMap(({ kernel = -1 }) => kernels[kernel] ?? []);
+  const labels = kernelLabels(shown, 4);
+  const write: Writer = {
+    kernel(position) {
+      const name = kernels[position]?.name ?? "";
+      return markup`<code class="kernel" title="${name}">${labels.get(name) ?? name}</code>`;
+    },
+    leaf(tree, leaf) {
+      const { kernel, shapes: count = 0 } = usage.get(tree)?.[leaf] ?? {};
+      if (kernel === undefined) return "nothing";
+      const note = count > 0 ? plural(count, "shape") : "if it applies; no shape came here";
+      return markup`${write.kernel(kernel)} <small>${note}</small>`;
+    },
   };
-  return markup`<div class="card"><p>Each step is asked in turn, until a kernel that can run the problem is found.</p>
+  return markup`<div class="card"><p>Each step is asked in turn, until a kernel can run the problem. A leaf ranks several, and shows its usual answer to the measured shapes that reach it.</p>
 <div class="scroll tree" tabindex="0"><ul>${items(library, write)}</ul></div></div>\n`;
 }
 
-/** The first choice of every leaf. */
-function treeKernels(library: Library): number[] {
-  if (library.kind === "tree") return library.leaves.flatMap((leaf) => leaf.slice(0, 1));
-  const children =
-    library.kind === "map" ? library.entries : library.kind === "rows" ? library.rows : [];
-  return children.flatMap((child) => treeKernels(child.library));
+/** The libraries that are left once rows and maps are opened. */
+function innermost(library: Library): Library[] {
+  if (library.kind === "map") return library.entries.flatMap((entry) => innermost(entry.library));
+  return library.kind === "rows"
+    ? library.rows.flatMap((row) => innermost(row.library))
+    : [library];
 }
 
-function items(library: Library, write: KernelWriter): Content {
-  const child = (title: Content, { library: inner }: { library: Library }): Markup =>
-    ["map", "rows", "tree"].includes(inner.kind)
+/** Last resorts are sorted under hundreds of rules for speed, which a reader need not see. */
+function simplified(library: Library): Library {
+  const parts = innermost(library);
+  if (!parts.every((part) => part.kind === "fallback")) return library;
+  return { kind: "fallback", kernels: [...new Set(parts.flatMap(({ kernels }) => kernels))] };
+}
+
+function items(library: Library, write: Writer): Content {
+  function child(title: Content, holder: { library: Library }): Markup {
+    const inner = simplified(holder.library);
+    return ["map", "rows", "tree"].includes(inner.kind)
       ? branch(title, items(inner, write), true)
       : markup`<li>${title}: ${phrase(inner, write)}</li>`;
+  }
   if (library.kind === "map") {
     const feature = describeFeature(library.feature);
     return library.entries.map((entry) =>
@@ -59,12 +82,12 @@ function items(library: Library, write: KernelWriter): Content {
 }
 
 /** What a library offers, on one line. */
-function phrase(library: Library, write: KernelWriter): Content {
+function phrase(library: Library, write: Writer): Content {
   switch (library.kind) {
     case "single":
-      return write(library.kernel);
+      return write.kernel(library.kernel);
     case "tree":
-      return leaf(library.leaves[0], write);
+      return write.leaf(library, 0);
     case "table":
       return `a table of ${plural(library.rows.length, "problem")}`;
     case "forest":
@@ -79,13 +102,13 @@ function phrase(library: Library, write: KernelWriter): Content {
   }
 }
 
-function splitItems(tree: TreeLibrary, at: number, depth: number, write: KernelWriter): Content {
+function splitItems(tree: TreeLibrary, at: number, depth: number, write: Writer): Content {
   const split = tree.splits[at] as Split;
   const [low, high] = conditions(describeFeature(tree.features[split.feature] ?? ""), split);
   const side = (condition: string, next: number): Markup => {
     const title = markup`<code>${condition}</code>`;
     return next < 0
-      ? markup`<li>${title} → ${leaf(tree.leaves[~next], write)}</li>`
+      ? markup`<li>${title} → ${write.leaf(tree, ~next)}</li>`
       : branch(
           title,
           splitItems(tree, next, depth + 1, write),
@@ -101,11 +124,6 @@ function conditions(feature: string, { threshold }: Split): [string, string] {
     return [`not (${feature})`, feature];
   const bound = thresholds.format(threshold);
   return [`${feature} ≤ ${bound}`, `${feature} > ${bound}`];
-}
-
-function leaf([first, ...rest]: readonly number[] = [], write: KernelWriter): Content {
-  if (first === undefined) return "nothing";
-  return [write(first), rest.length > 0 && markup` <small>then ${rest.length} more</small>`];
 }
 
 function branch(title: Content, children: Content, open: boolean): Markup {
