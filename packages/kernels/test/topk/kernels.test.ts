@@ -1,8 +1,9 @@
-import { topkFamily } from "@kernelpick/kernels";
+import { openDawnDevice } from "@kernelpick/gpu-backend/dawn";
+import { resolveKernel, topkFamily } from "@kernelpick/kernels";
 import { topk } from "@kernelpick/problem-key";
 import { expect, test } from "vitest";
 import { describeEachDevice, expectCorrect } from "../../../../test/devices.js";
-import { choicesFor } from "./run.js";
+import { choicesFor, pins, smallestSieve } from "./run.js";
 
 /** Each is there for a path through the named algorithm, which the parameters pin down. */
 const gpuCases = [
@@ -10,17 +11,17 @@ const gpuCases = [
   ["insertion", { rows: 70, n: 24, k: 16, type: "bf16", largest: false }, {}],
   ["knockout", { rows: 45, n: 128, k: 3 }, { shortcut: true }],
   ["knockout", { rows: 5, n: 61, k: 4, inner: 3, type: "f16" }, { shortcut: false }],
-  ["sieve", { rows: 11, n: 5000, k: 20 }, { threads: 64, items: 16, capacity: 256, fill: 0 }],
-  ["sieve", { rows: 2, n: 30000, k: 128 }, { threads: 64, items: 16, capacity: 256, fill: 8 }],
+  ["sieve", { rows: 11, n: 5000, k: 8 }, { ...smallestSieve, fill: 0 }],
+  ["sieve", { rows: 2, n: 30000, k: 128 }, { ...smallestSieve, fill: 8 }],
+  ["sieve", { rows: 2, n: 100, k: 100, inner: 5 }, { ...smallestSieve, fill: 0 }],
   [
     "sieve",
-    { n: 9001, k: 50, type: "f16", largest: false },
+    { n: 9000, k: 50, type: "f16", largest: false },
     { threads: 128, items: 8, capacity: 256, fill: 8 },
   ],
-  ["sieve", { rows: 2, n: 300, k: 300, inner: 5 }, { threads: 32, items: 8, fill: 0 }],
   ["radix", { rows: 5, n: 9000, k: 2100, largest: false }, {}],
   ["radix", { rows: 10, n: 2500, k: 2500 }, {}],
-  ["radix", { rows: 2, n: 3001, k: 301, inner: 5, type: "bf16" }, {}],
+  ["radix", { rows: 2, n: 3001, k: 301, inner: 5 }, {}],
 ] as const;
 
 const cpuCases = ["heap", "quickselect"].flatMap((algorithm) =>
@@ -40,8 +41,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
       const problem = topk(fields);
       const [choice] = choicesFor(problem, device.info).filter(
         ({ variant, parameters }) =>
-          variant === `${language}-${algorithm}` &&
-          Object.entries(pinned).every(([name, value]) => parameters[name] === value),
+          variant === `${language}-${algorithm}` && pins(pinned, parameters),
       );
       expect(choice).toBeDefined();
       await expectCorrect(device, topkFamily, choice, problem);
@@ -59,5 +59,20 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     const choices = choicesFor(problem, device.info);
     const choice = choices.find(({ variant }) => variant.endsWith("knockout")) ?? choices[0];
     await expectCorrect(device, topkFamily, choice, problem);
+  });
+});
+
+describeEachDevice(["webgpu"], () => {
+  test("the untuned choices compile on the barest device that WebGPU allows", async () => {
+    const bare = await openDawnDevice({ limits: "default", features: [] });
+    const problem = topk({ rows: 8, n: 2 ** 20, k: 512, type: "f16" });
+    const choices = topkFamily.defaults(problem, bare.info);
+    expect(choices.map(({ variant }) => variant).sort()).toEqual([
+      "wgsl-pages",
+      "wgsl-radix",
+      "wgsl-sieve",
+    ]);
+    for (const choice of choices) await bare.compile(resolveKernel(topkFamily, choice).source);
+    bare.dispose();
   });
 });

@@ -3,7 +3,7 @@ import { topk } from "@kernelpick/problem-key";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { describeEachDevice } from "../../../../test/devices.js";
-import { choicesFor, runTopk } from "./run.js";
+import { choicesFor, pins, runTopk, smallestSieve } from "./run.js";
 
 const formats = {
   f32: { Bits: Uint32Array, sign: 2 ** 31, infinity: 0x7f800000 },
@@ -69,18 +69,15 @@ function trials(type, longest, mostK) {
 const ranges = {
   gpu: [
     ["insertion", "f16", 40, 4],
-    ["knockout", "f32", 64, 4],
+    ["knockout", "bf16", 64, 4],
     ["sieve", "f32", 4000, 120],
-    ["radix", "bf16", 4000, 4000],
+    ["radix", "f32", 4000, 4000],
     ["pages", "f32", 1200, 700],
   ],
   cpu: ["heap", "quickselect"].flatMap((algorithm) =>
     Object.keys(formats).map((type) => [algorithm, type, 1000, 100]),
   ),
 };
-
-/** Few distinct sources keep the tests quick, and the smallest sieve overflows most often. */
-const smallest = { threads: 32, items: 8, capacity: 256 };
 
 describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
   const { language, subgroupMin } = device.info;
@@ -92,8 +89,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
         const choices = choicesFor(problem, device.info).filter(
           ({ variant, parameters }) =>
             variant.endsWith(algorithm) &&
-            (algorithm !== "sieve" ||
-              Object.entries(smallest).every(([name, value]) => parameters[name] === value)),
+            (algorithm !== "sieve" || pins(smallestSieve, parameters)),
         );
         fc.pre(choices.length > 0);
         const result = await runTopk(

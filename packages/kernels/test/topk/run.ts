@@ -5,6 +5,13 @@ import type { TopkProblem } from "@kernelpick/problem-key";
 
 const programs = new WeakMap<Device, Map<string, Promise<Program>>>();
 
+/** It overflows most often, and using it throughout leaves few sources to compile. */
+export const smallestSieve = { threads: 32, items: 8, capacity: 256 };
+
+export function pins(wanted: object, parameters: KernelChoice["parameters"]): boolean {
+  return Object.entries(wanted).every(([name, value]) => parameters[name] === value);
+}
+
 /** Every kernel that the tuner could try on a problem, and the untuned ones. */
 export function choicesFor(problem: TopkProblem, device: Device["info"]): KernelChoice[] {
   const tunable = topkFamily.variants
