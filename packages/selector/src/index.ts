@@ -3,7 +3,12 @@
  * by hand, learn one from timings, save it, and export it as source.
  * @module
  */
-export { type ExportLanguage, exportSelector } from "./export/export-selector.js";
+export {
+  type ExportLanguage,
+  type ExportOptions,
+  exportSelector,
+} from "./export/export-selector.js";
+export type { GenerateKernel } from "./export/launcher/write-launcher.js";
 export { describeFeature } from "./feature.js";
 export { formatSelector } from "./file/format.js";
 export { maxSelectorLength, parseSelector } from "./file/parse.js";

@@ -1,11 +1,15 @@
-import { type ExportLanguage, exportSelector } from "@kernelpick/selector";
+import { type ExportLanguage, exportSelector, type GenerateKernel } from "@kernelpick/selector";
 import { Command, Option } from "commander";
+import { repeated } from "../arguments.js";
 import { note, writeOutput } from "../output.js";
 import { readSelector, refuseToOverwrite, within } from "../selector-files.js";
+import { UsageError } from "../usage-error.js";
 
 interface Flags {
   readonly to: ExportLanguage;
   readonly out: string;
+  readonly withKernels?: boolean;
+  readonly kernels?: readonly string[];
 }
 
 const examples = `
@@ -14,7 +18,7 @@ The source needs no library, and opens with a comment on how to call it.
 Examples:
   kernelpick export kernelpick-out/selector.json --to ts --out select-kernel.ts
   kernelpick export kernelpick-out/selector.json --to c --out select_kernel.h
-  kernelpick export kernelpick-out/selector.json --to python --out select_kernel.py`;
+  kernelpick export kernelpick-out/selector.json --to python --with-kernels --out tuned.py`;
 
 export const command: Command = new Command("export")
   .description("Write a selector as TypeScript, a C header or Python.")
@@ -25,13 +29,30 @@ export const command: Command = new Command("export")
       .makeOptionMandatory(),
   )
   .requiredOption("--out <file>", "where to write it")
+  .option("--with-kernels", "add the kernels and a launcher: WebGPU for ts, CUDA for c and python")
+  .option("--kernels <file>", "the module of a kernel of your own (repeatable)", repeated)
   .addHelpText("after", examples)
-  .action(async (file: string, { to, out }: Flags): Promise<void> => {
+  .action(async (file: string, { to, out, ...flags }: Flags): Promise<void> => {
     refuseToOverwrite(file, out);
     const selector = await readSelector(file);
+    const withKernels = flags.withKernels ? await generatorFor(flags.kernels ?? []) : undefined;
     await writeOutput(
       out,
-      within(file, () => exportSelector(selector, to)),
+      within(file, () => exportSelector(selector, to, { withKernels })),
     );
     note(`Wrote ${out}.`);
   });
+
+async function generatorFor(modules: readonly string[]): Promise<GenerateKernel> {
+  const [{ resolveKernel }, { importOwnKernels }] = await Promise.all([
+    import("@kernelpick/kernels"),
+    import("../own-kernels.js"),
+  ]);
+  const { families } = await importOwnKernels(modules);
+  return ({ name, family: op, variant = "", parameters = {}, vendor }) => {
+    if (vendor) return undefined;
+    const family = families.find((candidate) => candidate.name === op);
+    if (!family) throw new UsageError(`cannot generate ${name}; name its module with --kernels`);
+    return resolveKernel(family, { variant, parameters });
+  };
+}

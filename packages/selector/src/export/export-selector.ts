@@ -4,17 +4,27 @@ import type { Selector, SelectorDevice, SelectorKernel } from "../selector.js";
 import { cDialect } from "./c.js";
 import type { Dialect, Fact, Lines, Section } from "./dialect.js";
 import { fieldsOf } from "./fields.js";
+import { aimedAt, type GenerateKernel, writeLauncher } from "./launcher/write-launcher.js";
 import { binary, literal, lowerFeature } from "./lower.js";
 import { atom, type Scope } from "./printer.js";
 import { pythonDialect } from "./python.js";
 import { SectionWriter } from "./section-writer.js";
 import { writeTable } from "./tables.js";
-import { inert, Names } from "./text.js";
+import { inert, Names, paragraphs } from "./text.js";
 import { writeForest, writeTree } from "./trees.js";
 import { typeScriptDialect } from "./typescript.js";
 
 /** What a selector can be exported as: a TypeScript module, a C header or a Python module. */
 export type ExportLanguage = "ts" | "c" | "python";
+
+/** What else an export may hold. */
+export interface ExportOptions {
+  /**
+   * Adds the kernels that this generates, and a launcher: for a `GPUDevice` in TypeScript, and for
+   * CUDA in C and Python.
+   */
+  readonly withKernels?: GenerateKernel;
+}
 
 const dialects: Record<ExportLanguage, () => Dialect> = {
   ts: typeScriptDialect,
@@ -105,10 +115,15 @@ function valueOn(device: SelectorDevice | undefined, fact: Fact): number | boole
 
 /**
  * Writes a selector as source that needs no library and chooses as {@link select} does. Its list of
- * kernels is in the selector's order, so that further code can be appended that goes by position.
+ * kernels is in the selector's order.
  * @throws {@link SelectorError} if a hand-built selector holds what the language cannot say.
  */
-export function exportSelector(selector: Selector, language: ExportLanguage): string {
+export function exportSelector(
+  given: Selector,
+  language: ExportLanguage,
+  { withKernels }: ExportOptions = {},
+): string {
+  const selector = withKernels ? aimedAt(given, language) : given;
   const dialect = dialects[language]();
   const facts = new Map<string, Fact>();
   const factNames = new Names();
@@ -119,7 +134,7 @@ export function exportSelector(selector: Selector, language: ExportLanguage): st
     return atom(dialect.fact(name), question ? "boolean" : "real");
   };
   const sectionNames = new Names();
-  const sections = operationsOf(selector).map(({ op, library }): Section => {
+  const served = operationsOf(selector).map(({ op, library }): [Section, Library] => {
     const wish =
       op === undefined || selector.columns ? "kernel" : op.toLowerCase().replace(/[\W_]/g, "");
     const name = sectionNames.of(op ?? "", wish).replace("_", "");
@@ -127,17 +142,18 @@ export function exportSelector(selector: Selector, language: ExportLanguage): st
     const { fields, hasDefaults } = fieldsOf(selector, op, library, kernels, dialect);
     const writer = new SectionWriter(name, dialect, selector.kernels, fields, op, fact);
     if (kernels.length > 0) writeOffer(kernels, writer);
-    return {
-      name,
-      fields,
-      hasDefaults,
-      root: writeLibrary(library, writer),
-      definitions: writer.definitions,
-    };
+    const root = writeLibrary(library, writer);
+    return [{ name, fields, hasDefaults, root, definitions: writer.definitions }, library];
   });
+  // Before the file, which declares the words and helpers that were used.
+  const launcher = withKernels
+    ? writeLauncher(selector, language, { dialect, sections: served }, withKernels)
+    : [];
+  const sections = served.map(([section]) => section);
   const tuned = [...facts.values()].map((one) => ({
     ...one,
     tuned: valueOn(selector.devices[0], one),
   }));
-  return `${dialect.file({ kernels: selector.kernels, facts: tuned, sections }).join("\n")}\n`;
+  const selection = dialect.file({ kernels: selector.kernels, facts: tuned, sections });
+  return `${paragraphs([selection, launcher]).join("\n")}\n`;
 }

@@ -1,0 +1,146 @@
+/** The part of a TypeScript launcher that is the same for every selector. */
+export const typeScriptRuntime: string = `
+type Plan<Problem> = readonly [source: number, steps: (run: Run, problem: Problem) => void];
+
+/** A buffer with the usage STORAGE, or a part of one that starts at a multiple of 256 bytes. */
+export type Operand = GPUBuffer | GPUBufferBinding;
+
+const usage = { uniform: 64, scratch: 128 | 8 };
+
+/** The device as the selector knows one: what it really has enabled, under the tuned one's name. */
+function describe({ features, limits, adapterInfo }: GPUDevice): typeof tunedDevice {
+  const groups = limits.maxComputeWorkgroupsPerDimension;
+  const hasSubgroups = features.has("subgroups");
+  return {
+    ...tunedDevice,
+    features: [...features],
+    subgroupMin: hasSubgroups ? adapterInfo.subgroupMinSize : 0,
+    subgroupMax: hasSubgroups ? adapterInfo.subgroupMaxSize : 0,
+    limits: {
+      threadsPerGroup: Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
+      sharedBytesPerGroup: limits.maxComputeWorkgroupStorageSize,
+      groupsX: groups,
+      groupsY: groups,
+      groupsZ: groups,
+      bufferBytes: limits.maxBufferSize,
+      bindingBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
+      bindings: limits.maxStorageBuffersPerShaderStage,
+    },
+  };
+}
+
+/** What the calls on one device share. */
+class Context {
+  readonly gpu: GPUDevice;
+  readonly device: typeof tunedDevice;
+  readonly target: Target;
+  readonly scratch: GPUBuffer[] = [];
+  readonly pipelines = new Map<string, GPUComputePipeline>();
+
+  constructor(gpu: GPUDevice) {
+    this.gpu = gpu;
+    this.device = describe(gpu);
+    this.target = targetOf(this.device);
+  }
+
+  run<Problem>(
+    encoder: GPUCommandEncoder,
+    plan: Plan<Problem> | undefined,
+    problem: Problem,
+    operands: Readonly<Record<string, Operand | undefined>>,
+  ): boolean {
+    plan?.[1](new Run(this, encoder, plan[0], operands), problem);
+    return plan !== undefined;
+  }
+}
+
+/** One call in the making. */
+class Run {
+  readonly device: typeof tunedDevice;
+  readonly #context: Context;
+  readonly #encoder: GPUCommandEncoder;
+  readonly #source: number;
+  readonly #slots: [name: string, operand: Operand | undefined][];
+  #scratchCount = 0;
+  #resources: GPUBufferBinding[] = [];
+  #words: number[] = [];
+
+  constructor(
+    context: Context,
+    encoder: GPUCommandEncoder,
+    source: number,
+    operands: Readonly<Record<string, Operand | undefined>>,
+  ) {
+    this.device = context.device;
+    this.#context = context;
+    this.#encoder = encoder;
+    this.#source = source;
+    this.#slots = Object.entries(operands);
+  }
+
+  /** Passes run in order, so calls can share scratch memory. What is outgrown is left to be collected. */
+  scratch(bytes: number, zeroed: number): void {
+    const { gpu, scratch } = this.#context;
+    const size = 4 * Math.ceil(bytes / 4);
+    let buffer = scratch[this.#scratchCount];
+    if (!buffer || buffer.size < size) buffer = gpu.createBuffer({ size, usage: usage.scratch });
+    scratch[this.#scratchCount++] = buffer;
+    if (zeroed) this.#encoder.clearBuffer(buffer, 0, size);
+    this.#slots.push(["scratch", { buffer, size }]);
+  }
+
+  buffer(slot: number, skipped: number, bytes: number): void {
+    const [name, operand] = this.#slots[slot] ?? [];
+    if (!operand) throw new TypeError(\`this problem needs the operand \${name}\`);
+    const { gpu, device } = this.#context;
+    const whole: GPUBufferBinding = "buffer" in operand ? operand : { buffer: operand };
+    const { buffer, offset = 0, size: length = buffer.size - offset } = whole;
+    const size = Math.min(length - skipped, bytes < 0 ? device.limits.bindingBytes : bytes);
+    // An empty binding is invalid, but an empty operand is not.
+    this.#resources.push(
+      size > 0
+        ? { buffer, offset: offset + skipped, size: 4 * Math.ceil(size / 4) }
+        : { buffer: gpu.createBuffer({ size: 256, usage: usage.scratch }) },
+    );
+  }
+
+  integer(value: number): void {
+    this.#words.push(value);
+  }
+
+  single(value: number): void {
+    this.#words.push(...new Uint32Array(Float32Array.of(value).buffer));
+  }
+
+  launch(entryPoint: string, x: number, y: number, z: number): void {
+    const { gpu } = this.#context;
+    const [resources, words] = [this.#resources.splice(0), this.#words.splice(0)];
+    if (words.length > 0) {
+      // Each launch has its own, so that two calls in one encoder keep their sizes.
+      const size = 16 * Math.ceil(words.length / 4);
+      const buffer = gpu.createBuffer({ size, usage: usage.uniform, mappedAtCreation: true });
+      new Uint32Array(buffer.getMappedRange()).set(words);
+      buffer.unmap();
+      resources.push({ buffer });
+    }
+    const pipeline = this.#pipeline(entryPoint);
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
+    const pass = this.#encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, gpu.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.dispatchWorkgroups(x, y, z);
+    pass.end();
+  }
+
+  #pipeline(entryPoint: string): GPUComputePipeline {
+    const { gpu, pipelines } = this.#context;
+    const key = \`\${this.#source} \${entryPoint}\`;
+    let pipeline = pipelines.get(key);
+    if (!pipeline) {
+      const module = gpu.createShaderModule({ code: sources[this.#source]?.join("\\n") ?? "" });
+      pipeline = gpu.createComputePipeline({ layout: "auto", compute: { module, entryPoint } });
+      pipelines.set(key, pipeline);
+    }
+    return pipeline;
+  }
+}`;

@@ -1,0 +1,104 @@
+import type { Kernel } from "@kernelpick/kernels";
+import { childrenOf, type Library } from "../../library.js";
+import { type Selector, SelectorError, type SelectorKernel } from "../../selector.js";
+import type { Dialect, Lines, Section } from "../dialect.js";
+import { cHost } from "./c-host.js";
+import type { Host, Operation } from "./host.js";
+import { localNames, operandsOf, writePlan } from "./plan.js";
+import { pythonHost } from "./python-host.js";
+import { typeScriptHost } from "./typescript-host.js";
+
+/** Generates one of a selector's kernels, or gives nothing for one that it does not know. */
+export type GenerateKernel = (kernel: SelectorKernel) => Kernel | undefined;
+
+const hosts = { ts: typeScriptHost, c: cHost, python: pythonHost };
+const backends: Readonly<Record<string, string>> = { cuda: "cuda", wgsl: "webgpu" };
+
+/** The selector with the first device that a language's launcher can drive put first. */
+export function aimedAt(selector: Selector, language: keyof typeof hosts): Selector {
+  const backend = backends[hosts[language].language];
+  const device = selector.devices.find((candidate) => candidate.backend === backend);
+  if (!device) {
+    throw new SelectorError(
+      `a launcher in ${language} runs ${backend} kernels, and this selector was not tuned on ${backend}`,
+    );
+  }
+  return {
+    ...selector,
+    devices: [device, ...selector.devices.filter((other) => other !== device)],
+  };
+}
+
+/** The kernels that measurements chose. Last resorts are slow, and a caller has better of its own. */
+function measuredIn(library: Library): number[] {
+  if (library.kind === "single") return [library.kernel];
+  if (library.kind === "tree") return library.leaves.flat();
+  return childrenOf(library).flatMap(([, child]) => measuredIn(child));
+}
+
+/** The kernels' sources, and code that runs whichever one the selector picks. */
+export function writeLauncher(
+  selector: Selector,
+  language: keyof typeof hosts,
+  { dialect, sections }: { dialect: Dialect; sections: readonly (readonly [Section, Library])[] },
+  generate: GenerateKernel,
+): Lines {
+  const host: Host = hosts[language];
+  const [device = { name: "" }] = selector.devices;
+  const sources: string[] = [];
+
+  const operations = sections.flatMap(([section, library]): Operation[] => {
+    const runnable = [...new Set(measuredIn(library))].flatMap((position) => {
+      const kernel = generate(selector.kernels[position] as SelectorKernel);
+      return kernel && canRun(host, kernel) ? [{ position, kernel }] : [];
+    });
+    const operands = operandsFor(
+      section.name,
+      runnable.map(({ kernel }) => kernel),
+    );
+    const plans: string[] = [];
+    const kernels = runnable.map(({ position, kernel }) => ({
+      position,
+      source: positionIn(sources, kernel.source),
+      plan: positionIn(
+        plans,
+        writePlan(kernel, operands, { dialect, host, section, device }).join("\n"),
+      ),
+    }));
+    const buffers = operands
+      .map(localNames())
+      .map((name) => (/^(a|b|c|bias)_$/.test(name) ? name.slice(0, -1) : name));
+    return kernels.length > 0
+      ? [{ name: section.name, buffers, plans: plans.map((plan) => plan.split("\n")), kernels }]
+      : [];
+  });
+  if (operations.length === 0) {
+    throw new SelectorError("a launcher can run none of this selector's kernels");
+  }
+  const included = new Set(
+    operations.flatMap(({ kernels }) => kernels.map(({ position }) => position)),
+  );
+  // Stopping at a vendor's kernel is how the launcher learns that the problem is not for it.
+  const usable = selector.kernels.map(
+    ({ vendor = false }, position) => vendor || included.has(position),
+  );
+  return host.file({ device, sources, operations, usable });
+}
+
+/** Tables that are computed on the host, as an FFT's twiddles are, would need their family's code. */
+function canRun(host: Host, { language, constants = [], launches }: Kernel): boolean {
+  return (
+    language === host.language && constants.length === 0 && !launches.some(({ repeat }) => repeat)
+  );
+}
+
+/** A GEMM's launcher has the same arguments whichever kernels happened to win. */
+function operandsFor(operation: string, kernels: readonly Kernel[]): string[] {
+  const fixed = operation === "gemm" ? ["a", "b", "c", "bias"] : [];
+  return [...new Set([...fixed, ...kernels.flatMap(operandsOf)])];
+}
+
+/** Where an item is in a list, to which it is added if it is new. */
+function positionIn(list: string[], item: string): number {
+  return list.includes(item) ? list.indexOf(item) : list.push(item) - 1;
+}
