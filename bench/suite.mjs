@@ -11,12 +11,16 @@ const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 const data = process.env.KERNELPICK_DATA ?? beside("../../shared/data");
 const server = join(data, "workloads/deepbench-inference-server.csv");
 const half = [server, "--set", "type=f16"];
+const ranges = ["m=32..8192,n=8..8192,k=256..4096", "m=256..2048,n=1..64,k=4096..524288"].map(
+  (sizes) => `gemm:${sizes},transA=N|T,transB=N|T`,
+);
 
 const suites = {
   "cuda-gemm-f32": { workload: [server] },
   "cuda-gemm-f16": { workload: [...half, "gemm:m=4096,n=4096,k=4096"] },
   "cuda-gemm-bf16-llm": { workload: [join(data, "workloads/hipblaslt-bench-qwen3-32b.log")] },
   "cuda-gemm-f16-vendor": { workload: half, tuning: ["--vendor"] },
+  "cuda-gemm-unseen": { workload: ranges, timed: [join(data, "workloads/deepbench-training.csv")] },
 };
 
 const { values: flags, positionals: names } = parseArgs({
@@ -38,12 +42,12 @@ function kernelpick(...words) {
 }
 
 for (const name of names) {
-  const { workload, tuning = [] } = suites[name];
+  const { workload, tuning = [], timed = workload } = suites[name];
   const folder = join("kernelpick-out", name);
   rmSync(folder, { recursive: true, force: true });
   kernelpick("tune", ...workload, ...tuning, "--budget", flags.budget, "--out", folder);
   const selector = ["--selector", join(folder, "selector.json")];
-  const json = kernelpick("bench", ...workload, ...selector, "--against", "cublas", "--json");
+  const json = kernelpick("bench", ...timed, ...selector, "--against", "cublas", "--json");
   writeFileSync(join(flags.out, `${name}.json`), json);
   const { geomean, least } = JSON.parse(json).speedup;
   console.log(`${name}: geometric mean ${geomean.toFixed(3)}, worst ${least.toFixed(3)}`);

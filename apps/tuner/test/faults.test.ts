@@ -59,7 +59,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, language, sof
       "--backend",
       backend,
       "--budget",
-      "100s",
+      software ? "100s" : "40s",
       "--cache",
       "warm",
       "--out",

@@ -72,6 +72,6 @@ export class Catalog {
  */
 export function isStale(trial: Trial): boolean {
   const judged = findFamily(trial.kernel.family, builtInFamilies) && !isVendors(trial.kernel);
-  const ours = trial.device.details?.language !== undefined;
+  const ours = trial.device.backend !== "imported";
   return Boolean(judged) && ours && !new Catalog(builtInFamilies).current(trial);
 }

@@ -61,7 +61,6 @@ function tableOf(
     if (!kernels.has(name)) kernels.set(name, describeKernel(family, choice));
     return name;
   };
-  const specimens = [...(family.specimens ?? [])];
   const rows = [...groupBy(trials, ({ problem }) => problem)].map(([key, own]): TimingRow => {
     const problem = parseProblem(key);
     const standings = new Standings();
@@ -69,7 +68,6 @@ function tableOf(
       list(trial.kernel);
       standings.add(trial);
     }
-    specimens.push(problem);
     const [untuned] = family.defaults(problem, device);
     return {
       problem,
@@ -78,9 +76,7 @@ function tableOf(
       winner: standings.winner(untuned && kernelName(family.name, untuned)),
     };
   });
-  const lastResorts = (family.exactOnly ? [] : specimens).flatMap((problem) =>
-    family.defaults(problem, device).slice(-1).map(list),
-  );
+  const lastResorts = fallbacksOf(family, device, rows).map(list);
   const { name: op, sizes, exactOnly } = family;
   return {
     device,
@@ -91,6 +87,25 @@ function tableOf(
     lastResorts: [...new Set(lastResorts)],
     rows,
   };
+}
+
+/** For what no tree covers: an untuned choice for the types that were tuned, then the last resorts. */
+function fallbacksOf(
+  family: Family,
+  device: DeviceInfo,
+  rows: readonly TimingRow[],
+): KernelChoice[] {
+  if (family.exactOnly) return [];
+  const types = new Set(rows.map(({ problem }) => problem.type));
+  const specimens = (family.specimens ?? []).map((problem) => ({
+    isTuned: types.has(problem.type),
+    choices: family.defaults(problem, device),
+  }));
+  return [
+    ...specimens.flatMap(({ isTuned, choices }) => (isTuned ? choices.slice(0, 1) : [])),
+    ...specimens.flatMap(({ choices }) => choices.slice(-1)),
+    ...rows.flatMap(({ problem }) => family.defaults(problem, device).slice(-1)),
+  ];
 }
 
 function describeKernel(family: Family, choice: KernelChoice): SelectorKernel {

@@ -1,7 +1,7 @@
 import { isStale, timingTables } from "@kernelpick/autotune";
 import { memoryStore, type Trial } from "@kernelpick/kernel-cache-nearest";
-import { gemmFamily, resolveKernel } from "@kernelpick/kernels";
-import { gemm } from "@kernelpick/problem-key";
+import { type Configuration, gemmFamily, resolveKernel } from "@kernelpick/kernels";
+import { gemm, type Problem } from "@kernelpick/problem-key";
 import { select } from "@kernelpick/selector";
 import { describe, expect, test } from "vitest";
 import {
@@ -144,6 +144,25 @@ describe("the budget", () => {
     expect(Math.max(...tuned)).toBeGreaterThan(48000);
     expect(predicted.length).toBeGreaterThan(2900);
     expect(predicted.every(({ kernel, micros }) => kernel && micros === null)).toBe(true);
+  });
+
+  test("a problem that is never reached keeps its untuned choice, where the tree's seems far slower", async () => {
+    const family = sweepFamily();
+    const estimateMicros = ({ tile }: Configuration, { n }: Problem) =>
+      Number(n) > 1e8 && tile !== 1 ? 9 : 1;
+    const guessing = {
+      ...family,
+      variants: family.variants.map((of) => ({ ...of, estimateMicros })),
+    };
+    const ceilings = async () => ({ flopsPerMicro: 1e3, bytesPerMicro: 1e3, launchMicros: 1 });
+    const runners = [{ ...simulatedRunner(), ceilings }] as const;
+    const { problems, selector } = await simulate([4096, 9e7, 2e8], {
+      families: [guessing],
+      runners,
+    });
+    expect(problems.map(({ status }) => status)).toEqual(["tuned", "predicted", "predicted"]);
+    expect(problems.map(({ kernel }) => kernel === plain(1))).toEqual([false, false, true]);
+    expect(selector && select(selector, sweep(2e8)).via).toBe("fallback");
   });
 
   test("with no time at all, the untuned choice is the answer", async () => {

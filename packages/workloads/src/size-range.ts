@@ -20,12 +20,21 @@ export function parseSizeRange(text: string): SizeRange | undefined {
   );
 }
 
-/** The size a `fraction` of the way from `min` (0) to `max` (1), on a logarithmic scale. */
+/** A size about a `fraction` of the way from `min` (0) to `max` (1), on a logarithmic scale. */
 export function sizeAt({ min, max }: SizeRange, fraction: number): number {
   // A logarithmic scale has no zero, so a range that starts there is moved up by one.
   const shift = min === 0 ? 1 : 0;
   const size = Math.floor((min + shift) * ((max + shift + 1) / (min + shift)) ** fraction) - shift;
-  return Math.min(max, size);
+  return size <= min || size >= max ? Math.min(max, size) : Math.max(min, likelyNear(size));
+}
+
+/**
+ * Real sizes are mostly multiples of a power of two, which faster kernels need, and sizes drawn at
+ * random hardly ever are. So two in three move down to such a multiple, by less than an eighth.
+ */
+function likelyNear(size: number): number {
+  const step = Math.min(64, 2 ** Math.floor(Math.log2(size / 8)));
+  return size % 3 === 0 ? size : step * Math.floor(size / step);
 }
 
 /**

@@ -98,3 +98,10 @@ test("cases merge, and coverage weighs calls and skipped work", async () => {
   expect(coverage(workload, () => true)).toEqual({ flops: 50, coveredFlops: 40, share: 0.8 });
   expect(coverage(workload, () => false).share).toBe(0);
 });
+
+test("a range's samples hold both aligned and unaligned sizes", async () => {
+  const { entries } = await readWorkload(["gemm:m=1000..9000,n=1,k=1"]);
+  const aligned = entries.filter(({ problem }) => Number(problem.m) % 64 === 0);
+  expect(aligned.length).toBeGreaterThanOrEqual(entries.length / 3);
+  expect(aligned.length).toBeLessThanOrEqual(entries.length - 4);
+});

@@ -18,6 +18,8 @@ const winnersPerShape = 10;
 const leastShapes = 5;
 /** Every second shape is the most doubtful of this many. */
 const doubtfulAmong = 6;
+/** One shape in this many lies far from the workload, to show the tree where its winners give out. */
+const farEvery = 4;
 
 /** Times the portfolio on sampled shapes, half of them where a first selector is least sure. */
 export async function explore(
@@ -28,7 +30,7 @@ export async function explore(
 ): Promise<void> {
   await measureSamples(run, allowance, (index, affordable) => {
     const drawn = Array.from({ length: index % 2 === 0 ? doubtfulAmong : 1 }, () =>
-      sampler.draw(affordable),
+      sampler.draw(affordable, index % farEvery === 1 ? "far" : "near"),
     ).filter((target) => target !== undefined);
     const [target] = drawn.sort((first, second) => doubt(second.problem) - doubt(first.problem));
     return target && portfolioBatch(run, target, []);

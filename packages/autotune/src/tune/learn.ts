@@ -1,6 +1,4 @@
-import { equal } from "@kernelpick/predicates";
-import { createSelector, learnSelector, type Selector } from "@kernelpick/selector";
-import { identityOf } from "../catalog.js";
+import { learnSelector } from "@kernelpick/selector";
 import { tablesOf } from "../timing-tables.js";
 import { explore, validate } from "./generalise.js";
 import type { Run } from "./run.js";
@@ -8,6 +6,7 @@ import { ShapeSampler } from "./sampling.js";
 import type { Target } from "./target.js";
 import type { Timetable } from "./timetable.js";
 import type { TuneOptions, Tuning } from "./tuning.js";
+import { sparingUnreached, untunedSelector } from "./untuned-rows.js";
 
 /** Shapes to sample, however much time is left: a few for each tuned problem, and at least some. */
 const mostShapes = { perProblem: 8, atLeast: 64, validating: 60 };
@@ -24,7 +23,8 @@ export async function learnAndValidate(
   { ranges = [], maxKernels, seed, onPhase }: TuneOptions,
 ): Promise<Lesson> {
   if (!run.logbook.trials.some(({ outcome }) => outcome.status === "measured")) {
-    const selector = untunedSelector(run, targets);
+    const untuned = untunedSelector(run, targets);
+    const selector = untuned && sparingUnreached(untuned, targets);
     return { selector, heldOutEfficiency: null, heldOutShapes: 0, portfolio: [] };
   }
   const counts = new Map(targets.map(({ key, count }) => [key, count]));
@@ -47,7 +47,8 @@ export async function learnAndValidate(
   }
 
   onPhase?.("validating");
-  const { selector, portfolio, heldOutEfficiency } = learnt;
+  const { portfolio, heldOutEfficiency } = learnt;
+  const selector = sparingUnreached(learnt.selector, targets);
   const allowance = { shapes: mostShapes.validating, end: lastTrial };
   const efficiencies = await validate(run, sampler, selector, allowance);
   if (efficiencies.length < leastValidated) {
@@ -61,22 +62,4 @@ export async function learnAndValidate(
     heldOutEfficiency: Math.exp(logarithms / heldOutShapes),
     heldOutShapes,
   };
-}
-
-/** For a run that ended before it timed anything: the last resorts, unless they were seen to fail. */
-function untunedSelector({ device }: Run, targets: readonly Target[]): Selector | null {
-  const untried = targets.filter(({ standings }) => standings.micros.size === 0);
-  const kernels = [...new Set(untried.flatMap(({ defaults }) => defaults.slice(-1)))];
-  if (kernels.length === 0) return null;
-  return createSelector({
-    devices: [device],
-    kernels: kernels.map((kernel) => ({ ...identityOf(kernel), predicate: kernel.predicate })),
-    library: {
-      kind: "rows",
-      rows: kernels.map(({ family }, kernel) => ({
-        predicate: equal("op", family),
-        library: { kind: "single", kernel },
-      })),
-    },
-  });
 }

@@ -6,7 +6,7 @@ import { Target } from "./target.js";
 import type { TuningRange } from "./tuning.js";
 
 /** A sampled size lies within this many octaves of a tuned one. */
-const spreadOctaves = 1.5;
+const spreads = { near: 1.5, far: 6 };
 /** Real sizes are mostly multiples of a power of two, and a size of 1 mostly stays 1. */
 const odds = { keepAlignment: 0.8, keepOne: 0.75, fromRange: 0.8 };
 const greatestAlignment = 64;
@@ -26,10 +26,10 @@ export class ShapeSampler {
   }
 
   /** A new shape whose trials take at most this long each, if one can be found. */
-  draw(trialMilliseconds: number): Target | undefined {
+  draw(trialMilliseconds: number, reach: keyof typeof spreads = "near"): Target | undefined {
     const { device, catalog, logbook } = this.#run;
     for (let draws = 0; draws < mostDraws; draws++) {
-      const problem = this.#propose();
+      const problem = this.#propose(spreads[reach]);
       if (!problem || refusalOn(device, problem, catalog.families)) continue;
       const target = new Target(this.#run, problem, 0);
       const known = this.#drawn.has(target.key) || logbook.has(target.key);
@@ -41,14 +41,14 @@ export class ShapeSampler {
     return undefined;
   }
 
-  #propose(): Problem | undefined {
+  #propose(octaves: number): Problem | undefined {
     const { random } = this.#run;
     const range = random() < odds.fromRange ? pick(this.#ranges, random) : undefined;
     if (range) return pick(range.sample(random), random);
     const base = pick(this.#tuned, random);
     if (!base) return undefined;
     const { problem, family } = base;
-    const sizes = family.sizes.map((size) => [size, vary(Number(problem[size]), random)]);
+    const sizes = family.sizes.map((size) => [size, vary(Number(problem[size]), octaves, random)]);
     try {
       return withFields(problem, Object.fromEntries(sizes));
     } catch (error) {
@@ -59,11 +59,11 @@ export class ShapeSampler {
   }
 }
 
-function vary(size: number, random: Random): number {
+function vary(size: number, octaves: number, random: Random): number {
   if (size <= 1 && random() < odds.keepOne) return size;
   const alignment = size > greatestAlignment ? Math.min(size & -size, greatestAlignment) : 1;
   const step = random() < odds.keepAlignment ? Math.max(1, alignment) : 1;
-  const varied = size * 2 ** (spreadOctaves * (2 * random() - 1));
+  const varied = size * 2 ** (octaves * (2 * random() - 1));
   return step * Math.max(1, Math.round(varied / step));
 }
 

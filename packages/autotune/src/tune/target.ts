@@ -76,7 +76,9 @@ export class Target {
   }
 
   observe(milliseconds: number): void {
-    if (this.#durations.push(milliseconds) <= 3) this.#run.pace.observe(this, milliseconds);
+    // The first trial also computes the reference, which says little of the trials to come.
+    const count = this.#durations.push(milliseconds);
+    if (count > 1 && count <= 4) this.#run.pace.observe(this, milliseconds);
   }
 
   /** Reserves a kernel for a trial. False if it has had one, or is about to. */

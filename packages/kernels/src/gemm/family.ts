@@ -31,6 +31,9 @@ function defaults(problem: GemmProblem, device: DeviceInfo): readonly KernelChoi
   return languages[device.language].defaults(problem, device);
 }
 
+/** Large and unaligned, so that the untuned choice for them serves most other sizes well. */
+const oddSizes = { m: 1001, n: 1001, k: 1001 };
+
 function everyKind(): GemmProblem[] {
   const layouts = ["N", "T"].flatMap((transA) => ["N", "T"].map((transB) => ({ transA, transB })));
   const weights = [32, 128].flatMap((blockSize) =>
@@ -43,6 +46,6 @@ function everyKind(): GemmProblem[] {
     outputs.flatMap((typeC) => [...layouts, ...weights].map((of) => ({ type, typeC, ...of }))),
   );
   return factors
-    .flatMap((of) => epilogues.map((epilogue) => gemm({ m: 99, n: 99, k: 99, ...of, ...epilogue })))
+    .flatMap((of) => epilogues.map((epilogue) => gemm({ ...oddSizes, ...of, ...epilogue })))
     .filter((problem) => !refuseTypes(problem));
 }
