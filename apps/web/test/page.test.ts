@@ -92,6 +92,8 @@ describeChromium(() => {
     expect(await reader.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
     await button(reader, "Gain").click();
     expect(await reader.locator("th[aria-sort=descending]").textContent()).toBe("Gain");
+    await reader.locator("td [title]").click();
+    expect(await reader.locator("td [title]").textContent()).toMatch(/^gemm\.wat.*:/);
     await reader.getByLabel("Filter").fill("m=32");
     expect(await reader.getByRole("cell", { name: problem }).isVisible()).toBe(true);
     await reader.getByLabel("Filter").fill("m=33");

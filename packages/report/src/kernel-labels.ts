@@ -28,7 +28,10 @@ export function kernelLabels(
 function tellingParameters(alike: readonly Kernel[]): string[] {
   const names = new Set(alike.flatMap(({ parameters = {} }) => Object.keys(parameters)));
   const isTile = (name: string): number => Number(/^tile[^K]/.test(name));
+  const isAlone = alike.every(({ name }) => name === alike[0]?.name);
   return [...names]
-    .filter((name) => new Set(alike.map(({ parameters }) => parameters?.[name])).size > 1)
+    .filter(
+      (name) => isAlone || new Set(alike.map(({ parameters }) => parameters?.[name])).size > 1,
+    )
     .sort((first, second) => isTile(second) - isTile(first));
 }

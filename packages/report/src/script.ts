@@ -1,6 +1,6 @@
 import { Markup } from "./markup.js";
 
-/** Sorts and filters the table, and names the dot under the pointer. The page reads without it. */
+/** Sorts and filters the table, and gives kernels and dots their full names. */
 export const script: Markup = new Markup(`
 const body = document.querySelector("#problems tbody");
 const headings = [...document.querySelectorAll("#problems th")];
@@ -10,7 +10,7 @@ document.querySelector("#filter").addEventListener("input", ({ target }) => {
   const words = target.value.toLowerCase().split(/\\s+/);
   for (const row of rows) {
     const kernel = row.lastElementChild;
-    const text = [row.cells[0].textContent, kernel.textContent, kernel.title].join().toLowerCase();
+    const text = [row.cells[0].textContent, kernel.textContent, kernel.lastElementChild?.title].join().toLowerCase();
     row.hidden = !words.every((word) => text.includes(word));
   }
 });
@@ -30,6 +30,10 @@ headings.forEach((heading, column) => heading.addEventListener("click", () => {
   body.replaceChildren();
   for (const { row } of keyed) body.append(row);
 }));
+
+for (const kernel of document.querySelectorAll("td [title], .kernel")) {
+  kernel.addEventListener("click", () => kernel.replaceChildren(kernel.title), { once: true });
+}
 
 document.addEventListener("pointerover", ({ target }) => {
   if (!target.matches("path[aria-label]:empty")) return;

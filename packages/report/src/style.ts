@@ -30,7 +30,7 @@ h2 { font-size: 1.15rem; margin: 2rem 0 .75rem; }
 h3 { font-size: 1rem; }
 p, dt, dd, small, footer, .legend { color: var(--muted); }
 code, pre, td:first-child, td:last-child { font: 12.5px/1.5 ui-monospace, Menlo, Consolas, monospace; }
-summary, label, th button { cursor: pointer; }
+summary, label, th button, [title] { cursor: pointer; }
 footer { margin-top: 2rem; font-size: 13px; }
 .brand { color: var(--tuned); font-weight: 700; }
 .notice { margin-top: 1rem; padding: .5rem .9rem; border-radius: 8px; color: var(--ink); background: var(--caution); }
@@ -74,7 +74,7 @@ mark { background: var(--caution); }
 .tree { max-height: none; margin-bottom: 0; font-size: 14px; }
 .tree ul ul { margin-left: .25rem; padding-left: .9rem; border-left: 1px solid var(--line); }
 .tree li { margin-top: .3rem; }
-@media (min-width: 60rem) { .tree { white-space: normal; } .kernel, small { white-space: nowrap; } }
+@media (min-width: 60rem) { .tree { white-space: normal; } small { white-space: nowrap; } }
 .tree li:not(:has(> details)) { padding-left: 1em; }
 summary::marker { color: var(--muted); }
 .examples details { margin-top: .5rem; }

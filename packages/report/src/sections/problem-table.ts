@@ -36,14 +36,15 @@ export function problemTable({ problems }: Run, kernels: ReadonlyMap<string, Ker
   const rows = weightiestFirst(problems).map((problem) => {
     const { key, kernel, status } = problem;
     const cells = columns.map(([, cell]) => figureCell(cell(problem)));
+    const name = kernel && markup`<span title="${kernel}">${labels.get(kernel)}</span>`;
     const tag = status !== "tuned" && markup`<mark>${status}</mark> `;
-    return markup`<tr><td>${key}${cells}<td title="${kernel}">${tag}${kernel && labels.get(kernel)}\n`;
+    return markup`<tr><td>${key}${cells}<td>${tag}${name}\n`;
   });
   const showAll = markup`<label><input type="checkbox" id="all"> Show all ${formatCount(rows.length)}</label>`;
   return markup`<div class="card" id="problems">
 <div class="controls"><input type="search" id="filter" placeholder="Filter by size or kernel" aria-label="Filter the problems">${rows.length > briefRows && showAll}</div>
 <div class="scroll" tabindex="0"><table><thead><tr>${headings}</thead><tbody>\n${rows}</tbody></table></div>
-<p>The floor is the least time that the device's arithmetic, memory and launches allow. Point at a kernel for its full name, or choose a heading to sort.</p></div>\n`;
+<p>The floor is the least time that the device's arithmetic, memory and launches allow. Click a kernel for its full name, or a heading to sort.</p></div>\n`;
 }
 
 function figureCell(text: string): Markup {
