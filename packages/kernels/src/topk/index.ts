@@ -33,7 +33,8 @@ export const topkFamily: Family<TopkProblem> = defineKernel({
   name: "topk",
   sizes: ["rows", "n", "k", "inner"],
   variants: algorithms,
-  specimens: valueTypes.map((type) => topk({ n: 1, k: 1, type })),
+  // Their untuned kernels ask nothing of n, and between them take any k.
+  specimens: valueTypes.flatMap((type) => [50, 20_000].map((k) => topk({ n: 50_257, k, type }))),
   refusal: (problem, device) =>
     refuseAnywhere(problem) ?? (device && refuseDevice(problem, device)),
   defaults,

@@ -81,6 +81,21 @@ test.each(typical)("%s is the untuned choice for %j", (algorithm, fields) => {
   expect(topkFamily.defaults(topk(fields), h100)[0].variant).toBe(`cuda-${algorithm}`);
 });
 
+test.each([bareWebGpu, h100])(
+  "a $language selector's fallbacks spare it the last resort",
+  (device) => {
+    const fallbacks = topkFamily.specimens.map((specimen) =>
+      resolveKernel(topkFamily, topkFamily.defaults(specimen, device)[0]),
+    );
+    const law = (problem) => {
+      fc.pre(problem.rows * problem.n * problem.inner <= 2 ** 22);
+      const kernel = fallbacks.find(({ predicate }) => holds(predicate, { ...problem, device }));
+      expect(kernel?.variant).toMatch(problem.k <= 512 ? /sieve/ : /radix/);
+    };
+    fc.assert(fc.property(problems, law));
+  },
+);
+
 test("refusals name the cause", () => {
   expect(() => topk({ n: 5, k: 6 })).toThrow(/k=6.*n=5/);
   expect(refusalOf(topk({ n: 5, k: 1, type: "i64" }))).toMatch(/i64; use f32, f16 or bf16/);
