@@ -199,13 +199,8 @@ export class Printer {
     );
   }
 
-  /** An expression as a number of any size, for a launch. */
-  asReal(expression: Expression): Code {
-    const code = this.print(expression);
-    return code.value === undefined || code.type === "boolean" ? this.real(code) : code;
-  }
-
-  private number(code: Code): Code {
+  /** Source that is fit for arithmetic. */
+  number(code: Code): Code {
     if (code.type === "word") refuse(`arithmetic on the text ${code.text}`);
     return code.type === "boolean" ? this.real(code) : code;
   }

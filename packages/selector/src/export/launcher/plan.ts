@@ -2,6 +2,7 @@ import type { Kernel, Launch, LaunchArgument, Size } from "@kernelpick/kernels";
 import { evaluateExpression, parseExpression } from "@kernelpick/predicates";
 import { type SelectorDevice, SelectorError } from "../../selector.js";
 import type { Dialect, Lines, Section } from "../dialect.js";
+import { join } from "../lower.js";
 import { atom, type Code, Printer } from "../printer.js";
 import { mentions, Names } from "../text.js";
 import type { Host } from "./host.js";
@@ -41,7 +42,10 @@ export function writePlan(kernel: Kernel, operands: readonly string[], setting: 
   const { derived = {}, scratch = [], launches } = kernel;
   const local = localNames();
   const printer = printerFor(setting, (name) => (name in derived ? local(name) : undefined));
-  const size = (value: Size): string => printer.asReal(parseExpression(String(value))).text;
+  const size = (value: Size): string =>
+    typeof value === "number"
+      ? dialect.literal(value)
+      : printer.number(printer.print(parseExpression(value))).text;
   const step = (name: string, ...sizes: Size[]): string => host.step(name, sizes.map(size));
   const slots = [...operands, ...scratch.map(({ name }) => name)];
 
@@ -69,19 +73,10 @@ export function writePlan(kernel: Kernel, operands: readonly string[], setting: 
       host.step("launch", [host.text(launch.entry), ...geometry]),
     ];
     // An empty launch is passed over whole, since a tensor map of nothing cannot be made.
-    const tests = [
-      launch.when,
-      ...grid.map((extent) => typeof extent === "string" && `(${extent}) > 0`),
-    ];
-    const conditions = tests.flatMap((test) =>
-      test ? printer.test(parseExpression(test)).text : [],
-    );
-    return conditions.length > 0
-      ? dialect.when(
-          conditions.map((text) => `(${text})`),
-          steps,
-        )
-      : steps;
+    const extents = grid.flatMap((extent) => (typeof extent === "string" ? `(${extent}) > 0` : []));
+    const tests = [launch.when ?? [], extents].flat().map(parseExpression);
+    const { text, conjuncts } = printer.test(join("and", tests));
+    return tests.length > 0 ? dialect.when(conjuncts ?? text, steps) : steps;
   }
 
   const body = [
