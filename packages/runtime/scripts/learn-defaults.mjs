@@ -1,6 +1,6 @@
 // Learns the runtime's built-in selectors from stores, and rewrites src/defaults/learnt.
 // Usage, after a build:
-//   node packages/runtime/scripts/learn-defaults.mjs [--max-kernels 12] [--card H100] [--keep-changed] STORE...
+//   node packages/runtime/scripts/learn-defaults.mjs [--max-kernels 40] [--card H100] [--keep-changed] STORE...
 // --keep-changed also learns from trials of kernels whose source has changed since.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { sourceHashOf, timingTables } from "../../autotune/dist/index.js";
 import { openSqliteStore } from "../../kernel-cache-nearest/dist/sqlite/index.js";
-import { gemmFamily, resolveKernel, topkFamily } from "../../kernels/dist/index.js";
+import { gemmFamily, kernelName, resolveKernel, topkFamily } from "../../kernels/dist/index.js";
 import { and, equal } from "../../predicates/dist/index.js";
 import { learnSelector } from "../../selector/dist/index.js";
 
@@ -22,7 +22,7 @@ const maxLeaves = 32;
 const { values: flags, positionals: paths } = parseArgs({
   allowPositionals: true,
   options: {
-    "max-kernels": { type: "string", default: "12" },
+    "max-kernels": { type: "string", default: "40" },
     card: { type: "string", default: "H100" },
     "keep-changed": { type: "boolean", default: false },
   },
@@ -73,6 +73,17 @@ function byType(table) {
   return [...groups.values()].filter(({ rows }) => rows.length >= leastShapes);
 }
 
+/** The untuned choice's efficiency, on the rows where it was timed. */
+function untunedEfficiency({ device, op }, rows) {
+  const family = families.find(({ name }) => name === op);
+  const logarithms = rows.flatMap(({ problem, micros }) => {
+    const own = micros[kernelName(op, family.defaults(problem, device)[0])];
+    return Number.isFinite(own) ? Math.log(Math.min(...Object.values(micros)) / own) : [];
+  });
+  return Math.exp(logarithms.reduce((sum, each) => sum + each, 0) / logarithms.length);
+}
+
+/** Gives nothing if the tree is known to do worse than the untuned choice. */
 function learnPortfolio(table, { label, types, rows }) {
   const { device, op } = table;
   const tried = new Set(rows.flatMap(({ micros }) => Object.keys(micros)));
@@ -81,10 +92,14 @@ function learnPortfolio(table, { label, types, rows }) {
     [{ ...table, kernels, rows, lastResorts: [] }],
     { maxKernels: Number(flags["max-kernels"]), maxLeaves },
   );
+  const untuned = untunedEfficiency(table, rows);
+  const isWorse = heldOutEfficiency < untuned;
   console.log(
     `${device.backend} ${op} ${label}: ${rows.length} shapes, ${selector.kernels.length} kernels, ` +
-      `${leaves} leaves, held-out efficiency ${heldOutEfficiency.toFixed(3)}`,
+      `${leaves} leaves, held-out efficiency ${heldOutEfficiency.toFixed(3)}, ` +
+      `untuned ${untuned.toFixed(3)}${isWorse ? " (left out)" : ""}`,
   );
+  if (isWorse) return [];
   return {
     label: `tree for ${label}, learnt on ${device.name}`,
     predicate: and(
@@ -107,7 +122,7 @@ const files = Object.keys(traits).flatMap((backend) => {
   return families.map(({ name: op }) => {
     const portfolios = tables
       .filter((table) => table.op === op)
-      .flatMap((table) => byType(table).map((group) => learnPortfolio(table, group)));
+      .flatMap((table) => byType(table).flatMap((group) => learnPortfolio(table, group)));
     if (portfolios.length === 0) console.log(`${backend} ${op}: too few current trials`);
     const path = fileURLToPath(
       new URL(`../src/defaults/learnt/${backend}-${op}.ts`, import.meta.url),

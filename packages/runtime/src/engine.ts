@@ -1,6 +1,6 @@
 import type { Selector } from "@kernelpick/selector";
 import type { Backend } from "./backend/backend.js";
-import { CallCache, type CallKey, keyOf } from "./call-cache.js";
+import { CallCache, keyOf } from "./call-cache.js";
 import { CallError } from "./call-error.js";
 import type { Call } from "./calls.js";
 import type { Given, Operation } from "./operations/operation.js";
@@ -35,9 +35,9 @@ export class Engine<Name extends string> {
   method<Taken extends Call, Output extends string>(name: Name): Method<Taken, Output> {
     const run = (call: Given & Call): Promise<Choice> => {
       try {
-        const key = keyOf(name, call);
-        const repeat = !this.#line && this.#repeats.get(key);
-        return repeat ? repeat(call.encoder) : this.#runAfresh(name, call, key);
+        const repeat = this.#repeats.get(name, call);
+        if (repeat && !this.#line) return repeat(call.encoder);
+        return this.#runAfresh(name, call, { isKnown: repeat !== undefined });
       } catch (error) {
         return Promise.reject(error);
       }
@@ -56,18 +56,19 @@ export class Engine<Name extends string> {
     };
   }
 
-  #runAfresh(name: string, call: Given & Call, key: CallKey): Promise<Choice> {
+  #runAfresh(name: string, call: Given & Call, { isKnown }: { isKnown: boolean }): Promise<Choice> {
     const { encoder } = call;
     const plan = this.#plannerOf(name).plan(call, { isRehearsal: false });
     const [array] = plan.arrays;
     if (array && encoder) {
       throw new CallError(`operand ${array.label} must be a GPUBuffer, as there is an encoder`);
     }
-    const selector = this.#selector;
+    const [key, selector] = [keyOf(name, call), this.#selector];
     return this.#whenStocked(plan.needs, () => {
       if (array) return plan.runOnArrays(this.#workspace);
       const repeat = this.#repeatOf(plan);
-      if (selector === this.#selector) this.#repeats.set(key, repeat);
+      // The selector may have been replaced while this call waited.
+      if (!isKnown && selector === this.#selector) this.#repeats.set(key, repeat);
       return repeat(encoder);
     });
   }

@@ -114,6 +114,40 @@ describeEachDevice(["webgpu"], ({ info: offered }) => {
     expect(distance(last, transform(left.slice(-32)))).toBeLessThan(1e-4);
   });
 
+  test("calls that differ in a word alone are told apart", async () => {
+    const [a, b, c] = [upload(left), upload(right), upload(zeros(32))];
+    const activations = { none: (value) => value, relu: (value) => Math.max(0, value) };
+    for (const activation of ["none", "relu", "none", "relu"]) {
+      await runtime.matmul({ ...sizes, a, b, c, activation });
+      const activate = activations[activation];
+      expect(await download(c)).toEqual(multiply({ ...sizes, activate }, left, right));
+    }
+  });
+
+  test("operands beyond one binding, or one copy, may start anywhere too", async () => {
+    const data = device.createBuffer({
+      size: 2 ** 27 + 1024,
+      usage: usage.storage | usage.copyTarget,
+    });
+    const ldb = 2 ** 24;
+    for (const row of [0, 1, 2]) {
+      device.queue.writeBuffer(data, 4 * (5 + row * ldb), Float32Array.of(row + 1, -row));
+    }
+    const slice = { data, offset: 5 };
+    const a = Float32Array.of(1, 10, 100);
+    const { c, copied } = await runtime.matmul({ m: 1, n: 2, k: 3, ldb, a, b: slice });
+    expect([[...c], copied]).toEqual([[321, -210], []]);
+
+    const [rows, n] = [1030, 4096];
+    device.queue.writeBuffer(data, 4 * (5 + rows * n - 1), Float32Array.of(9));
+    const { values, indices } = await runtime.topk({ rows, n, k: 1, input: slice });
+    expect([values[0], values[rows - 1], indices[rows - 1]]).toEqual([1, 9, n - 1]);
+    await expect(runtime.topk({ n: 2 ** 25 + 1, k: 1, input: data })).rejects.toThrow(
+      '"input" takes',
+    );
+    data.destroy();
+  });
+
   test("a warmed-up call compiles nothing, and warming up leaves its buffers alone", async () => {
     const small = createGemmRuntime(device);
     const [a, b, c] = [upload(left), upload(right), upload(left)];

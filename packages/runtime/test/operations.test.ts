@@ -56,17 +56,17 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     },
   );
 
-  test("a slice at a multiple of 16 bytes is used where it lies", async () => {
+  test("a slice at a multiple of 32 bytes is used where it lies", async () => {
     const [a, b, c] = await Promise.all([1, 2, 3].map((seed) => upload(integers(9000, seed))));
     const fields = { m: 64, n: 128, k: 64 };
     const { copied } = await runtime.matmul({
       ...fields,
-      a: { data: a, offset: 4 },
-      b: { data: b, offset: 12 },
-      c: { data: c, offset: 20 },
+      a: { data: a, offset: 8 },
+      b: { data: b, offset: 24 },
+      c: { data: c, offset: 40 },
     });
     const values = [1, 2, 3].map((seed) => integers(9000, seed));
-    const offsets = { offsetA: 4, offsetB: 12, offsetC: 20 };
+    const offsets = { offsetA: 8, offsetB: 24, offsetC: 40 };
     expect(copied).toEqual([]);
     expect(await download(c)).toEqual(multiply({ ...fields, ...offsets }, ...values));
   });
@@ -137,7 +137,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     expect(via).toBe("planner");
     expect(distance(output, transform(signal))).toBeLessThan(1e-4);
 
-    for (const lead of [[7], [7, 7, 7, 7]]) {
+    for (const lead of [[7], Array(8).fill(7)]) {
       const slice = { data: await upload([...lead, ...other, 9]), offset: lead.length };
       await runtime.fft({ n: 60, input: slice, output: slice });
       const expected = [...lead, ...transform(other), 9];
@@ -162,9 +162,9 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     expect([...indices]).toEqual([1, 2, 3]);
   });
 
-  test.for([0, 1, 8])("TopK of f16 at offset %d leaves its neighbours alone", async (offset) => {
+  test.for([0, 1, 16])("TopK of f16 at offset %d leaves its neighbours alone", async (offset) => {
     const logits = integers(400, 1, 500);
-    const [input, values] = [await upload(logits, "f16"), await upload(Array(16).fill(7), "f16")];
+    const [input, values] = [await upload(logits, "f16"), await upload(Array(24).fill(7), "f16")];
     const { indices } = await runtime.topk({
       ...{ n: 301, k: 5, type: "f16" },
       input: { data: input, offset },
@@ -173,7 +173,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     const expected = greatest(logits.slice(offset, offset + 301), 5);
     expect([...indices]).toEqual(expected.indices);
     expect(await download(values, "f16")).toEqual(
-      Array(16)
+      Array(24)
         .fill(7)
         .toSpliced(offset, 5, ...expected.values),
     );

@@ -30,7 +30,7 @@ const problemsKept = 2048;
  * A built-in tree has met few shapes, and far from them may name a kernel that is right but
  * hopeless. One that is estimated to take this many times as long as the untuned choice is not used.
  */
-const hopelessRatio = 2;
+const hopelessRatio = 1.5;
 
 /** Finds one family's kernel for a problem: by the caller's selector, the built-in one, or none. */
 export class Chooser {

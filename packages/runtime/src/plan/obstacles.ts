@@ -4,10 +4,10 @@ import { bindingAlignment } from "../backend/mover.js";
 import { CallError } from "../call-error.js";
 import type { Place } from "./places.js";
 
-/** CUDA's widest load, and its copy engine, need 16 bytes. WebAssembly loads from anywhere. */
+/** CUDA kernels move vectors of up to 32 bytes. WebAssembly loads from anywhere. */
 const alignments: Readonly<Record<Backend, number>> = {
   webgpu: bindingAlignment,
-  cuda: 16,
+  cuda: 32,
   wasm: 1,
 };
 

@@ -1,0 +1,62 @@
+import { builtInFamilies, resolveKernel } from "@kernelpick/kernels";
+import { holds } from "@kernelpick/predicates";
+import { makeProblem } from "@kernelpick/problem-key";
+import { createRuntime } from "@kernelpick/runtime";
+import { defaultSelector } from "@kernelpick/runtime/defaults";
+import { formatSelector, parseSelector } from "@kernelpick/selector";
+import { expect, test } from "vitest";
+import { describedOnly, hopper, offering } from "./selectors.js";
+
+const large = { m: 2048, n: 2048, k: 2048 };
+
+/** Problems of a kernel's own types and layout, at many sizes. */
+function* problemsFor({ family, parameters }) {
+  const { type, typeC, transA, transB, bias, activation, blockSize, zeroPoints } = parameters;
+  const weights = blockSize && { typeA: "q4", blockSize, zeroPoints };
+  for (const n of [2048, 512, 64, 16, 4, 1, 2 ** 16]) {
+    for (const other of [2048, 64, 8, 1]) {
+      if (family === "topk") yield { type, n, k: Math.min(n, other) };
+      else
+        yield { type, typeC, transA, transB, bias, activation, ...weights, m: other, n, k: 2048 };
+    }
+  }
+}
+
+test("the built-in selector is a valid file, with trees and no table of shapes", () => {
+  expect(parseSelector(formatSelector(defaultSelector))).toEqual(defaultSelector);
+  expect(new Set(defaultSelector.library.rows.map(({ library }) => library.kind))).toEqual(
+    new Set(["tree"]),
+  );
+});
+
+test("every shipped kernel is still generated, and is accepted on its card", async () => {
+  for (const kernel of defaultSelector.kernels) {
+    const family = builtInFamilies.find(({ name }) => name === kernel.family);
+    const { language, predicate } = resolveKernel(family, kernel);
+    const device = language === "cuda" ? hopper.cuda : hopper.webgpu;
+    const runtime = createRuntime(describedOnly(device), { selector: offering(kernel) });
+    const chosen = [];
+    for (const fields of problemsFor(kernel)) {
+      if (!holds(predicate, { ...makeProblem(family.name, fields), device })) continue;
+      chosen.push((await runtime.warmUp(family.name, fields)).kernel);
+    }
+    expect(chosen).toContain(kernel.name);
+  }
+});
+
+test.for(["cuda", "webgpu"])("a like %s card gets a learnt kernel", async (backend) => {
+  const runtime = createRuntime(describedOnly(hopper[backend]));
+  const types = ["f32", "f16", "bf16"];
+  const choices = await Promise.all(
+    types.map((type) => runtime.warmUp("gemm", { ...large, type })),
+  );
+  expect(choices.find(({ via }) => via === "tree")?.explain()).toMatch(/learnt on .*h100/i);
+});
+
+test.for([
+  { ...hopper.cuda, architecture: "sm_80", features: ["cp.async", "mma"] },
+  { ...hopper.webgpu, vendor: "apple" },
+])("$backend on $vendor $architecture gets the portable choice", async (device) => {
+  const { via } = await createRuntime(describedOnly(device)).warmUp("gemm", large);
+  expect(via).toBe("default");
+});
