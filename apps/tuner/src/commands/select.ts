@@ -11,17 +11,11 @@ import {
 import { Command } from "commander";
 import { positiveInteger } from "../arguments.js";
 import { printJson, printTable } from "../output.js";
-import { readProblemsInOrder, type WorkloadFlags, workloadOptions } from "../read-workloads.js";
+import { readProblemsInOrder, workloadOptions } from "../read-workloads.js";
+import { type Flags, isTensile, tensileOptions } from "../select/options.js";
+import { printSteps } from "../select/print-steps.js";
 import { readRecords, readSelector, within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
-
-interface Flags extends WorkloadFlags {
-  readonly problems?: string;
-  readonly top: number;
-  readonly device?: string;
-  readonly explain?: boolean;
-  readonly json?: boolean;
-}
 
 interface Question {
   readonly key: string;
@@ -34,18 +28,26 @@ const examples = `
 For a selector learnt from a matrix, the problems are a CSV with the matrix's headings, or text
 such as m=64,n=128,dtype=float16.
 
+A folder, or a file named *.yaml or *.dat, is read as rocBLAS's or hipBLASLt's Tensile library.
+--problems then lists the shapes by call count times flops, with how well each was tuned.
+
 Examples:
   kernelpick select kernelpick-out/selector.json gemm:m=600,n=48,k=256 --explain
-  kernelpick select kernelpick-out/selector.json --problems calls.log --top 3 --json`;
+  kernelpick select kernelpick-out/selector.json --problems calls.log --top 3 --json
+  kernelpick select aldebaran_Cijk_Alik_Bljk_DB.yaml gemm:m=600,n=48,k=256,type=f64,transA=T --explain
+  kernelpick select Logic/asm_full/aldebaran --device gfx90a:104 --problems rocblas.log`;
 
 export const command: Command = workloadOptions(
   new Command("select")
-    .description("Ask a selector which kernel to run, and why.")
-    .argument("<file>", "a selector")
+    .description("Ask a selector or a Tensile library which kernel to run, and why.")
+    .argument("<file>", "a selector, a Tensile file, or a folder of Tensile logic")
     .argument("[problem...]", "problems as text")
     .option("--problems <file>", "a table, log or model of problems, answered in order")
     .option("--top <n>", "how many kernels to rank", positiveInteger, 1)
-    .option("--device <name>", "which of the selector's devices to answer for (default: the first)")
+    .option(
+      "--device <name>",
+      "one of a selector's devices (default: the first), or for Tensile gfx942 or gfx942:80",
+    )
     .option("--explain", "show each step on the way to the kernel"),
 )
   .option("--json", "print one JSON document")
@@ -55,7 +57,13 @@ export const command: Command = workloadOptions(
     if (words.length === 0) {
       throw new UsageError("name a problem such as gemm:m=64,n=64,k=64, or give --problems FILE");
     }
+    if (isTensile(file)) {
+      const { selectFromTensile } = await import("../select/tensile.js");
+      return selectFromTensile(file, words, flags);
+    }
     const selector = await readSelector(file);
+    const misplaced = tensileOptions.find((option) => option.attributeName() in flags);
+    if (misplaced) throw new UsageError(`${misplaced.long} applies only to Tensile libraries`);
     const options = { ...flags, device: deviceNamed(selector, flags.device) };
     const answers: Answer[] = [];
     for (const word of words) {
@@ -70,6 +78,8 @@ export const command: Command = workloadOptions(
     else if (flags.explain) answers.forEach(printExplanation);
     else printAnswers(answers, flags.top);
   });
+
+for (const option of tensileOptions) command.addOption(option);
 
 function deviceNamed({ devices }: Selector, name: string | undefined): SelectorDevice | undefined {
   if (name === undefined) return undefined;
@@ -141,6 +151,5 @@ function printAnswers(answers: readonly Answer[], top: number): void {
 
 function printExplanation(answer: Answer, position: number): void {
   if (position > 0) process.stdout.write("\n");
-  const steps = (answer.steps ?? []).map(({ depth, text }) => ["  ".repeat(depth + 1) + text]);
-  printTable([`${answer.key} → ${kernelText(answer)}, via ${answer.via}`], steps);
+  printSteps(`${answer.key} → ${kernelText(answer)}, via ${answer.via}`, answer.steps);
 }

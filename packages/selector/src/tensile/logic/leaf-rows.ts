@@ -1,0 +1,102 @@
+import { basename } from "node:path";
+import { always, describePredicate } from "@kernelpick/predicates";
+import type { Matcher, Row } from "../../library.js";
+import { SelectorError } from "../../selector.js";
+import type { Catalogue } from "../catalogue.js";
+import { sizeNames } from "../rules/conditions.js";
+import { freeSizeTable, matchingTable } from "../tables/table.js";
+import type { Entry, LogicFile } from "./logic-file.js";
+
+/** Groups in the order of their first members. */
+export function groupBy<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => string,
+): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+interface Table extends Pick<LogicFile, "file" | "dialect"> {
+  readonly distance: Matcher;
+  readonly entries: readonly Entry[];
+}
+
+function namesOf(files: readonly { readonly file: string }[]): string {
+  return files.map(({ file }) => basename(file)).join(" + ");
+}
+
+/** Tables under one predicate become one. */
+function tableRow(tables: readonly Table[], catalogue: Catalogue, override?: Matcher): Row[] {
+  const [first] = tables;
+  if (!first) return [];
+  const odd = tables.find(({ distance }) => distance !== first.distance);
+  if (odd && !override) {
+    throw new SelectorError(
+      `${first.file} (${first.distance.name}) and ${odd.file} (${odd.distance.name}) serve the same problems by different distances`,
+    );
+  }
+  const distance = override ?? first.distance;
+  const isLiteGrid = distance.name === "GridBased" && first.dialect === "TensileLite";
+  const features = sizeNames.filter(
+    (name) => name !== "batch" || isLiteGrid || distance.name === "Equality",
+  );
+  const offer = catalogue.offers();
+  const rows = tables
+    .flatMap(({ entries }) => entries)
+    .map(({ sizes, solution, speed }) => {
+      const key = features.map((name) => sizes[name]);
+      catalogue.tunedSizes.set(key, sizes);
+      return { key, library: offer(solution), speed };
+    });
+  const label = `${distance.name} table by (${features.join(", ")}) of ${namesOf(tables)}`;
+  return [{ predicate: always, label, library: matchingTable(features, distance, rows) }];
+}
+
+function regionRows(files: readonly LogicFile[]): Row[] {
+  const owners = new Map<string, string>();
+  return files.flatMap(({ file, content }) =>
+    (content.kind === "regions" ? content.regions : []).map((region, position) => {
+      const bounds = describePredicate(region.predicate);
+      const owner = owners.get(bounds) ?? file;
+      if (owner !== file) {
+        throw new SelectorError(`${owner} and ${file} both have a forest for ${bounds}`);
+      }
+      owners.set(bounds, file);
+      const source = files.length > 1 ? ` of ${basename(file)}` : "";
+      return { ...region, label: `region ${position}${source} (${bounds})` };
+    }),
+  );
+}
+
+function freeSizeRows(files: readonly LogicFile[], catalogue: Catalogue): Row[] {
+  return files
+    .filter(({ content }) => content.kind === "freeSize")
+    .map(({ file, solutions }) => ({
+      predicate: always,
+      label: `FreeSize solutions of ${basename(file)}, which are only ever listed`,
+      library: freeSizeTable(solutions.map(catalogue.offers())),
+    }));
+}
+
+/** The tables and regions of files that serve the same problems. The nearest match comes last. */
+export function leafRows(
+  files: readonly LogicFile[],
+  catalogue: Catalogue,
+  override: Matcher | undefined,
+): Row[] {
+  const tables = files.flatMap(({ file, dialect, content }) =>
+    content.kind === "table" ? [{ file, dialect, ...content }] : [],
+  );
+  const exact = tables.filter(({ distance }) => distance.name === "Equality");
+  const nearest = tables.filter(({ distance }) => distance.name !== "Equality");
+  return [
+    ...tableRow(exact, catalogue, override),
+    ...regionRows(files),
+    ...freeSizeRows(files, catalogue),
+    ...tableRow(nearest, catalogue, override),
+  ];
+}
