@@ -86,7 +86,15 @@ function tableOf(
     kernels: [...kernels.values()],
     lastResorts: [...new Set(lastResorts)],
     rows,
+    estimateMicros: estimatorOf(family, device),
   };
+}
+
+function estimatorOf(family: Family, device: DeviceInfo): TimingTable["estimateMicros"] {
+  const variants = new Map(family.variants.map((variant) => [variant.name, variant]));
+  if (!family.variants.some(({ estimateMicros }) => estimateMicros)) return undefined;
+  return ({ variant = "", parameters = {} }, problem) =>
+    variants.get(variant)?.estimateMicros?.(parameters, problem, device);
 }
 
 /** For what no tree covers: an untuned choice for the types that were tuned, then the last resorts. */

@@ -8,6 +8,8 @@ export interface SizeRange {
 
 /** A spread cuts each range into this many equal steps. It is prime, as a lattice needs. */
 const steps = 17;
+/** Those whose powers meet every step, and whose lattices are far from a line. */
+const multipliers = [5, 7, 10, 12, 3, 6, 11, 14];
 
 /** Reads `1..8192`; undefined if the text has no `..` in it. */
 export function parseSizeRange(text: string): SizeRange | undefined {
@@ -39,15 +41,17 @@ function likelyNear(size: number): number {
 
 /**
  * Stand-ins for `random`, one for each point of an even spread over any number of ranges: all the
- * low ends, all the high ends, and the same points between them in every run.
+ * low ends, all the high ends, and the same points between them in every run. Each `turn` pairs
+ * the ranges' steps in another way, so that alternatives do not all repeat the same shapes.
  */
-export function spread(): (() => number)[] {
+export function spread(turn: number = 0): (() => number)[] {
+  const multiplier = multipliers[turn % multipliers.length] as number;
   const between = Array.from({ length: steps - 1 }, (_, point) => {
     let step = point + 1;
     return (): number => {
       const fraction = step / steps;
       // Each range meets every step once, in another order, so the points fill the box evenly.
-      step = (step * 5) % steps;
+      step = (step * multiplier) % steps;
       return fraction;
     };
   });

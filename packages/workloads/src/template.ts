@@ -34,7 +34,7 @@ export function addTemplate(
   source: string,
   sink: WorkloadSink,
 ): void {
-  for (const choices of combinations(fields)) {
+  for (const [turn, choices] of combinations(fields).entries()) {
     const draw = (random: () => number): Problem => makeProblem(op, drawFields(choices, random));
     // Both ends are what the user typed, so a fault in either is theirs to hear of.
     const lowest = draw(() => 0);
@@ -45,7 +45,7 @@ export function addTemplate(
     draw(() => 1);
     // Two ranges can meet in a problem that does not exist, such as a TopK with k above n.
     const sample = (random: () => number): Problem[] => ifValid(() => draw(random));
-    const problems = spread().flatMap(sample);
+    const problems = spread(turn).flatMap(sample);
     for (const problem of problems) {
       sink.add({ problem, count: count / problems.length, sources: [source], sampled: true });
     }

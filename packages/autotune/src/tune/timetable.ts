@@ -14,16 +14,21 @@ export interface Timetable {
 }
 
 /** A run that learns no tree, as for FFTs, gives its whole time to the search. */
-export function timetableUntil(deadline: number, learnsTree: boolean): Timetable {
+export function timetableUntil(
+  deadline: number,
+  { learnsTree, hasRanges }: { readonly learnsTree: boolean; readonly hasRanges: boolean },
+): Timetable {
+  // Whoever gives a range wants the shapes between its samples served well.
+  const sampling = shares.sampling * (hasRanges ? 2 : 1);
   const start = performance.now();
   const span = deadline - start;
   const lastTrial = deadline - shares.closing * span;
-  const generalising = learnsTree ? shares.sampling + shares.validating : 0;
+  const generalising = learnsTree ? sampling + shares.validating : 0;
   return {
     earliestSearchEnd: start + shares.search * span,
     comparingMilliseconds: learnsTree ? shares.comparing * span : 0,
     finalsEnd: lastTrial - generalising * span,
-    samplingShare: shares.sampling / (shares.sampling + shares.validating),
+    samplingShare: sampling / (sampling + shares.validating),
     lastTrial,
   };
 }

@@ -56,7 +56,10 @@ async function conduct(run: Run, options: TuneOptions): Promise<Tuning> {
   const stored = logbook.trials.length;
 
   const learnsTree = targets.some(({ family }) => !family.exactOnly);
-  const timetable = timetableUntil(run.deadline, learnsTree);
+  const timetable = timetableUntil(run.deadline, {
+    learnsTree,
+    hasRanges: Boolean(options.ranges?.length),
+  });
   const finals = await findWinners(run, targets, timetable, options);
   const lesson = await learnAndValidate(run, targets, timetable, options);
 

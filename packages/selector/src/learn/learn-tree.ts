@@ -4,6 +4,7 @@ import type { Problem } from "@kernelpick/problem-key";
 import type { TreeLibrary } from "../library.js";
 import type { SelectorDevice, SelectorKernel } from "../selector.js";
 import { cheapest, examplesOf, isUseful, onAnyOf } from "./costs.js";
+import { estimatedRegrets } from "./estimates.js";
 import { deriveFeatures } from "./features.js";
 import { describeKernels } from "./kernel-traits.js";
 import type { TimingTable } from "./timing-table.js";
@@ -79,31 +80,38 @@ export function learnTree(
   const { kept, curve } = choosePortfolio(table, demands, own, options.maxKernels);
   const kernels = kept.map((at) => own[at] as SelectorKernel);
   const features = deriveFeatures(table, kernels);
-  const keyOf = (problem: Problem): number[] =>
-    features.map((feature) => Number(evaluateExpression(feature, problem)));
-  const examples = everything.map((example, at) => ({
-    ...example,
-    key: keyOf(table.rows[at]?.problem as Problem),
-    costs: kept.map((choice) => example.costs[choice] as number),
-    bestCost: cheapest(example.costs),
-  }));
-  const situationOf = (problem: Problem, row: () => number): Situation => {
-    const canRun = applies?.(problem, kernels) ?? examples[row()]?.costs.map(Number.isFinite);
-    return {
-      key: keyOf(problem),
-      choices: [...kernels.keys()].filter((at) => canRun?.[at] ?? true),
-    };
+  const estimates = new WeakMap<readonly number[], Map<number, number>>();
+  const situationOf = (problem: Problem, canRun: readonly boolean[] | undefined): Situation => {
+    const key = features.map((feature) => Number(evaluateExpression(feature, problem)));
+    const choices = [...kernels.keys()].filter((at) => canRun?.[at] ?? true);
+    if (table.estimateMicros)
+      estimates.set(key, estimatedRegrets(table, kernels, problem, choices));
+    return { key, choices };
   };
+  const examples = everything.map((example, at) => {
+    const costs = kept.map((choice) => example.costs[choice] as number);
+    const canRun = costs.map((cost) => cost !== Infinity);
+    const { key } = situationOf(table.rows[at]?.problem as Problem, canRun);
+    return { ...example, key, costs, bestCost: cheapest(example.costs) };
+  });
+  const unseen = (problem: Problem, row: () => number): Situation =>
+    situationOf(
+      problem,
+      applies?.(problem, kernels) ?? examples[row()]?.costs.map(Number.isFinite),
+    );
+  const traitsOf = describeKernels(kernels, table);
   const nearRow = nearRowFinder(table);
   const trained = examples.some(isUseful)
     ? trainTree(examples, {
         maxLeaves: options.maxLeaves,
         seed: options.seed,
         effort: table.columns ? 1 : tuningEffort,
-        describeChoice: describeKernels(kernels, table),
+        describeChoice: table.estimateMicros
+          ? (key, choice) => [...traitsOf(key, choice), estimates.get(key)?.get(choice) ?? 0]
+          : traitsOf,
         vary: (row, random) => {
           const problem = varyProblem(table.rows[row]?.problem as Problem, table, random);
-          return problem && situationOf(problem, () => nearRow(problem, row, random));
+          return problem && unseen(problem, () => nearRow(problem, row, random));
         },
       })
     : undefined;
@@ -113,6 +121,6 @@ export function learnTree(
     kernels,
     heldOutEfficiency: trained?.heldOutEfficiency ?? null,
     portfolio: curve,
-    doubt: (problem) => trained?.doubt(situationOf(problem, () => -1)) ?? 1,
+    doubt: (problem) => trained?.doubt(unseen(problem, () => -1)) ?? 1,
   };
 }

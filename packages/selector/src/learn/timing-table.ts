@@ -27,6 +27,8 @@ export interface TimingTable {
   readonly kernels: readonly SelectorKernel[];
   /** Kernels that together apply everywhere. They are never dropped. */
   readonly lastResorts: readonly string[];
+  /** A rough time for any kernel on any problem. Learning finds out how far to trust it. */
+  readonly estimateMicros?: (kernel: SelectorKernel, problem: Problem) => number | undefined;
   /** The timings. */
   readonly rows: readonly TimingRow[];
   /**
