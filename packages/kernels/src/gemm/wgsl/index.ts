@@ -66,21 +66,21 @@ export function defaults(problem: GemmProblem, device: DeviceInfo): readonly Ker
   if (problem.type === "f64" || !holds(tiled.predicate(last), subject)) return [];
 
   const signature = signatureOf(problem, device);
-  const best = (variant: Variant<GemmProblem>, list: readonly Configuration[]): Guess[] =>
-    (variant.space(problem, device) ? list : [])
+  const best = (variant: Variant<GemmProblem>, list: readonly Configuration[]): Guess | undefined =>
+    variant.space(problem, device) &&
+    list
       .map((own) => ({ ...signature, ...own }))
-      .filter((parameters) => holds(variant.predicate(parameters), subject))
       .map((parameters) => ({
         choice: { variant: variant.name, parameters },
         micros: variant.estimateMicros?.(parameters, problem, device) ?? 0,
       }))
       .sort(byEstimate)
-      .slice(0, 1);
+      .find(({ choice }) => holds(variant.predicate(choice.parameters), subject));
   const guesses = [
-    ...best(tiled, device.software ? [lastResort] : tilings),
-    ...best(thin, laneLayouts(problem, device)),
-    ...best(direct, [{ threads: 64 }]),
-  ];
+    best(tiled, device.software ? [lastResort] : tilings),
+    best(thin, laneLayouts(problem, device)),
+    best(direct, [{ threads: 64 }]),
+  ].filter((guess) => guess !== undefined);
   return [
     ...guesses.sort(byEstimate).map(({ choice }) => choice),
     { variant: tiled.name, parameters: last },
