@@ -33,13 +33,13 @@ type Assertion = (value: Field) => Predicate;
 function perIndex({ names, make }: IndexedRule): Assertion {
   return (map) => {
     if (map.isList && map.list().length === 0) return always;
-    const ruled = map.names().filter((index) => map.get(index).value !== -1);
-    return and(
-      ...ruled.map((index) => {
-        const name = names.find((_, position) => String(position) === index);
-        return make(name ?? map.get(index).refuse("a GEMM has no such index"), map.get(index));
-      }),
-    );
+    const rules = map.names().map((index) => {
+      const value = map.get(index);
+      const name = names.find((_, position) => String(position) === index);
+      if (name === undefined) return value.refuse("a GEMM has no such index");
+      return value.value === -1 ? always : make(name, value);
+    });
+    return and(...rules);
   };
 }
 

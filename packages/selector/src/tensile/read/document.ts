@@ -49,7 +49,7 @@ function decodeYaml(bytes: Buffer): unknown {
     maxDepth: limits.nesting,
     maxTotalMergeKeys: limits.aliasedValues,
   });
-  checkExpansion(document, bytes.length + limits.aliasedValues);
+  if (bytes.includes("*")) checkExpansion(document, bytes.length + limits.aliasedValues);
   return document;
 }
 

@@ -54,11 +54,12 @@ function sizeInRange({ value, index }: Arguments): Predicate {
 
 function typesEqual({ value }: Arguments): Predicate {
   const computeInput = value.at(4);
+  const [[typeC], [typeD]] = [typeNamed(value.at(2)), typeNamed(value.at(3))];
   return and(
     equal("typeA", typeNamed(value.at(0))[0]),
     equal("typeB", typeNamed(value.at(1))[1]),
-    equal("typeC", typeNamed(value.at(2))[0]),
-    equal("typeC", typeNamed(value.at(3))[0]),
+    equal("typeC", typeC),
+    typeD === typeC ? always : equal("typeC", typeD),
     computeInput.isAbsent ? always : equal("computeInput", pairText(typeNamed(computeInput))),
   );
 }
