@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { loadDawn } from "../packages/gpu-backend/dist/dawn/index.js";
+import { seededRandom } from "../packages/kernels/dist/index.js";
 import { createGemmRuntime } from "../packages/runtime/dist/webgpu-gemm/index.js";
 
 const storage = 0x80;
@@ -90,6 +91,8 @@ async function gzippedBytes(entry) {
   return gzipSync(outputFiles[0].contents).length;
 }
 
+const random = seededRandom(1);
+const inAnyOrder = (_, pass) => sliced(weights[Math.floor(random() * weights.length)], pass);
 let calls = 0;
 const atNewOffset = (b, pass) => sliced(b, pass, 4 + 4 * (calls++ % 4001));
 function ofNewShape(b, encoder) {
@@ -105,8 +108,9 @@ const results = {
   calls: {
     repeated: await race(plain),
     repeatedWithOffsetsAndStrides: await race(sliced),
-    newOffset: await race(sliced, { run: atNewOffset, rounds: 7 }),
-    newShape: await race(plain, { run: ofNewShape, rounds: 7 }),
+    repeatedInAnyOrder: await race(sliced, { run: inAnyOrder }),
+    newOffset: await race(sliced, { run: atNewOffset, rounds: 21 }),
+    newShape: await race(plain, { run: ofNewShape, rounds: 21 }),
   },
   gzippedBytes: {
     webGpuGemm: await gzippedBytes("webgpu-gemm/index.js"),

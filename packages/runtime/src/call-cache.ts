@@ -13,6 +13,8 @@ interface Entry<Value> extends CallKey {
   readonly value: Value;
   /** An earlier entry with the same hash. */
   readonly next: Entry<Value> | undefined;
+  /** The call that last came after this one. */
+  successor: Entry<Value> | undefined;
 }
 
 /** More than the distinct calls in one step of a large model. */
@@ -24,48 +26,59 @@ const callsKept = 2048;
  */
 export class CallCache<Value> {
   readonly #entries = new Recent<number, Entry<Value>>(callsKept);
+  #latest: Entry<Value> | undefined;
 
   get(method: string, call: Given): Value | undefined {
-    for (let entry = this.#entries.get(hashOf(call)); entry; entry = entry.next) {
-      if (entry.method === method && matches(call, entry.parts)) return entry.value;
-    }
-    return undefined;
+    // A model makes the same calls in the same order, step after step, so most need no hash.
+    const expected = this.#latest?.successor;
+    const isExpected = expected && matches(expected, method, call);
+    const entry = isExpected ? expected : this.#search(method, call);
+    if (entry && this.#latest) this.#latest.successor = entry;
+    this.#latest = entry;
+    return entry?.value;
   }
 
   set({ method, hash, parts }: CallKey, value: Value): void {
-    this.#entries.set(hash, { method, hash, parts, value, next: this.#entries.get(hash) });
+    const next = this.#entries.get(hash);
+    this.#entries.set(hash, { method, hash, parts, value, next, successor: undefined });
   }
 
   clear(): void {
     this.#entries.clear();
+    this.#latest = undefined;
+  }
+
+  #search(method: string, call: Given): Entry<Value> | undefined {
+    let entry = this.#entries.get(hashOf(call));
+    while (entry && !matches(entry, method, call)) entry = entry.next;
+    return entry;
   }
 }
 
 export function keyOf(method: string, call: Given): CallKey {
   const parts: unknown[] = [];
   for (const field in call) {
-    if (field !== "encoder") parts.push(field, contentOf(call[field]), offsetOf(call[field]));
+    if (field === "encoder") continue;
+    const value = call[field];
+    if (isSlice(value)) parts.push(field, value.data, value.offset);
+    else parts.push(field, value, 0);
   }
   return { method, hash: hashOf(call), parts };
 }
 
-function matches(call: Given, parts: CallKey["parts"]): boolean {
+function matches(key: CallKey, method: string, call: Given): boolean {
+  const { parts } = key;
   let position = 0;
   for (const field in call) {
     if (field === "encoder") continue;
     const value = call[field];
-    if (parts[position++] !== field || parts[position++] !== contentOf(value)) return false;
-    if (parts[position++] !== offsetOf(value)) return false;
+    const isSame = isSlice(value)
+      ? parts[position + 1] === value.data && parts[position + 2] === value.offset
+      : parts[position + 1] === value && parts[position + 2] === 0;
+    if (!isSame || parts[position] !== field) return false;
+    position += 3;
   }
-  return position === parts.length;
-}
-
-function contentOf(value: unknown): unknown {
-  return isSlice(value) ? value.data : value;
-}
-
-function offsetOf(value: unknown): unknown {
-  return isSlice(value) ? value.offset : 0;
+  return position === parts.length && key.method === method;
 }
 
 function hashOf(call: Given): number {

@@ -117,7 +117,7 @@ describeEachDevice(["webgpu"], ({ info: offered }) => {
   test("calls that differ in a word alone are told apart", async () => {
     const [a, b, c] = [upload(left), upload(right), upload(zeros(32))];
     const activations = { none: (value) => value, relu: (value) => Math.max(0, value) };
-    for (const activation of ["none", "relu", "none", "relu"]) {
+    for (const activation of ["none", "relu", "none", "relu", "none", "none", "relu"]) {
       await runtime.matmul({ ...sizes, a, b, c, activation });
       const activate = activations[activation];
       expect(await download(c)).toEqual(multiply({ ...sizes, activate }, left, right));

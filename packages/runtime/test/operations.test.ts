@@ -56,20 +56,25 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     },
   );
 
-  test("a slice at a multiple of 32 bytes is used where it lies", async () => {
-    const [a, b, c] = await Promise.all([1, 2, 3].map((seed) => upload(integers(9000, seed))));
-    const fields = { m: 64, n: 128, k: 64 };
-    const { copied } = await runtime.matmul({
-      ...fields,
-      a: { data: a, offset: 8 },
-      b: { data: b, offset: 24 },
-      c: { data: c, offset: 40 },
-    });
-    const values = [1, 2, 3].map((seed) => integers(9000, seed));
-    const offsets = { offsetA: 8, offsetB: 24, offsetC: 40 };
-    expect(copied).toEqual([]);
-    expect(await download(c)).toEqual(multiply({ ...fields, ...offsets }, ...values));
-  });
+  test.for(backend === "cuda" ? ["f32", "f16"] : ["f32"])(
+    "an %s slice at a multiple of 32 bytes is used where it lies",
+    async (type) => {
+      const values = [1, 2, 3].map((seed) => integers(9000, seed));
+      const [offsetA, offsetB, offsetC] = [8, 24, 40].map((at) => (type === "f16" ? 2 * at : at));
+      const [a, b, c] = await Promise.all(values.map((each) => upload(each, type)));
+      const fields = { m: 64, n: 128, k: 64 };
+      const { copied } = await runtime.matmul({
+        ...fields,
+        type,
+        a: { data: a, offset: offsetA },
+        b: { data: b, offset: offsetB },
+        c: { data: c, offset: offsetC },
+      });
+      expect(copied).toEqual([]);
+      const expected = multiply({ ...fields, offsetA, offsetB, offsetC }, ...values);
+      expect(await download(c, type)).toEqual(expected);
+    },
+  );
 
   test("all operands may share one buffer, and the result may replace a factor", async () => {
     const values = integers(400);
