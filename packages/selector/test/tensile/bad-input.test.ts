@@ -90,7 +90,9 @@ describe("input past a limit is refused", () => {
     ["nests more than 100", "library: &self {type: Problem, rows: [{library: *self}]}"],
     ["maxDepth", "[".repeat(100_000)],
     ["nests more than 100", nestedClaims],
-    ["cut short", Buffer.from("81a161ddffffffff", "hex")],
+    ["cut short", Buffer.from("81a161dd00100000", "hex")],
+    ["over 12000000 values", Buffer.from("81a161ddffffffff", "hex")],
+    ["over 12000000 values", `[${"[],".repeat(6_100_000)}]`],
     ["larger than", gzipSync(Buffer.alloc(65 * 2 ** 20), { level: 1 })],
   ])("%s", (message, content) => {
     expect(() => open(content)).toThrow(message);

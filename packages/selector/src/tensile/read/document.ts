@@ -41,7 +41,19 @@ function checkExpansion(document: unknown, allowance: number): void {
   visit(document, 0);
 }
 
+/** Each of YAML's values comes with one of these marks, so counting them needs no parser. */
+function checkValueCount(bytes: Buffer): void {
+  let marks = 0;
+  for (const mark of Buffer.from("-:,[{?")) {
+    for (let at = bytes.indexOf(mark); at >= 0; at = bytes.indexOf(mark, at + 1)) {
+      marks += 1;
+      if (marks > limits.values) throw new Error(`it holds over ${limits.values} values`);
+    }
+  }
+}
+
 function decodeYaml(bytes: Buffer): unknown {
+  if (bytes.length > limits.values) checkValueCount(bytes);
   const document = load(new TextDecoder("utf-8", { fatal: true }).decode(bytes), {
     schema: CORE_SCHEMA.withTags(mergeTag),
     // As for Tensile's own reader, the last of two equal keys counts.

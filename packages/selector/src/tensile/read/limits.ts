@@ -2,6 +2,8 @@
 export const limits = {
   /** Of one file, after decompression. */
   fileBytes: 64 * 2 ** 20,
+  /** Of one file. A byte or two make a value, which takes a hundred in memory. */
+  values: 12_000_000,
   folderBytes: 2 ** 30,
   folderEntries: 20_000,
   /** Of lists and maps. */

@@ -26,13 +26,15 @@ function measure(bytes: Buffer, at: number): [width: number, children: number] {
 /** The decoder allocates whatever a list claims to hold, at any depth, so the claims come first. */
 function checkClaims(bytes: Buffer): void {
   const owed = [1];
-  let at = 0;
+  let [at, values] = [0, 0];
   while (owed.length > 0) {
     const count = owed.pop() as number;
     if (count === 0) continue;
     if (at + count > bytes.length) throw new Error("it is cut short");
     const [width, children] = measure(bytes, at);
     at += width;
+    values += children;
+    if (values > limits.values) throw new Error(`it holds over ${limits.values} values`);
     if (owed.push(count - 1, children) > limits.nesting + 2) {
       throw new Error(`it nests more than ${limits.nesting} deep`);
     }

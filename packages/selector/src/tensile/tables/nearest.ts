@@ -12,6 +12,9 @@ interface Measure {
   readonly stoppingTerm?: Term;
 }
 
+/** Rows that are equally near. */
+type Group = [distance: number, rows: number[]];
+
 type Term = (p: number, q: number) => number;
 
 function sum(p: Key, q: Key, term: Term, start = 0): number {
@@ -39,7 +42,7 @@ function jensenShannon(p: Key, q: Key): number {
 }
 
 const measures: Readonly<Record<string, Measure>> = {
-  Euclidean: separable((p, q) => (p - q) ** 2),
+  Euclidean: separable((p, q) => (p - q) * (p - q)),
   Manhattan: separable((p, q) => Math.abs(p - q)),
   Ratio: { distance: (p, q) => sum(p, q, (a, b) => (a === b ? 0 : Math.abs(Math.log(a / b))), 1) },
   // Tensile stops early here too, and so misses nearer rows.
@@ -48,7 +51,7 @@ const measures: Readonly<Record<string, Measure>> = {
 };
 
 /** The rows that are nearest for their solution, in groups of equal distance, the nearest first. */
-function contenders(rows: readonly TableRow[], key: Key, measure: Measure): [number, number[]][] {
+function contenders(rows: readonly TableRow[], key: Key, measure: Measure): Group[] {
   const nearest = new Map<Library, { distance: number; rows: number[] }>();
   rows.forEach(({ library }, row) => {
     const distance = measure.distance(key, keyAt(rows, row));
@@ -82,11 +85,34 @@ function breakTie(query: MatchQuery, tied: number[], distance: number, term?: Te
   return [later.filter(isReached).reduce((a, b) => (speed(b) > speed(a) ? b : a), first)];
 }
 
+/** The nearest rows of all. It looks only as far from the key as the first component allows. */
+function closest(rows: readonly TableRow[], key: Key, term: Term): Group {
+  const start = firstFrom(rows, key);
+  let [least, tied]: Group = [Infinity, []];
+  for (const step of [1, -1]) {
+    for (let row = step > 0 ? start : start - 1; row >= 0 && row < rows.length; row += step) {
+      const other = keyAt(rows, row);
+      if (term(key[0] as number, other[0] as number) > least) break;
+      const distance = sum(key, other, term);
+      if (distance < least) [least, tied] = [distance, [row]];
+      else if (distance === least) tied.push(row);
+    }
+  }
+  return [least, tied];
+}
+
+/** The closest rows are usually usable, which saves a pass over the whole table. */
+function* nearestFirst({ rows, key }: MatchQuery, measure: Measure): Generator<Group> {
+  const term = measure.stoppingTerm;
+  if (term) yield closest(rows, key as Key, term);
+  yield* contenders(rows, key as Key, measure).slice(term ? 1 : 0);
+}
+
 function nearestBy(name: string, measure: Measure): Matcher {
   return {
     name,
     *match(query: MatchQuery): Iterable<Match> {
-      for (const [distance, tied] of contenders(query.rows, query.key as Key, measure)) {
+      for (const [distance, tied] of nearestFirst(query, measure)) {
         const kept = tied.length > 1 ? breakTie(query, tied, distance, measure.stoppingTerm) : tied;
         for (const row of kept) yield { row, distance };
       }
