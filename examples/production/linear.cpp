@@ -97,7 +97,9 @@ int main() {
           !cudaMalloc(&workspace.memory, workspace.bytes), "there is no GPU with room");
   cudaMemcpy(x, numbers.data(), 2 * numbers.size(), cudaMemcpyHostToDevice);
   cudaStreamCreate(&stream), cublasCreate(&cublas), cublasSetStream(cublas, stream);
-  cublasSetWorkspace(cublas, workspace.memory, workspace.bytes);
+  void *room_for_cublas;
+  cudaMalloc(&room_for_cublas, 32 << 20), cublasSetWorkspace(cublas, room_for_cublas, 32 << 20);
+  cudaMemset(workspace.memory, 0, workspace.bytes);
   kernelpick_open(&launcher);
 
   std::vector<Layer> layers;

@@ -68,7 +68,7 @@ def compare(outputs, inputs, tokens, dtype, bias, launcher, workspace):
 
 
 if __name__ == "__main__":
-    workspace = torch.empty(128 << 20, dtype=torch.uint8, device="cuda")
+    workspace = torch.zeros(128 << 20, dtype=torch.uint8, device="cuda")
     launcher = tuned.Launcher()
     llama = [(*weights, tokens, torch.bfloat16, False)
              for weights in [(4096, 4096), (1024, 4096), (14336, 4096), (4096, 14336)]

@@ -99,12 +99,11 @@ describe.skipIf(!headers && !process.env.CI)("a CUDA launcher, given a driver th
     const bound = bindKernel(kernel, problem, running);
     const places: Record<string, number> = { ...addresses };
     const records: object[] = [];
-    let used = 0;
+    const ends = { counters: 0, rest: 65536 };
     for (const { name, bytes, zeroed } of bound.scratch) {
-      const rounded = 256 * Math.ceil(bytes / 256);
-      places[name] = workspace + used;
-      if (zeroed) records.push({ clear: [workspace + used, rounded] });
-      used += rounded;
+      const part = zeroed ? "counters" : "rest";
+      places[name] = workspace + ends[part];
+      ends[part] += 256 * Math.ceil(bytes / 256);
     }
     const ranges = Object.entries(places).map(([name, offset]) => [name, { offset, bytes: 0 }]);
     for (const dispatch of bound.dispatches({} as Program, Object.fromEntries(ranges))) {
@@ -122,7 +121,7 @@ describe.skipIf(!headers && !process.env.CI)("a CUDA launcher, given a driver th
         words: given.map(lowWord),
       });
     }
-    return [...records, { ran: true, workspace: used }];
+    return [...records, { ran: true, workspace: ends.rest }];
   }
 
   const callers = {

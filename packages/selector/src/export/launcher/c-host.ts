@@ -88,7 +88,7 @@ static inline size_t kernelpick_${name}_workspace_bytes(kernelpick_launcher *lau
   kernelpick_run run;
   kernelpick_begin(&run, launcher, NULL, ${buffers.length});
   kernelpick_${name}_plan(&run, problem);
-  return run.used;
+  return run.status == kernelpick_ran ? run.used : 0;
 }
 
 // Buffers are device addresses, aligned to 256 bytes; NULL for one that the problem has no use for.

@@ -6,7 +6,10 @@ typedef enum {
   kernelpick_failed       // The launcher's error says why.
 } kernelpick_status;
 
-// Device memory for one stream's calls, aligned to 256 bytes. Its contents do not matter.
+enum { kernelpick_counter_bytes = 65536 };
+
+// Device memory for one stream's calls, aligned to 256 bytes. Zero it once, and lend it to
+// nothing else: it starts with counters that kernels expect at zero, and leave so.
 typedef struct {
   void *memory;
   size_t bytes;
@@ -27,9 +30,8 @@ typedef struct {
   CUmodule module; // NULL the first time.
   CUstream stream;
   CUdeviceptr slots[32], workspace;
-  size_t used;
+  size_t counted, used;
   int slot_count, argument_count, rank;
-  bool cleared;
   cuuint64_t extents[5], strides[5];
   cuuint32_t box[5];
   void *arguments[64];
@@ -64,13 +66,10 @@ static inline CUdeviceptr kernelpick_address(kernelpick_run *run, double slot) {
 }
 
 static inline void kernelpick_step_scratch(kernelpick_run *run, double bytes, double zeroed) {
-  const CUdeviceptr address = run->workspace + run->used;
-  const size_t rounded = ((size_t)bytes + 255) / 256 * 256;
-  run->slots[run->slot_count++] = address;
-  run->used += rounded;
-  if (!zeroed || !rounded || !kernelpick_is_live(run)) return;
-  kernelpick_check(run, cuMemsetD32Async(address, 0, rounded / 4, run->stream));
-  run->cleared = true;
+  size_t *used = zeroed ? &run->counted : &run->used;
+  run->slots[run->slot_count++] = run->workspace + *used;
+  *used += ((size_t)bytes + 255) / 256 * 256;
+  if (run->counted > kernelpick_counter_bytes) run->status = kernelpick_not_covered;
 }
 
 static inline void kernelpick_step_buffer(kernelpick_run *run, double slot, double offset, double bytes) {
@@ -133,13 +132,11 @@ static inline void kernelpick_step_launch(
     cluster->value.clusterDim.y = (unsigned)cluster_y;
     cluster->value.clusterDim.z = (unsigned)cluster_z;
   }
-  // A kernel can wait for the kernel before it, but not for a memset.
-  if (overlaps && !run->cleared) {
+  if (overlaps) {
     CUlaunchAttribute *overlap = &attributes[config.numAttrs++];
     overlap->id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
     overlap->value.programmaticStreamSerializationAllowed = 1;
   }
-  run->cleared = false;
   if (!kernelpick_check(run, cuModuleGetFunction(&function, run->module, entry))) return;
   if (shared_bytes > 0 && !kernelpick_check(run, cuFuncSetAttribute(
       function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)shared_bytes))) return;
@@ -151,6 +148,7 @@ static inline void kernelpick_begin(
   memset(run, 0, offsetof(kernelpick_run, values));
   run->launcher = launcher;
   run->workspace = 256;
+  run->used = kernelpick_counter_bytes;
   while (run->slot_count < count) {
     run->slots[run->slot_count] = buffers ? (uintptr_t)buffers[run->slot_count] : 256;
     run->slot_count++;
@@ -194,8 +192,9 @@ static inline bool kernelpick_commit(
   if (!launcher->modules[source]) kernelpick_compile(run, source);
   run->module = launcher->modules[source];
   run->stream = stream;
-  if (run->used > 0) run->workspace = (uintptr_t)workspace.memory;
-  run->used = 0;
+  run->workspace = (uintptr_t)workspace.memory;
+  run->counted = 0;
+  run->used = kernelpick_counter_bytes;
   run->slot_count = buffer_count;
   return run->status == kernelpick_ran;
 }

@@ -12,7 +12,8 @@ Runs the selected kernels on CUDA 12 or later, and is safe under graph capture.
 
 A call returns False, having done nothing, for a problem that is not covered. Buffers are
 addresses or tensors, aligned to 256 bytes. The workspace is a tensor or (address, bytes), for
-one stream's calls. A kernel is compiled when it is first needed.
+one stream's calls: zero it once, and lend it to nothing else.
+A kernel is compiled when it is first needed.
 """`;
 
 /** Launches through CUDA's driver API, by ctypes. */

@@ -1,5 +1,9 @@
 /** The part of a Python launcher that is the same for every selector. */
 export const pythonRuntime: string = `
+# A workspace starts with counters that kernels expect at zero, and leave so.
+_COUNTER_BYTES = 65536
+
+
 class _LaunchConfig(ctypes.Structure):
     _fields_ = [
         ("sizes", ctypes.c_uint * 7),
@@ -24,7 +28,7 @@ class _Run:
     def __init__(self, launcher, slots, module=None, workspace=256, stream=0):
         self.launcher, self.module, self.workspace = launcher, module, workspace
         self.slots, self.stream = list(slots), ctypes.c_void_p(stream)
-        self.units, self.used, self.covered, self.cleared = launcher.units, 0, True, False
+        self.units, self.counted, self.used, self.covered = launcher.units, 0, _COUNTER_BYTES, True
         self.arguments, self.axes = [], []
 
     def _slot(self, slot):
@@ -33,13 +37,11 @@ class _Run:
         return address
 
     def scratch(self, size, zeroed):
-        address, rounded = self.workspace + self.used, (int(size) + 255) // 256 * 256
-        self.slots.append(address)
-        self.used += rounded
-        if zeroed and rounded and self.module:
-            words = ctypes.c_size_t(rounded // 4)
-            self.launcher._call("cuMemsetD32Async", ctypes.c_uint64(address), 0, words, self.stream)
-            self.cleared = True
+        start = self.counted if zeroed else self.used
+        self.slots.append(self.workspace + start)
+        end = start + (int(size) + 255) // 256 * 256
+        self.counted, self.used = (end, self.used) if zeroed else (self.counted, end)
+        self.covered &= self.counted <= _COUNTER_BYTES
 
     def buffer(self, slot, offset, _size):
         self.integer(self._slot(slot) + int(offset))
@@ -79,10 +81,8 @@ class _Run:
         if not self.module:
             return
         attributes = [struct.pack("I4x3I52x", 4, *map(int, cluster))] if max(cluster) > 1 else []
-        # A kernel can wait for the kernel before it, but not for a memset.
-        if overlaps and not self.cleared:
+        if overlaps:
             attributes.append(struct.pack("I4xI60x", 6, 1))
-        self.cleared = False
         function, call = ctypes.c_void_p(), self.launcher._call
         call("cuModuleGetFunction", ctypes.byref(function), self.module, entry.encode())
         if shared_bytes:
