@@ -72,10 +72,12 @@ function contenderOf(device, kernel) {
   };
 }
 
+/** In processor time, which other programs on the machine disturb far less than the wall clock. */
 async function microsPerCall({ call }, calls) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   for (let done = 0; done < calls; done++) await call();
-  return (1000 * (performance.now() - start)) / calls;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / calls;
 }
 
 /** Checks every element of each contender's result, and then times them in turns. */
@@ -88,7 +90,7 @@ async function race(problem, contenders) {
     const loaded = await load(problem, operands);
     const relativeError = relativeErrorOf(await loaded.read(), expected);
     if (!(relativeError < allowedError)) throw new Error(`${name} is off by ${relativeError}`);
-    const calls = Math.ceil(sampleMicros / (await microsPerCall(loaded, 1)));
+    const calls = Math.ceil(sampleMicros / Math.max(1, await microsPerCall(loaded, 1)));
     lanes.push({ name, loaded, relativeError, calls, samples: [] });
   }
   for (let round = 0; round < rounds; round++) {
