@@ -1,28 +1,8 @@
-import { existsSync } from "node:fs";
-import { formatProblem, type Problem, parseFields } from "@kernelpick/problem-key";
-import {
-  type Column,
-  readMatrixProblems,
-  type Selection,
-  type Selector,
-  type SelectorDevice,
-  select,
-} from "@kernelpick/selector";
 import { Command } from "commander";
 import { positiveInteger } from "../arguments.js";
-import { printJson, printTable } from "../output.js";
-import { readProblemsInOrder, workloadOptions } from "../read-workloads.js";
+import { workloadOptions } from "../read-workloads.js";
 import { type Flags, isTensile, tensileOptions } from "../select/options.js";
-import { printSteps } from "../select/print-steps.js";
-import { readRecords, readSelector, within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
-
-interface Question {
-  readonly key: string;
-  readonly problem: Problem;
-}
-
-type Answer = Selection & { readonly key: string };
 
 const examples = `
 For a selector learnt from a matrix, the problems are a CSV with the matrix's headings, or text
@@ -57,99 +37,13 @@ export const command: Command = workloadOptions(
     if (words.length === 0) {
       throw new UsageError("name a problem such as gemm:m=64,n=64,k=64, or give --problems FILE");
     }
+    // Each kind of file has its own parsers, which take a while to load.
     if (isTensile(file)) {
       const { selectFromTensile } = await import("../select/tensile.js");
       return selectFromTensile(file, words, flags);
     }
-    const selector = await readSelector(file);
-    const misplaced = tensileOptions.find((option) => option.attributeName() in flags);
-    if (misplaced) throw new UsageError(`${misplaced.long} applies only to Tensile libraries`);
-    const options = { ...flags, device: deviceNamed(selector, flags.device) };
-    const answers: Answer[] = [];
-    for (const word of words) {
-      const questions = selector.columns
-        ? await matrixQuestions(word, selector.columns)
-        : await workloadQuestions(word, flags);
-      for (const { key, problem } of questions) {
-        answers.push({ key, ...within(key, () => select(selector, problem, options)) });
-      }
-    }
-    if (flags.json) printJson({ selections: answers.map(toRecord) });
-    else if (flags.explain) answers.forEach(printExplanation);
-    else printAnswers(answers, flags.top);
+    const { selectFromSelector } = await import("../select/selector.js");
+    return selectFromSelector(file, words, flags);
   });
 
 for (const option of tensileOptions) command.addOption(option);
-
-function deviceNamed({ devices }: Selector, name: string | undefined): SelectorDevice | undefined {
-  if (name === undefined) return undefined;
-  const named = devices.filter((device) => device.name.toLowerCase() === name.toLowerCase());
-  const [device, ...others] =
-    named.length > 0
-      ? named.slice(0, 1)
-      : devices.filter((known) => labelOf(known).toLowerCase().includes(name.toLowerCase()));
-  if (device && others.length === 0) return device;
-  const known = devices.map(labelOf).join("; ") || "none";
-  throw new UsageError(`--device ${name} must match one of the selector's devices: ${known}`);
-}
-
-function labelOf({ backend, name }: SelectorDevice): string {
-  return backend ? `${backend}:${name}` : name;
-}
-
-async function workloadQuestions(word: string, flags: Flags): Promise<Question[]> {
-  const entries = await readProblemsInOrder(word, flags);
-  return entries.map(({ problem }) => ({ key: formatProblem(problem), problem }));
-}
-
-async function matrixQuestions(word: string, columns: readonly Column[]): Promise<Question[]> {
-  const isText = word.includes("=") && !existsSync(word);
-  const fields = isText ? parseFields(word.replace(/^\w+:/, "")) : undefined;
-  const records = fields ? [Object.keys(fields), Object.values(fields)] : await readRecords(word);
-  return within(word, () => readMatrixProblems(columns, records)).map((problem) => ({
-    key: columns.map(({ name, field }) => `${name}=${problem[field]}`).join(),
-    problem,
-  }));
-}
-
-function toRecord({ key, kernel, via, ranking, matched, steps }: Answer): object {
-  return {
-    key,
-    kernel: kernel?.name ?? null,
-    via,
-    ranking: ranking.map(({ name }) => name),
-    parameters: kernel?.parameters,
-    vendor: kernel?.vendor,
-    distance: matched?.distance,
-    explanation: steps,
-  };
-}
-
-function kernelText({ kernel, via }: Answer): string {
-  if (!kernel) return via === "planner" ? "(to be planned)" : "(no kernel applies)";
-  return kernel.vendor ? `${kernel.name} (the vendor's)` : kernel.name;
-}
-
-function printAnswers(answers: readonly Answer[], top: number): void {
-  printTable(
-    ["problem", "kernel", "via", ...(top > 1 ? ["then"] : [])],
-    answers.map((answer) => [
-      answer.key,
-      kernelText(answer),
-      answer.via,
-      ...(top > 1
-        ? [
-            answer.ranking
-              .slice(1)
-              .map(({ name }) => name)
-              .join(", "),
-          ]
-        : []),
-    ]),
-  );
-}
-
-function printExplanation(answer: Answer, position: number): void {
-  if (position > 0) process.stdout.write("\n");
-  printSteps(`${answer.key} → ${kernelText(answer)}, via ${answer.via}`, answer.steps);
-}

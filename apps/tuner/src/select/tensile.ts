@@ -9,7 +9,6 @@ import { byPriority, openTensile, parseSettings } from "@kernelpick/selector/ten
 import type { WorkloadEntry } from "@kernelpick/workloads";
 import { note, printJson, warn } from "../output.js";
 import { readProblemsInOrder } from "../read-workloads.js";
-import { within } from "../selector-files.js";
 import type { Flags } from "./options.js";
 import { printAnswers, printExplanations, printPriorities } from "./print-tensile.js";
 import { priorityRecord, selectionRecord } from "./tensile-records.js";
@@ -25,7 +24,7 @@ export interface Answer extends TensileSelection {
 }
 
 function settingsOf({ call = [], metric }: Flags): Partial<CallSettings> {
-  const fields = call.map((text) => within("--call", () => parseFields(text)));
+  const fields = call.map((text) => parseFields(text));
   return parseSettings(Object.assign({}, ...fields, metric === undefined ? {} : { metric }));
 }
 
