@@ -8,4 +8,5 @@ packages:
 ignoredBuiltDependencies:
   - esbuild
   - koffi
+  - msgpackr-extract
   - webgpu
