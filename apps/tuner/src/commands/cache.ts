@@ -85,7 +85,7 @@ Examples:
   kernelpick cache prune --dry-run`;
 
 export const command: Command = new Command("cache")
-  .description("Looks after a store of trials, also while others write to it.")
+  .description("Look after a store of trials, also while others write to it.")
   .addHelpText("after", examples);
 
 function subcommand(name: string, description: string): Command {

@@ -28,7 +28,7 @@ Examples:
   kernelpick plan-fft 4099 --top 10 --shared-bytes 232448`;
 
 export const command: Command = new Command("plan-fft")
-  .description("Prints how an FFT of each length is computed.")
+  .description("Print how an FFT of each length is computed.")
   .argument("<length...>", "from 1 to 2^27, such as 1000 or 2^20; ROWSxLENGTH for two dimensions")
   .option("--real", "plan for a real signal (r2c and c2r)")
   .option("--top <count>", "also list the best alternatives for a GPU", positiveInteger)

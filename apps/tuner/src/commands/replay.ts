@@ -89,7 +89,7 @@ Examples:
   kernelpick replay a100.t4.json --budget 25 --prior a4000.t4.json mi250x.t4.json`;
 
 export const command: Command = new Command("replay")
-  .description("Runs a search against recorded timings, with no device.")
+  .description("Run a search against recorded timings, with no device.")
   .argument("<table>", "a CSV table, a Kernel Tuner cache file or T4 results")
   .requiredOption("--budget <rows>", "how many distinct rows a run may try", positiveInteger)
   .option("--seed <number>", "run i uses this seed plus i", wholeNumber, 0)
