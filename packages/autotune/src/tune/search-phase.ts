@@ -77,7 +77,9 @@ function* admissions(
   const roomForOne =
     (milliseconds / leastTrials.toCoverAll) * Math.max(greatestShare, 1 / targets.length);
   let taken = 0;
-  for (const target of byPriority(targets)) {
+  // Those that together take under a quarter of the room go first, lest a slow one crowd them out.
+  const cheap = targets.filter((target) => 4 * targets.length * target.trialMilliseconds <= room);
+  for (const target of new Set([...cheap, ...byPriority(targets)])) {
     const cost = target.trialMilliseconds;
     if (cost > roomForOne || taken + cost > room) continue;
     yield target;
