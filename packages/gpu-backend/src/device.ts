@@ -121,6 +121,7 @@ export interface Dispatch {
 
 /** A vendor library's call, made by that library's bindings for this device. */
 export interface LibraryCall {
+  /** Puts the call on the device's stream. */
   enqueue(): void;
 }
 
@@ -131,6 +132,7 @@ export type Command = Dispatch | LibraryCall;
 export interface Recording {
   /** Runs the commands and resolves to the time they took together, by the device's best clock. */
   measureMicros(): Promise<number>;
+  /** Frees what was recorded. */
   dispose(): void;
 }
 
@@ -141,7 +143,9 @@ export interface Device {
   allocate(bytes: number): Promise<DeviceBuffer>;
   /** Copies `data` to the start of the range. */
   write(range: BufferRange, data: ArrayBufferView): void;
+  /** Resolves to a copy of the range, once earlier work has finished. */
   read(range: BufferRange): Promise<ArrayBuffer>;
+  /** Copies all of `from` to the start of `to`. */
   copy(from: BufferRange, to: BufferRange): void;
   /** Sets every 32-bit word of the range. */
   fill(range: BufferRange, word: number): void;
@@ -151,6 +155,8 @@ export interface Device {
   compile(source: string): Promise<Program>;
   /** Runs the commands and resolves when they have finished. */
   run(commands: readonly Command[]): Promise<void>;
+  /** Readies the commands to be timed, and runs nothing yet. */
   record(commands: readonly Command[]): Promise<Recording>;
+  /** Lets go of the device. */
   dispose(): void;
 }

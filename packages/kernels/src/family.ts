@@ -68,6 +68,7 @@ export interface Family<Subject extends Problem = Problem> {
    * applies at every size, given the problem's types and layout.
    */
   defaults(problem: Subject, device: DeviceInfo): readonly KernelChoice[];
+  /** The buffers that a caller supplies. */
   operands(problem: Subject): readonly Operand[];
   /** What a kernel must pass. The first check has realistic inputs, which are also the timed ones. */
   checks(
@@ -75,6 +76,7 @@ export interface Family<Subject extends Problem = Problem> {
     seed: number,
     execute?: Execute,
   ): readonly Check[] | Promise<readonly Check[]>;
+  /** The least that any kernel must do. */
   work(problem: Subject): Work;
   /** Computes a kernel's constant table. */
   constant?(recipe: Configuration): ArrayBufferView;

@@ -8,6 +8,7 @@ export { evaluateExpression } from "./expression/evaluate.js";
 export { parseExpression } from "./expression/parse.js";
 export { namesIn, substitute } from "./expression/substitute.js";
 export type { BinaryOperator, Expression, FunctionName, Scope, Value } from "./expression/tree.js";
+export { operandsOf } from "./expression/tree.js";
 export { evaluateList } from "./expression/value-list.js";
 export { describePredicate } from "./predicate/describe.js";
 export { explain, type Verdict } from "./predicate/explain.js";

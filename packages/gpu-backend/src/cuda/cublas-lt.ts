@@ -36,12 +36,20 @@ export interface MatmulAlgorithm {
   call(buffers: Readonly<Record<string, BufferRange>>): LibraryCall;
 }
 
+/** The ways in which cuBLASLt would compute one product. */
+export interface MatmulPlan {
+  /** Its first choice first. */
+  readonly algorithms: readonly MatmulAlgorithm[];
+  /** Frees the plan, after which its algorithms must not be called. */
+  dispose(): void;
+}
+
 /** cuBLASLt on one device. */
 export interface CublasLt {
   /** Such as `cuBLASLt 13.1.0`. */
   readonly version: string;
-  /** The heuristic's algorithms, its first choice first, valid until the plan is disposed of. */
-  plan(matmul: Matmul): { readonly algorithms: readonly MatmulAlgorithm[]; dispose(): void };
+  /** Asks the heuristic. Throws a {@link DeviceError} for a product that it does not take. */
+  plan(matmul: Matmul): MatmulPlan;
 }
 
 const signatures = {
@@ -139,7 +147,7 @@ export async function openCublasLt(device: CudaDevice): Promise<CublasLt> {
     );
   }
 
-  function plan(matmul: Matmul): ReturnType<CublasLt["plan"]> {
+  function plan(matmul: Matmul): MatmulPlan {
     const operation = describeOperation(matmul);
     const layouts = [matmul.a, matmul.b, matmul.c].map((of) => describeMatrix(of, matmul.batch));
     const [layoutA, layoutB, layoutC] = layouts;

@@ -4,6 +4,7 @@ export {
   type CublasLt,
   type Matmul,
   type MatmulAlgorithm,
+  type MatmulPlan,
   openCublasLt,
   type StoredMatrix,
 } from "./cublas-lt.js";

@@ -62,7 +62,8 @@ export function isValue(value: unknown): value is Value {
   return typeof value === "number" || typeof value === "string" || typeof value === "boolean";
 }
 
-export function childrenOf(expression: Expression): readonly Expression[] {
+/** The expressions that one is directly made of. */
+export function operandsOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
     case "literal":
     case "name":
@@ -84,6 +85,6 @@ export function childrenOf(expression: Expression): readonly Expression[] {
 
 /** Every name that an expression reads, split at its dots, with repeats. */
 export function pathsOf(expression: Expression): (readonly string[])[] {
-  const below = childrenOf(expression).flatMap(pathsOf);
+  const below = operandsOf(expression).flatMap(pathsOf);
   return "path" in expression ? [...below, expression.path] : below;
 }

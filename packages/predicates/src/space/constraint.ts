@@ -1,7 +1,7 @@
 import { Fault, located, quote, SpaceError, UndefinedResult } from "../errors.js";
 import { compile, type Evaluator, lookUp } from "../expression/evaluate.js";
 import { parseExpression } from "../expression/parse.js";
-import { childrenOf, type Expression, pathsOf, type Scope } from "../expression/tree.js";
+import { type Expression, operandsOf, pathsOf, type Scope } from "../expression/tree.js";
 import { memoize } from "../memoize.js";
 
 /** A subexpression, with the names it reads. */
@@ -27,12 +27,12 @@ export const clausesOf = memoize((constraint: string): Clause[] =>
 
 function conjunctsOf(expression: Expression): Expression[] {
   return expression.kind === "binary" && expression.operator === "and"
-    ? childrenOf(expression).flatMap(conjunctsOf)
+    ? operandsOf(expression).flatMap(conjunctsOf)
     : [expression];
 }
 
 function toTerm(expression: Expression): Term {
-  const children = childrenOf(expression);
+  const children = operandsOf(expression);
   // A named list may be a parameter's text, which then counts as a part of its own.
   const list: Expression[] =
     expression.kind === "includes" ? [{ kind: "name", path: expression.path }] : [];

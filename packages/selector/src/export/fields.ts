@@ -1,9 +1,9 @@
-import { type Expression, parseExpression } from "@kernelpick/predicates";
+import { type Expression, operandsOf, parseExpression } from "@kernelpick/predicates";
 import { fft, gemm, type Problem, topk } from "@kernelpick/problem-key";
 import { childrenOf, type Library } from "../library.js";
 import type { Selector } from "../selector.js";
 import type { Dialect, Field, ValueType } from "./dialect.js";
-import { binary, literal, lowerFeature, lowerPredicate, operandsOf } from "./lower.js";
+import { binary, literal, lowerFeature, lowerPredicate } from "./lower.js";
 import { atom, type Code, Printer, typeOf } from "./printer.js";
 
 /** A built-in operation's fields, and the defaults that `@kernelpick/problem-key` gives them. */

@@ -2,6 +2,7 @@
 import {
   type BinaryOperator,
   type Expression,
+  operandsOf,
   type Predicate,
   parseExpression,
   type Value,
@@ -36,26 +37,6 @@ export function join(operator: "and" | "or", all: readonly Expression[]): Expres
     operator,
     join(operator, operands.slice(middle)),
   );
-}
-
-export function operandsOf(expression: Expression): readonly Expression[] {
-  switch (expression.kind) {
-    case "literal":
-    case "name":
-      return [];
-    case "unary":
-      return [expression.operand];
-    case "binary":
-      return [expression.left, expression.right];
-    case "conditional":
-      return [expression.test, expression.whenTrue, expression.whenFalse];
-    case "call":
-      return expression.arguments;
-    case "oneOf":
-      return [expression.item, ...expression.options];
-    case "includes":
-      return [expression.item];
-  }
 }
 
 /** Whether a problem has a field. */
