@@ -4,8 +4,6 @@ import type { Configuration } from "./kernel.js";
 import { DefinitionError, type KernelDefinition } from "./own/definition.js";
 import { ownFamily } from "./own/family.js";
 
-export { defineVariant } from "./define-variant.js";
-
 /**
  * Declares a kernel to tune: one source with parameters, its buffers and its reference. Throws a
  * {@link DefinitionError} that names the field if the definition is malformed.

@@ -1,6 +1,7 @@
 export { type BoundKernel, type Buffers, bindKernel } from "./bind.js";
 export type * from "./check.js";
-export { defineKernel, defineVariant } from "./define-kernel.js";
+export { defineKernel } from "./define-kernel.js";
+export { defineVariant } from "./define-variant.js";
 export { builtInFamilies, refusalOf } from "./families.js";
 export type * from "./family.js";
 export { fftFamily } from "./fft/index.js";

@@ -3,7 +3,7 @@
  * into panels, and each pair of panels gives one tile of C, summed in registers.
  */
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { defineVariant } from "../../define-kernel.js";
+import { defineVariant } from "../../define-variant.js";
 import type { Variant } from "../../family.js";
 import type { KernelCode } from "../../kernel.js";
 import { code, times } from "../../source-text.js";

@@ -3,7 +3,7 @@
  * columns, where it lies and in the order it lies, several of its stored columns at a time.
  */
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { defineVariant } from "../../define-kernel.js";
+import { defineVariant } from "../../define-variant.js";
 import type { Variant } from "../../family.js";
 import type { KernelCode } from "../../kernel.js";
 import { type Piece, times } from "../../source-text.js";

@@ -4,7 +4,7 @@
  */
 import { and } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { defineVariant } from "../../define-kernel.js";
+import { defineVariant } from "../../define-variant.js";
 import type { Variant } from "../../family.js";
 import type { KernelCode } from "../../kernel.js";
 import { code } from "../../source-text.js";
