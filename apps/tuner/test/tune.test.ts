@@ -5,10 +5,10 @@ import { kernelpick, kernelpickJson, scratchFolder } from "../../../test/command
 import { describeEachDevice } from "../../../test/devices.js";
 import { writeFaultyKernels } from "./faulty-kernels.js";
 
-describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name } }) => {
+describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name, software } }) => {
   test("devices lists it", async () => {
     const { devices } = await kernelpickJson("devices");
-    expect(devices).toContainEqual(expect.objectContaining({ backend, name }));
+    expect(devices).toContainEqual(expect.objectContaining({ backend, name, software }));
   });
 
   test("a table is tuned, its selector answers for other shapes, and bench verifies them", async () => {
@@ -16,7 +16,15 @@ describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name } }) => 
     const [table, selector] = [join(out, "gemms.csv"), join(out, "selector.json")];
     writeFileSync(table, "m,n,k,type,count\n96,40,64,f32,3\n64,64,64,i8,1\n");
     const flags = ["--backend", backend, "--cache", "warm"];
-    const tuning = await kernelpickJson("tune", table, "--budget", "20s", "--out", out, ...flags);
+    const tuning = await kernelpickJson(
+      "tune",
+      table,
+      "--budget",
+      software ? "40s" : "15s",
+      "--out",
+      out,
+      ...flags,
+    );
     expect(tuning.device.backend).toBe(backend);
     expect(tuning.trials.measured).toBeGreaterThan(1);
     expect(tuning.trials).toMatchObject({ reused: 0, failed: 0 });
@@ -51,7 +59,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name } }) => 
       join(out, "again.json"),
     );
     expect(learnt.kernels).toBeGreaterThan(0);
-    const rerun = await kernelpickJson("tune", table, "--budget", "1s", "--out", out, ...flags);
+    const rerun = await kernelpickJson("tune", table, "--budget", "1ms", "--out", out, ...flags);
     expect(rerun.trials.reused).toBeGreaterThan(1);
     expect(rerun.problems[0].kernel).toBe(tuning.problems[0].kernel);
   });

@@ -1,6 +1,7 @@
 import type { Command, Device } from "@kernelpick/gpu-backend";
 import { medianMicros } from "@kernelpick/kernel-cache-nearest";
 import { expect, test } from "vitest";
+import { startRollingTimer } from "../src/measure/rolling-timer.js";
 import { interleave, plausible, startTimer } from "../src/measure/timer.js";
 import { Resources } from "../src/verify/resources.js";
 
@@ -49,6 +50,16 @@ test("a sample goes through every set of operands equally", async () => {
   log.length = 0;
   await timer.sample();
   expect(log.map(({ set }) => set)).toEqual([0, 1, 2, 3, 4, 5, 6]);
+});
+
+test("a rolling timer's samples are short, and go on through the sets", async () => {
+  const { device, log } = deviceTicking(0.001);
+  let next = 0;
+  const call = (): Timed[] => [{ enqueue: () => undefined, micros: 500, set: next++ }];
+  const timer = await startRollingTimer(device, call, 1500);
+  log.length = 0;
+  expect([await timer.sample(), await timer.sample()].map(Math.round)).toEqual([503, 503]);
+  expect(log.map(({ set }) => set)).toEqual([4, 5, 6, 7, 8, 9]);
 });
 
 test("candidates take turns, in alternating order", async () => {

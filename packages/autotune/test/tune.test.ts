@@ -49,8 +49,10 @@ describe("winners", () => {
   test("a winner's time is a fresh one, not the luckiest of the search", async () => {
     const lucky: Behaviour = ({ stage }, { parameters: { tile } }) =>
       tile === 4 ? (stage === "search" ? 9.9 : 12) : tile === 8 ? 10 : 20;
-    const { problems } = await simulate([64], behaving(lucky));
+    const store = memoryStore();
+    const { problems } = await simulate([64], { ...behaving(lucky), store });
     expect(problems[0]).toMatchObject({ kernel: plain(8), micros: 10 });
+    expect((await simulate([64], { store, budgetSeconds: 0 })).problems).toEqual(problems);
   });
 
   test("two equal kernels and a passing slowdown give no claimed gain", async () => {

@@ -50,11 +50,19 @@ export async function startTimer(
   }
 }
 
+/** How many calls make a sample long enough, given that `calls` of them took `elapsed`. */
+export function callsFilling(sampleMicros: number, calls: number, elapsed: number): number {
+  if (elapsed >= 0.7 * sampleMicros) return calls;
+  return Math.min(
+    mostCalls,
+    Math.ceil((calls * sampleMicros) / Math.max(elapsed, sampleMicros / 64)),
+  );
+}
+
 function callsWanted(calls: number, elapsed: number, sets: number, sampleMicros: number): number {
+  const enough = callsFilling(sampleMicros, calls, elapsed);
   const each = Math.max(elapsed, sampleMicros / 64) / calls;
-  const enough = elapsed >= 0.7 * sampleMicros ? calls : Math.ceil(sampleMicros / each);
-  const rotates = sets * each <= longestRotationMicros;
-  return Math.min(rotates ? roundUp(enough, sets) : enough, roundUp(mostCalls, sets));
+  return sets * each <= longestRotationMicros ? roundUp(enough, sets) : enough;
 }
 
 /** How the samples of a race are taken. */

@@ -2,10 +2,8 @@
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { Device } from "@kernelpick/gpu-backend";
-import { Laboratory } from "../runner/laboratory.js";
+import type { Laboratory } from "../runner/laboratory.js";
 import { answer, type Request } from "../runner/protocol.js";
-import { loadFamilies } from "./load-families.js";
-import { openPeer } from "./peers.js";
 import type { WorkerOptions } from "./worker-options.js";
 
 const options = JSON.parse(process.argv[2] ?? "") as WorkerOptions;
@@ -29,9 +27,9 @@ process.on("message", async (request: Request) => {
 });
 
 async function openLaboratory(): Promise<Laboratory> {
-  const families = await loadFamilies(options.modules);
+  // The rest loads only if there is a device, since `auto` tries back ends that have none.
   const device = await openDevice(options);
-  return new Laboratory({ device, families, openPeer: (name) => openPeer(name, device) });
+  return (await import("./equip.js")).laboratoryFor(device, options.modules);
 }
 
 async function openDevice({ backend, index, cacheFolder }: WorkerOptions): Promise<Device> {

@@ -1,6 +1,7 @@
-import { type Device, DeviceError } from "@kernelpick/gpu-backend";
+import { type Command, type Device, DeviceError } from "@kernelpick/gpu-backend";
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import type { Buffers, Check, Operand } from "@kernelpick/kernels";
+import { startRollingTimer } from "../measure/rolling-timer.js";
 import { rotationOf } from "../measure/rotation.js";
 import { interleave, plausible, type Sampling, startTimer, type Timer } from "../measure/timer.js";
 import type { Candidate } from "../verify/candidate.js";
@@ -29,6 +30,7 @@ export class Rig {
   readonly #device: Device;
   readonly #verifier: Verifier;
   #rotation: Buffers[] | undefined;
+  #nextSet = 0;
 
   private constructor(device: Device, verifier: Verifier) {
     this.#device = device;
@@ -82,12 +84,13 @@ export class Rig {
     const { fault, relativeError } = await this.#verifier.verify(candidate);
     if (fault) return { status: "wrong-result", reason: fault };
     const sets = this.#rotation ?? [await this.#verifier.realisticOperands()];
-    const options = {
-      call: (set: number) => candidate.commands(sets[set] ?? {}),
-      sets: sets.length,
-      sampleMicros: sampleMicrosFor(this.#device.info.backend, stage),
-    };
-    return { timer: await startTimer(this.#device, options, resources), relativeError };
+    const call = (set: number): readonly Command[] =>
+      candidate.commands(sets[set % sets.length] ?? {});
+    const sampleMicros = sampleMicrosFor(this.#device.info.backend, stage);
+    const timer = this.#device.view
+      ? await startRollingTimer(this.#device, () => call(this.#nextSet++), sampleMicros)
+      : await startTimer(this.#device, { call, sets: sets.length, sampleMicros }, resources);
+    return { timer, relativeError };
   }
 }
 

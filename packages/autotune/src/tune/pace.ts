@@ -32,7 +32,8 @@ export class Pace {
     { bytesPerMicro }: Ceilings,
     cache: Job["cache"],
   ) {
-    this.#rotatedBytes = cache === "cold" ? cacheMultiple * cacheBytes : 0;
+    // On a processor, a sample need not go through all the copies.
+    this.#rotatedBytes = cache === "cold" && backend !== "wasm" ? cacheMultiple * cacheBytes : 0;
     this.#sampleMicros = sampleMicrosFor(backend, "search");
     this.#bytesPerMicro = bytesPerMicro;
   }

@@ -13,7 +13,7 @@ const leastTrials = { toCoverAll: 8, asRepresentative: 20 };
 /** While others wait, no problem's least trials may take more than this share of the time. */
 const greatestShare = 1 / 3;
 /** A batch makes setting a problem up worth while, yet leaves the strategy its feedback. */
-const batching = { most: 8, milliseconds: 600 };
+const batching = { least: 4, most: 8, milliseconds: 600 };
 const hintCount = 2;
 
 /** How long the search may go on, and how. */
@@ -103,7 +103,10 @@ function neediest(open: ReadonlySet<ProblemSearch>): ProblemSearch | undefined {
 function batchOf(search: ProblemSearch): Batch | undefined {
   const { target } = search;
   const forecast = target.trialMilliseconds;
-  const size = Math.min(batching.most, Math.max(2, Math.floor(batching.milliseconds / forecast)));
+  const size = Math.min(
+    batching.most,
+    Math.max(batching.least, Math.floor(batching.milliseconds / forecast)),
+  );
   const entrants = search.propose(size);
   if (entrants.length === 0) return undefined;
   // Charged at once, or the same search would fill the queue while its kernels compile.

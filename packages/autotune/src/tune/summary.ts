@@ -19,11 +19,13 @@ export function summariseProblem(
   const facts = { key, count, status: "tuned" as const, ...untimed, floorMicros, ...work, tried };
   if (final) return { ...facts, ...final };
   const ranking = standings.ranking();
-  const [best] = ranking;
+  const untuned = ranking.find(({ name }) => name === target.defaults[0]?.name);
+  // An earlier run's race says more than this run's luckiest trial, and the selector goes by it.
+  const winner = ranking.find(({ name }) => name === standings.winner(untuned?.name));
+  const best = winner ?? ranking[0];
   if (best) {
-    const untuned = ranking.find(({ name }) => name === target.defaults[0]?.name);
     const times = { micros: best.micros, defaultMicros: untuned?.micros ?? null };
-    return { ...facts, status: "partial", kernel: best.name, ...times };
+    return { ...facts, status: winner ? "tuned" : "partial", kernel: best.name, ...times };
   }
   if (tried > 0) return { ...facts, status: "failed" };
   const predicted = (selector && select(selector, target.problem).kernel) ?? target.defaults[0];

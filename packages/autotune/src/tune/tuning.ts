@@ -57,8 +57,9 @@ export interface TunedProblem {
   /** Its number of calls. */
   readonly count: number;
   /**
-   * `tuned`: timed afresh after its search. `partial`: the run ended before that, so the times are
-   * the search's. `predicted`: the selector's answer, unmeasured. `failed`: no kernel passed.
+   * `tuned`: timed afresh after a search, in this run or an earlier one.
+   * `partial`: the run ended before that, so the times are the search's.
+   * `predicted`: the selector's answer, unmeasured. `failed`: no kernel passed.
    */
   readonly status: "tuned" | "partial" | "predicted" | "failed";
   /** The name of the kernel to use. */
