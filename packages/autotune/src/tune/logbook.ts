@@ -1,5 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import {
+  deviceKey,
   medianMicros,
   NearestCache,
   type Outcome,
@@ -10,6 +11,7 @@ import {
 import type { KernelChoice } from "@kernelpick/kernels";
 import { type Problem, parseProblem } from "@kernelpick/problem-key";
 import type { Catalog } from "../catalog.js";
+import { groupBy } from "../group-by.js";
 import type { Ceilings } from "../measure/ceilings.js";
 import type { Entrant, Job } from "../runner/runner.js";
 import { Standings } from "../standings.js";
@@ -95,12 +97,15 @@ export class Logbook {
   /** What won this very problem elsewhere: on another device, or before a kernel changed. */
   async hintsFor(key: string, count: number): Promise<KernelChoice[]> {
     const { micros } = this.standingsOf(key);
-    return (await this.#store.find({ problem: key }))
-      .filter(
-        ({ device, kernel }) => device.backend === this.#device.backend && !micros.has(kernel.name),
-      )
-      .filter(({ outcome }) => outcome.status === "measured")
-      .sort((first, second) => medianMicros(first) - medianMicros(second))
+    const elsewhere = (await this.#store.find({ problem: key })).filter(
+      ({ device, kernel, outcome }) =>
+        device.backend === this.#device.backend &&
+        outcome.status === "measured" &&
+        !micros.has(kernel.name),
+    );
+    // Times compare within one device only, so each gives its own best, the latest device first.
+    return [...groupBy(elsewhere.reverse(), ({ device }) => deviceKey(device)).values()]
+      .flatMap((own) => own.sort((a, b) => medianMicros(a) - medianMicros(b)).slice(0, 1))
       .slice(0, count)
       .map(({ kernel }) => kernel);
   }
