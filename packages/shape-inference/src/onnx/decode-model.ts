@@ -20,7 +20,7 @@ interface Context extends DecodeOptions {
 /**
  * Reads an ONNX file's bytes as a plain model. The result keeps no reference to them.
  *
- * @throws {@link ModelError} if the bytes are not a whole model.
+ * @throws `ModelError` if the bytes are not a whole model.
  */
 export function decodeModel(bytes: Uint8Array, options: DecodeOptions = {}): Model {
   if (bytes.length > limits.modelBytes) throw new ModelError("an ONNX file cannot exceed 2 GiB");
