@@ -13,7 +13,8 @@ export default defineConfig({
       { find: /^@kernelpick\/([^/]+)\/(.+)$/, replacement: `${packages}/$1/src/$2/index.ts` },
     ],
   },
-  worker: { format: "es" },
+  // A worker exports nothing, and without this tools take it for CommonJS.
+  worker: { format: "es", rolldownOptions: { output: { postFooter: "export {};" } } },
   build: { outDir: "../dist/page", emptyOutDir: true, reportCompressedSize: false },
   // The assembler names a module of Node that it never loads in a browser, which draws a warning.
   logLevel: "error",
