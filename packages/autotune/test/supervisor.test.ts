@@ -10,12 +10,14 @@ import { supervise } from "../src/runner/supervisor.js";
 import { naiveGemm } from "./naive-gemm.js";
 
 /** A runner whose workers live in this process, each with a real device that `alter` may change. */
-async function runnerWith(alter: (device: Device, worker: number) => void = () => undefined) {
+async function runnerWith(
+  alter: (device: Device, worker: number, die: () => void) => void = () => undefined,
+) {
   let workers = 0;
-  const runner = await supervise((onReply) => {
+  const runner = await supervise((onReply, onDeath) => {
     const worker = ++workers;
     const laboratory = openWasmDevice().then((device) => {
-      alter(device, worker);
+      alter(device, worker, () => onDeath("killed"));
       return new Laboratory({ device, families: [gemmFamily] });
     });
     return { post: (request) => void answer(laboratory, request).then(onReply), terminate() {} };
@@ -48,4 +50,14 @@ test("when the device is lost at the third trial, the fourth has a new one", asy
   for (trial = 1; trial <= 4; trial++) statuses.push(...(await statusesOf(good)));
   expect(statuses).toEqual(["measured", "measured", "device-lost", "measured"]);
   expect(workers()).toBe(2);
+});
+
+test.each([
+  [1, "measured"],
+  [2, "crashed"],
+])("a kernel whose worker dies %d time(s) is %s", async (deaths, status) => {
+  const { statusesOf } = await runnerWith((device, worker, die) => {
+    if (worker <= deaths) device.run = () => new Promise(die);
+  });
+  expect(await statusesOf(good)).toEqual([status]);
 });

@@ -7,7 +7,8 @@ import type { Entrant, Job, Runner } from "./runner.js";
 /** For what runs no candidate: opening a device, setting a problem up, compiling. */
 const routine = { limitSeconds: 600 };
 const compileLimitSeconds = 120;
-const mostAttempts = 3;
+/** A worker may be killed from outside, so even a lone request is blamed only if it recurs. */
+const attempts = { hung: 1, crashed: 2, suspect: 3, bystander: 3 };
 
 /** A runner whose worker is replaced after a crash, a hang or a lost device. */
 export async function supervise(start: StartWorker, parallelCompiles: number): Promise<Runner> {
@@ -26,8 +27,7 @@ export async function supervise(start: StartWorker, parallelCompiles: number): P
       try {
         return await work(connection);
       } catch (error) {
-        const blame = error instanceof WorkerLost ? error.blame : undefined;
-        if ((blame !== "bystander" && blame !== "suspect") || attempt === mostAttempts) throw error;
+        if (!(error instanceof WorkerLost) || attempt >= attempts[error.blame]) throw error;
       }
     }
   }
