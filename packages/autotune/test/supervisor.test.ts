@@ -61,3 +61,10 @@ test.each([
   });
   expect(await statusesOf(good)).toEqual([status]);
 });
+
+test("a worker that dies while a problem is set up costs no trial", async () => {
+  const { statusesOf } = await runnerWith((device, worker, die) => {
+    if (worker === 1) device.allocate = () => new Promise(die);
+  });
+  expect(await statusesOf(good)).toEqual(["measured"]);
+});

@@ -93,10 +93,12 @@ export async function supervise(start: StartWorker, parallelCompiles: number): P
 
 /** What goes wrong while a problem is set up is not the kernel's fault, so it may be tried again. */
 function excuse(error: unknown): never {
+  if (error instanceof WorkerLost && error.blame === "crashed")
+    throw new WorkerLost("suspect", error.message);
   const blamed =
     error instanceof DeviceError
       ? error.fault !== "out-of-memory"
-      : error instanceof WorkerLost && (error.blame === "crashed" || error.blame === "hung");
+      : error instanceof WorkerLost && error.blame === "hung";
   throw blamed ? new DeviceError("device-lost", (error as Error).message) : error;
 }
 
