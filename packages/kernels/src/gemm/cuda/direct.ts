@@ -67,7 +67,7 @@ function emit(signature: Signature): KernelCode {
 
 function estimateMicros(_: Signature, problem: GemmProblem, device: DeviceInfo): number {
   const { m, n, k, batch, typeC } = problem;
-  const cost = m * n * batch * (elementBytes(typeC) + 4 + k);
+  const cost = m * n * batch * (elementBytes(typeC) + 4 + 2 * k);
   return launchMicros + 0.3 * Math.ceil(k / 8) + memoryMicros(cost, device);
 }
 

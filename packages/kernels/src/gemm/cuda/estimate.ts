@@ -6,10 +6,12 @@ import { divide, type Schedule } from "./schedule.js";
 // These figures, and those in each variant's estimate, are fitted to an H100's timings. Other cards
 // differ, but the search needs only a rough order.
 const cyclesPerMicro = 1750;
-const memoryBytesPerCycle = 12.5;
-const cacheBytesPerCycle = 36;
-export const launchMicros = 1.2;
-const combineCycles = 2200;
+const memoryBytesPerCycle = 13.2;
+const cacheBytesPerCycle = 31;
+export const launchMicros = 1.38;
+const combineCycles = 1650;
+/** Operands of this size miss the cache half as often as huge ones do. */
+const halfMissedBytes = 25e6;
 
 /** What a kernel's blocks cost, in cycles of one multiprocessor. */
 export interface Costs {
@@ -45,8 +47,18 @@ export function estimatePacking(
 ): number {
   const { k, batch, type } = problem;
   const copying = ({ outer }: Input): number =>
-    2 * launchMicros + memoryMicros(1.5 * problem[outer] * k * batch * elementBytes(type), device);
+    launchMicros + memoryMicros(1.83 * problem[outer] * k * batch * elementBytes(type), device);
   return inputs.reduce((micros, input) => micros + copying(input), 0);
+}
+
+/** What passes through memory. Streamed shares are out of step, so their reads of one input miss L2. */
+function trafficBytes(schedule: Schedule, sharedTiles: number, problem: GemmProblem): number {
+  const { m, n, k, batch, type, typeC } = problem;
+  const once = batch * ((m + n) * k * elementBytes(type) + m * n * elementBytes(typeC));
+  if (schedule.sharing !== "stream") return once;
+  const lines = Math.min(m, schedule.tileM) + Math.min(n, schedule.tileN);
+  const reread = Math.max(0, sharedTiles * lines * k * elementBytes(type) - once);
+  return once + (0.19 * reread * once) / (once + halfMissedBytes);
 }
 
 /** The time of the busiest multiprocessor, or of moving the operands once if that is longer. */
@@ -56,7 +68,6 @@ export function estimateTiled(
   problem: GemmProblem,
   device: DeviceInfo,
 ): number {
-  const { m, n, k, batch, type, typeC } = problem;
   const { steps, wholeTiles, sharedTiles, shareSteps, sharers } = divide(
     schedule,
     problem,
@@ -77,14 +88,13 @@ export function estimateTiled(
     return stepsEach * stepping + rounds * costs.piece;
   };
   const busiest = (phase(wholeTiles, steps) + phase(sharers, shareSteps)) / cyclesPerMicro;
-  const bytes = batch * ((m + n) * k * elementBytes(type) + m * n * elementBytes(typeC));
+  const moving = memoryMicros(trafficBytes(schedule, sharedTiles, problem), device);
 
   const pieces = sharers / Math.max(1, sharedTiles);
-  const restarts = schedule.sharing === "stream" ? 1.7 : 0;
-  const combining = combineCycles + (pieces + blocksEach(sharers) * (2 + restarts)) * costs.partial;
+  const restarts = schedule.sharing === "stream" ? 3.5 : 0;
+  const combining =
+    combineCycles + (pieces + blocksEach(sharers) * (2.8 + restarts)) * costs.partial;
   const sharing =
-    (pieces > 1 ? combining : 0) + (sharers > 0 ? restarts * costs.piece * 0.12 + 130 : 0);
-  return (
-    launchMicros + softMaximum(busiest, memoryMicros(bytes, device)) + sharing / cyclesPerMicro
-  );
+    (pieces > 1 ? combining : 0) + (sharers > 0 ? restarts * costs.piece * 0.12 + 175 : 0);
+  return launchMicros + softMaximum(busiest, moving) + sharing / cyclesPerMicro;
 }

@@ -167,7 +167,7 @@ function predicate(parameters: MmaParameters): Predicate {
   );
 }
 
-const productsPerCycle = { f16: 1150, bf16: 1150, tf32: 480, f64: 110 };
+const productsPerCycle = { f16: 1210, bf16: 1210, tf32: 480, f64: 110 };
 
 function estimateMicros(
   parameters: MmaParameters,
@@ -180,14 +180,14 @@ function estimateMicros(
   const multiplying = (tileM * tileN * tileK) / productsPerCycle[type];
   const sharedTraffic =
     ((threadsOf(parameters) / 32) * (warpM + warpN) + tileM + tileN) * tileK * bytes;
-  const step = multiplying + sharedTraffic / 230;
+  const step = multiplying + sharedTraffic / 256;
   const fitting = Math.floor(device.limits.sharedBytesPerGroup / sharedBytesOf(parameters));
   const costs = {
     step,
-    stepLatency: step + 90 + 220 / (stages - 1),
+    stepLatency: step + 50 + 650 / (stages - 1),
     stepBytes: (tileM + tileN) * tileK * bytes,
-    piece: 3500 + 0.25 * tileM * tileN,
-    partial: 300 + 0.1 * tileM * tileN,
+    piece: 1420 + 0.35 * tileM * tileN,
+    partial: 123 + 0.074 * tileM * tileN,
     occupancy: Math.max(1, Math.min(fitting, occupancyOf(parameters))),
   };
   const packed = inputs.filter((input) => isPacked(input, parameters));

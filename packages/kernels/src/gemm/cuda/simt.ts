@@ -163,21 +163,22 @@ export function estimateSimt(
 ): number {
   const { tileM, tileN, tileK, threadM, threadN, type } = parameters;
   const threads = threadsOf(parameters);
-  const [vectorA = 1, vectorB = 1] = inputsOf(parameters).map((input) =>
-    vectorOf(input, parameters),
-  );
+  const [a, b] = inputsOf(parameters);
+  // An input that runs along k comes in short runs, which waste part of every access.
+  const lineBytes = ({ alongK }: Input): number => (tileK + (alongK ? 6 : 0)) * elementBytes(type);
   const products = (threadM * threadN * tileK * sumBytes(type)) / 4;
   const fragmentLoads = ((threadM + threadN) * tileK * sumBytes(type)) / 16;
-  const copies = ((tileM / vectorA + tileN / vectorB) * tileK) / threads;
-  const warpCycles = products + 1.85 * fragmentLoads + 13 * copies + 7;
-  // The compiler schedules 64 sums better than more, and staging through registers crowds them.
-  const crowding = (threadM * threadN > 64 ? 1.04 : 1) * (parameters.stages > 2 ? 1 : 1.06);
+  const copies =
+    ((tileM / vectorOf(a, parameters) + tileN / vectorOf(b, parameters)) * tileK) / threads;
+  const warpCycles = products + 1.57 * fragmentLoads + 9.6 * copies + 8;
+  // Staging through registers crowds the sums.
+  const crowding = parameters.stages > 2 ? 1 : 1.05;
   const costs = {
     step: (crowding * warpCycles * threads) / 128,
-    stepLatency: warpCycles + (parameters.stages > 2 ? 60 : 780),
-    stepBytes: (tileM + tileN) * tileK * elementBytes(type),
-    piece: 3300 + 0.08 * tileM * tileN,
-    partial: 160 + 0.066 * tileM * tileN,
+    stepLatency: warpCycles + (parameters.stages > 2 ? 38 : 635),
+    stepBytes: tileM * lineBytes(a) + tileN * lineBytes(b),
+    piece: 1170 + 0.136 * tileM * tileN,
+    partial: 170 + 0.054 * tileM * tileN,
     occupancy: occupancyOf(parameters),
   };
   return estimateTiled(scheduleOf(parameters), costs, problem, device);

@@ -34,6 +34,7 @@ export type ThinParameters = Signature & {
 const widths = [1, 2, 4, 8, 16];
 /** Past this, reading the matrix once for each block of vectors costs more than a tile's padding. */
 const widestSide = 48;
+const registersPerUnit = 65536;
 
 function rolesOf(
   parameters: Pick<ThinParameters, "side" | "transA" | "transB">,
@@ -57,12 +58,15 @@ function scheduleOf(parameters: ThinParameters): Schedule {
   return { tileM, tileN, tileK, sharing, fill, combineSteps: 1 / 16 };
 }
 
-function occupancyOf(parameters: ThinParameters): number {
+function registersOf(parameters: ThinParameters): number {
   const { threads, width, loads, vector, type } = parameters;
   const { tileK, owned } = tileOf(parameters);
   const sums = (width * (owned + tileK / threads + 1) * sumBytes(type)) / 4;
-  const registers = sums + 2 * loads * Math.ceil((vector * elementBytes(type)) / 4) + 40;
-  return Math.max(1, Math.floor(((registers > 128 ? 2 : 4) * 128) / threads));
+  return sums + 2 * loads * Math.ceil((vector * elementBytes(type)) / 4) + 40;
+}
+
+function occupancyOf(parameters: ThinParameters): number {
+  return Math.max(1, Math.floor((registersOf(parameters) > 128 ? 256 : 512) / parameters.threads));
 }
 
 function emit(parameters: ThinParameters): KernelCode {
@@ -153,16 +157,18 @@ function estimateMicros(
   const { rows, tileK, owned } = tileOf(parameters);
   const bytes = elementBytes(type);
   // Memory prefers long runs: a narrow strip wastes part of every access.
-  const waste = 1 + 100 / (lanes * vector * bytes);
-  const perThread = loads * (vector * (width + 1) + width + 4) + (7 * width * tileK) / threads + 40;
+  const waste = 1 + 50 / (lanes * vector * bytes);
+  const staging = ((rolesOf(parameters)[1].alongK ? 14.6 : 27) * width * tileK) / threads;
+  const perThread = loads * (vector * (width + 2) + width + 4) + staging + 20;
+  const spilling = 1 + 0.012 * Math.max(0, registersOf(parameters) - registersPerUnit / threads);
   const stepBytes = tileK * bytes * (rows * waste + width);
-  const step = softMaximum(stepBytes / 190, 0.011 * perThread * threads);
+  const step = spilling * softMaximum(stepBytes / 63, 0.0085 * perThread * threads);
   const costs = {
     step,
-    stepLatency: 780 + 0.25 * step,
+    stepLatency: 820 + 0.3 * step,
     stepBytes,
-    piece: 200 + 0.07 * width * owned * threads,
-    partial: 16 + 0.13 * width * rows,
+    piece: 143 + 0.11 * width * owned * threads,
+    partial: 80 + 0.094 * width * rows,
     occupancy: occupancyOf(parameters),
   };
   return estimateTiled(scheduleOf(parameters), costs, problem, device);

@@ -174,21 +174,26 @@ function estimateMicros(
 ): number {
   const { tileM, tileN, clusterM, clusterN, alternate, resident, bulkStore } = parameters;
   const { schedule, stages, clustered } = planOf(parameters);
-  const stepBytes = (tileM / clusterN + tileN / clusterM) * lineBytes;
+  const [a, b] = inputsOf(parameters);
+  // A line that starts within a sector costs the copy engine nearly two.
+  const fetched = (input: Input): number =>
+    lineBytes * (isPacked(input, parameters) || problem[input.leading] % 16 === 0 ? 1 : 1.86);
+  const stepBytes = (tileM / clusterN) * fetched(a) + (tileN / clusterM) * fetched(b);
   // Every byte moved costs power, and so clock speed, even when the products hide it.
-  const moving = 0.1 * (tileM + tileN) + 0.0005 * stepBytes;
-  const storing = 200 + tileM * tileN * (bulkStore ? 0.02 : 0.2);
+  const moving = 0.08 * (tileM + tileN) + 0.00036 * stepBytes;
+  const storing = 450 + tileM * tileN * (bulkStore ? 0.052 : 0.37);
   const costs = {
     step: (tileM / 16) * softMaximum(tileN / 2, 8 + tileN / 3) + moving,
-    stepLatency: 130 + 1000 / (stages - 1),
-    stepBytes,
+    stepLatency: 97 + 1140 / (stages - 1),
+    // The copy engine gets more out of L2 than threads do.
+    stepBytes: 0.69 * stepBytes,
     piece: alternate ? 0.2 * storing : storing,
-    partial: 130 + 0.06 * tileM * tileN,
+    partial: 72 + 0.08 * tileM * tileN,
     occupancy: 1,
   };
-  const packed = inputsOf(parameters).filter((input) => isPacked(input, parameters));
+  const packed = [a, b].filter((input) => isPacked(input, parameters));
   const starting =
-    (resident > 1 ? 0.25 : 0.95) + (clustered ? 0.2 : 0) + (alternate ? storing / 2000 : 0);
+    (resident > 1 ? 0.3 : 0.7) + (clustered ? 0.12 : 0) + (alternate ? storing / 1500 : 0);
   return (
     starting +
     estimateTiled(schedule, costs, problem, device) +
