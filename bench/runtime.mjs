@@ -1,87 +1,107 @@
 // The runtime's cost over a bare WebGPU dispatch, and the size of its bundles.
 // Usage, after a build: node bench/runtime.mjs
-import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { cpus, loadavg } from "node:os";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { loadDawn } from "../packages/gpu-backend/dist/dawn/index.js";
-import { seededRandom } from "../packages/kernels/dist/index.js";
 import { createGemmRuntime } from "../packages/runtime/dist/webgpu-gemm/index.js";
+import { scenarios } from "./runtime-scenarios.mjs";
 
-const storage = 0x80;
-const quantile = (values, share) =>
-  values.toSorted((first, second) => first - second)[Math.floor(share * values.length)];
+const median = (values) => values.toSorted((first, second) => first - second)[values.length >> 1];
 const round = (value) => Number(value.toPrecision(3));
-const range = (length, make) => Array.from({ length }, (_, index) => make(index));
+
+setFlagsFromString("--expose-gc");
+const collectGarbage = runInNewContext("gc");
 
 const adapter = await (await loadDawn()).requestAdapter();
 const device = await adapter.requestDevice();
-const runtime = createGemmRuntime(device);
-const newBuffer = () => device.createBuffer({ size: 2 ** 16, usage: storage });
+const { queue } = device;
 
-/** A model's step: 200 products, each with weights of its own. */
-const [a, c] = [newBuffer(), newBuffer()];
-const weights = range(200, newBuffer);
-const plain = (b, encoder) => runtime.matmul({ m: 1, n: 64, k: 64, a, b, c, encoder });
-const sliced = (b, encoder, offset = 4) =>
-  runtime.matmul({
-    m: 1,
-    n: 16,
-    k: 64,
-    batch: 4,
-    transB: true,
-    ldb: 256,
-    strideB: 64,
-    alpha: 0.125,
-    a: { data: a, offset },
-    b: { data: b, offset: 8 },
-    c: { data: c, offset: 12 },
-    encoder,
+/** A stand-in for a WebGPU object, which notes each use of some methods. */
+function recording(target, methods, uses, changes = {}) {
+  return new Proxy(target, {
+    get(_, name) {
+      const member = changes[name] ?? target[name];
+      if (typeof member !== "function") return member;
+      return (...values) => {
+        if (methods.includes(name)) uses.push([name, ...values]);
+        return member.apply(target, values);
+      };
+    },
   });
+}
 
-/** The same dispatch as the runtime's, with its pipeline and bind group made beforehand. */
-async function bareDispatch(call, b) {
-  const made = [];
-  const note = (...values) => made.push(values);
-  await call(b, { setPipeline: note, setBindGroup: note, dispatchWorkgroups: note });
-  assert.equal(made.length, 3, "a call should be one dispatch");
-  const [[pipeline], [, group], [x, y, z]] = made;
-  return (pass) => {
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, group);
-    pass.dispatchWorkgroups(x, y, z);
+/** Finds the WebGPU calls that a runtime makes for each step in turn. */
+function recorder() {
+  const uses = [];
+  const changes = { queue: recording(queue, ["writeBuffer"], uses) };
+  const makers = ["createBuffer", "createBindGroup"];
+  const runtime = createGemmRuntime(recording(device, makers, uses, changes));
+  const passMethods = ["setPipeline", "setBindGroup", "dispatchWorkgroups"];
+  return (step) => {
+    const pass = device.createCommandEncoder().beginComputePass();
+    const { length: calls } = step(runtime, recording(pass, passMethods, uses));
+    pass.end();
+    return { step, calls, uses: uses.splice(0) };
   };
 }
 
-/** The host's CPU time for each of a step's calls. Nothing is submitted, so the GPU plays no part. */
-function microsPerCall(encode) {
+/** The baseline: the same WebGPU calls, with every argument worked out beforehand. */
+function replay(uses, pass) {
+  for (const use of uses) {
+    if (use[0] === "setPipeline") pass.setPipeline(use[1]);
+    else if (use[0] === "setBindGroup") pass.setBindGroup(use[1], use[2]);
+    else if (use[0] === "dispatchWorkgroups") pass.dispatchWorkgroups(use[1], use[2], use[3]);
+    else if (use[0] === "writeBuffer") queue.writeBuffer(use[1], use[2], use[3]);
+    else device[use[0]](use[1]);
+  }
+}
+
+/** The host's CPU time. The pass is never submitted, so the GPU plays no part. */
+async function microsOf(encode) {
+  queue.submit([]);
+  await queue.onSubmittedWorkDone();
   const pass = device.createCommandEncoder().beginComputePass();
   const start = process.cpuUsage();
-  for (let index = 0; index < weights.length; index++) encode(index, pass);
+  encode(pass);
   const { user, system } = process.cpuUsage(start);
   pass.end();
-  return (user + system) / weights.length;
+  return user + system;
 }
 
-async function race(call, { run = call, rounds = 301 } = {}) {
-  const bare = await Promise.all(weights.map((b) => bareDispatch(call, b)));
-  // The first half of the rounds lets the engine optimise both sides.
-  const samples = range(2 * rounds, () => [
-    microsPerCall((index, pass) => bare[index](pass)),
-    microsPerCall((index, pass) => run(weights[index], pass)),
-  ]).slice(rounds);
-  const at = (share) => {
-    const [bare, ours] = [0, 1].map((side) =>
-      quantile(
-        samples.map((pair) => pair[side]),
-        share,
-      ),
-    );
-    return { bareMicros: round(bare), overheadMicros: round(ours - bare) };
+async function sample(runtime, { step, calls, uses }, isBareFirst) {
+  const sides = { bare: (pass) => replay(uses, pass), ours: (pass) => step(runtime, pass) };
+  const micros = {};
+  for (const side of isBareFirst ? ["bare", "ours"] : ["ours", "bare"]) {
+    micros[side] = (await microsOf(sides[side])) / calls;
+  }
+  const share = (method) => uses.filter(([name]) => name === method).length / calls;
+  return {
+    bareMicros: micros.bare,
+    overheadMicros: micros.ours - micros.bare,
+    bindGroups: share("createBindGroup"),
+    writes: share("writeBuffer"),
   };
-  return { median: at(0.5), tenthPercentile: at(0.1) };
+}
+
+async function race(stepOf, rounds = 400) {
+  const [runtime, record] = [createGemmRuntime(device), recorder()];
+  const samples = [];
+  while (samples.length < rounds) {
+    // Steps are recorded well ahead, so that recording warms the processor's cache for neither side.
+    const batch = Array.from({ length: 20 }, (_, ahead) => record(stepOf(samples.length + ahead)));
+    // Lavapipe maps memory for each bind group, and crashes once 65,000 wait to be collected.
+    collectGarbage();
+    for (const recorded of batch) samples.push(await sample(runtime, recorded, samples.length % 2));
+  }
+  // The first half of the rounds lets the engine optimise both sides.
+  const settled = samples.slice(rounds / 2);
+  const medianOf = (figure) => [figure, round(median(settled.map((sample) => sample[figure])))];
+  return Object.fromEntries(Object.keys(settled[0]).map(medianOf));
 }
 
 async function gzippedBytes(entry) {
@@ -91,27 +111,15 @@ async function gzippedBytes(entry) {
   return gzipSync(outputFiles[0].contents).length;
 }
 
-const random = seededRandom(1);
-const inAnyOrder = (_, pass) => sliced(weights[Math.floor(random() * weights.length)], pass);
-let calls = 0;
-const atNewOffset = (b, pass) => sliced(b, pass, 4 + 4 * (calls++ % 4001));
-function ofNewShape(b, encoder) {
-  const [n, k] = [4 + 4 * (calls % 31), 1 + (calls++ % 127)];
-  return runtime.matmul({ m: 1, n, k, a, b, c, encoder });
-}
+const perCall = {};
+for (const [name, stepOf] of Object.entries(scenarios(device))) perCall[name] = await race(stepOf);
 
 const results = {
   cpu: cpus()[0].model,
   load: round(loadavg()[0]),
   node: process.version,
-  device: runtime.device.name,
-  calls: {
-    repeated: await race(plain),
-    repeatedWithOffsetsAndStrides: await race(sliced),
-    repeatedInAnyOrder: await race(sliced, { run: inAnyOrder }),
-    newOffset: await race(sliced, { run: atNewOffset, rounds: 21 }),
-    newShape: await race(plain, { run: ofNewShape, rounds: 21 }),
-  },
+  device: adapter.info.device,
+  perCall,
   gzippedBytes: {
     webGpuGemm: await gzippedBytes("webgpu-gemm/index.js"),
     everything: await gzippedBytes("index.js"),

@@ -1,6 +1,6 @@
 import { rangeOf } from "@kernelpick/gpu-backend";
 import { loadDawn, openDawnDevice } from "@kernelpick/gpu-backend/dawn";
-import { prepareDispatches, webGpuBuffer, webGpuDevice } from "@kernelpick/gpu-backend/webgpu";
+import { dispatchPreparer, webGpuBuffer, webGpuDevice } from "@kernelpick/gpu-backend/webgpu";
 import { describe, expect, test } from "vitest";
 import { tryOpening } from "./try-opening.js";
 
@@ -56,12 +56,11 @@ describe.skipIf(!device)("WebGPU", () => {
     const program = await borrowed.compile(source);
     const storageToCopy = 0x80 | 0x4;
     const total = rangeOf(webGpuBuffer(gpuDevice.createBuffer({ size: 4, usage: storageToCopy })));
-    const [one, two] = [1, 2].map((digit) =>
-      prepareDispatches(gpuDevice, [append(program, total, digit)]),
-    );
+    const prepare = dispatchPreparer(gpuDevice);
+    const [one, two] = [1, 2].map((digit) => prepare([append(program, total, digit)]));
     const encoder = gpuDevice.createCommandEncoder();
     const pass = encoder.beginComputePass();
-    for (const dispatches of [one, two, one]) dispatches.encode(pass);
+    for (const encode of [one, two, one]) encode(pass);
     pass.end();
     borrowed.dispose();
     gpuDevice.queue.submit([encoder.finish()]);

@@ -28,7 +28,8 @@ type Scope = Record<string, unknown>;
 
 /** Evaluates a kernel's sizes once, so that each call only has to supply its buffers. */
 export function bindKernel(kernel: KernelCode, problem: Problem, device: DeviceInfo): BoundKernel {
-  const scope: Scope = { ...problem, device };
+  // V8 is many times slower to add fields to an object that began as a spread.
+  const scope: Scope = Object.assign({}, problem, { device });
   for (const [name, size] of Object.entries(kernel.derived ?? {})) {
     scope[name] = evaluate(size, scope);
   }

@@ -1,31 +1,28 @@
 import type { Selector } from "@kernelpick/selector";
-import type { Backend } from "./backend/backend.js";
-import { CallCache, keyOf } from "./call-cache.js";
+import type { Backend, Launch } from "./backend/backend.js";
 import { CallError } from "./call-error.js";
 import type { Call } from "./calls.js";
 import type { Given, Operation } from "./operations/operation.js";
-import type { Plan } from "./plan/plan.js";
-import { Planner } from "./plan/planner.js";
+import { type Job, Planner } from "./plan/planner.js";
 import type { Choice, GemmRuntime, Method, RuntimeOptions } from "./runtime.js";
 import { type Needs, Workspace } from "./workspace.js";
 
-/** A call on buffers that has been made before, and has only to be launched. */
-type Repeat = (encoder: Call["encoder"]) => Promise<Choice>;
-
-/** Runs calls in order, and remembers all that a repeated one needs. */
+/** Runs calls in order, each once the programs and buffers that it needs exist. */
 export class Engine<Name extends string> {
   readonly #backend: Backend;
   readonly #planners: ReadonlyMap<string, Planner>;
-  readonly #repeats = new CallCache<Repeat>();
   readonly #workspace: Workspace;
+  /** The jobs that have only to be launched, until the workspace replaces one of its buffers. */
+  #launches = new WeakMap<Job, Launch>();
   /** Settles when every call that waits for a program or a buffer has had its turn. */
   #line: Promise<unknown> | undefined;
-  #selector: Selector | undefined;
   #isDisposed = false;
 
   constructor(backend: Backend, options: RuntimeOptions, operations: Record<Name, Operation>) {
     this.#backend = backend;
-    this.#workspace = new Workspace(backend, () => this.#repeats.clear());
+    this.#workspace = new Workspace(backend, () => {
+      this.#launches = new WeakMap();
+    });
     this.#planners = new Map(
       Object.entries<Operation>(operations).map(([name, of]) => [name, new Planner(of, backend)]),
     );
@@ -35,9 +32,7 @@ export class Engine<Name extends string> {
   method<Taken extends Call, Output extends string>(name: Name): Method<Taken, Output> {
     const run = (call: Given & Call): Promise<Choice> => {
       try {
-        const repeat = this.#repeats.get(name, call);
-        if (repeat && !this.#line) return repeat(call.encoder);
-        return this.#runAfresh(name, call, { isKnown: repeat !== undefined });
+        return this.#run(this.#plannerOf(name).jobFor(call), call.encoder);
       } catch (error) {
         return Promise.reject(error);
       }
@@ -56,35 +51,34 @@ export class Engine<Name extends string> {
     };
   }
 
-  #runAfresh(name: string, call: Given & Call, { isKnown }: { isKnown: boolean }): Promise<Choice> {
-    const { encoder } = call;
-    const plan = this.#plannerOf(name).plan(call, { isRehearsal: false });
+  #run(job: Job, encoder: Call["encoder"]): Promise<Choice> {
+    const launch = this.#launches.get(job);
+    if (launch && !this.#line) return launch(encoder);
+    const { plan, homes } = job;
     const [array] = plan.arrays;
     if (array && encoder) {
       throw new CallError(`operand ${array.label} must be a GPUBuffer, as there is an encoder`);
     }
-    const [key, selector] = [keyOf(name, call), this.#selector];
-    return this.#whenStocked(plan.needs, () => {
-      if (array) return plan.runOnArrays(this.#workspace);
-      const repeat = this.#repeatOf(plan);
-      // The selector may have been replaced while this call waited.
-      if (!isKnown && selector === this.#selector) this.#repeats.set(key, repeat);
-      return repeat(encoder);
-    });
+    return this.#whenStocked(plan.needs, () =>
+      array ? plan.runOnArrays(homes, this.#workspace) : this.#launchOf(job)(encoder),
+    );
   }
 
-  #repeatOf(plan: Plan): Repeat {
-    const launch = this.#backend.prepare(plan.commands(this.#workspace));
-    const outcome = Promise.resolve(plan.choice);
-    return (encoder) => launch(encoder)?.then(() => outcome) ?? outcome;
+  #launchOf(job: Job): Launch {
+    const { plan, homes } = job;
+    const launch =
+      this.#launches.get(job) ??
+      this.#backend.prepare(plan.commands(homes, this.#workspace), plan.outcome);
+    this.#launches.set(job, launch);
+    return launch;
   }
 
   async #warmUp(name: string, call: Given): Promise<Choice> {
-    const { needs, choice } = this.#plannerOf(name).plan(call, { isRehearsal: true });
+    const { needs, outcome } = this.#plannerOf(name).rehearse(call);
     await this.#workspace.compile(needs);
-    if (!this.#isDisposed) return this.#whenStocked(needs, async () => choice);
+    if (!this.#isDisposed) return this.#whenStocked(needs, () => outcome);
     this.#dispose();
-    return choice;
+    return outcome;
   }
 
   /** Acts at once on a `GPUDevice`. Elsewhere calls wait in line, while compiling side by side. */
@@ -118,17 +112,13 @@ export class Engine<Name extends string> {
     if (selector && (selector.format !== "kernelpick-selector" || selector.version !== 1)) {
       throw new CallError("the selector must be the parsed content of a selector file, version 1");
     }
-    this.#selector = selector;
-    this.#repeats.clear();
-    for (const { chooser } of this.#planners.values()) chooser.useSelector(selector);
+    for (const planner of this.#planners.values()) planner.useSelector(selector);
   }
 
   #dispose(): void {
     this.#isDisposed = true;
-    const free = (): void => {
-      this.#repeats.clear();
-      this.#workspace.dispose();
-    };
+    this.#useSelector(undefined);
+    const free = (): void => this.#workspace.dispose();
     if (this.#line) void this.#line.then(free, free);
     else free();
   }

@@ -104,6 +104,14 @@ test("a new selector applies to calls that were made before", async () => {
   expect((await runtime.gemm({ ...sizes, a, b, c })).kernel).toBe(tuned.name);
 });
 
+test("a known call that must wait its turn is not planned again", async () => {
+  const own = await openWasmDevice();
+  const [a, b, c] = await Promise.all([1, 2, 3].map(() => own.allocate(4 * 576)));
+  const [runtime, run] = [createRuntime(own), vi.spyOn(own, "run")];
+  await Promise.all([1, 2].map(() => runtime.gemm({ ...sizes, a, b, c })));
+  expect(run.mock.calls[1][0]).toBe(run.mock.calls[0][0]);
+});
+
 test("warming up runs nothing, and leaves nothing to compile or allocate", async () => {
   const own = await openWasmDevice();
   const [a, b, c] = await Promise.all([1, 2, 3].map(() => own.allocate(4 * 576)));

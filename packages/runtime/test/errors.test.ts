@@ -44,6 +44,13 @@ test("a refused call writes nothing, and the next one runs", async () => {
   expect([...c]).toEqual([0, 0, 0, 0, 0, 0]);
 });
 
+test("a misspelt offset is refused even after the same call without it", async () => {
+  const [b, c] = await Promise.all([device.allocate(48), device.allocate(24)]);
+  await runtime.matmul({ ...good, a: { data: buffer }, b, c });
+  const misspelt = runtime.matmul({ ...good, a: { data: buffer, ofset: 1 }, b, c });
+  await expect(misspelt).rejects.toThrow("has no ofset");
+});
+
 test("two outputs may not overlap", async () => {
   const outputs = { values: buffer, indices: { data: buffer, offset: 1 } };
   await expect(runtime.topk({ n: 8, k: 2, input: good.a, ...outputs })).rejects.toThrow(

@@ -73,6 +73,33 @@ describeEachDevice(["webgpu"], ({ info: offered }) => {
     expect(await download(c)).toEqual(multiply({ ...sizes, beta: 1 }, right, left, twice));
   });
 
+  test("an encoder keeps its parameters, however many others are encoded and submitted first", async () => {
+    const [a, b, c] = [upload([1]), upload([1]), upload(zeros(700))];
+    const recorded = zeros(700).map((_, offset) => {
+      const encoder = device.createCommandEncoder();
+      const result = { data: c, offset };
+      void runtime.matmul({ m: 1, n: 1, k: 1, alpha: offset + 1, a, b, c: result, encoder });
+      return encoder.finish();
+    });
+    for (const commands of recorded.toReversed()) device.queue.submit([commands]);
+    expect(await download(c)).toEqual(recorded.map((_, offset) => offset + 1));
+  });
+
+  test("a known shape needs only a bind group for other buffers, or for a cache's next row", async () => {
+    const [a, b, c, other] = [upload(left), upload(right), upload(zeros(256)), upload(left)];
+    const at = (offset: number) => ({ ...sizes, a, b, c: { data: c, offset } });
+    const first = await runtime.matmul(at(4));
+    const spies = [vi.spyOn(device, "createBuffer"), vi.spyOn(device.queue, "writeBuffer")];
+    const bind = vi.spyOn(device, "createBindGroup");
+    expect(await runtime.matmul(at(68))).toBe(first);
+    expect(await runtime.matmul({ ...at(132), b: other })).toBe(first);
+    for (const spy of spies) expect(spy).not.toHaveBeenCalled();
+    expect(bind).toHaveBeenCalledTimes(2);
+    const result = await download(c);
+    expect(result.slice(68, 100)).toEqual(multiply(sizes, left, right));
+    expect(result.slice(132, 164)).toEqual(multiply(sizes, left, left));
+  });
+
   test("a KV cache is filled, read and ranked within the caller's pass", async () => {
     const [width, steps] = [12, 5];
     const [tokens, weights, cache] = [upload(left), upload(right), upload(zeros(width * steps))];

@@ -88,6 +88,47 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     expect(await download(data)).toEqual(multiply(at(1), values, values, first));
   });
 
+  test("a call does not depend on those before it, wherever their operands lay", async () => {
+    const operand = fc.tuple(fc.nat(3), fc.constantFrom(0, 4, 64, 68));
+    const calls = fc.tuple(operand, operand, operand, fc.constantFrom(1, -1));
+    const contents = [1, 2, 3, 4].map((seed) => integers(100, seed));
+    const buffers = await Promise.all(contents.slice(1).map((values) => upload(values)));
+    const check = fc.asyncProperty(
+      calls,
+      async ([[a, offsetA], [b, offsetB], [c, offsetC], alpha]) => {
+        const memories = [encode("f32", contents[0]), ...buffers];
+        for (const [at, buffer] of buffers.entries()) {
+          device.write(rangeOf(buffer), encode("f32", contents[at + 1]));
+        }
+        const fields = { m: 4, n: 4, k: 4, alpha };
+        await runtime.matmul({
+          ...fields,
+          a: { data: memories[a], offset: offsetA },
+          b: { data: memories[b], offset: offsetB },
+          c: { data: memories[c], offset: offsetC },
+        });
+        const result = c === 0 ? decode("f32", memories[0]) : await download(memories[c]);
+        const placed = { ...fields, offsetA, offsetB, offsetC };
+        expect(result).toEqual(multiply(placed, contents[a], contents[b], contents[c]));
+      },
+    );
+    await fc.assert(check, { numRuns: 200 });
+  });
+
+  test("a known call may wait behind one that outgrows its scratch memory", async () => {
+    const fresh = createRuntime(device);
+    const [values, other] = [integers(64, 1), integers(64, 2)];
+    const [small, large, b] = await Promise.all([values, values, other].map((of) => upload(of)));
+    const inPlace = (data: DeviceBuffer, m: number) =>
+      fresh.matmul({ m, n: 4, k: 4, a: data, b, c: data });
+    await inPlace(small, 4);
+    await Promise.all([inPlace(small, 4), inPlace(large, 16), inPlace(small, 4)]);
+    const once = (from: number[]) => multiply({ m: 4, n: 4, k: 4 }, from, other, from);
+    expect(await download(small)).toEqual(once(once(once(values))));
+    expect(await download(large)).toEqual(multiply({ m: 16, n: 4, k: 4 }, values, other));
+    fresh.dispose();
+  });
+
   test("an array keeps its gaps, and its NaNs stay out of a result with beta 0", async () => {
     const [a, b] = [integers(85, 1), integers(95, 2)];
     const fields = { m: 17, n: 19, k: 5, ldc: 21 };

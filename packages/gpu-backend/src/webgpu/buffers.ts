@@ -11,6 +11,9 @@ export const usage = {
   queryResolve: 0x200,
 } as const;
 
+/** The coarsest alignment that WebGPU may ask of a binding. */
+export const bindingAlignment = 256;
+
 export function roundUp(bytes: number, multiple: number): number {
   return Math.ceil(bytes / multiple) * multiple;
 }

@@ -1,21 +1,21 @@
 import { readMapped, usage } from "./buffers.js";
-import type { PreparedDispatches } from "./dispatches.js";
+import type { Encode } from "./dispatches.js";
 
 /** Times dispatches, one measurement at a time. */
 export interface Clock {
-  measureMicros(dispatches: PreparedDispatches): Promise<number>;
+  measureMicros(encode: Encode): Promise<number>;
   dispose(): void;
 }
 
 /** An encoder that holds the dispatches as one pass. */
 export function encodePass(
   device: GPUDevice,
-  dispatches: PreparedDispatches,
+  encode: Encode,
   descriptor: GPUComputePassDescriptor = {},
 ): GPUCommandEncoder {
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass(descriptor);
-  dispatches.encode(pass);
+  encode(pass);
   pass.end();
   return encoder;
 }
@@ -31,8 +31,8 @@ function timestampClock(device: GPUDevice): Clock {
   const staging = device.createBuffer({ size, usage: usage.mapRead | usage.copyTarget });
   const timestampWrites = { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 };
   return {
-    async measureMicros(dispatches: PreparedDispatches): Promise<number> {
-      const encoder = encodePass(device, dispatches, { timestampWrites });
+    async measureMicros(encode: Encode): Promise<number> {
+      const encoder = encodePass(device, encode, { timestampWrites });
       encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
       encoder.copyBufferToBuffer(resolved, 0, staging, 0, size);
       device.queue.submit([encoder.finish()]);
@@ -48,8 +48,8 @@ function timestampClock(device: GPUDevice): Clock {
 /** Leaves out encoding, but counts the trip to the device and any work still queued there. */
 function wallClock(device: GPUDevice): Clock {
   return {
-    async measureMicros(dispatches: PreparedDispatches): Promise<number> {
-      const commands = encodePass(device, dispatches).finish();
+    async measureMicros(encode: Encode): Promise<number> {
+      const commands = encodePass(device, encode).finish();
       const start = performance.now();
       device.queue.submit([commands]);
       await device.queue.onSubmittedWorkDone();

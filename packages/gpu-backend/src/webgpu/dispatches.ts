@@ -1,90 +1,91 @@
-import type { Argument, BufferRange, Dispatch } from "../device.js";
-import { DeviceError } from "../device-error.js";
-import { gpuBufferOf, roundUp, usage } from "./buffers.js";
+import type { BufferRange, Dispatch } from "../device.js";
+import { bindingAlignment, gpuBufferOf, roundUp, usage } from "./buffers.js";
 import { entryPointOf } from "./program.js";
+import { ScalarArena, scalarWords } from "./scalar-arena.js";
 
-/** Dispatches with their bind groups made and their scalars on the device. */
-export interface PreparedDispatches {
-  /** Adds the dispatches to a pass, which may be anyone's. It can be called any number of times. */
-  encode(pass: GPUComputePassEncoder): void;
-  /** Frees the scalars. Call it after the last pass has been submitted. */
-  dispose(): void;
+/** Adds dispatches to a pass, which may be anyone's. It can be called any number of times. */
+export type Encode = (pass: GPUComputePassEncoder) => void;
+
+/** Where dispatches get the memory that they bind besides their ranges. */
+interface Supply {
+  createBuffer(size: number, usage: number): GPUBuffer;
+  uniform(words: readonly number[]): GPUBufferBinding;
 }
 
-/** The coarsest alignment that WebGPU may ask of a binding. */
-const bindingAlignment = 256;
+/** More than the distinct launches in one step of a model. */
+const uniformsKept = 256;
 
-/** Readies dispatches for encoding. Each keeps scalars of its own, however many share a pass. */
-export function prepareDispatches(
+/**
+ * Makes a function that readies dispatches for the caller's own passes. Each keeps its scalars
+ * however many share a pass, and whenever that is submitted; the garbage collector frees them.
+ */
+export function dispatchPreparer(device: GPUDevice): (dispatches: readonly Dispatch[]) => Encode {
+  const createBuffer = (size: number, usage: number): GPUBuffer =>
+    device.createBuffer({ size, usage });
+  const arena = new ScalarArena(device, createBuffer);
+  // The layers of a model differ in their buffers alone, so they can share their scalars.
+  const uniforms = new Map<string, GPUBufferBinding>();
+  const uniform = (words: readonly number[]): GPUBufferBinding => {
+    const key = words.join();
+    const known = uniforms.get(key);
+    if (known) return known;
+    if (uniforms.size >= uniformsKept) uniforms.clear();
+    const binding = arena.add(words);
+    uniforms.set(key, binding);
+    return binding;
+  };
+  return (dispatches) => prepare(device, dispatches, { createBuffer, uniform });
+}
+
+/** Readies dispatches with memory of their own, to be disposed of after the last submission. */
+export function prepareOwned(
   device: GPUDevice,
   dispatches: readonly Dispatch[],
-): PreparedDispatches {
+): { encode: Encode; dispose(): void } {
   const owned: GPUBuffer[] = [];
-  const create = (size: number, flags: number): GPUBuffer => {
-    const buffer = device.createBuffer({ size, usage: flags });
+  const createBuffer = (size: number, usage: number): GPUBuffer => {
+    const buffer = device.createBuffer({ size, usage });
     owned.push(buffer);
     return buffer;
   };
-  const bindRange = (range: BufferRange): GPUBufferBinding =>
-    // An empty binding is invalid, but an empty operand is not.
-    range.bytes === 0
-      ? { buffer: create(bindingAlignment, usage.storage) }
-      : { buffer: gpuBufferOf(range), offset: range.offset, size: roundUp(range.bytes, 4) };
-
-  const { data, slots } = packScalars(dispatches);
-  const uniforms = create(data.byteLength, usage.uniform | usage.copyTarget);
-  device.queue.writeBuffer(uniforms, 0, data);
-
-  const steps = dispatches.map((dispatch, index) => {
-    const { pipeline, layout } = entryPointOf(dispatch);
-    const resources = dispatch.arguments
-      .filter((one) => "range" in one)
-      .map(({ range }) => bindRange(range));
-    const slot = slots[index];
-    if (slot?.size) resources.push({ buffer: uniforms, ...slot });
-    const entries = resources.map((resource, binding) => ({ binding, resource }));
-    const group = entries.length > 0 && device.createBindGroup({ layout: layout(), entries });
-    return { pipeline, group, grid: dispatch.grid };
-  });
-
+  const arena = new ScalarArena(device, createBuffer);
   return {
-    encode(pass: GPUComputePassEncoder): void {
-      for (const { pipeline, group, grid } of steps) {
-        pass.setPipeline(pipeline);
-        if (group) pass.setBindGroup(0, group);
-        pass.dispatchWorkgroups(...grid);
-      }
-    },
+    encode: prepare(device, dispatches, { createBuffer, uniform: (words) => arena.add(words) }),
     dispose(): void {
       for (const buffer of owned) buffer.destroy();
     },
   };
 }
 
-/** Lays out every dispatch's scalars as a uniform struct, in one block of memory. */
-function packScalars(dispatches: readonly Dispatch[]): {
-  data: ArrayBuffer;
-  slots: { offset: number; size: number }[];
-} {
-  let end = 0;
-  const structs = dispatches.map((dispatch) => {
-    const scalars = dispatch.arguments.filter((argument) => !("range" in argument));
-    const offset = end;
-    end += roundUp(4 * scalars.length, bindingAlignment);
-    return { scalars, slot: { offset, size: roundUp(4 * scalars.length, 16) } };
+function prepare(device: GPUDevice, dispatches: readonly Dispatch[], supply: Supply): Encode {
+  const steps = dispatches.map((dispatch) => {
+    const { pipeline, layout } = entryPointOf(dispatch);
+    const entries = resourcesOf(dispatch, supply).map((resource, binding) => ({
+      binding,
+      resource,
+    }));
+    const group = entries.length > 0 && device.createBindGroup({ layout: layout(), entries });
+    const [x, y, z] = dispatch.grid;
+    return { pipeline, group, x, y, z };
   });
-  const view = new DataView(new ArrayBuffer(end));
-  for (const { scalars, slot } of structs) {
-    for (const [index, scalar] of scalars.entries())
-      setScalar(view, slot.offset + 4 * index, scalar);
-  }
-  return { data: view.buffer, slots: structs.map(({ slot }) => slot) };
+  return (pass) => {
+    for (const { pipeline, group, x, y, z } of steps) {
+      pass.setPipeline(pipeline);
+      if (group) pass.setBindGroup(0, group);
+      pass.dispatchWorkgroups(x, y, z);
+    }
+  };
 }
 
-function setScalar(view: DataView, offset: number, argument: Argument): void {
-  if (!("scalar" in argument)) throw new DeviceError("launch-failed", "tensor maps need CUDA");
-  const { scalar, value } = argument;
-  if (scalar === "f32") view.setFloat32(offset, value, true);
-  else if (scalar === "i32" || scalar === "u32") view.setUint32(offset, value, true);
-  else throw new DeviceError("launch-failed", `WGSL has no ${scalar} scalars`);
+function resourcesOf({ arguments: given }: Dispatch, supply: Supply): GPUBufferBinding[] {
+  const resources = given.filter((one) => "range" in one).map(({ range }) => bind(range, supply));
+  const words = scalarWords(given);
+  if (words.length > 0) resources.push(supply.uniform(words));
+  return resources;
+}
+
+function bind(range: BufferRange, supply: Supply): GPUBufferBinding {
+  // An empty binding is invalid, but an empty operand is not.
+  if (range.bytes === 0) return { buffer: supply.createBuffer(bindingAlignment, usage.storage) };
+  return { buffer: gpuBufferOf(range), offset: range.offset, size: roundUp(range.bytes, 4) };
 }

@@ -13,7 +13,7 @@ import { checkFits, checkSize } from "../range-checks.js";
 import { gpuBufferOf, readMapped, roundUp, usage, WebGpuBuffer } from "./buffers.js";
 import { bestClock, encodePass } from "./clocks.js";
 import { describeDevice } from "./describe.js";
-import { prepareDispatches } from "./dispatches.js";
+import { prepareOwned } from "./dispatches.js";
 import { FaultMonitor } from "./faults.js";
 import { compileProgram } from "./program.js";
 import { WordWriter } from "./word-writer.js";
@@ -104,8 +104,8 @@ export class WebGpuDevice implements Device {
 
   run(commands: readonly Command[]): Promise<void> {
     return this.#faults.perform(async () => {
-      const dispatches = prepareDispatches(this.#device, commands.map(asDispatch));
-      this.#device.queue.submit([encodePass(this.#device, dispatches).finish()]);
+      const dispatches = prepareOwned(this.#device, commands.map(asDispatch));
+      this.#device.queue.submit([encodePass(this.#device, dispatches.encode).finish()]);
       dispatches.dispose();
       await this.#device.queue.onSubmittedWorkDone();
     });
@@ -113,11 +113,11 @@ export class WebGpuDevice implements Device {
 
   record(commands: readonly Command[]): Promise<Recording> {
     return this.#faults.perform(async () => {
-      const dispatches = prepareDispatches(this.#device, commands.map(asDispatch));
+      const dispatches = prepareOwned(this.#device, commands.map(asDispatch));
       const clock = bestClock(this.#device);
       return {
         measureMicros: (): Promise<number> =>
-          this.#faults.perform(() => clock.measureMicros(dispatches)),
+          this.#faults.perform(() => clock.measureMicros(dispatches.encode)),
         dispose(): void {
           dispatches.dispose();
           clock.dispose();

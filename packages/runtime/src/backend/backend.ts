@@ -1,8 +1,9 @@
 import type { Command, Device, DeviceBuffer, Program } from "@kernelpick/gpu-backend";
 import type { Call } from "../calls.js";
+import type { Choice } from "../runtime.js";
 
-/** Starts a call's commands. It gives nothing where there is nothing to wait for. */
-export type Launch = (encoder: Call["encoder"]) => Promise<void> | undefined;
+/** Starts a call's commands, and gives what the call returns. */
+export type Launch = (encoder: Call["encoder"]) => Promise<Choice>;
 
 /** Makes resources without waiting, so that a call never falls behind its caller's own commands. */
 export interface Immediate {
@@ -17,5 +18,5 @@ export interface Backend {
   /** The caller's buffer, or what is wrong with it. */
   bufferOf(data: object): DeviceBuffer | string;
   /** Readies commands to be launched any number of times. */
-  prepare(commands: readonly Command[]): Launch;
+  prepare(commands: readonly Command[], outcome: Promise<Choice>): Launch;
 }

@@ -10,9 +10,9 @@ export function onDevice(device: Device): Backend {
     device,
     bufferOf: (data) =>
       isOurs(data) ? data : `is neither a typed array nor a buffer of this ${backend} device`,
-    prepare: (commands) => (encoder) => {
+    prepare: (commands, outcome) => (encoder) => {
       if (encoder) throw new CallError("an encoder needs a runtime that was made on its GPUDevice");
-      return device.run(commands);
+      return device.run(commands).then(() => outcome);
     },
   };
 }

@@ -1,10 +1,12 @@
 import type { Command, DeviceBuffer, Dispatch } from "@kernelpick/gpu-backend";
 import {
   compileNow,
-  prepareDispatches,
+  dispatchPreparer,
+  type Encode,
   webGpuBuffer,
   webGpuDevice,
 } from "@kernelpick/gpu-backend/webgpu";
+import type { Choice } from "../runtime.js";
 import type { Backend, Launch } from "./backend.js";
 
 /** WebGPU's `GPUBufferUsage` flags, which are a global in browsers only. */
@@ -14,6 +16,7 @@ export function onWebGpu(gpuDevice: GPUDevice): Backend {
   // One wrapper for each buffer, so that operands which share a buffer are seen to.
   const wrappers = new WeakMap<GPUBuffer, DeviceBuffer>();
   const flags = usage.storage | usage.copySource | usage.copyTarget;
+  const prepare = dispatchPreparer(gpuDevice);
   return {
     device: webGpuDevice(gpuDevice),
     immediate: {
@@ -22,14 +25,24 @@ export function onWebGpu(gpuDevice: GPUDevice): Backend {
     },
     bufferOf(data: object): DeviceBuffer | string {
       if (!isGpuBuffer(data)) return "is neither a typed array nor a GPUBuffer";
+      // A buffer that passed once always will: one for storage can be mapped at its creation only.
+      const known = wrappers.get(data);
+      if (known) return known;
       if (!(data.usage & usage.storage)) return "needs the usage GPUBufferUsage.STORAGE";
       if (data.size % 4 !== 0) return `has ${data.size} bytes, and WebGPU binds multiples of 4`;
       if (data.mapState !== "unmapped") return "is mapped; unmap it first";
-      const buffer = wrappers.get(data) ?? webGpuBuffer(data);
+      const buffer = webGpuBuffer(data);
       wrappers.set(data, buffer);
       return buffer;
     },
-    prepare: (commands) => prepare(gpuDevice, commands),
+    prepare(commands: readonly Command[], outcome: Promise<Choice>): Launch {
+      const encode = prepare(commands.filter(isDispatch));
+      return (encoder) => {
+        if (encoder && "dispatchWorkgroups" in encoder) encode(encoder);
+        else encodeInNewPass(gpuDevice, encode, encoder);
+        return outcome;
+      };
+    },
   };
 }
 
@@ -37,17 +50,14 @@ function isGpuBuffer(data: object): data is GPUBuffer {
   return "mapState" in data;
 }
 
-/** The scalars are left to the garbage collector, as an encoder may hold them for any time. */
-function prepare(gpuDevice: GPUDevice, commands: readonly Command[]): Launch {
-  const dispatches = commands.filter((command): command is Dispatch => "program" in command);
-  const prepared = prepareDispatches(gpuDevice, dispatches);
-  return (given) => {
-    if (given && "dispatchWorkgroups" in given) return void prepared.encode(given);
-    const encoder = given ?? gpuDevice.createCommandEncoder();
-    const pass = encoder.beginComputePass();
-    prepared.encode(pass);
-    pass.end();
-    if (!given) gpuDevice.queue.submit([encoder.finish()]);
-    return undefined;
-  };
+function isDispatch(command: Command): command is Dispatch {
+  return "program" in command;
+}
+
+function encodeInNewPass(gpuDevice: GPUDevice, encode: Encode, given?: GPUCommandEncoder): void {
+  const encoder = given ?? gpuDevice.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  encode(pass);
+  pass.end();
+  if (!given) gpuDevice.queue.submit([encoder.finish()]);
 }

@@ -26,7 +26,7 @@ export class Catalog {
   }
 
   applies(kernel: Kernel, problem: Problem): boolean {
-    return holds(kernel.predicate, { ...problem, device: this.#device });
+    return holds(kernel.predicate, { device: this.#device, ...problem });
   }
 
   /** The kernel that a selector lists, or why it cannot run the problem. */

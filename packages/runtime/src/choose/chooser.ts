@@ -4,7 +4,6 @@ import { formatProblem, type Problem } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
 import { CallError } from "../call-error.js";
 import { type Shipped, selectorOf } from "../defaults/portfolio.js";
-import { Recent } from "../recent.js";
 import type { Choice } from "../runtime.js";
 import { Catalog } from "./catalog.js";
 
@@ -24,8 +23,6 @@ interface Question {
   defaults(): readonly KernelChoice[];
 }
 
-const problemsKept = 2048;
-
 /**
  * A built-in tree has met few shapes, and far from them may name a kernel that is right but
  * hopeless. One that is estimated to take this many times as long as the untuned choice is not used.
@@ -37,7 +34,6 @@ export class Chooser {
   readonly catalog: Catalog;
   readonly #shipped: Shipped;
   readonly #device: DeviceInfo;
-  readonly #chosen = new Recent<string, Chosen>(problemsKept);
   #builtIn: Selector | undefined;
   #selector: Selector | undefined;
 
@@ -49,13 +45,9 @@ export class Chooser {
 
   useSelector(selector: Selector | undefined): void {
     this.#selector = selector;
-    this.#chosen.clear();
   }
 
   choose(problem: Problem): Chosen {
-    const key = formatProblem(problem);
-    const known = this.#chosen.get(key);
-    if (known) return known;
     this.#refuseIfNeeded(problem);
     // Asking about the device is slow. Only a huge operand can be refused although a kernel applies.
     if (this.#isHuge(problem)) this.#refuseIfNeeded(problem, this.#device);
@@ -65,7 +57,8 @@ export class Chooser {
       this.#answer(problem, selector, notes);
       return notes.join("\n");
     };
-    return this.#chosen.set(key, { ...this.#answer(problem, selector), key, explain });
+    const { kernel, via } = this.#answer(problem, selector);
+    return { kernel, via, key: formatProblem(problem), explain };
   }
 
   #answer(problem: Problem, selector: Selector | undefined, notes?: string[]): Answer {

@@ -10,7 +10,10 @@ const shifting: Operation["shifting"] = {
   operands: ({ typeA }) => (typeA === "q4" ? ["b", "c"] : ["a", "b", "c"]),
   shift({ choice, problem }, { a: offsetA = 0, b: offsetB = 0, c: offsetC = 0 }) {
     const offsets = { offsetA, offsetB, offsetC };
-    return { choice: withOffsets(choice, offsets), problem: { ...problem, ...offsets } };
+    return {
+      choice: withOffsets(choice, offsets),
+      problem: { offsetA, offsetB, offsetC, ...problem },
+    };
   },
 };
 
@@ -38,7 +41,7 @@ function productOf(order: string, fields: Fields, { bias, zeroPoints }: Given): 
   if (fields.order !== undefined) {
     throw new CallError("a call has no order: matmul is row-major, and gemm is column-major");
   }
-  return gemm({ ...fields, order, bias: Boolean(bias), zeroPoints: Boolean(zeroPoints) });
+  return gemm({ bias: Boolean(bias), zeroPoints: Boolean(zeroPoints), ...fields, order });
 }
 
 function countWritten({ m, n, batch }: Problem): number {

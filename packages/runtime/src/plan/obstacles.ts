@@ -2,7 +2,8 @@
 import type { Backend, BufferRange } from "@kernelpick/gpu-backend";
 import { bindingAlignment } from "../backend/mover.js";
 import { CallError } from "../call-error.js";
-import type { Place } from "./places.js";
+import type { Home } from "./homes.js";
+import type { Place } from "./shape.js";
 
 /** CUDA kernels move vectors of up to 32 bytes. WebAssembly loads from anywhere. */
 const alignments: Readonly<Record<Backend, number>> = {
@@ -12,10 +13,10 @@ const alignments: Readonly<Record<Backend, number>> = {
 };
 
 /** An operand in one of the caller's buffers. */
-export type Resident = Place & { readonly range: BufferRange };
+type Resident = Home & { readonly range: BufferRange };
 
-export function isResident(place: Place): place is Resident {
-  return place.range !== undefined && place.bytes > 0;
+export function isResident(home: Home): home is Resident {
+  return home.range !== undefined && home.place.bytes > 0;
 }
 
 /** A CUDA buffer may be any part of any allocation, so it is known by its address. */
@@ -28,8 +29,9 @@ function overlap({ range: one }: Resident, { range: other }: Resident): boolean 
   return startOf(one) < startOf(other) + other.bytes && startOf(other) < startOf(one) + one.bytes;
 }
 
-export function isMisaligned({ range }: Resident, backend: Backend): boolean {
-  return startOf(range) % alignments[backend] !== 0;
+/** How far a range starts past the last byte where a kernel's argument may. */
+export function leadBytes(range: BufferRange, backend: Backend): number {
+  return startOf(range) % alignments[backend];
 }
 
 /**
@@ -37,38 +39,37 @@ export function isMisaligned({ range }: Resident, backend: Backend): boolean {
  * any offset.
  */
 export function obstructed(
-  residents: readonly Resident[],
+  homes: readonly Home[],
   backend: Backend,
   shiftable: readonly string[],
-): Set<Place> {
-  const outputs = residents.filter(({ access }) => access !== "read");
+): Place[] {
+  const residents = homes.filter(isResident);
+  const outputs = residents.filter(({ place }) => place.access !== "read");
   const [first, second] = outputs;
   if (first && second && overlap(first, second)) {
-    throw new CallError(
-      `operands ${first.label} and ${second.label} overlap, and both are written`,
-    );
+    const labels = `${first.place.label} and ${second.place.label}`;
+    throw new CallError(`operands ${labels} overlap, and both are written`);
   }
 
   // WGSL stores whole words, so an output that ends within one could spoil its neighbour.
-  const isRagged = ({ access, bytes }: Resident): boolean =>
+  const isRagged = ({ access, bytes }: Place): boolean =>
     backend === "webgpu" && access !== "read" && bytes % 4 !== 0;
-  const copied = new Set<Place>(
-    residents.filter(
-      (place) =>
-        !shiftable.includes(place.name) && (isMisaligned(place, backend) || isRagged(place)),
-    ),
+  const copied = residents.filter(
+    ({ place, range }) =>
+      !shiftable.includes(place.name) && (leadBytes(range, backend) > 0 || isRagged(place)),
   );
 
   // WebGPU refuses to read and write one buffer in a dispatch, even in parts that lie apart.
   const clash = (one: Resident, other: Resident): boolean =>
     backend === "webgpu" ? one.range.buffer === other.range.buffer : overlap(one, other);
-  for (const output of outputs.filter((place) => !copied.has(place))) {
+  for (const output of outputs) {
+    if (copied.includes(output)) continue;
     const inputs = residents.filter(
-      (place) => place.access === "read" && !copied.has(place) && clash(place, output),
+      (input) => input.place.access === "read" && clash(input, output) && !copied.includes(input),
     );
-    const inputBytes = inputs.reduce((sum, { bytes }) => sum + bytes, 0);
-    const cheaper = inputBytes <= (output.isLive ? 2 : 1) * output.bytes ? inputs : [output];
-    for (const place of cheaper) copied.add(place);
+    const inputBytes = inputs.reduce((sum, { place }) => sum + place.bytes, 0);
+    const { isLive, bytes } = output.place;
+    copied.push(...(inputBytes <= (isLive ? 2 : 1) * bytes ? inputs : [output]));
   }
-  return copied;
+  return copied.map(({ place }) => place);
 }

@@ -1,111 +1,100 @@
-import type { Backend as BackendName } from "@kernelpick/gpu-backend";
-import { bindKernel, type Kernel, storageBytes } from "@kernelpick/kernels";
-import type { Fields, Problem } from "@kernelpick/problem-key";
+import type { Selector } from "@kernelpick/selector";
 import type { Backend } from "../backend/backend.js";
-import { bindingAlignment } from "../backend/mover.js";
-import { CallError } from "../call-error.js";
+import { Key } from "../cache/key.js";
+import { Recent } from "../cache/recent.js";
 import { Chooser } from "../choose/chooser.js";
-import type { Given, Operation } from "../operations/operation.js";
-import type { Slot } from "../workspace.js";
-import { isMisaligned, isResident, obstructed, type Resident } from "./obstacles.js";
-import { locate, type Place } from "./places.js";
-import { Plan } from "./plan.js";
+import { type Given, isSlice, type Operation } from "../operations/operation.js";
+import { Fitter } from "./fitter.js";
+import { type Home, locate } from "./homes.js";
+import { leadBytes, obstructed } from "./obstacles.js";
+import type { Plan } from "./plan.js";
+import { type Shape, shapeOf } from "./shape.js";
 
-/** A kernel with the fields that it is launched by, and the operands that it needs copies of. */
-interface Fit {
-  readonly kernel: Kernel;
-  readonly problem: Problem;
-  readonly copied: ReadonlySet<Place>;
+/** One call: a plan, and the memory to carry it out on. */
+export interface Job {
+  readonly plan: Plan;
+  readonly homes: readonly Home[];
 }
 
-/** Turns the calls of one method into plans, without touching the device. */
+/**
+ * Turns the calls of one method into jobs, without touching the device. It remembers each stage:
+ * a shape by a call's fields, a plan by how the operands lie, and a job by the very memory. So
+ * a call pays only for what is new about it.
+ */
 export class Planner {
-  readonly chooser: Chooser;
   readonly #operation: Operation;
   readonly #backend: Backend;
-  readonly #tables = new Map<string, Slot>();
+  readonly #labels: ReadonlySet<string>;
+  readonly #chooser: Chooser;
+  readonly #fitter: Fitter;
+  readonly #shapes = new Recent<Shape>();
+  readonly #plans = new Recent<Plan>();
+  readonly #jobs = new Recent<Job>();
+  readonly #callKey = new Key();
+  readonly #stageKey = new Key();
 
   constructor(operation: Operation, backend: Backend) {
-    this.chooser = new Chooser(operation, backend.device.info);
     this.#operation = operation;
     this.#backend = backend;
+    this.#labels = new Set(Object.values(operation.labels));
+    this.#chooser = new Chooser(operation, backend.device.info);
+    this.#fitter = new Fitter(operation, this.#chooser.catalog, backend.device);
   }
 
-  plan(call: Given, { isRehearsal }: { isRehearsal: boolean }): Plan {
-    const { device } = this.#backend;
-    const labels = Object.values(this.#operation.labels);
-    const fields = Object.entries(call).filter(
-      ([field]) => field !== "encoder" && !labels.includes(field),
-    );
-    const asked = this.#operation.problemOf(Object.fromEntries(fields) as Fields, call);
-    const chosen = this.chooser.choose(asked);
-    const places = this.#placesOf(asked).map((place) => {
-      const given = call[place.label];
-      return isRehearsal && (given ?? true) === true ? place : locate(place, given, this.#backend);
+  /** Forgets all that was planned, and with it the caller's buffers. */
+  useSelector(selector: Selector | undefined): void {
+    this.#chooser.useSelector(selector);
+    for (const stage of [this.#shapes, this.#plans, this.#jobs]) stage.clear();
+  }
+
+  jobFor(call: Given): Job {
+    const key = this.#callKey.restart();
+    for (const field in call) {
+      if (field === "encoder") continue;
+      const value = call[field];
+      key.add(field);
+      // A slice without an offset may hold a misspelt one, which must be refused.
+      if (isSlice(value)) key.add(value.data).add(value.offset ?? Object.keys(value).join());
+      else key.add(value);
+    }
+    const known = this.#jobs.get(key);
+    if (known) return known;
+
+    const shape = this.#shapeFor(call);
+    const homes = shape.places.map((place) => locate(place, call[place.label], this.#backend));
+    const job = { plan: this.#planFor(shape, homes), homes };
+    return job.plan.arrays.length > 0 ? job : this.#jobs.set(key, job);
+  }
+
+  /** The plan for a call whose operands may be left out, or be `true`. */
+  rehearse(call: Given): Plan {
+    const shape = this.#shapeFor(call);
+    const homes = shape.places.map((place) => {
+      const given = call[place.label] ?? true;
+      return given === true ? { place } : locate(place, given, this.#backend);
     });
-    const unused = labels.find((name) => call[name] && !places.some(({ label }) => label === name));
-    if (unused) throw new CallError(`operand ${unused} has no use without 4-bit weights`);
-
-    const { kernel, problem, copied } = this.#fit(
-      chosen.kernel,
-      asked,
-      places,
-      device.info.backend,
-    );
-    const choice = {
-      kernel: kernel.name,
-      via: chosen.via,
-      problem: chosen.key,
-      copied: [...copied].map(({ label }) => label),
-      explain: chosen.explain,
-    };
-    const bound = bindKernel(kernel, problem, device.info);
-    const tables = this.#tablesOf(kernel);
-    return new Plan(device, { choice, source: kernel.source, bound, tables, places, copied });
+    return this.#planFor(shape, homes);
   }
 
-  #placesOf(problem: Problem): Place[] {
-    const { kernels, labels, countWritten } = this.#operation;
-    return kernels.operands(problem).map((operand) => {
-      const { name, type, length, access } = operand;
-      const isLive = access !== "write" || length > (countWritten?.(problem) ?? length);
-      const bytes = length * storageBytes[type];
-      return { ...operand, label: labels[name] ?? name, bytes, isLive };
-    });
+  #shapeFor(call: Given): Shape {
+    const key = this.#stageKey.restart();
+    for (const field in call) {
+      if (field === "encoder") continue;
+      key.add(field).add(this.#labels.has(field) ? Boolean(call[field]) : call[field]);
+    }
+    const known = this.#shapes.get(key);
+    return known ?? this.#shapes.set(key, shapeOf(call, this.#operation, this.#chooser));
   }
 
-  /** Shifts the kernel to the operands' offsets where it can be, since that costs no copy. */
-  #fit(kernel: Kernel, problem: Problem, places: readonly Place[], backend: BackendName): Fit {
-    const residents = places.filter(isResident);
-    const shifting = backend === "webgpu" ? this.#operation.shifting : undefined;
-    const copied = obstructed(residents, backend, shifting?.operands(problem) ?? []);
-    const astray = residents.filter((place) => !copied.has(place) && isMisaligned(place, backend));
-    if (!shifting || astray.length === 0) return { kernel, problem, copied };
-
-    const { catalog } = this.chooser;
-    const offsets = Object.fromEntries(astray.map((place) => [place.name, leadOf(place)]));
-    const shifted = shifting.shift({ choice: kernel, problem }, offsets);
-    const twin = catalog.resolve(shifted.choice);
-    return catalog.applies(twin, shifted.problem)
-      ? { kernel: twin, problem: shifted.problem, copied }
-      : { kernel, problem, copied: new Set([...copied, ...astray]) };
+  #planFor(shape: Shape, homes: readonly Home[]): Plan {
+    const { backend } = this.#backend.device.info;
+    const copied = obstructed(homes, backend, shape.shiftable);
+    const key = this.#stageKey.restart().add(shape);
+    for (const { place, range, host } of homes) {
+      key.add(
+        host ? "array" : copied.includes(place) ? "copy" : range && leadBytes(range, backend),
+      );
+    }
+    return this.#plans.get(key) ?? this.#plans.set(key, this.#fitter.plan(shape, homes, copied));
   }
-
-  #tablesOf({ family, constants = [] }: Kernel): [string, Slot][] {
-    return constants.map(({ name, recipe }) => {
-      const key = `${family} ${JSON.stringify(recipe)}`;
-      let slot = this.#tables.get(key);
-      if (!slot) {
-        const contents = this.#operation.kernels.constant?.(recipe);
-        slot = { name: key, bytes: contents?.byteLength ?? 0, contents };
-        this.#tables.set(key, slot);
-      }
-      return [name, slot];
-    });
-  }
-}
-
-/** The elements between the start of an operand's binding and its own. */
-function leadOf({ range, type }: Resident): number {
-  return (range.offset % bindingAlignment) / storageBytes[type];
 }

@@ -1,17 +1,14 @@
 import type { BufferRange } from "@kernelpick/gpu-backend";
-import { type Operand, type StorageType, storageBytes } from "@kernelpick/kernels";
+import { type StorageType, storageBytes } from "@kernelpick/kernels";
 import type { Backend } from "../backend/backend.js";
 import { CallError } from "../call-error.js";
 import type { NumberArray } from "../calls.js";
 import { isSlice } from "../operations/operation.js";
+import type { Place } from "./shape.js";
 
-/** One operand of a call, checked. A rehearsal's may have neither a range nor an array. */
-export interface Place extends Operand {
-  /** What the caller calls it. */
-  readonly label: string;
-  readonly bytes: number;
-  /** Whether what it holds before the call matters: it is read, or has gaps that must survive. */
-  readonly isLive: boolean;
+/** Where one of a call's operands lies. A rehearsal's may have neither a range nor an array. */
+export interface Home {
+  readonly place: Place;
   readonly range?: BufferRange;
   /** The caller's array, and the operand's bytes in it. */
   readonly host?: { readonly array: NumberArray; readonly view: Uint8Array };
@@ -34,7 +31,7 @@ const otherArrays: Partial<Record<StorageType, string>> = {
 };
 
 /** Finds an operand in what the caller gave for it. An output that was left out gets a new array. */
-export function locate(place: Place, given: unknown, backend: Backend): Place {
+export function locate(place: Place, given: unknown, backend: Backend): Home {
   const { label, type, length, access } = place;
   if (given === undefined && access !== "write") {
     const why = access === "read-write" ? ", and is read since beta is not 0" : "";
@@ -42,8 +39,9 @@ export function locate(place: Place, given: unknown, backend: Backend): Place {
   }
   if (given === undefined) return inArray(place, new arrayTypes[type](length), 0, backend);
 
-  const { data, offset = 0, ...rest } = isSlice(given) ? given : { data: given };
-  const [stray] = Object.keys(rest);
+  const slice = isSlice(given) ? given : { data: given };
+  const { data, offset = 0 } = slice;
+  const stray = Object.keys(slice).find((field) => field !== "data" && field !== "offset");
   if (stray) throw new CallError(`operand ${label} takes data and offset, and has no ${stray}`);
   if (typeof offset !== "number" || !Number.isSafeInteger(offset) || offset < 0) {
     throw new CallError(`operand ${label} needs a whole offset of at least 0, not ${offset}`);
@@ -53,10 +51,10 @@ export function locate(place: Place, given: unknown, backend: Backend): Place {
   const buffer = backend.bufferOf(Object(data));
   if (typeof buffer === "string") throw new CallError(`operand ${label} ${buffer}`);
   const start = checkedStart(place, offset, buffer.bytes);
-  return { ...place, range: { buffer, offset: start, bytes: place.bytes } };
+  return { place, range: { buffer, offset: start, bytes: place.bytes } };
 }
 
-function inArray(place: Place, data: ArrayBufferView, offset: number, backend: Backend): Place {
+function inArray(place: Place, data: ArrayBufferView, offset: number, backend: Backend): Home {
   const { label, type, bytes } = place;
   const [kind, wanted] = [Reflect.get(data, Symbol.toStringTag), arrayTypes[type].name];
   if (kind !== wanted && kind !== otherArrays[type]) {
@@ -68,7 +66,7 @@ function inArray(place: Place, data: ArrayBufferView, offset: number, backend: B
     throw new CallError(`operand ${label} has ${bytes} bytes; a buffer here holds ${bufferBytes}`);
   }
   const view = new Uint8Array(data.buffer, data.byteOffset + start, bytes);
-  return { ...place, host: { array: data as NumberArray, view } };
+  return { place, host: { array: data as NumberArray, view } };
 }
 
 /** The operand's first byte. One without elements is not looked for. */
