@@ -69,7 +69,7 @@ export class Engine<Name extends string> {
     const launch =
       this.#launches.get(job) ??
       this.#backend.prepare(plan.commands(homes, this.#workspace), plan.outcome);
-    this.#launches.set(job, launch);
+    if (job.recurs) this.#launches.set(job, launch);
     return launch;
   }
 

@@ -99,7 +99,7 @@ test("an FFT takes its tuned plan, and the planner's for any other length", asyn
 test("a new selector applies to calls that were made before", async () => {
   const runtime = createRuntime(device);
   const [a, b, c] = await Promise.all([1, 2, 3].map(() => device.allocate(4 * 576)));
-  expect((await runtime.gemm({ ...sizes, a, b, c })).via).toBe("default");
+  for (const _ of [1, 2]) expect((await runtime.gemm({ ...sizes, a, b, c })).via).toBe("default");
   runtime.useSelector(offering(tuned));
   expect((await runtime.gemm({ ...sizes, a, b, c })).kernel).toBe(tuned.name);
 });
@@ -108,8 +108,8 @@ test("a known call that must wait its turn is not planned again", async () => {
   const own = await openWasmDevice();
   const [a, b, c] = await Promise.all([1, 2, 3].map(() => own.allocate(4 * 576)));
   const [runtime, run] = [createRuntime(own), vi.spyOn(own, "run")];
-  await Promise.all([1, 2].map(() => runtime.gemm({ ...sizes, a, b, c })));
-  expect(run.mock.calls[1][0]).toBe(run.mock.calls[0][0]);
+  await Promise.all([1, 2, 3].map(() => runtime.gemm({ ...sizes, a, b, c })));
+  expect(run.mock.calls[2][0]).toBe(run.mock.calls[1][0]);
 });
 
 test("warming up runs nothing, and leaves nothing to compile or allocate", async () => {

@@ -46,7 +46,7 @@ test("a refused call writes nothing, and the next one runs", async () => {
 
 test("a misspelt offset is refused even after the same call without it", async () => {
   const [b, c] = await Promise.all([device.allocate(48), device.allocate(24)]);
-  await runtime.matmul({ ...good, a: { data: buffer }, b, c });
+  for (const _ of [1, 2]) await runtime.matmul({ ...good, a: { data: buffer }, b, c });
   const misspelt = runtime.matmul({ ...good, a: { data: buffer, ofset: 1 }, b, c });
   await expect(misspelt).rejects.toThrow("has no ofset");
 });

@@ -63,14 +63,14 @@ describeEachDevice(["webgpu"], ({ info: offered }) => {
 
   test("a repeated call makes nothing new, and sees its buffers' new contents", async () => {
     const [a, b, c] = [upload(left), upload(right), upload(zeros(32))];
-    await runtime.matmul({ ...sizes, a, b, c, beta: 1 });
+    for (const _ of [1, 2]) await runtime.matmul({ ...sizes, a, b, c, beta: 1 });
     const makers = ["createBuffer", "createBindGroup", "createShaderModule"];
     const spies = makers.map((name) => vi.spyOn(device, name));
     await runtime.matmul({ ...sizes, a, b, c, beta: 1 });
     for (const spy of spies) expect(spy).not.toHaveBeenCalled();
     await runtime.matmul({ ...sizes, a: b, b: a, c, beta: 1 });
-    const twice = multiply({ ...sizes, alpha: 2 }, left, right);
-    expect(await download(c)).toEqual(multiply({ ...sizes, beta: 1 }, right, left, twice));
+    const thrice = multiply({ ...sizes, alpha: 3 }, left, right);
+    expect(await download(c)).toEqual(multiply({ ...sizes, beta: 1 }, right, left, thrice));
   });
 
   test("an encoder keeps its parameters, however many others are encoded and submitted first", async () => {

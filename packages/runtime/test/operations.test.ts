@@ -121,10 +121,10 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     const [small, large, b] = await Promise.all([values, values, other].map((of) => upload(of)));
     const inPlace = (data: DeviceBuffer, m: number) =>
       fresh.matmul({ m, n: 4, k: 4, a: data, b, c: data });
-    await inPlace(small, 4);
+    for (const _ of [1, 2]) await inPlace(small, 4);
     await Promise.all([inPlace(small, 4), inPlace(large, 16), inPlace(small, 4)]);
     const once = (from: number[]) => multiply({ m: 4, n: 4, k: 4 }, from, other, from);
-    expect(await download(small)).toEqual(once(once(once(values))));
+    expect(await download(small)).toEqual(once(once(once(once(values)))));
     expect(await download(large)).toEqual(multiply({ m: 16, n: 4, k: 4 }, values, other));
     fresh.dispose();
   });
@@ -231,7 +231,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     const [x, y, z] = await Promise.all([a, b, a].map((values) => upload(values)));
     const sizes = { m: 4, n: 4, k: 4 };
     const known = { ...sizes, a: z, b: y, c: x };
-    await fresh.matmul(known);
+    for (const _ of [1, 2]) await fresh.matmul(known);
     device.write(rangeOf(x), encode("f32", a));
     await Promise.all([
       fresh.matmul({ ...sizes, a: x, b: y, c: z, transA: true }),

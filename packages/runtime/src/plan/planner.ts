@@ -2,6 +2,7 @@ import type { Selector } from "@kernelpick/selector";
 import type { Backend } from "../backend/backend.js";
 import { Key } from "../cache/key.js";
 import { Recent } from "../cache/recent.js";
+import { Sightings } from "../cache/sightings.js";
 import { Chooser } from "../choose/chooser.js";
 import { type Given, isSlice, type Operation } from "../operations/operation.js";
 import { Fitter } from "./fitter.js";
@@ -14,6 +15,11 @@ import { type Shape, shapeOf } from "./shape.js";
 export interface Job {
   readonly plan: Plan;
   readonly homes: readonly Home[];
+  /**
+   * Whether it has come before, and is kept for the next time. Most calls on a KV cache never come
+   * again, and their bind groups would pile up until the garbage collector's next full pass.
+   */
+  readonly recurs: boolean;
 }
 
 /**
@@ -30,6 +36,7 @@ export class Planner {
   readonly #shapes = new Recent<Shape>();
   readonly #plans = new Recent<Plan>();
   readonly #jobs = new Recent<Job>();
+  readonly #sightings = new Sightings();
   readonly #callKey = new Key();
   readonly #stageKey = new Key();
 
@@ -62,8 +69,9 @@ export class Planner {
 
     const shape = this.#shapeFor(call);
     const homes = shape.places.map((place) => locate(place, call[place.label], this.#backend));
-    const job = { plan: this.#planFor(shape, homes), homes };
-    return job.plan.arrays.length > 0 ? job : this.#jobs.set(key, job);
+    const plan = this.#planFor(shape, homes);
+    const job = { plan, homes, recurs: plan.arrays.length === 0 && this.#sightings.note(key) };
+    return job.recurs ? this.#jobs.set(key, job) : job;
   }
 
   /** The plan for a call whose operands may be left out, or be `true`. */
