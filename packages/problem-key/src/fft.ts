@@ -1,6 +1,7 @@
 import { typeSpellings } from "./element-type.js";
+import { essentialsOf, usualDirection } from "./essentials.js";
 import { FieldReader, type Fields, spellings } from "./fields.js";
-import { type Operation, unlessDefault } from "./operation.js";
+import type { Operation } from "./operation.js";
 import type { FftProblem } from "./problem.js";
 import { ProblemError } from "./problem-error.js";
 
@@ -10,10 +11,6 @@ const directions = spellings("forward", "inverse");
 const realTypes = new Map(
   [...typeSpellings].filter(([, type]) => ["f16", "bf16", "f32", "f64"].includes(type)),
 );
-
-function usualDirection(kind: FftProblem["kind"]): FftProblem["direction"] {
-  return kind === "c2r" ? "inverse" : "forward";
-}
 
 /** A batch of Fourier transforms in its canonical form. Only the length `n` is required. */
 export function fft(fields: Fields): FftProblem {
@@ -34,23 +31,11 @@ export function fft(fields: Fields): FftProblem {
   };
 }
 
-function essentials(problem: FftProblem): Fields {
-  return {
-    n: problem.n,
-    rows: unlessDefault(problem.rows, 1),
-    batch: unlessDefault(problem.batch, 1),
-    kind: unlessDefault(problem.kind, "c2c"),
-    direction: unlessDefault(problem.direction, usualDirection(problem.kind)),
-    type: unlessDefault(problem.type, "f32"),
-  };
-}
-
 export const fftOperation: Operation<FftProblem> = {
   names,
   make: fft,
-  essentials,
   change: (problem: FftProblem, changes: Fields): FftProblem =>
-    fft({ ...essentials(problem), ...changes }),
+    fft({ ...essentialsOf(problem), ...changes }),
   // The customary count, that of a radix-2 transform, whatever the algorithm.
   flops: ({ n, rows, batch, kind }: FftProblem): number =>
     (kind === "c2c" ? 5 : 2.5) * n * rows * Math.log2(n * rows) * batch,

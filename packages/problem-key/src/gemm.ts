@@ -1,4 +1,5 @@
 import { isBlockQuantised, isComplex, typeSpellings } from "./element-type.js";
+import { essentialsOf } from "./essentials.js";
 import { FieldReader, type Fields, type Spellings, spellings } from "./fields.js";
 import {
   extent,
@@ -14,7 +15,7 @@ import {
   strideField,
   tightLeading,
 } from "./matrix-layout.js";
-import { type Operation, unlessDefault } from "./operation.js";
+import type { Operation } from "./operation.js";
 import type { ElementType, FieldValue, GemmProblem, Transpose } from "./problem.js";
 import { ProblemError } from "./problem-error.js";
 
@@ -139,37 +140,8 @@ function readQuantisation(
   return { blockSize, zeroPoints };
 }
 
-function essentials(problem: GemmProblem): Fields {
-  const a = shapeOf(problem, "A");
-  const b = shapeOf(problem, "B");
-  const c = shapeOf(problem, "C");
-  return {
-    m: problem.m,
-    n: problem.n,
-    k: problem.k,
-    type: unlessDefault(problem.type, "f32"),
-    typeA: unlessDefault(problem.typeA, problem.type),
-    typeC: unlessDefault(problem.typeC, problem.type),
-    transA: unlessDefault(problem.transA, "N"),
-    transB: unlessDefault(problem.transB, "N"),
-    batch: unlessDefault(problem.batch, 1),
-    lda: unlessDefault(problem.lda, tightLeading(a)),
-    ldb: unlessDefault(problem.ldb, tightLeading(b)),
-    ldc: unlessDefault(problem.ldc, tightLeading(c)),
-    strideA: unlessDefault(problem.strideA, problem.lda * a.columns),
-    strideB: unlessDefault(problem.strideB, problem.ldb * b.columns),
-    strideC: unlessDefault(problem.strideC, problem.ldc * c.columns),
-    alpha: unlessDefault(problem.alpha, 1),
-    beta: unlessDefault(problem.beta, 0),
-    bias: unlessDefault(problem.bias, false),
-    activation: unlessDefault(problem.activation, "none"),
-    blockSize: unlessDefault(problem.blockSize, 0),
-    zeroPoints: unlessDefault(problem.zeroPoints, false),
-  };
-}
-
 function change(problem: GemmProblem, changes: Fields): GemmProblem {
-  const fields: Record<string, FieldValue | undefined> = { ...essentials(problem), ...changes };
+  const fields: Record<string, FieldValue | undefined> = { ...essentialsOf(problem), ...changes };
   // A new order reads the same numbers in another way, so there is no padding to carry over.
   if (changes.order !== undefined) return gemm(fields);
   if (changes.typeA !== undefined) {
@@ -197,7 +169,6 @@ function change(problem: GemmProblem, changes: Fields): GemmProblem {
 export const gemmOperation: Operation<GemmProblem> = {
   names,
   make: gemm,
-  essentials,
   change,
   flops: ({ m, n, k, batch, type }: GemmProblem): number =>
     (isComplex(type) ? 8 : 2) * m * n * k * batch,

@@ -6,7 +6,7 @@ import { ownProblem } from "./own-problem.js";
 import type { FftProblem, GemmProblem, Problem, TopkProblem } from "./problem.js";
 import { topkOperation } from "./topk.js";
 
-export const operations: ReadonlyMap<string, Operation> = new Map<string, Operation>([
+const operations: ReadonlyMap<string, Operation> = new Map<string, Operation>([
   ["gemm", gemmOperation],
   ["fft", fftOperation],
   ["topk", topkOperation],

@@ -5,13 +5,7 @@ import type { Problem } from "./problem.js";
 export interface Operation<Own extends Problem = Problem> {
   readonly names: FieldNames;
   make(fields: Fields): Own;
-  /** The fields that the text form spells out, in its order; those at their default are undefined. */
-  essentials(problem: Own): Fields;
   /** `changes` are under their proper names. */
   change(problem: Own, changes: Fields): Own;
   flops(problem: Own): number;
-}
-
-export function unlessDefault<Value>(value: Value, defaultValue: Value): Value | undefined {
-  return value === defaultValue ? undefined : value;
 }

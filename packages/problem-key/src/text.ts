@@ -1,4 +1,5 @@
-import { makeProblem, operations } from "./make-problem.js";
+import { essentialsOf } from "./essentials.js";
+import { makeProblem } from "./make-problem.js";
 import type { Problem } from "./problem.js";
 import { ProblemError, quoted } from "./problem-error.js";
 
@@ -31,10 +32,10 @@ export function parseProblem(text: string): Problem {
 /** A problem's key: its one text form, with the fields in a fixed order and no defaults. */
 export function formatProblem(problem: Problem): string {
   const { op } = problem;
-  const operation = operations.get(op);
-  const fields = operation?.essentials(problem) ?? problem;
+  const essentials = essentialsOf(problem);
+  const fields = essentials ?? problem;
   const items: string[] = [];
-  for (const name of operation ? Object.keys(fields) : Object.keys(fields).sort()) {
+  for (const name of essentials ? Object.keys(fields) : Object.keys(fields).sort()) {
     if (name !== "op" && fields[name] !== undefined) items.push(`${name}=${fields[name]}`);
   }
   return `${op}:${items.join(",")}`;

@@ -1,6 +1,6 @@
 import { isBlockQuantised, isComplex, typeSpellings } from "./element-type.js";
 import { FieldReader, type Fields, spellings } from "./fields.js";
-import { type Operation, unlessDefault } from "./operation.js";
+import type { Operation } from "./operation.js";
 import type { TopkProblem } from "./problem.js";
 import { ProblemError } from "./problem-error.js";
 
@@ -26,21 +26,9 @@ export function topk(fields: Fields): TopkProblem {
   };
 }
 
-function essentials(problem: TopkProblem): Fields {
-  return {
-    rows: unlessDefault(problem.rows, 1),
-    n: problem.n,
-    k: problem.k,
-    inner: unlessDefault(problem.inner, 1),
-    type: unlessDefault(problem.type, "f32"),
-    largest: unlessDefault(problem.largest, true),
-  };
-}
-
 export const topkOperation: Operation<TopkProblem> = {
   names,
   make: topk,
-  essentials,
   change: (problem: TopkProblem, changes: Fields): TopkProblem => topk({ ...problem, ...changes }),
   // Every value is compared at least once.
   flops: ({ rows, n, inner }: TopkProblem): number => rows * n * inner,
