@@ -231,6 +231,9 @@ importers:
       '@kernelpick/report':
         specifier: workspace:^
         version: link:../../packages/report
+      '@kernelpick/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
       '@kernelpick/selector':
         specifier: workspace:^
         version: link:../../packages/selector

@@ -41,6 +41,22 @@ describeChromium(() => {
     expect(await visit(problems)).toMatchObject({ trials: [], answers: finished.answers });
   });
 
+  test("a runtime that is given the result runs the winners, and gets the same answers", async () => {
+    const address = await hostStatically(outDir);
+    const page = await newPage(address);
+    await page.goto(address.href);
+    const { before, after, raced } = await page.evaluate("tuneAndInfer()");
+    expect(before.map(({ via }) => via)).toEqual(["default", "default", "planner", "default"]);
+    expect(after.map(({ via }) => via)).toEqual(["exact", "exact", "exact", "default"]);
+    for (const { problem, kernel } of after.slice(0, 3)) {
+      expect(raced).toContainEqual({ problem, kernel });
+    }
+    const results = [[6, 6, 6, 6, 6, 6, 6, 6], [2, 5], [4, 4, 0, 0, 0, 0, 0, 0], [3]];
+    for (const outcomes of [before, after]) {
+      expect(outcomes.map(({ result }) => result.map((value) => value + 0))).toEqual(results);
+    }
+  });
+
   test("without timestamps, the fast kernel of one's own beats a slow and a wrong one", async () => {
     const { trials, answers } = await (await application())(["spin:length=256"]);
     expect(trials[0].device.details.features).not.toContain("timestamp-query");

@@ -44,6 +44,18 @@ test("every shipped kernel is still generated, and is accepted on its card", asy
   }
 });
 
+test("a shipped kernel that wins on a card with wider subgroups is accepted there", async () => {
+  const device = { ...hopper.webgpu, vendor: "qualcomm", subgroupMin: 64, subgroupMax: 128 };
+  const kernel = defaultSelector.kernels.find(
+    ({ family, parameters }) => family === "gemm" && parameters.subgroup === 32,
+  );
+  const fields = [...problemsFor(kernel)].find((of) =>
+    holds(kernel.predicate, { ...makeProblem("gemm", of), device }),
+  );
+  const runtime = createRuntime(describedOnly(device), { selector: offering(kernel) });
+  expect((await runtime.warmUp("gemm", fields)).kernel).toBe(kernel.name);
+});
+
 test.for(["cuda", "webgpu"])("a like %s card gets a learnt kernel", async (backend) => {
   const runtime = createRuntime(describedOnly(hopper[backend]));
   const types = ["f32", "f16", "bf16"];

@@ -4,6 +4,7 @@ import { evaluateExpression, type SpaceDefinition } from "@kernelpick/predicates
 import type { Problem } from "@kernelpick/problem-key";
 
 const probedSizes = [1, 2, 4, 8, 16, 64, 256, 1024, 2 ** 14, 2 ** 20];
+const subgroupSizes = [4, 8, 16, 32, 64];
 
 /**
  * Whether a variant still offers some parameters, which a selector from another version may name.
@@ -18,9 +19,11 @@ export function isGenerated(
   const neighbours = sizes.flatMap((field) =>
     probedSizes.map((size) => ({ ...problem, [field]: size })),
   );
-  // A software device is offered few kernels to save time, yet it runs them all.
-  const hardware = { ...device, software: false };
-  const spaces = [problem, ...neighbours].flatMap((each) => variant.space(each, hardware) ?? []);
+  // A device runs more than it is offered, and `autotune` may pick from that: a software one runs
+  // large kernels too, and one with wide subgroups runs the kernels made for narrower ones.
+  const subgroup = subgroupSizes.find((size) => size === parameters.subgroup) ?? Infinity;
+  const like = { ...device, software: false, subgroupMin: Math.min(subgroup, device.subgroupMin) };
+  const spaces = [problem, ...neighbours].flatMap((each) => variant.space(each, like) ?? []);
 
   const isOffered = (name: string): boolean => {
     const value = parameters[name];
