@@ -1,6 +1,6 @@
 import type { Device } from "@kernelpick/gpu-backend";
 import { fftFamily, gemmFamily, topkFamily } from "@kernelpick/kernels";
-import { onDevice } from "./backend/on-device.js";
+import { isDevice, onDevice } from "./backend/on-device.js";
 import { onWebGpu } from "./backend/on-webgpu.js";
 import { gemmPortfolios, topkPortfolios } from "./defaults/portfolios.js";
 import { Engine } from "./engine.js";
@@ -13,7 +13,7 @@ import type { Runtime, RuntimeOptions } from "./runtime.js";
  * as CUDA or WebAssembly. The device stays the caller's to dispose of.
  */
 export function createRuntime(device: GPUDevice | Device, options: RuntimeOptions = {}): Runtime {
-  const backend = "queue" in device ? onWebGpu(device) : onDevice(device);
+  const backend = isDevice(device) ? onDevice(device) : onWebGpu(device);
   const engine = new Engine(backend, options, {
     ...productOperations(gemmFamily, gemmPortfolios),
     fft: plainOperation(fftFamily, [], ["input", "output"]),

@@ -19,6 +19,8 @@ export class Engine<Name extends string> {
   #isDisposed = false;
 
   constructor(backend: Backend, options: RuntimeOptions, operations: Record<Name, Operation>) {
+    const stray = Object.keys(options).find((name) => name !== "selector");
+    if (stray) throw new CallError(`the options are { selector }, and have no ${stray}`);
     this.#backend = backend;
     this.#workspace = new Workspace(backend, () => {
       this.#launches = new WeakMap();
@@ -30,7 +32,7 @@ export class Engine<Name extends string> {
   }
 
   method<Taken extends Call, Output extends string>(name: Name): Method<Taken, Output> {
-    const run = (call: Given & Call): Promise<Choice> => {
+    const run = (call: Given & Call = {}): Promise<Choice> => {
       try {
         return this.#run(this.#plannerOf(name).jobFor(call), call.encoder);
       } catch (error) {
@@ -42,7 +44,6 @@ export class Engine<Name extends string> {
 
   gemmRuntime(this: Engine<Name | "matmul" | "gemm">): GemmRuntime<Record<string, unknown>> {
     return {
-      device: this.#backend.device.info,
       matmul: this.method("matmul"),
       gemm: this.method("gemm"),
       warmUp: (name, call) => this.#warmUp(name, call as Given),
@@ -73,7 +74,7 @@ export class Engine<Name extends string> {
     return launch;
   }
 
-  async #warmUp(name: string, call: Given): Promise<Choice> {
+  async #warmUp(name: string, call: Given = {}): Promise<Choice> {
     const { needs, outcome } = this.#plannerOf(name).rehearse(call);
     await this.#workspace.compile(needs);
     if (!this.#isDisposed) return this.#whenStocked(needs, () => outcome);
@@ -109,7 +110,7 @@ export class Engine<Name extends string> {
   }
 
   #useSelector(selector: Selector | undefined): void {
-    if (selector && (selector.format !== "kernelpick-selector" || selector.version !== 1)) {
+    if (selector && !isSelector(selector)) {
       throw new CallError("the selector must be the parsed content of a selector file, version 1");
     }
     for (const planner of this.#planners.values()) planner.useSelector(selector);
@@ -122,4 +123,9 @@ export class Engine<Name extends string> {
     if (this.#line) void this.#line.then(free, free);
     else free();
   }
+}
+
+/** Only a glance: checking a whole file needs a large library, and is what `parseSelector` is for. */
+function isSelector({ format, version, kernels, library }: Selector): boolean {
+  return format === "kernelpick-selector" && version === 1 && Boolean(kernels && library);
 }

@@ -1,4 +1,3 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Selector, Via } from "@kernelpick/selector";
 import type {
   FftCall,
@@ -43,8 +42,6 @@ export interface Method<Given, Output extends string> {
 
 /** Runs matrix products on one device. */
 export interface GemmRuntime<Calls = { matmul: MatmulCall; gemm: GemmCall }> {
-  /** The device, with the features and limits that it has enabled. */
-  readonly device: DeviceInfo;
   /** Multiplies row-major matrices. */
   readonly matmul: Method<MatmulCall, "c">;
   /** Multiplies column-major matrices. */

@@ -1,6 +1,7 @@
 import { rangeOf } from "@kernelpick/gpu-backend";
 import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
 import { createRuntime } from "@kernelpick/runtime";
+import { defaultSelector } from "@kernelpick/runtime/defaults";
 import { expect, test } from "vitest";
 
 const device = await openWasmDevice();
@@ -58,6 +59,12 @@ test("two outputs may not overlap", async () => {
   );
 });
 
-test("a selector's text is not a selector", () => {
-  expect(() => createRuntime(device, { selector: "{}" })).toThrow("parsed content");
+test.for([
+  [device, { selector: "{}" }, "parsed content"],
+  [device, { selector: { ...defaultSelector, library: undefined } }, "parsed content"],
+  [device, defaultSelector, "the options are { selector }"],
+  [Promise.resolve(device), {}, "needs a device"],
+  [undefined, {}, "needs a device"],
+])("bad runtime %# is refused", ([given, options, message]) => {
+  expect(() => createRuntime(given, options)).toThrow(message);
 });

@@ -209,6 +209,7 @@ describeEachDevice(["webgpu"], ({ info: offered }) => {
       [{ c: upload(zeros(31)) }, "operand c is too small"],
       [{ c: create({ size: 1026 }) }, "operand c has 1026 bytes"],
       [{ a: create({ mappedAtCreation: true }) }, "operand a is mapped"],
+      [{ encoder: device.queue }, "the encoder must be a GPUCommandEncoder"],
       [{ c: undefined, encoder: device.createCommandEncoder() }, "operand c must be a GPUBuffer"],
     ];
     for (const [changes, message] of faults) {

@@ -139,6 +139,12 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     expect(decode("f32", c)).toEqual(expected);
   });
 
+  test("arrays may lie in shared memory", async () => {
+    const data = new Float32Array(new SharedArrayBuffer(8)).fill(3);
+    await runtime.matmul({ m: 1, n: 1, k: 2, a: data, b: data, c: data });
+    expect([...data]).toEqual([18, 3]);
+  });
+
   test("a bias is added to each row before the activation", async () => {
     const [a, b, bias] = [integers(12, 1), integers(20, 2), integers(5, 3)];
     const fields = { m: 3, n: 5, k: 4, alpha: 2 };

@@ -56,7 +56,9 @@ export class WebGpuDevice implements Device {
 
   write(range: BufferRange, data: ArrayBufferView): void {
     checkFits(data.byteLength, range);
-    const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    const view = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    // Dawn under Node crashes on shared memory.
+    const bytes = view.buffer instanceof ArrayBuffer ? view : view.slice();
     const whole = bytes.length - (bytes.length % 4);
     this.#faults.defer(() => {
       this.#device.queue.writeBuffer(gpuBufferOf(range), range.offset, bytes, 0, whole);

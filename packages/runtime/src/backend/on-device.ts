@@ -2,6 +2,10 @@ import type { Device, DeviceBuffer } from "@kernelpick/gpu-backend";
 import { CallError } from "../call-error.js";
 import type { Backend } from "./backend.js";
 
+export function isDevice(given: unknown): given is Device {
+  return "allocate" in Object(given);
+}
+
 export function onDevice(device: Device): Backend {
   const { backend } = device.info;
   const isOurs = (data: object): data is DeviceBuffer =>

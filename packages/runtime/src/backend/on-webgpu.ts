@@ -6,6 +6,7 @@ import {
   webGpuBuffer,
   webGpuDevice,
 } from "@kernelpick/gpu-backend/webgpu";
+import { CallError } from "../call-error.js";
 import type { Choice } from "../runtime.js";
 import type { Backend, Launch } from "./backend.js";
 
@@ -13,6 +14,9 @@ import type { Backend, Launch } from "./backend.js";
 const usage = { copySource: 0x4, copyTarget: 0x8, storage: 0x80 };
 
 export function onWebGpu(gpuDevice: GPUDevice): Backend {
+  if (!("queue" in Object(gpuDevice))) {
+    throw new CallError("a runtime needs a device, such as `await adapter.requestDevice()`");
+  }
   // One wrapper for each buffer, so that operands which share a buffer are seen to.
   const wrappers = new WeakMap<GPUBuffer, DeviceBuffer>();
   const flags = usage.storage | usage.copySource | usage.copyTarget;
@@ -55,6 +59,9 @@ function isDispatch(command: Command): command is Dispatch {
 }
 
 function encodeInNewPass(gpuDevice: GPUDevice, encode: Encode, given?: GPUCommandEncoder): void {
+  if (given && !("beginComputePass" in given)) {
+    throw new CallError("the encoder must be a GPUCommandEncoder or a GPUComputePassEncoder");
+  }
   const encoder = given ?? gpuDevice.createCommandEncoder();
   const pass = encoder.beginComputePass();
   encode(pass);
