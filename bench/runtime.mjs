@@ -88,7 +88,7 @@ async function sample(runtime, { step, calls, uses }, isBareFirst) {
   };
 }
 
-async function race(stepOf, rounds = 400) {
+async function race(stepOf, rounds) {
   const [runtime, record] = [createGemmRuntime(device), recorder()];
   const samples = [];
   while (samples.length < rounds) {
@@ -112,7 +112,9 @@ async function gzippedBytes(entry) {
 }
 
 const perCall = {};
-for (const [name, stepOf] of Object.entries(scenarios(device))) perCall[name] = await race(stepOf);
+for (const [name, stepOf] of Object.entries(scenarios(device))) {
+  perCall[name] = await race(stepOf, name.startsWith("new") ? 80 : 400);
+}
 
 const results = {
   cpu: cpus()[0].model,
