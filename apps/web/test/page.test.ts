@@ -90,6 +90,9 @@ describeChromium(() => {
     await reader.setViewportSize({ width: 360, height: 700 });
     await reader.goto(pathToFileURL(report).href);
     expect(await reader.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    const gain = await reader.getByRole("cell", { name: /×$/ }).boundingBox();
+    expect(gain.width).toBeGreaterThan(30);
+    expect(gain.x + gain.width).toBeLessThan(360);
     await button(reader, "Gain").click();
     expect(await reader.locator("th[aria-sort=descending]").textContent()).toBe("Gain");
     await reader.locator("td [title]").click();

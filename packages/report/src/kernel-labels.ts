@@ -1,3 +1,4 @@
+import { fieldNames } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "@kernelpick/selector";
 import { groupBy } from "./group-by.js";
 
@@ -5,7 +6,8 @@ export type Kernel = Omit<SelectorKernel, "predicate">;
 
 /**
  * Short names for some kernels: the variant, and at most `detail` of the parameters in which it
- * differs from the others of that variant. Tile sizes say most about a kernel, so they come first.
+ * differs from the others of that variant. Tile sizes say most about a kernel, so they come first;
+ * those that only repeat a field of the problem come last.
  */
 export function kernelLabels(
   kernels: Iterable<Kernel>,
@@ -27,11 +29,13 @@ export function kernelLabels(
 
 function tellingParameters(alike: readonly Kernel[]): string[] {
   const names = new Set(alike.flatMap(({ parameters = {} }) => Object.keys(parameters)));
-  const isTile = (name: string): number => Number(/^tile[^K]/.test(name));
+  const fields = fieldNames(alike[0]?.family ?? "") ?? [];
+  const rank = (name: string): number =>
+    /^tile[^K]/.test(name) ? 0 : fields.includes(name) ? 2 : 1;
   const isAlone = alike.every(({ name }) => name === alike[0]?.name);
   return [...names]
     .filter(
       (name) => isAlone || new Set(alike.map(({ parameters }) => parameters?.[name])).size > 1,
     )
-    .sort((first, second) => isTile(second) - isTile(first));
+    .sort((first, second) => rank(first) - rank(second));
 }

@@ -54,7 +54,7 @@ th, td { padding: .3rem .55rem; border-bottom: 1px solid var(--line); text-align
 :is(th, td):is(:first-child, :last-child) { text-align: left; }
 :is(th, td):first-child { padding-left: 0; }
 th { position: sticky; top: 0; background: var(--card); }
-th button { padding: 0; border: 0; font: inherit; color: var(--muted); background: none; }
+th button { padding: 0; border: 0; font: inherit; text-align: inherit; color: var(--muted); background: none; }
 th[aria-sort] button { color: var(--ink); }
 th[aria-sort=ascending] button::after { content: " ↑"; }
 th[aria-sort=descending] button::after { content: " ↓"; }
@@ -64,17 +64,23 @@ tbody :is(td:first-child, td:last-child) { min-width: 13rem; white-space: normal
 mark, .kernel { padding: .1em .4em; border-radius: 4px; color: inherit; background: var(--wash); }
 mark { background: var(--caution); }
 @media (max-width: 40rem) {
-  tbody td:first-child { min-width: 9.25rem; font-size: 11.5px; }
-  tbody td:last-child { white-space: nowrap; }
-  th, td { padding-inline: .35rem; }
   figure text { font-size: 13px; }
-  th { white-space: normal; overflow-wrap: normal; }
+  .tiles > :last-child:nth-child(odd) { grid-column: 1 / -1; }
+  /* Each problem takes three lines, so that no figure is out of sight. */
+  table, thead, tbody { display: block; }
+  thead { position: sticky; top: 0; background: var(--card); }
+  tr:not([hidden]) { display: flex; flex-wrap: wrap; padding: .35rem 0; border-bottom: 1px solid var(--line); }
+  th, td { flex: 1 1 1px; min-width: 0; padding: 0; border: 0; font-size: 11.5px; }
+  th { position: static; font-size: 10.5px; font-weight: 400; white-space: normal; overflow-wrap: normal; }
+  td:is(:first-child, :last-child) { flex-basis: 100%; font-size: 11.5px; }
+  td:last-child { color: var(--muted); }
+  th:is(:first-child, :last-child) { display: none; }
 }
 
-.tree { max-height: none; margin-bottom: 0; font-size: 14px; }
+.tree { max-height: none; margin-bottom: 0; font-size: 14px; white-space: normal; }
 .tree ul ul { margin-left: .25rem; padding-left: .9rem; border-left: 1px solid var(--line); }
-.tree li { margin-top: .3rem; }
-@media (min-width: 60rem) { .tree { white-space: normal; } small { white-space: nowrap; } }
+.tree li { min-width: 12rem; margin-top: .3rem; }
+@media (min-width: 60rem) { small { white-space: nowrap; } }
 .tree li:not(:has(> details)) { padding-left: 1em; }
 summary::marker { color: var(--muted); }
 .examples details { margin-top: .5rem; }

@@ -77,6 +77,17 @@ test("another type's roof comes from the floors of the problems that it binds", 
   expect(text).toContain("f16: 16 TFLOP/s");
 });
 
+test("a kernel that shares its spot on the map with another is drawn larger, and beneath", async () => {
+  const twin = problemOf(`${small},transA=T`, { kernel: "other" });
+  const html = await renderReport(resultsOf(runOf([...problems, twin])));
+  const map = html.slice(html.indexOf("Which gemm kernel wins")).split("</svg>")[0];
+  const dots = [...map.matchAll(/<path aria-label="(gemm:[^:]*)[^>]* d="M([\d.]+)/g)];
+  expect(dots.map(([, key]) => key)).toEqual([small, twin.key, large]);
+  const [under, over, alone] = dots.map(([, , radius]) => Number(radius));
+  expect(under).toBeGreaterThan(over);
+  expect(over).toBe(alone);
+});
+
 test("names from users' files stay text", async () => {
   const page = (name: string) => {
     const own = problems.map((problem) => ({ ...problem, kernel: name }));

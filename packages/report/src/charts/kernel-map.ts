@@ -7,7 +7,7 @@ import type { Run } from "../run.js";
 import { type Axis, logAxis } from "./axes.js";
 import { colours, draw } from "./draw.js";
 import { figure, type Legend } from "./figure.js";
-import { dotLayer } from "./layers.js";
+import { type Dot, dotLayer } from "./layers.js";
 
 interface Win {
   readonly key: string;
@@ -16,6 +16,7 @@ interface Win {
   readonly predicted: boolean;
 }
 
+const mostRings = 2;
 const palette = Array.from({ length: 8 }, (_, index) => `var(--series-${index + 1})`);
 
 /** A map for each operation that has more than one shape. */
@@ -33,7 +34,7 @@ export async function kernelMaps(
 }
 
 async function kernelMap(op: string, wins: readonly Win[]): Promise<Markup[]> {
-  const [across, up] = mostVariedSizes(wins);
+  const [across, up] = mostTellingSizes(wins);
   if (!across || wins.length < 2) return [];
   const { labels, legend } = colouring(wins);
   const colourOf = new Map(legend.map(([colour, label]) => [label, colour]));
@@ -55,11 +56,13 @@ async function kernelMap(op: string, wins: readonly Win[]): Promise<Markup[]> {
       2,
     );
   const axes = { x: axis(across, "x"), y: axis(up ?? "", "y") };
+  const drawn = nested(dots);
   const caption = [
     "Each dot is a problem, coloured by its fastest kernel.",
+    drawn.some(({ scale }) => scale !== 1) && " A ring is another problem of the same two sizes.",
     wins.some(({ predicted }) => predicted) && " Faint ones are predicted, not measured.",
   ];
-  const chart = await draw([dotLayer(dots, axes, 70)]);
+  const chart = await draw([dotLayer(drawn, axes, 70)]);
   return [figure(`Which ${op} kernel wins`, caption, chart, legend)];
 }
 
@@ -68,16 +71,35 @@ function formatSize(size: number): string {
   return size >= 2 ** 20 ? `${formatCount(size / 2 ** 20)}Mi` : String(size);
 }
 
-/** The two sizes with the most distinct values, in the order in which a problem lists them. */
-function mostVariedSizes(wins: readonly Win[]): string[] {
+/** The two sizes that set the most problems apart, in the order in which a problem lists them. */
+function mostTellingSizes(wins: readonly Win[]): string[] {
   const sizes = Object.entries(wins[0]?.problem ?? {})
     .filter(([field, value]) => typeof value === "number" && !/^ld.$|stride|^beta$/i.test(field))
-    .map(([field]) => ({
-      field,
-      variety: new Set(wins.map(({ problem }) => problem[field])).size,
-    }));
-  const chosen = sizes.toSorted((first, second) => second.variety - first.variety).slice(0, 2);
-  return sizes.filter((size) => chosen.includes(size)).map(({ field }) => field);
+    .map(([field]) => field);
+  const varied = sizes.filter((field) => spotCount(wins, [field]) > 1);
+  if (varied.length < 2) return [...new Set([...varied, ...sizes])].slice(0, 2);
+  return varied
+    .flatMap((across, at) => varied.slice(at + 1).map((up) => [across, up]))
+    .map((pair) => ({ pair, spots: spotCount(wins, pair) }))
+    .reduce((best, next) => (next.spots > best.spots ? next : best)).pair;
+}
+
+function spotCount(wins: readonly Win[], fields: readonly string[]): number {
+  return new Set(wins.map(({ problem }) => fields.map((field) => problem[field]).join())).size;
+}
+
+/** Where kernels share a spot, the earlier ones are drawn larger, so that each shows as a ring. */
+function nested(dots: readonly Dot[]): Dot[] {
+  const spots = [...groupBy(dots, ({ x, y }) => `${x},${y}`).values()];
+  return spots
+    .flatMap((together) => {
+      const inward = [...new Set(together.map(({ colour }) => colour).reverse())];
+      const ringOf = ({ colour }: Dot): number => Math.min(inward.indexOf(colour), mostRings);
+      return together.map((dot) => ({ ...dot, scale: (1 + 0.6 * ringOf(dot)) ** 2 }));
+    })
+    .sort(
+      (first, second) => Number(second.faint) - Number(first.faint) || second.scale - first.scale,
+    );
 }
 
 /** Tells kernels apart by as many parameters as leave few of the wins without a colour. */

@@ -17,6 +17,8 @@ export interface Dot extends Point {
   readonly about?: string;
   /** Drawn fainter, since it is only background. */
   readonly faint?: boolean;
+  /** Multiplies its area. */
+  readonly scale?: number;
 }
 
 /** More dots than this would hide each other, and only make the file large. */
@@ -28,18 +30,20 @@ function position({ x, y }: Axes): Record<keyof Axes, Axis["encoding"] & { field
 
 /** Later dots are drawn over earlier ones. */
 export function dotLayer(dots: readonly Dot[], axes: Axes, size = 44): Layer {
-  const values = thinned(dots, axes).map(({ faint, about = "", ...dot }) => ({
+  const values = thinned(dots, axes).map(({ faint, about = "", scale = 1, ...dot }) => ({
     ...dot,
     about,
+    area: scale * size,
     opacity: faint ? 0.3 : 0.85,
   }));
   const described = dots.some(({ about }) => about);
   return {
     data: { values },
-    mark: { type: "circle", size, aria: described },
+    mark: { type: "circle", aria: described },
     encoding: {
       ...position(axes),
       fill: { field: "colour", scale: null },
+      size: { field: "area", type: "quantitative", scale: null },
       opacity: { field: "opacity", type: "quantitative", scale: null },
       ...(described && { description: { field: "about" } }),
     },

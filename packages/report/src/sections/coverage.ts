@@ -23,11 +23,15 @@ export function coverage(results: Results): Markup {
     .sort((first, second) => second.flops - first.flops);
   const rows = reasons.slice(0, mostReasons).map(({ reason, alike, flops }) => {
     const more = alike.length > 1 && ` and ${formatCount(alike.length - 1)} more`;
-    const share = flops > 0 && `; ${formatShare(flops / whole, 1)} of the known arithmetic`;
+    const share = flops > 0 && `; ${shareOf(flops, whole)} of the known arithmetic`;
     return markup`<li>${reason}<p><code>${alike[0]?.what}</code>${more}${share}</p></li>`;
   });
   const rest = reasons.length - mostReasons;
   return markup`<ul class="card gaps">${rows}${rest > 0 && markup`<li>… and ${plural(rest, "further reason")}</li>`}</ul>`;
+}
+
+function shareOf(part: number, whole: number): string {
+  return part < whole / 1000 ? "under 0.1%" : formatShare(part / whole, 1);
 }
 
 function gapsOf({ problems, unsupported, skipped }: Results): Gap[] {

@@ -44,7 +44,7 @@ export function problemTable({ problems }: Run, kernels: ReadonlyMap<string, Ker
   return markup`<div class="card" id="problems">
 <div class="controls"><input type="search" id="filter" placeholder="Filter by size or kernel" aria-label="Filter the problems">${rows.length > briefRows && showAll}</div>
 <div class="scroll" tabindex="0"><table><thead><tr>${headings}</thead><tbody>\n${rows}</tbody></table></div>
-<p>The floor is the least time that the device's arithmetic, memory and launches allow. Click a kernel for its full name, or a heading to sort.</p></div>\n`;
+<p>The floor is the time that the device's measured arithmetic, memory and launches allow; as memory is measured by a copy, a kernel that only reads may beat it. Click a kernel for its full name, or a heading to sort.</p></div>\n`;
 }
 
 function figureCell(text: string): Markup {
