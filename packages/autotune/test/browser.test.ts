@@ -1,6 +1,8 @@
+import { autotune } from "@kernelpick/autotune/browser";
 import type { Command, Device, DeviceInfo } from "@kernelpick/gpu-backend";
 import { builtInFamilies } from "@kernelpick/kernels";
 import { parseProblem } from "@kernelpick/problem-key";
+import { createSelector } from "@kernelpick/selector";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { withSteadyClock } from "../src/browser/steady-clock.js";
 import { mindingWatchdog } from "../src/browser/watchdog.js";
@@ -100,4 +102,14 @@ test("a problem that could trip the watchdog is refused, but only on a real GPU"
   expect(refusal(huge, { backend: "webgpu" })).toContain("freeze the display");
   expect(refusal(huge, { backend: "webgpu", software: true })).toBeUndefined();
   expect(refusal(huge, { backend: "wasm" })).toBeUndefined();
+});
+
+test.for([
+  [{ shortlist: undefined }, "shortlist must be a selector"],
+  [{ problems: ["gemm:m=1,n=1,k=1"] }, "problems must be a list"],
+  [{ budgetSeconds: undefined }, "budgetSeconds must be 0 or more"],
+])("autotune refuses bad options %# before it opens anything", async ([changes, message]) => {
+  const shortlist = createSelector({ kernels: [], library: { kind: "rows", rows: [] } });
+  const options = { shortlist, problems: [], budgetSeconds: 1, ...changes };
+  await expect(autotune(options)).rejects.toThrow(message);
 });

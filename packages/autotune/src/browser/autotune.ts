@@ -31,8 +31,11 @@ const greatestFinalsShare = 0.5;
  * winners put first. Aborting, or running out of time, resolves with the winners so far. Trials are
  * kept in IndexedDB, so a later call does only what is left, and tries nothing once all is done.
  */
-export function autotune(options: AutotuneOptions): Promise<Selector> {
+export async function autotune(options: AutotuneOptions): Promise<Selector> {
   const { shortlist } = options;
+  if (shortlist?.format !== "kernelpick-selector") {
+    throw new TypeError("shortlist must be a selector, such as the runtime's defaultSelector");
+  }
   return withSession({ ...options, keepsCeilings: true }, (equipment, tag) =>
     withTimeLimit(1000 * equipment.budgetSeconds, options.signal, async (signal) => {
       const run = await startRun({ ...options, ...equipment }, signal);

@@ -20,7 +20,7 @@ export interface BrowserOptions {
   readonly worker?: () => Worker;
 }
 
-interface SessionOptions extends BrowserOptions, Pick<TuneOptions, "budgetSeconds"> {
+interface SessionOptions extends BrowserOptions, Pick<TuneOptions, "budgetSeconds" | "problems"> {
   /** Trusts a resumed run's ceilings, so that a call with nothing to try leaves the GPU alone. */
   readonly keepsCeilings?: boolean;
 }
@@ -33,9 +33,12 @@ export async function withSession<Result>(
   options: SessionOptions,
   use: (equipment: Equipment, tag: string) => Promise<Result>,
 ): Promise<Result> {
-  const { budgetSeconds, families = [] } = options;
+  const { budgetSeconds, problems, families = [] } = options;
   if (!(budgetSeconds >= 0 && Number.isFinite(budgetSeconds))) {
     throw new RangeError(`budgetSeconds must be 0 or more, not ${budgetSeconds}`);
+  }
+  if (!Array.isArray(problems) || !problems.every((entry) => entry?.problem?.op)) {
+    throw new TypeError("problems must be a list such as [{ problem: gemm({ m, n, k }) }]");
   }
   if (families.length > 0 && !options.worker) {
     throw new TypeError("families of your own need a worker that passes them to serveTrials");
