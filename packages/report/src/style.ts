@@ -74,6 +74,7 @@ mark { background: var(--caution); }
   th { position: static; font-size: 10.5px; font-weight: 400; white-space: normal; overflow-wrap: normal; }
   td:is(:first-child, :last-child) { flex-basis: 100%; font-size: 11.5px; }
   td:last-child { color: var(--muted); }
+  th button { width: min-content; }
   th:is(:first-child, :last-child) { display: none; }
 }
 
