@@ -18,32 +18,42 @@ export interface Input {
   readonly stride: "strideA" | "strideB";
 }
 
-export function inputsOf(layout: Pick<Signature, "transA" | "transB">): readonly [Input, Input] {
-  const axes = (
-    outer: Input["outer"],
-    alongK: boolean,
-  ): Pick<Input, "outer" | "alongK" | "contiguous" | "lines"> => ({
-    outer,
-    alongK,
-    contiguous: alongK ? "k" : outer,
-    lines: alongK ? outer : "k",
-  });
+/** An input that runs along its outer axis, and the same one running along k. */
+function bothWays(input: Omit<Input, "alongK" | "contiguous" | "lines">): readonly [Input, Input] {
   return [
-    {
-      name: "a",
-      suffix: "A",
-      leading: "lda",
-      stride: "strideA",
-      ...axes("m", layout.transA !== "N"),
-    },
-    {
-      name: "b",
-      suffix: "B",
-      leading: "ldb",
-      stride: "strideB",
-      ...axes("n", layout.transB === "N"),
-    },
+    { ...input, alongK: false, contiguous: input.outer, lines: "k" },
+    { ...input, alongK: true, contiguous: "k", lines: input.outer },
   ];
+}
+
+const [plainA, transposedA] = bothWays({
+  name: "a",
+  suffix: "A",
+  leading: "lda",
+  stride: "strideA",
+  outer: "m",
+});
+const [transposedB, plainB] = bothWays({
+  name: "b",
+  suffix: "B",
+  leading: "ldb",
+  stride: "strideB",
+  outer: "n",
+});
+
+export function inputsOf(layout: Pick<Signature, "transA" | "transB">): readonly [Input, Input] {
+  return [
+    layout.transA === "N" ? plainA : transposedA,
+    layout.transB === "N" ? plainB : transposedB,
+  ];
+}
+
+/** The elements in one load of an input, as a kernel's parameters have it. */
+export function vectorFor(
+  { suffix }: Input,
+  { vectorA, vectorB }: { readonly vectorA: number; readonly vectorB: number },
+): number {
+  return suffix === "A" ? vectorA : vectorB;
 }
 
 /** The most elements, within 16 bytes, that one aligned load can take anywhere in the input. */

@@ -12,7 +12,14 @@ import type { KernelCode } from "../../kernel.js";
 import { code } from "../../source-text.js";
 import { constants } from "./entry-point.js";
 import { estimatePacking, estimateTiled } from "./estimate.js";
-import { allowsVector, type Input, inputParameters, inputsOf, widestVector } from "./inputs.js";
+import {
+  allowsVector,
+  type Input,
+  inputParameters,
+  inputsOf,
+  vectorFor,
+  widestVector,
+} from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
 import { linePadding, type MmaType, mmaFragments, mmaLayout } from "./mma-source.js";
 import { packing, placementOf } from "./packing.js";
@@ -48,12 +55,12 @@ function outerOf({ outer }: Input, { tileM, tileN }: MmaParameters): number {
 }
 
 /** `cp.async` moves four bytes at least. */
-function isPacked({ suffix }: Input, parameters: MmaParameters): boolean {
-  return parameters[`vector${suffix}`] * elementBytes(parameters.type) < 4;
+function isPacked(input: Input, parameters: MmaParameters): boolean {
+  return vectorFor(input, parameters) * elementBytes(parameters.type) < 4;
 }
 
 function vectorOf(input: Input, parameters: MmaParameters): number {
-  return isPacked(input, parameters) ? 8 : parameters[`vector${input.suffix}`];
+  return isPacked(input, parameters) ? 8 : vectorFor(input, parameters);
 }
 
 function sharedBytesOf(parameters: MmaParameters): number {
@@ -159,9 +166,7 @@ function predicate(parameters: MmaParameters): Predicate {
   return and(
     matchesSignature(parameters),
     includes("device.features", "mma"),
-    ...inputsOf(parameters).map((input) =>
-      allowsVector(input, parameters[`vector${input.suffix}`]),
-    ),
+    ...inputsOf(parameters).map((input) => allowsVector(input, vectorFor(input, parameters))),
     inRange("device.limits.sharedBytesPerGroup", { min: sharedBytesOf(parameters) }),
     fitsIndex(parameters),
   );

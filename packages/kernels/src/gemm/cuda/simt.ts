@@ -12,7 +12,14 @@ import type { KernelCode } from "../../kernel.js";
 import { code } from "../../source-text.js";
 import { constants, type IndexType } from "./entry-point.js";
 import { estimateTiled } from "./estimate.js";
-import { allowsVector, type Input, inputParameters, inputsOf, widestVector } from "./inputs.js";
+import {
+  allowsVector,
+  type Input,
+  inputParameters,
+  inputsOf,
+  vectorFor,
+  widestVector,
+} from "./inputs.js";
 import { warpTeam } from "./partial-sums.js";
 import { asyncPipeline, pipelinedBody, pipelinedProduct, registerPipeline } from "./pipeline.js";
 import { sumBytes } from "./prelude.js";
@@ -65,7 +72,7 @@ function scheduleOf({ tileM, tileN, tileK, sharing, fill }: SimtParameters): Sch
 
 /** `cp.async` cannot transpose a vector, so it takes an input that runs along k one by one. */
 function vectorOf(input: Input, parameters: SimtParameters): number {
-  return input.alongK && parameters.stages > 2 ? 1 : parameters[`vector${input.suffix}`];
+  return input.alongK && parameters.stages > 2 ? 1 : vectorFor(input, parameters);
 }
 
 function declareReader(input: Input, parameters: SimtParameters): string {

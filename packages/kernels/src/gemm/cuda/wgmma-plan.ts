@@ -1,5 +1,5 @@
 import { elementBytes } from "@kernelpick/problem-key";
-import { type Input, inputsOf } from "./inputs.js";
+import { type Input, inputsOf, vectorFor } from "./inputs.js";
 import type { Schedule, Sharing } from "./schedule.js";
 import type { Signature } from "./signature.js";
 import { lineBytes, mappedVector } from "./tensor-maps.js";
@@ -31,6 +31,11 @@ const reservedBytes = 1024;
 const alignmentBytes = 1024;
 const barrierBytes = 256;
 const mostStages = 12;
+/** How the registers are shared out, by the number of consumers. */
+const registerShares: Readonly<Record<number, Roles["registers"]>> = {
+  2: { producer: 40, consumer: 232 },
+  3: { producer: 32, consumer: 160 },
+};
 
 /** What follows from a configuration. */
 export interface Plan extends Roles {
@@ -53,9 +58,8 @@ export function planOf(parameters: WgmmaParameters): Plan {
   const stagesBeside = (outboxBytes: number): number =>
     Math.min(mostStages, Math.floor((room - consumers * outboxBytes) / stageBytes));
   // Wide buffers for C save barriers, but are not worth a stage.
-  const [narrow = 0, wide = 0] = [32, 64].map((columns) =>
-    bulkStore ? 2 * lineBytes * Math.min(columns, tileN) : 0,
-  );
+  const narrow = bulkStore ? 2 * lineBytes * Math.min(32, tileN) : 0;
+  const wide = bulkStore ? 2 * lineBytes * Math.min(64, tileN) : 0;
   const outboxBytes = stagesBeside(wide) === stagesBeside(narrow) ? wide : narrow;
   const stages = stagesBeside(outboxBytes);
   const needsMoreRegisters = consumers > 1 && (strips * tileN) / 2 > (consumers === 2 ? 96 : 64);
@@ -64,10 +68,7 @@ export function planOf(parameters: WgmmaParameters): Plan {
     clustered: blocksPerWorker > 1,
     alternate,
     bulkStore,
-    ...(needsMoreRegisters && {
-      registers:
-        consumers === 2 ? { producer: 40, consumer: 232 } : { producer: 32, consumer: 160 },
-    }),
+    registers: needsMoreRegisters ? registerShares[consumers] : undefined,
     threads: 128 * consumers + (needsMoreRegisters ? 128 : 32),
     strips,
     stages,
@@ -94,6 +95,6 @@ export function mappedInputsOf(
   return inputsOf(layout.type === "tf32" ? { transA: "T", transB: "N" } : layout);
 }
 
-export function isPacked({ suffix }: Input, parameters: WgmmaParameters): boolean {
-  return parameters[`vector${suffix}`] < mappedVector;
+export function isPacked(input: Input, parameters: WgmmaParameters): boolean {
+  return vectorFor(input, parameters) < mappedVector;
 }

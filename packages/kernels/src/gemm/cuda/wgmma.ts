@@ -22,7 +22,7 @@ import {
   warpgroupProducts,
   warpgroupTeam,
 } from "./hopper-instructions.js";
-import { allowsVector, type Input, inputsOf, widestVector } from "./inputs.js";
+import { allowsVector, type Input, inputsOf, vectorFor, widestVector } from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
 import { packing, placementOf } from "./packing.js";
 import { fitsIndex, sharings } from "./schedule.js";
@@ -99,7 +99,7 @@ function emit(parameters: WgmmaParameters): KernelCode {
       .map((input) =>
         type === "tf32"
           ? tf32Packing(input, parameters)
-          : packing(input, parameters[`vector${input.suffix}`], parameters),
+          : packing(input, vectorFor(input, parameters), parameters),
       ),
     operands: [
       ...inputs.map((input) => mappedInput(input, parameters)),
@@ -159,7 +159,7 @@ function predicate(parameters: WgmmaParameters): Predicate {
     satisfies("k > 0 and alpha != 0"),
     ...inputsOf(parameters).map((input) =>
       isPacked(input, parameters)
-        ? allowsVector(input, parameters[`vector${input.suffix}`])
+        ? allowsVector(input, vectorFor(input, parameters))
         : isMappable(input),
     ),
     ...(parameters.bulkStore ? [allowsBulkStore] : []),
