@@ -149,5 +149,5 @@ function learnFrom(
   const tables = tablesOf(renewed, catalog, counts).filter(({ rows }) =>
     rows.some(({ micros }) => Object.values(micros).some(Number.isFinite)),
   );
-  return tables.length > 0 ? learnSelector(tables) : undefined;
+  return tables.length > 0 ? learnSelector(tables, { effort: 0.1 }) : undefined;
 }

@@ -2,7 +2,7 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { deviceKey, type Trial } from "@kernelpick/kernel-cache-nearest";
 import { builtInFamilies, type Family, type KernelChoice, kernelName } from "@kernelpick/kernels";
 import { always } from "@kernelpick/predicates";
-import { parseProblem } from "@kernelpick/problem-key";
+import { type Problem, parseProblem } from "@kernelpick/problem-key";
 import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selector";
 import { Catalog, identityOf, isVendors } from "./catalog.js";
 import { groupBy } from "./group-by.js";
@@ -87,6 +87,7 @@ function tableOf(
     lastResorts: [...new Set(lastResorts)],
     rows,
     estimateMicros: estimatorOf(family, device),
+    untunedChoice: (problem) => untunedChoiceOf(family, problem, device),
   };
 }
 
@@ -95,6 +96,18 @@ function estimatorOf(family: Family, device: DeviceInfo): TimingTable["estimateM
   if (!family.variants.some(({ estimateMicros }) => estimateMicros)) return undefined;
   return ({ variant = "", parameters = {} }, problem) =>
     variants.get(variant)?.estimateMicros?.(parameters, problem, device);
+}
+
+/** Never one whose sums change order, since the trials may have been limited to the others. */
+function untunedChoiceOf(
+  family: Family,
+  problem: Problem,
+  device: DeviceInfo,
+): SelectorKernel | undefined {
+  if (family.refusal(problem, device)) return undefined;
+  const [choice] = family.defaults(problem, device);
+  const variant = family.variants.find(({ name }) => name === choice?.variant);
+  return choice && variant?.deterministic !== false ? describeKernel(family, choice) : undefined;
 }
 
 /** For what no tree covers: an untuned choice for the types that were tuned, then the last resorts. */

@@ -1,5 +1,5 @@
 import { growPortfolio, rank, trainTree, validateRankingTree } from "@kernelpick/decision-tree";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 
 const range = (length) => Array.from({ length }, (_, at) => at);
 const noise = (at) => Math.abs(Math.sin(at * 12.9898) * 43758.5453) % 1;
@@ -94,4 +94,37 @@ test("a portfolio starts with the best all-rounder, and leaves out what saves no
     { choice: 1, efficiency: expect.closeTo(Math.sqrt(0.8)) },
     { choice: 0, efficiency: 1 },
   ]);
+});
+
+describe("with estimates", () => {
+  /** Choice c is best at a size of 2^c, and the odd ones take half as long again as is estimated. */
+  const estimateCost = ([size], choice) => 1 + 0.1 * Math.abs(Math.log2(size) - choice);
+  const costOf = (size, choice) => estimateCost([size], choice) * (choice % 2 ? 1.5 : 1);
+  const choices = range(24);
+  const examples = range(60).map((at) => {
+    const size = 2 ** (at / 5);
+    const isTried = (choice) => Math.abs(choice - at / 5) <= 1;
+    return { key: [size], costs: choices.map((one) => (isTried(one) ? costOf(size, one) : NaN)) };
+  });
+  const options = {
+    estimateCost,
+    describeChoice: (_, choice) => [choice % 2],
+    vary: (_, random) => ({ key: [2 ** (23 * random())], choices }),
+    effort: 0.2,
+  };
+
+  test("what was learnt of their errors holds for choices that were never tried", () => {
+    const { tree, heldOutEfficiency } = trainTree(examples, options);
+    const sizes = [2 ** 4.6, 2 ** 16.7, 2 ** 21.3];
+    expect(sizes.map((size) => rank(tree, [size])[0])).toEqual([4, 16, 22]);
+    expect(heldOutEfficiency).toBeGreaterThan(0.98);
+  });
+
+  test("a few choices are kept that also serve where there is no example", () => {
+    const { tree, portfolio } = trainTree(examples, { ...options, maxChoices: 3 });
+    const kept = portfolio.map(({ choice }) => choice);
+    expect(kept).toHaveLength(3);
+    expect(Math.max(...kept)).toBeGreaterThan(15);
+    for (const leaf of tree.leaves) expect(leaf.toSorted()).toEqual(kept.toSorted());
+  });
 });

@@ -77,6 +77,50 @@ describe("from a search's sparse timings", () => {
   });
 });
 
+describe("from a few timings and rough estimates", () => {
+  const small = (random) => randomProblem(random, 256);
+  const timings = simulatedTable({ rowCount: 30, share: 0.03, draw: small });
+  const all = timings.kernels;
+  const tried = all.filter(({ name }) => timings.rows.some(({ micros }) => name in micros));
+  // The estimates are blind to what wide loads gain.
+  const estimateMicros = ({ parameters }, problem) =>
+    simulatedMicros({ parameters: parameters && { ...parameters, vector: 1 } }, problem);
+  const fastest = (kernels, problem, microsOf) =>
+    runnable(kernels, problem).sort((a, b) => microsOf(a, problem) - microsOf(b, problem))[0];
+  const untunedChoice = (problem) => fastest(all, problem, estimateMicros);
+  const random = seeded(3);
+  const [expected, unseen] = [2000, 300].map((length) =>
+    Array.from({ length }, () => randomProblem(random)),
+  );
+  const table = { ...timings, kernels: [...tried, all.at(-1)], estimateMicros, expected };
+  const efficiencyOf = (choose) =>
+    geometricMean(
+      unseen.map(
+        (one) =>
+          simulatedMicros(fastest(all, one, simulatedMicros), one) /
+          simulatedMicros(choose(one), one),
+      ),
+    );
+  const learntFrom = (given) => {
+    const { selector } = learnSelector([given], { effort: 0.2 });
+    return (one) => select(selector, one).kernel;
+  };
+
+  test("shapes far larger than any timed are served by the estimates", () => {
+    const efficiency = efficiencyOf(learntFrom({ ...table, untunedChoice }));
+    const unaided = efficiencyOf(learntFrom({ ...table, estimateMicros: undefined }));
+    expect(efficiency).toBeGreaterThan(0.95 * efficiencyOf(untunedChoice));
+    expect(efficiency).toBeGreaterThan(unaided);
+  });
+
+  test("a layout that is expected but was never timed gets untuned choices, not the last resort", () => {
+    const rows = table.rows.filter(({ problem }) => problem.transA === "N");
+    const kernels = table.kernels.filter(({ parameters }) => parameters?.transA !== "T");
+    const choose = learntFrom({ ...table, rows, kernels, untunedChoice });
+    expect(choose(gemm({ m: 900, n: 900, k: 900, transA: "T" })).variant).toBe("tiled");
+  });
+});
+
 const problem = gemm({ m: 64, n: 64, k: 64 });
 const other = gemm({ m: 100, n: 64, k: 64 });
 

@@ -53,5 +53,7 @@ export function selectorForAll(
   const trials = measured
     .flatMap((device) => device.trials)
     .filter(({ kernel }) => vendor || !kernel.variant.startsWith("vendor-"));
-  return learnSelector(timingTables(trials, { families, counts }), { maxKernels, seed }).selector;
+  const tables = timingTables(trials, { families, counts });
+  // The budget is spent by now, so this is learnt quickly.
+  return learnSelector(tables, { maxKernels, seed, effort: 0.3 }).selector;
 }

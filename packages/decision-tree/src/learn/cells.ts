@@ -4,6 +4,11 @@ import type { Situation } from "./examples.js";
 /** Numbers that tell of one choice in one situation, such as its tile size or how full that is. */
 export type DescribeChoice = (key: readonly number[], choice: number) => readonly number[];
 
+/** A situation that may have one more feature for each choice: the logarithm of its estimated cost. */
+export interface Described extends Situation {
+  readonly estimates?: readonly number[];
+}
+
 /** Each available choice of each situation, with its features binned, an array per feature. */
 export interface Cells {
   /** Situation i owns the cells from `starts[i]` up to `starts[i + 1]`. */
@@ -46,7 +51,7 @@ function describeAll(
 
 /** Bins situations by the given thresholds, or else by ones chosen to suit them. */
 export function toCells(
-  situations: readonly Situation[],
+  situations: readonly Described[],
   describe: DescribeChoice,
   given?: CellThresholds,
 ): { cells: Cells; thresholds: CellThresholds } {
@@ -58,6 +63,11 @@ export function toCells(
   for (const [at, situation] of situations.entries()) choices.set(situation.choices, starts[at]);
   const keyColumns = toColumns(situations.map(({ key }) => key));
   const choiceColumns = describeAll(situations, describe, choices.length);
+  if (situations[0]?.estimates) {
+    const column = new Float32Array(choices.length);
+    for (const [at, { estimates = [] }] of situations.entries()) column.set(estimates, starts[at]);
+    choiceColumns.push(column);
+  }
   const thresholds = given ?? {
     key: keyColumns.map(chooseThresholds),
     choice: choiceColumns.map(chooseThresholds),

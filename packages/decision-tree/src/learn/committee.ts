@@ -4,26 +4,14 @@ import {
   type Cells,
   type CellThresholds,
   type DescribeChoice,
+  type Described,
   newColumn,
   toCells,
 } from "./cells.js";
-import type { Sample, Situation } from "./examples.js";
+import { appraise } from "./estimates.js";
+import type { Situation } from "./examples.js";
 import { addPredictions, type ObliviousTree } from "./oblivious-tree.js";
-
-/** Regrets well below this are told apart finely, and those well above it only roughly. */
-const fineRegret = 0.1;
-
-/** The loss that is learnt in place of a regret, so that hopeless choices take up little room. */
-export function soften(regret: number): number {
-  return fineRegret * Math.log1p(regret / fineRegret);
-}
-
-export function harden(loss: number): number {
-  return fineRegret * Math.expm1(loss / fineRegret);
-}
-
-/** A search drops the choices that look bad, so an untried one counts, faintly, as a poor one. */
-const untried = { weight: 0.1, leastRegret: 0.5 };
+import type { Syllabus } from "./syllabus.js";
 
 /** One boosted model, which never saw one fold of the samples. */
 interface Member {
@@ -33,29 +21,13 @@ interface Member {
 }
 
 /** What a committee is formed from. */
-export interface Syllabus {
-  readonly samples: readonly Sample[];
+export interface Founding {
+  readonly syllabus: Syllabus;
   /** For each member, the samples that it may learn from. */
   readonly shares: readonly (readonly number[])[];
   readonly choiceCount: number;
   readonly describeChoice: DescribeChoice;
   readonly effort: number;
-}
-
-function targetsOf(samples: readonly Sample[]): { targets: Float64Array; weights: Float64Array } {
-  const targets: number[] = [];
-  const weights: number[] = [];
-  // Tempered, so that a few very frequent samples do not drown what the others have to teach.
-  const mean = samples.reduce((sum, { weight }) => sum + Math.sqrt(weight), 0) / samples.length;
-  for (const { losses, weight } of samples) {
-    const tried = losses.filter((loss) => !Number.isNaN(loss)).sort((a, b) => a - b);
-    const poor = Math.max(untried.leastRegret, tried[Math.floor(tried.length * 0.75)] ?? 0);
-    for (const loss of losses) {
-      targets.push(soften(Number.isNaN(loss) ? poor : loss));
-      weights.push((Math.sqrt(weight) / mean) * (Number.isNaN(loss) ? untried.weight : 1));
-    }
-  }
-  return { targets: Float64Array.from(targets), weights: Float64Array.from(weights) };
 }
 
 function recordsOf(
@@ -89,28 +61,39 @@ function columnsOf({ keyBins, choiceBins, choices }: Cells, records: Uint8Array)
  * they test it on samples that they never saw, and show by their discord where data is lacking.
  */
 export class Committee {
+  readonly syllabus: Syllabus;
   private readonly members: readonly Member[];
   private readonly thresholds: CellThresholds;
   private readonly describeChoice: DescribeChoice;
 
   constructor(
-    { samples, shares, choiceCount, describeChoice, effort }: Syllabus,
+    { syllabus, shares, choiceCount, describeChoice, effort }: Founding,
     random: () => number,
   ) {
+    const { samples, targets, weights, estimateCost } = syllabus;
     const { cells, thresholds } = toCells(samples, describeChoice);
-    const { targets, weights } = targetsOf(samples);
     const common = { keyLength: cells.keyBins.length, starts: cells.starts, targets, weights };
+    this.syllabus = syllabus;
     this.thresholds = thresholds;
     this.describeChoice = describeChoice;
     this.members = shares.map((situations) => {
-      const records = recordsOf(cells, targets, situations, choiceCount);
+      // With estimates most choices were tried once, and a record would give that cost away.
+      const records = recordsOf(cells, targets, estimateCost ? [] : situations, choiceCount);
       const task = { ...common, columns: columnsOf(cells, records), situations };
-      return { records, trees: boost(task, effort, random) };
+      return { records, trees: boost(task, syllabus.boosting * Math.sqrt(effort), random) };
     });
   }
 
   /** For each situation and member, the loss of each available choice, up to a constant. */
   predict(situations: readonly Situation[]): Float64Array[][] {
+    const { estimateCost } = this.syllabus;
+    if (!estimateCost) return this.consult(situations);
+    const appraisals = situations.map((situation) => appraise(situation, estimateCost));
+    const corrections = this.consult(appraisals.map(({ hopeful }) => hopeful));
+    return appraisals.map(({ corrected }, at) => corrections[at]?.map(corrected) ?? []);
+  }
+
+  private consult(situations: readonly Described[]): Float64Array[][] {
     const { cells } = toCells(situations, this.describeChoice, this.thresholds);
     const opinions = this.members.map(({ records, trees }) => {
       const sums = new Float64Array(cells.choices.length);

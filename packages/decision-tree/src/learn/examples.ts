@@ -61,6 +61,16 @@ export function regretsOf({ key, costs, bestCost = Infinity, weight = 1 }: Examp
   return { key, choices, losses, weight };
 }
 
+/** A sample with only some of its choices. */
+export function among(sample: Sample, keeps: (choice: number, loss: number) => boolean): Sample {
+  const isKept = sample.choices.map((choice, at) => keeps(choice, sample.losses[at] as number));
+  return {
+    ...sample,
+    choices: sample.choices.filter((_, at) => isKept[at]),
+    losses: sample.losses.filter((_, at) => isKept[at]),
+  };
+}
+
 /** Each choice's place in a ranking. */
 export function placesOf(ranking: readonly number[]): Int32Array {
   const places = new Int32Array(ranking.length);

@@ -1,5 +1,5 @@
-import { soften } from "./committee.js";
 import type { Sample, Situation } from "./examples.js";
+import type { Syllabus } from "./syllabus.js";
 
 /** A situation that the tree is grown on: a sample, or a variation of one. */
 export interface Lesson extends Situation {
@@ -10,32 +10,27 @@ export interface Lesson extends Situation {
   readonly measured?: readonly number[];
 }
 
-/** About how many variations are made in all, and the most of one sample. */
-const variations = { total: 5000, each: 32 };
-
 /**
- * How much the teachers' word counts against the measurements. It is worth a fixed number of
- * groups: on few it smooths away noise, and on many it would only blur what they show.
+ * Each sample with its variations, which together weigh `authority` times as much as it does. The
+ * weightier it is, the more it gets. The samples' mean weight must be 1.
  */
-export function authorityOver(groupCount: number): number {
-  return Math.min(4, 400 / groupCount);
-}
-
-/** A sample's variations together weigh `authority` times as much as it does. */
 export function planLessons(
   samples: readonly Sample[],
+  { authority, variations }: Syllabus,
   effort: number,
-  authority: number,
   vary: (sample: number) => Situation | undefined,
 ): Lesson[] {
-  const copies = Math.ceil(effort * Math.min(variations.each, variations.total / samples.length));
-  return samples.flatMap(({ key, choices, losses, weight }, origin) => [
-    { key, choices, origin, weight, measured: losses },
-    ...Array.from({ length: copies }, () => vary(origin) ?? [])
-      .flat()
-      .filter((situation) => situation.choices.length > 0)
-      .map((situation) => ({ ...situation, origin, weight: (weight * authority) / copies })),
-  ]);
+  const usual = effort * Math.min(variations.each, variations.total / samples.length);
+  const lessons = samples.flatMap(({ key, choices, losses, weight }, origin): Lesson[] => {
+    const copies = Math.max(1, Math.round(usual * weight));
+    return [
+      { key, choices, origin, weight, measured: losses },
+      ...Array.from({ length: copies }, () => vary(origin) ?? [])
+        .flat()
+        .map((situation) => ({ ...situation, origin, weight: (weight * authority) / copies })),
+    ];
+  });
+  return lessons.filter(({ choices }) => choices.length > 0);
 }
 
 /** The mean of some opinions, shifted so that the best choice loses nothing. */
@@ -53,16 +48,35 @@ function fromZero(losses: readonly number[]): number[] {
   return losses.map((loss) => loss - least);
 }
 
+/** The expected losses, shifted to meet the measured ones on average. */
+function anchored(expected: readonly number[], measured: readonly number[]): number[] {
+  const gaps = measured
+    .map((loss, at) => loss - (expected[at] as number))
+    .filter((gap) => !Number.isNaN(gap));
+  const shift = gaps.reduce((sum, gap) => sum + gap / gaps.length, 0);
+  return expected.map((loss) => loss + shift);
+}
+
 /** A lesson with the losses that its teachers expect, drawn towards any that were measured. */
 export function label(
-  { key, choices, weight, measured }: Lesson,
+  { key, choices, weight, measured: regrets }: Lesson,
   opinions: readonly Float64Array[],
-  authority: number,
+  { authority, lossOf }: Syllabus,
 ): Sample {
   const expected = consensus(opinions);
-  const blended = measured?.map((regret, at) => {
-    const loss = expected[at] as number;
-    return Number.isNaN(regret) ? loss : loss + (soften(regret) - loss) / (1 + authority);
-  });
-  return { key, choices, weight, losses: blended ? fromZero(blended) : expected };
+  if (!regrets) return { key, choices, weight, losses: expected };
+  const measured = regrets.map(lossOf);
+  const blended = anchored(expected, measured).map(
+    (loss, at) => loss + ((measured[at] as number) - loss || 0) / (1 + authority),
+  );
+  return { key, choices, weight, losses: fromZero(blended) };
+}
+
+/** A sample whose untried choices have the regrets that its teachers expect. */
+export function completed(sample: Sample, opinions: readonly Float64Array[]): Sample {
+  const expected = anchored(consensus(opinions), sample.losses);
+  const losses = sample.losses.map((loss, at) =>
+    Number.isNaN(loss) ? Math.max(0, expected[at] as number) : loss,
+  );
+  return { ...sample, losses };
 }

@@ -1,4 +1,10 @@
-import { type Example, isInformative, regretsOf, validateExamples } from "./examples.js";
+import {
+  type Example,
+  isInformative,
+  regretsOf,
+  type Sample,
+  validateExamples,
+} from "./examples.js";
 
 /** One more choice in a portfolio. */
 export interface PortfolioStep {
@@ -8,6 +14,9 @@ export interface PortfolioStep {
   readonly efficiency: number;
 }
 
+/** What taking savings back may leave of them, as a share of the weight. */
+const roundingError = 1e-12;
+
 /**
  * Adds choices one at a time, each the one that saves the most, until none saves anything. An
  * example where none of them was tried counts as twice its dearest cost.
@@ -15,34 +24,44 @@ export interface PortfolioStep {
 export function growPortfolio(examples: readonly Example[]): PortfolioStep[] {
   validateExamples(examples);
   const samples = examples.filter(isInformative).map(regretsOf);
+  return [...portfolioSteps(samples, examples[0]?.costs.length ?? 0)];
+}
+
+/** The same for samples, one step at a time. */
+export function* portfolioSteps(
+  samples: readonly Sample[],
+  choiceCount: number,
+): Generator<PortfolioStep> {
   const totalWeight = samples.reduce((sum, { weight }) => sum + weight, 0);
   const current = samples.map(
     ({ losses }) => Math.LN2 + Math.max(...losses.filter(Number.isFinite)),
   );
-  const steps: PortfolioStep[] = [];
+  const savings = new Float64Array(choiceCount);
 
-  function add(choice: number): void {
+  /** Counts what each choice would save on one sample, or with a sign of -1 takes that back. */
+  function tally(at: number, sign: number): void {
+    const { choices, losses, weight } = samples[at] as Sample;
+    for (let cell = 0; cell < choices.length; cell++) {
+      const saving = (current[at] as number) - (losses[cell] as number);
+      if (saving > 0) (savings[choices[cell] as number] as number) += sign * weight * saving;
+    }
+  }
+
+  for (const at of samples.keys()) tally(at, 1);
+  for (;;) {
+    const most = savings.reduce((a, b) => Math.max(a, b), 0);
+    if (most <= roundingError * totalWeight) return;
+    const choice = savings.indexOf(most);
     let lost = 0;
     samples.forEach(({ choices, losses, weight }, at) => {
       const loss = losses[choices.indexOf(choice)] ?? Infinity;
-      if (loss < (current[at] as number)) current[at] = loss;
+      if (loss < (current[at] as number)) {
+        tally(at, -1);
+        current[at] = loss;
+        tally(at, 1);
+      }
       lost += weight * (current[at] as number);
     });
-    steps.push({ choice, efficiency: Math.exp(-lost / totalWeight) });
+    yield { choice, efficiency: Math.exp(-lost / totalWeight) };
   }
-
-  function mostUseful(): number | undefined {
-    const savings = new Float64Array(examples[0]?.costs.length ?? 0);
-    samples.forEach(({ choices, losses, weight }, at) => {
-      choices.forEach((choice, cell) => {
-        const saving = (current[at] as number) - (losses[cell] as number);
-        if (saving > 0) (savings[choice] as number) += weight * saving;
-      });
-    });
-    const most = savings.reduce((a, b) => Math.max(a, b), 0);
-    return most > 0 ? savings.indexOf(most) : undefined;
-  }
-
-  for (let choice = mostUseful(); choice !== undefined; choice = mostUseful()) add(choice);
-  return steps;
 }

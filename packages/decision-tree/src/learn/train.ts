@@ -1,44 +1,53 @@
 // One tree is too jumpy a learner for a few hundred examples. So a committee of boosted models
 // learns from them, judges many more situations, and the tree is grown on those judgements.
-import { findLeaf, type RankingTree, rank, TreeError } from "../tree.js";
+import { type RankingTree, rank, TreeError } from "../tree.js";
 import type { DescribeChoice } from "./cells.js";
-import { Committee, harden } from "./committee.js";
+import { Committee } from "./committee.js";
+import type { EstimateCost } from "./estimates.js";
 import {
+  among,
   type Example,
   isInformative,
-  lossUnder,
-  placesOf,
   regretsOf,
   type Sample,
   type Situation,
   validateExamples,
 } from "./examples.js";
-import { binKeys, grow, type Node } from "./grow.js";
-import { authorityOver, consensus, type Lesson, label, planLessons } from "./lessons.js";
-import { flatten, type Pruned, pruneToSize } from "./prune.js";
+import { completed, consensus, type Lesson, planLessons } from "./lessons.js";
+import type { PortfolioStep } from "./portfolio.js";
 import { seededRandom, shuffled } from "./random.js";
+import { contendersOf, shortlist } from "./shortlist.js";
+import { fromEstimates, fromScratch } from "./syllabus.js";
+import { teach } from "./teach.js";
 
 /** What {@link trainTree} may be told besides the examples. */
 export interface TrainOptions {
   /** The most leaves; 256 by default. Cross-validation may settle on fewer. */
   readonly maxLeaves?: number;
+  /** Ranks only the most useful choices, and no more than this many. By default it ranks all. */
+  readonly maxChoices?: number;
   /** The same seed and examples give the same tree. */
   readonly seed?: number;
   /** Scales the work done: 1 by default, and about 0.3 for a quick, slightly worse tree. */
   readonly effort?: number;
   /** Lets what is learnt of one choice carry over to similar ones. */
   readonly describeChoice?: DescribeChoice;
+  /** Lets the learner correct estimates rather than start from nothing, which takes far fewer costs. */
+  readonly estimateCost?: EstimateCost;
   /** Invents a plausible situation near an example's, so that the tree learns the gaps as well. */
   readonly vary?: (example: number, random: () => number) => Situation | undefined;
 }
 
 /** A learnt tree, and how far to trust it. */
 export interface TrainedTree {
-  /** Every leaf ranks every choice. */
+  /** Every leaf ranks the same choices. */
   readonly tree: RankingTree;
+  /** With `maxChoices`, those choices, the most useful first, and what is expected of them. */
+  readonly portfolio?: readonly PortfolioStep[];
   /**
-   * The weighted geometric mean of best cost over chosen cost, on groups held out in turn. The
-   * chosen cost is that of the first ranked choice that was tried. Null with only one group.
+   * The weighted geometric mean of best cost over chosen cost, on groups held out in turn. Where
+   * the chosen one was not tried, its corrected estimate counts, or else the next that was tried.
+   * Null with only one group.
    */
   readonly heldOutEfficiency: number | null;
   /** The efficiency that the tree's choice is expected to lose, from 0 to 1; 1 if it has no choice. */
@@ -46,16 +55,21 @@ export interface TrainedTree {
 }
 
 const foldCount = 5;
+/** Choosing what to rank takes this share of the variations that the tree gets. */
+const shortlistingEffort = 0.15;
 
-/** The mean losses that a leaf may be asked to save, from the least up. */
-const leafPrices = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512].map((step) => step * 2e-6);
-
-/** Deals groups into folds, and gives each example's. */
-function dealFolds(examples: readonly Example[], random: () => number): number[] {
+/** Deals groups into folds, and gives the examples of each. One group alone makes no fold. */
+function dealFolds(
+  examples: readonly Example[],
+  random: () => number,
+): { folds: number[][]; groupCount: number } {
   const groups = examples.map(({ group }, at) => (group === undefined ? at : `group ${group}`));
   const dealt = shuffled(new Set(groups), random);
-  const folds = new Map(dealt.map((group, at) => [group, at % foldCount]));
-  return groups.map((group) => folds.get(group) as number);
+  const foldOf = new Map(dealt.map((group, at) => [group, at % foldCount]));
+  const folds = Array.from({ length: Math.min(foldCount, dealt.length) }, (_, fold) =>
+    [...groups.keys()].filter((at) => foldOf.get(groups[at] as string) === fold),
+  );
+  return { folds: folds.length > 1 ? folds : [], groupCount: dealt.length };
 }
 
 /** Weighs samples so that their mean weight is 1. */
@@ -64,46 +78,23 @@ function toSamples(examples: readonly Example[]): Sample[] {
   return examples.map((example) => regretsOf({ ...example, weight: (example.weight ?? 1) / mean }));
 }
 
-function regretOn(root: Node, samples: readonly Sample[]): number {
-  const { splits, leaves } = flatten(root);
-  const places = leaves.map(placesOf);
-  return samples.reduce(
-    (sum, sample) =>
-      sum + sample.weight * lossUnder(places[findLeaf(splits, sample.key)] as Int32Array, sample),
-    0,
+function restricted({ key, choices }: Situation, offered: ReadonlySet<number>): Situation {
+  return { key, choices: choices.filter((choice) => offered.has(choice)) };
+}
+
+/** The samples as a tree is tested on them. */
+function answersOf(
+  samples: readonly Sample[],
+  offered: ReadonlySet<number>,
+  committee: Committee,
+): Sample[] {
+  const known = samples.map((sample) =>
+    among(sample, (choice, loss) => offered.has(choice) || !Number.isNaN(loss)),
   );
-}
-
-/** A tree that was grown without one fold, and that fold's samples. */
-interface Rehearsal {
-  readonly root: Node;
-  readonly heldOut: readonly Sample[];
-}
-
-/**
- * Prunes at the price that does best. Held-out regret alone is too noisy a guide on small data, so
- * the tree's own loss on its lessons counts as well.
- */
-function pruneByRehearsal(
-  root: Node,
-  rehearsals: readonly Rehearsal[],
-  maxLeaves: number,
-  authority: number,
-): { tree: RankingTree; regret: number } {
-  const count = rehearsals.reduce((sum, { heldOut }) => sum + heldOut.length, 0);
-  const { pruned, regret } = leafPrices
-    .map((price) => {
-      const pruneOne = (node: Node): Pruned => pruneToSize(node, price, maxLeaves);
-      const regret = rehearsals.reduce(
-        (sum, one) => sum + regretOn(pruneOne(one.root).root, one.heldOut) / count,
-        0,
-      );
-      return { pruned: pruneOne(root), regret };
-    })
-    .reduce((a, b) =>
-      b.regret + authority * b.pruned.loss <= a.regret + authority * a.pruned.loss ? b : a,
-    );
-  return { tree: flatten(pruned.root), regret };
+  const opinions = committee.syllabus.estimateCost && committee.predict(known);
+  return known
+    .map((sample, at) => (opinions ? completed(sample, opinions[at] ?? []) : sample))
+    .map((sample) => among(sample, (choice) => offered.has(choice)));
 }
 
 function doubtOf(tree: RankingTree, committee: Committee, situation: Situation): number {
@@ -111,8 +102,18 @@ function doubtOf(tree: RankingTree, committee: Committee, situation: Situation):
   if (chosen === undefined) return 1;
   const at = situation.choices.indexOf(chosen);
   const [opinions = []] = committee.predict([situation]);
-  const regrets = opinions.map((opinion) => harden(consensus([opinion])[at] as number));
+  const regrets = opinions.map((one) =>
+    committee.syllabus.regretOf(consensus([one])[at] as number),
+  );
   return 1 - Math.exp(-regrets.reduce((sum, regret) => sum + regret, 0) / regrets.length);
+}
+
+function validateOptions({ maxLeaves, maxChoices, effort = 1 }: TrainOptions): void {
+  for (const [name, limit = 1] of Object.entries({ maxLeaves, maxChoices })) {
+    if (!(limit >= 1)) throw new TreeError(`${name} must be at least 1, not ${limit}`);
+  }
+  if (!(effort > 0 && effort <= 100))
+    throw new TreeError(`effort must be above 0 and at most 100, not ${effort}`);
 }
 
 /**
@@ -120,64 +121,55 @@ function doubtOf(tree: RankingTree, committee: Committee, situation: Situation):
  * @throws {@link TreeError} if the examples are ragged, or a cost is not positive.
  */
 export function trainTree(examples: readonly Example[], options: TrainOptions = {}): TrainedTree {
-  const { maxLeaves = 256, seed = 1, effort = 1, vary } = options;
-  if (!(maxLeaves >= 1)) throw new TreeError(`maxLeaves must be at least 1, not ${maxLeaves}`);
-  if (!(effort > 0 && effort <= 100))
-    throw new TreeError(`effort must be above 0 and at most 100, not ${effort}`);
+  validateOptions(options);
   validateExamples(examples);
+  const { maxLeaves = 256, maxChoices, seed = 1, effort = 1, estimateCost, vary } = options;
+  const { describeChoice = (_: unknown, choice: number): number[] => [choice] } = options;
   const random = seededRandom(seed);
   const choiceCount = examples[0]?.costs.length ?? 0;
   const positions = [...examples.keys()].filter((at) => isInformative(examples[at] as Example));
   const informative = positions.map((at) => examples[at] as Example);
   const samples = toSamples(informative);
-  const foldOf = dealFolds(informative, random);
-  const folds = new Set(foldOf).size > 1 ? [...new Set(foldOf)] : [];
+  const { folds, groupCount } = dealFolds(informative, random);
 
-  const authority = authorityOver(
-    new Set(informative.map(({ group }, at) => group ?? -1 - at)).size,
-  );
-
-  const every = [...samples.keys()];
+  const syllabus = estimateCost
+    ? fromEstimates(samples, estimateCost)
+    : fromScratch(samples, groupCount);
   const shares =
-    folds.length > 0 ? folds.map((fold) => every.filter((at) => foldOf[at] !== fold)) : [every];
-  const describeChoice =
-    options.describeChoice ?? ((_: unknown, choice: number): number[] => [choice]);
-  const committee = new Committee({ samples, shares, choiceCount, describeChoice, effort }, random);
-  const lessons = planLessons(samples, effort, authority, (at) =>
-    vary?.(positions[at] as number, random),
+    folds.length > 0
+      ? folds.map((fold) => folds.filter((other) => other !== fold).flat())
+      : [[...samples.keys()]];
+  const committee = new Committee(
+    { syllabus, shares, choiceCount, describeChoice, effort },
+    random,
   );
-  const opinions = committee.predict(lessons);
-  const keys = binKeys(lessons.map(({ key }) => key));
 
-  function teach(takes: (lesson: Lesson) => boolean, leastLoss: number, member?: number): Node {
-    const taken = [...lessons.keys()].filter((at) => takes(lessons[at] as Lesson));
-    const sampleAt = (at: number): Sample =>
-      label(
-        lessons[at] as Lesson,
-        opinions[at]?.filter((_, one) => one === (member ?? one)) ?? [],
-        authority,
-      );
-    return grow(keys, taken, sampleAt, choiceCount, leastLoss);
+  function lessonsOn(offered: ReadonlySet<number>, share: number): Lesson[] {
+    const own = samples.map((sample) => among(sample, (choice) => offered.has(choice)));
+    return planLessons(own, syllabus, share * effort, (at) => {
+      const situation = vary?.(positions[at] as number, random);
+      return situation && restricted(situation, offered);
+    });
   }
 
-  // Rehearsals only rank the prices, so they make do with half the variations and coarser trees.
-  const rehearsals = folds.map((fold, member) => ({
-    root: teach(
-      ({ origin, measured }) => foldOf[origin] !== fold && (!!measured || random() < 0.5),
-      2e-5,
-      member,
-    ),
-    heldOut: samples.filter((_, at) => foldOf[at] === fold),
-  }));
-  const { tree, regret } = pruneByRehearsal(
-    teach(() => true, 5e-6),
-    rehearsals,
+  const survey = (): Lesson[] => lessonsOn(contendersOf(samples, choiceCount), shortlistingEffort);
+  const portfolio = maxChoices
+    ? shortlist(committee, survey(), choiceCount, maxChoices)
+    : undefined;
+  const offered = new Set(portfolio?.map(({ choice }) => choice) ?? examples[0]?.costs.keys());
+  const answers = answersOf(samples, offered, committee);
+  const course = {
+    committee,
+    offered: [...offered],
+    lessons: lessonsOn(offered, 1),
+    folds: folds.map((fold) => new Map(fold.map((at) => [at, answers[at] as Sample]))),
     maxLeaves,
-    authority,
-  );
+  };
+  const { tree, regret } = teach(course, random);
   return {
     tree,
+    portfolio,
     heldOutEfficiency: folds.length > 0 ? Math.exp(-regret) : null,
-    doubt: (situation) => doubtOf(tree, committee, situation),
+    doubt: (situation) => doubtOf(tree, committee, restricted(situation, offered)),
   };
 }

@@ -1,7 +1,6 @@
 import type { Example } from "@kernelpick/decision-tree";
-import { holds } from "@kernelpick/predicates";
-import type { Problem } from "@kernelpick/problem-key";
-import type { SelectorDevice, SelectorKernel } from "../selector.js";
+import type { SelectorKernel } from "../selector.js";
+import type { Applicability } from "./applicability.js";
 import { type TimingRow, type TimingTable, timeOf } from "./timing-table.js";
 
 /** A kernel that fails where its predicate holds counts as this many times slower than the best. */
@@ -10,29 +9,19 @@ export const failureFactor = 100;
 /** A time of 0 is a clock too coarse to tell. */
 const leastMicros = 1e-6;
 
-export function cheapest(costs: readonly number[]): number {
+function cheapest(costs: readonly number[]): number {
   return Math.min(...costs.filter(Number.isFinite));
-}
-
-/** Whether each kernel can run a problem. */
-type Applicability = (problem: Problem, kernels: readonly SelectorKernel[]) => boolean[];
-
-export function onAnyOf(devices: readonly SelectorDevice[]): Applicability {
-  return (problem, kernels) => {
-    const subjects = devices.map((device) => ({ ...problem, device }));
-    return kernels.map(({ predicate }) => subjects.some((subject) => holds(predicate, subject)));
-  };
 }
 
 function costsOf(
   row: TimingRow,
   kernels: readonly SelectorKernel[],
   applies: Applicability | undefined,
+  best: number,
 ): number[] {
   const times = kernels.map((kernel) => Math.max(leastMicros, timeOf(row, kernel)));
   if (!applies) return times.map((time) => time || Infinity);
-  const best = cheapest(times);
-  return applies(row.problem, kernels).map((canRun, at) =>
+  return applies(row.problem).map((canRun, at) =>
     canRun ? Math.min(times[at] as number, best * failureFactor) : Infinity,
   );
 }
@@ -42,12 +31,19 @@ export function examplesOf(
   kernels: readonly SelectorKernel[],
   applies: Applicability | undefined,
 ): Example[] {
-  return table.rows.map((row) => ({
-    key: [],
-    costs: costsOf(row, kernels, applies),
-    weight: row.weight,
-    group: table.sizes.map((size) => row.problem[size]).join(),
-  }));
+  const vendors = new Set(table.kernels.flatMap(({ name, vendor }) => (vendor ? name : [])));
+  const bestOf = ({ micros }: TimingRow): number =>
+    cheapest(Object.entries(micros).flatMap(([name, time]) => (vendors.has(name) ? [] : time)));
+  return table.rows.map((row) => {
+    const bestCost = Math.max(leastMicros, bestOf(row));
+    return {
+      key: [],
+      costs: costsOf(row, kernels, applies, bestCost),
+      bestCost,
+      weight: row.weight,
+      group: table.sizes.map((size) => row.problem[size]).join(),
+    };
+  });
 }
 
 export function isUseful({ costs, weight }: Example): boolean {

@@ -1,14 +1,15 @@
-import { type Example, growPortfolio, type Situation, trainTree } from "@kernelpick/decision-tree";
+import { type RankingTree, type Situation, trainTree } from "@kernelpick/decision-tree";
 import { evaluateExpression } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import type { TreeLibrary } from "../library.js";
 import type { SelectorDevice, SelectorKernel } from "../selector.js";
-import { cheapest, examplesOf, isUseful, onAnyOf } from "./costs.js";
-import { estimatedRegrets } from "./estimates.js";
+import { onAnyOf } from "./applicability.js";
+import { candidatesOf } from "./candidates.js";
+import { examplesOf, isUseful } from "./costs.js";
 import { deriveFeatures } from "./features.js";
 import { describeKernels } from "./kernel-traits.js";
-import type { TimingTable } from "./timing-table.js";
-import { nearRowFinder, varyProblem } from "./variations.js";
+import type { TimingRow, TimingTable } from "./timing-table.js";
+import { drawProblem, nearRowFinder } from "./variations.js";
 
 /** Limits on what is learnt. Each holds for one operation on one device, or group of devices. */
 export interface LearnOptions {
@@ -16,6 +17,8 @@ export interface LearnOptions {
   readonly maxLeaves?: number;
   /** The most kernels to keep, besides the last resorts. */
   readonly maxKernels?: number;
+  /** Scales the time that learning takes: 1 by default, and about 0.2 for a quick, slightly worse tree. */
+  readonly effort?: number;
   /** The same seed and timings give the same selector. */
   readonly seed?: number;
 }
@@ -30,97 +33,75 @@ export interface LearntTree {
   doubt(problem: Problem): number;
 }
 
-/** Unless told otherwise, a tree keeps no more kernels than this, and none that gains less. */
-const usual = { maxKernels: 96, leastGain: 1e-4 };
+/** Stands for the estimate of a kernel that has none. */
+const unknownMicros = 1e9;
 
-/** A tuning run learns again and again within its budget, where a matrix is learnt once. */
-const tuningEffort = 0.35;
-
-/** The positions of the kernels that a tree may rank, the most useful first. */
-function choosePortfolio(
-  table: TimingTable,
-  examples: readonly Example[],
-  kernels: readonly SelectorKernel[],
-  maxKernels: number | undefined,
-): { kept: number[]; curve: number[] } {
-  const steps = examples.some(isUseful) ? growPortfolio(examples) : [];
-  const curve = steps.map(({ efficiency }) => efficiency);
-  const isWorthwhile = (efficiency: number, at: number): boolean =>
-    efficiency - (curve[at - 1] ?? 0) >= usual.leastGain;
-  const count = maxKernels ?? Math.min(usual.maxKernels, curve.findLastIndex(isWorthwhile) + 1);
-  const chosen = steps.slice(0, count).map(({ choice }) => choice);
-  // Nothing says where a matrix's kernels apply, so any of them may be the only one that does.
-  const rest = table.columns && maxKernels === undefined ? kernels.keys() : [];
-  return { kept: [...new Set([...chosen, ...rest])], curve };
-}
-
-function withUsedFeatures(tree: TreeLibrary): TreeLibrary {
-  const used = [...new Set(tree.splits.map(({ feature }) => feature))].sort((a, b) => a - b);
+/** A tree that lists only the features that it compares, and numbers the kept kernels from 0. */
+function libraryOf(
+  { splits, leaves }: RankingTree,
+  features: readonly string[],
+  kept: readonly number[],
+): TreeLibrary {
+  const used = [...new Set(splits.map(({ feature }) => feature))].sort((a, b) => a - b);
   return {
-    ...tree,
-    features: tree.features.filter((_, at) => used.includes(at)),
-    splits: tree.splits.map((split) => ({ ...split, feature: used.indexOf(split.feature) })),
+    kind: "tree",
+    features: features.filter((_, at) => used.includes(at)),
+    splits: splits.map((split) => ({ ...split, feature: used.indexOf(split.feature) })),
+    leaves: leaves.map((leaf) => leaf.map((choice) => kept.indexOf(choice))),
   };
 }
 
 /** Picks a portfolio for one table, and learns a tree that ranks it. */
 export function learnTree(
   table: TimingTable,
-  options: LearnOptions,
+  { maxLeaves, maxKernels, effort, seed }: LearnOptions,
   devices: readonly SelectorDevice[] = [table.device],
 ): LearntTree {
-  const applies = table.columns ? undefined : onAnyOf(devices);
-  const own = table.kernels.filter((kernel) => !kernel.vendor);
-  const everything = examplesOf(table, own, applies);
-  // A portfolio must serve each device, with the kernels that it can run.
-  const demands =
-    devices.length > 1
-      ? devices.flatMap((device) => examplesOf(table, own, onAnyOf([device])))
-      : everything;
-  const { kept, curve } = choosePortfolio(table, demands, own, options.maxKernels);
-  const kernels = kept.map((at) => own[at] as SelectorKernel);
+  const { estimateMicros } = table;
+  const { kernels, mostKept, curve } = candidatesOf(table, devices, { maxKernels, effort });
+  const applies = table.columns ? undefined : onAnyOf(devices, kernels);
   const features = deriveFeatures(table, kernels);
-  const estimates = new WeakMap<readonly number[], Map<number, number>>();
-  const situationOf = (problem: Problem, canRun: readonly boolean[] | undefined): Situation => {
+  const problems = new WeakMap<readonly number[], Problem>();
+  const keyOf = (problem: Problem): number[] => {
     const key = features.map((feature) => Number(evaluateExpression(feature, problem)));
-    const choices = [...kernels.keys()].filter((at) => canRun?.[at] ?? true);
-    if (table.estimateMicros)
-      estimates.set(key, estimatedRegrets(table, kernels, problem, choices));
-    return { key, choices };
+    problems.set(key, problem);
+    return key;
   };
-  const examples = everything.map((example, at) => {
-    const costs = kept.map((choice) => example.costs[choice] as number);
-    const canRun = costs.map((cost) => cost !== Infinity);
-    const { key } = situationOf(table.rows[at]?.problem as Problem, canRun);
-    return { ...example, key, costs, bestCost: cheapest(example.costs) };
-  });
-  const unseen = (problem: Problem, row: () => number): Situation =>
-    situationOf(
-      problem,
-      applies?.(problem, kernels) ?? examples[row()]?.costs.map(Number.isFinite),
-    );
-  const traitsOf = describeKernels(kernels, table);
+  const examples = examplesOf(table, kernels, applies).map((example, at) => ({
+    ...example,
+    key: keyOf((table.rows[at] as TimingRow).problem),
+  }));
+  /** In a matrix, the kernels that apply to a new problem are taken to be those of a row near it. */
+  const situationOf = (problem: Problem, nearRow: () => number): Situation => {
+    const canRun = applies?.(problem) ?? examples[nearRow()]?.costs.map(Number.isFinite);
+    const choices = kernels.map((_, at) => at).filter((at) => canRun?.[at] ?? true);
+    return { key: keyOf(problem), choices };
+  };
   const nearRow = nearRowFinder(table);
   const trained = examples.some(isUseful)
     ? trainTree(examples, {
-        maxLeaves: options.maxLeaves,
-        seed: options.seed,
-        effort: table.columns ? 1 : tuningEffort,
-        describeChoice: table.estimateMicros
-          ? (key, choice) => [...traitsOf(key, choice), estimates.get(key)?.get(choice) ?? 0]
-          : traitsOf,
+        maxLeaves,
+        maxChoices: mostKept,
+        effort,
+        seed,
+        describeChoice: describeKernels(kernels, table),
+        estimateCost:
+          estimateMicros &&
+          ((key, choice) =>
+            estimateMicros(kernels[choice] as SelectorKernel, problems.get(key) as Problem) ||
+            unknownMicros),
         vary: (row, random) => {
-          const problem = varyProblem(table.rows[row]?.problem as Problem, table, random);
-          return problem && unseen(problem, () => nearRow(problem, row, random));
+          const problem = drawProblem(table, row, random);
+          return problem && situationOf(problem, () => nearRow(problem, row, random));
         },
       })
     : undefined;
-  const tree = trained?.tree ?? { splits: [], leaves: [[...kernels.keys()]] };
+  const kept = trained?.portfolio?.map(({ choice }) => choice) ?? [...kernels.keys()];
   return {
-    library: withUsedFeatures({ kind: "tree", features, ...tree }),
-    kernels,
+    library: libraryOf(trained?.tree ?? { splits: [], leaves: [kept] }, features, kept),
+    kernels: kept.map((at) => kernels[at] as SelectorKernel),
     heldOutEfficiency: trained?.heldOutEfficiency ?? null,
-    portfolio: curve,
-    doubt: (problem) => trained?.doubt(unseen(problem, () => -1)) ?? 1,
+    portfolio: trained?.portfolio?.map(({ efficiency }) => efficiency) ?? curve,
+    doubt: (problem) => trained?.doubt(situationOf(problem, () => -1)) ?? 1,
   };
 }

@@ -27,8 +27,12 @@ export interface TimingTable {
   readonly kernels: readonly SelectorKernel[];
   /** Kernels that together apply everywhere. They are never dropped. */
   readonly lastResorts: readonly string[];
-  /** A rough time for any kernel on any problem. Learning finds out how far to trust it. */
+  /** A rough time for any kernel on any problem, which learning corrects. */
   readonly estimateMicros?: (kernel: SelectorKernel, problem: Problem) => number | undefined;
+  /** The kernel that would run without a selector. With estimates, a tree may use it untimed. */
+  readonly untunedChoice?: (problem: Problem) => SelectorKernel | undefined;
+  /** Problems without timings that the selector will be asked about, such as draws from a range. */
+  readonly expected?: readonly Problem[];
   /** The timings. */
   readonly rows: readonly TimingRow[];
   /**

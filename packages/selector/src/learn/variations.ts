@@ -1,8 +1,17 @@
 import { fieldNames, type Problem, ProblemError, withFields } from "@kernelpick/problem-key";
-import { isStride, type TimingTable } from "./timing-table.js";
+import { isStride, type TimingRow, type TimingTable } from "./timing-table.js";
 
 /** That a size changes; that it is then taken from any row; or else from a row where it is near. */
 const odds = { changed: 0.6, borrowed: 0.1, seen: 0.5 };
+
+/** The share of draws that are expected problems, given so many of them; and of the rest, recombined. */
+const draws = { expected: 0.8, among: 2000, recombined: 0.5 };
+
+const primes = [2, 3, 5, 7, 11, 13];
+
+function pick<Item>(items: readonly Item[], random: () => number): Item {
+  return items[Math.floor(random() * items.length)] as Item;
+}
 
 /** A size within a factor of a few, and as well aligned as the original, so far as it can be. */
 function nearby(size: number, random: () => number): number {
@@ -24,29 +33,7 @@ function resizeOwn(problem: Problem, changes: Readonly<Record<string, number>>):
   return { ...problem, ...Object.fromEntries(followers), ...changes };
 }
 
-/** A problem like the given one with other sizes: near its own, or taken from other rows. */
-export function varyProblem(
-  problem: Problem,
-  { sizes, rows }: TimingTable,
-  random: () => number,
-): Problem | undefined {
-  // Sizes recur in real workloads, so some variations take one that was seen.
-  const snap = (near: number, size: string): number => {
-    const seen = Array.from({ length: 12 }, () =>
-      Number(rows[Math.floor(random() * rows.length)]?.problem[size]),
-    );
-    const gap = (value: number): number => Math.max(value / near, near / value);
-    return seen.reduce((best, value) => (gap(value) < gap(best) ? value : best));
-  };
-  const changes: Record<string, number> = {};
-  for (const size of sizes) {
-    if (random() > odds.changed) continue;
-    const other = Number(rows[Math.floor(random() * rows.length)]?.problem[size]);
-    // A size of 1 marks a case of its own, such as no batch, and so has no near neighbours.
-    const borrows = random() < odds.borrowed || problem[size] === 1;
-    const near = nearby(Number(problem[size]), random);
-    changes[size] = borrows ? other : random() < odds.seen ? snap(near, size) : near;
-  }
+function resize(problem: Problem, changes: Readonly<Record<string, number>>): Problem | undefined {
   if (!fieldNames(problem.op)) return resizeOwn(problem, changes);
   try {
     return withFields(problem, changes);
@@ -54,6 +41,70 @@ export function varyProblem(
     if (error instanceof ProblemError) return undefined;
     throw error;
   }
+}
+
+/** A problem like the given one with other sizes: near its own, or taken from other rows. */
+function varyProblem(
+  problem: Problem,
+  { sizes, rows }: TimingTable,
+  random: () => number,
+): Problem | undefined {
+  // Sizes recur in real workloads, so some variations take one that was seen.
+  const snap = (near: number, size: string): number => {
+    const seen = Array.from({ length: 12 }, () => Number(pick(rows, random).problem[size]));
+    const gap = (value: number): number => Math.max(value / near, near / value);
+    return seen.reduce((best, value) => (gap(value) < gap(best) ? value : best));
+  };
+  const changes: Record<string, number> = {};
+  for (const size of sizes) {
+    if (random() > odds.changed) continue;
+    const other = Number(pick(rows, random).problem[size]);
+    // A size of 1 marks a case of its own, such as no batch, and so has no near neighbours.
+    const borrows = random() < odds.borrowed || problem[size] === 1;
+    const near = nearby(Number(problem[size]), random);
+    changes[size] = borrows ? other : random() < odds.seen ? snap(near, size) : near;
+  }
+  return resize(problem, changes);
+}
+
+/** A problem like the given one, each of whose sizes is near that of some row. */
+function recombine(
+  problem: Problem,
+  table: TimingTable,
+  random: () => number,
+): Problem | undefined {
+  const changes = table.sizes.map((size) => {
+    const seen = Number(pick(table.rows, random).problem[size]);
+    return [size, seen === 1 ? seen : nearby(seen, random)];
+  });
+  return resize(problem, Object.fromEntries(changes));
+}
+
+/** Up to `count` problems, each with the fields of one row and each size from another. */
+export function crossings(table: TimingTable, count: number): Problem[] {
+  const { rows, sizes } = table;
+  // Multiples of the roots of primes fall evenly, and out of step with each other.
+  const rowAt = (draw: number, axis: number): Problem =>
+    pick(rows, () => (draw * Math.sqrt(primes[axis % primes.length] as number)) % 1).problem;
+  return Array.from({ length: Math.min(count, rows.length ** 2) }, (_, draw) => {
+    const changes = sizes.map((size, axis) => [size, rowAt(draw, axis + 1)[size]]);
+    return resize(rowAt(draw, 0), Object.fromEntries(changes)) ?? [];
+  }).flat();
+}
+
+/** A problem that the tree might be asked about, drawn with one row in mind. */
+export function drawProblem(
+  table: TimingTable,
+  row: number,
+  random: () => number,
+): Problem | undefined {
+  const { expected = [], estimateMicros } = table;
+  const { problem } = table.rows[row] as TimingRow;
+  const expectedShare = Math.min(draws.expected, expected.length / draws.among);
+  if (expectedShare > 0 && random() < expectedShare) return pick(expected, random);
+  // Only estimates can judge a problem that is far from every row.
+  const roams = estimateMicros && random() < draws.recombined;
+  return (roams ? recombine : varyProblem)(problem, table, random);
 }
 
 /** Of a given row and a few drawn at random, finds the one whose sizes are nearest a problem's. */

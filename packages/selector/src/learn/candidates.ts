@@ -1,0 +1,64 @@
+import { growPortfolio, type PortfolioStep } from "@kernelpick/decision-tree";
+import type { SelectorDevice, SelectorKernel } from "../selector.js";
+import { onAnyOf } from "./applicability.js";
+import { examplesOf, isUseful } from "./costs.js";
+import type { TimingTable } from "./timing-table.js";
+import { crossings } from "./variations.js";
+
+/** The kernels that the learner is given. */
+export interface Candidates {
+  /** The most useful first, as far as the timings tell. */
+  readonly kernels: readonly SelectorKernel[];
+  /** If present, the learner is to keep no more than this many of them. */
+  readonly mostKept?: number;
+  /** The efficiency of a perfect choice among the first 1, 2, … kernels. */
+  readonly curve: readonly number[];
+}
+
+/** Unless told otherwise, a tree keeps no more kernels than this, and none that gains less. */
+const usual = { byTimings: 96, byEstimates: 160, leastGain: 1e-4 };
+/** The untuned choices of this many expected problems, and as many others, are candidates too. */
+const untunedProblems = 300;
+
+/** A portfolio must serve each device, with the kernels that it can run. */
+function measuredPortfolio(
+  table: TimingTable,
+  kernels: readonly SelectorKernel[],
+  devices: readonly SelectorDevice[],
+): PortfolioStep[] {
+  const examples = devices.flatMap((device) =>
+    examplesOf(table, kernels, table.columns ? undefined : onAnyOf([device], kernels)),
+  );
+  return examples.some(isUseful) ? growPortfolio(examples) : [];
+}
+
+/** Layouts and alignments are compiled in, so the timed kernels leave gaps that these fill. */
+function untunedChoices(table: TimingTable, effort: number): SelectorKernel[] {
+  const { expected = [], untunedChoice } = table;
+  const count = Math.ceil(untunedProblems * Math.sqrt(effort));
+  const problems = [...expected.slice(0, count), ...crossings(table, count)];
+  return problems.flatMap((problem) => untunedChoice?.(problem) ?? []);
+}
+
+/** With estimates the learner can judge every kernel; without, it gets those that the timings favour. */
+export function candidatesOf(
+  table: TimingTable,
+  devices: readonly SelectorDevice[],
+  { maxKernels, effort = 1 }: { readonly maxKernels?: number; readonly effort?: number },
+): Candidates {
+  const own = table.kernels.filter((kernel) => !kernel.vendor);
+  const steps = measuredPortfolio(table, own, devices);
+  const curve = steps.map(({ efficiency }) => efficiency);
+  const useful = steps.map(({ choice }) => own[choice] as SelectorKernel);
+  if (table.estimateMicros && devices.length === 1 && useful.length > 0) {
+    const all = [...useful, ...own, ...untunedChoices(table, effort)];
+    const kernels = [...new Map(all.map((kernel) => [kernel.name, kernel])).values()];
+    return { kernels, mostKept: maxKernels ?? usual.byEstimates, curve };
+  }
+  const isWorthwhile = (efficiency: number, at: number): boolean =>
+    efficiency - (curve[at - 1] ?? 0) >= usual.leastGain;
+  const count = maxKernels ?? Math.min(usual.byTimings, curve.findLastIndex(isWorthwhile) + 1);
+  // Nothing says where a matrix's kernels apply, so any of them may be the only one that does.
+  const rest = table.columns && maxKernels === undefined ? own : [];
+  return { kernels: [...new Set([...useful.slice(0, count), ...rest])], curve };
+}
