@@ -106,6 +106,17 @@ describe("winners", () => {
     expect(searched(runner, 1023).join()).not.toContain("vector=4");
   });
 
+  test("the best estimate in any variant is tried straight after the untuned choice", async () => {
+    const runner = simulatedRunner();
+    const family = sweepFamily({ tiles: upTo(500) });
+    const estimateMicros = (parameters: Configuration, problem: Problem) =>
+      sweepMicros(problem, parameters);
+    const variants = family.variants.toReversed().map((of) => ({ ...of, estimateMicros }));
+    const options = { runners: [runner], families: [{ ...family, variants }] } as const;
+    await simulate([64 * 77 ** 2], { ...options, budgetSeconds: 1 });
+    expect(searched(runner, 64 * 77 ** 2).slice(0, 2)).toEqual([plain(1), plain(77)]);
+  });
+
   test("problems that cannot run are listed with the reason, and the rest go on", async () => {
     const { problems, unsupported } = await simulate([13, 2 ** 32, 64]);
     expect(problems.map(({ status }) => status)).toEqual(["tuned"]);

@@ -1,7 +1,7 @@
 import type { Kernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import { type Selector, select } from "@kernelpick/selector";
-import { winnersBatch } from "./portfolio.js";
+import { Leads } from "./leads.js";
 import type { Run } from "./run.js";
 import type { ShapeSampler } from "./sampling.js";
 import { type Batch, runBatches } from "./schedule.js";
@@ -13,7 +13,7 @@ export interface Allowance {
   readonly end: number;
 }
 
-const winnersPerShape = 10;
+const leadsPerShape = 8;
 /** Shapes are kept small enough for this many to fit in the time. */
 const leastShapes = 5;
 /** Every second shape is the most doubtful of this many. */
@@ -21,7 +21,7 @@ const doubtfulAmong = 6;
 /** One shape in this many lies far from the workload, to show the tree where its winners give out. */
 const farEvery = 4;
 
-/** Times the portfolio on sampled shapes, half of them where a first selector is least sure. */
+/** Times the likeliest kernels on sampled shapes, half of them where a first selector is least sure. */
 export async function explore(
   run: Run,
   sampler: ShapeSampler,
@@ -33,12 +33,12 @@ export async function explore(
       sampler.draw(affordable, index % farEvery === 1 ? "far" : "near"),
     ).filter((target) => target !== undefined);
     const [target] = drawn.sort((first, second) => doubt(second.problem) - doubt(first.problem));
-    return target && portfolioBatch(run, target, []);
+    return target && likeliestBatch(run, target, []);
   });
 }
 
 /**
- * Asks a selector about shapes that it has never seen, and times its answer beside the portfolio.
+ * Asks a selector about shapes that it has never seen, and times its answer beside the likeliest kernels.
  * Resolves to each shape's efficiency: the best time over that of the answer.
  */
 export async function validate(
@@ -53,7 +53,7 @@ export async function validate(
     const { variant, parameters } = (target && select(selector, target.problem).kernel) ?? {};
     if (!target || !variant || !parameters) return undefined;
     const answer = run.catalog.resolve(target.family, { variant, parameters });
-    const batch = portfolioBatch(run, target, [answer]);
+    const batch = likeliestBatch(run, target, [answer]);
     asked.push({ batch, answer });
     return batch;
   });
@@ -66,10 +66,10 @@ export async function validate(
   });
 }
 
-function portfolioBatch(run: Run, target: Target, first: readonly Kernel[]): Batch {
-  const own = [...first, ...target.defaults.slice(0, 1)].filter((kernel) => target.claim(kernel));
-  const borrowed = winnersBatch(run, target, winnersPerShape)?.entrants ?? [];
-  return { target, entrants: [...own, ...borrowed] };
+function likeliestBatch(run: Run, target: Target, first: readonly Kernel[]): Batch {
+  const leads = new Leads(run, target, leadsPerShape).kernels;
+  const kernels = [...first, ...target.defaults.slice(0, 1), ...leads];
+  return { target, entrants: kernels.filter((kernel) => target.claim(kernel)) };
 }
 
 function measureSamples(
@@ -77,7 +77,7 @@ function measureSamples(
   { shapes, end }: Allowance,
   batchFor: (index: number, trialMilliseconds: number) => Batch | undefined,
 ): Promise<void> {
-  const affordable = (end - performance.now()) / (leastShapes * winnersPerShape);
+  const affordable = (end - performance.now()) / (leastShapes * (leadsPerShape + 2));
   let index = 0;
   return runBatches(
     run,

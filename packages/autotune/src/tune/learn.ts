@@ -1,6 +1,5 @@
-import { learnSelector } from "@kernelpick/selector";
-import { tablesOf } from "../timing-tables.js";
 import { explore, validate } from "./generalise.js";
+import { Learner } from "./learner.js";
 import type { Run } from "./run.js";
 import { ShapeSampler } from "./sampling.js";
 import type { Target } from "./target.js";
@@ -13,6 +12,9 @@ const mostShapes = { perProblem: 8, atLeast: 64, validating: 60 };
 /** Fewer fresh shapes than this say less than cross-validation does. */
 const leastValidated = 3;
 
+/** The final selector is learnt from more shapes than the draft that it is forecast by. */
+const learningMargin = 1.3;
+
 type Lesson = Pick<Tuning, "selector" | "heldOutEfficiency" | "heldOutShapes" | "portfolio">;
 
 /** Learns a selector, improves it on sampled shapes, and measures it on further ones. */
@@ -20,31 +22,27 @@ export async function learnAndValidate(
   run: Run,
   targets: readonly Target[],
   { samplingShare, lastTrial }: Timetable,
-  { ranges = [], maxKernels, seed, onPhase }: TuneOptions,
+  options: TuneOptions,
 ): Promise<Lesson> {
   if (!run.logbook.trials.some(({ outcome }) => outcome.status === "measured")) {
     const untuned = untunedSelector(run, targets);
     const selector = untuned && sparingUnreached(untuned, targets);
     return { selector, heldOutEfficiency: null, heldOutShapes: 0, portfolio: [] };
   }
-  const counts = new Map(targets.map(({ key, count }) => [key, count]));
-  const learn = (): ReturnType<typeof learnSelector> =>
-    learnSelector(tablesOf(run.logbook.trials, run.catalog, counts), { maxKernels, seed });
+  const { ranges = [], onPhase } = options;
   const tuned = targets.filter(({ bestMicros }) => bestMicros !== undefined);
   const sampler = new ShapeSampler(run, tuned, ranges);
+  const learner = new Learner(run, targets, options);
 
-  const start = performance.now();
-  let learnt = learn();
-  // Learning again will take longer, on more shapes.
-  const spare = lastTrial - performance.now() - 2 * (performance.now() - start);
+  const spare = lastTrial - performance.now() - learningMargin * learner.finalMilliseconds;
   if (spare > 0 && !run.signal.aborted) {
     onPhase?.("sampling");
-    await explore(run, sampler, learnt.doubt, {
+    await explore(run, sampler, learner.draft.doubt, {
       shapes: Math.max(mostShapes.atLeast, mostShapes.perProblem * tuned.length),
       end: performance.now() + samplingShare * spare,
     });
-    learnt = learn();
   }
+  const learnt = run.signal.aborted ? learner.draft : learner.final(lastTrial);
 
   onPhase?.("validating");
   const { portfolio, heldOutEfficiency } = learnt;

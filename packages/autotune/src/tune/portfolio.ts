@@ -8,7 +8,7 @@ const passes = 4;
 const reach = 120;
 
 /** A batch of the winners nearest to a problem that it has not met yet. */
-export function winnersBatch(run: Run, target: Target, count: number): Batch | undefined {
+function winnersBatch(run: Run, target: Target, count: number): Batch | undefined {
   const entrants = target.claimFrom(run.logbook.winnersNear(target.problem, 1), count, reach);
   return entrants.length > 0 ? { target, entrants } : undefined;
 }

@@ -2,6 +2,7 @@ import type { Kernel, KernelChoice, Variant } from "@kernelpick/kernels";
 import type { Space } from "@kernelpick/predicates";
 import type { Entrant } from "../runner/runner.js";
 import { createStrategy, type Strategy, type StrategyName } from "../search/index.js";
+import { Leads } from "./leads.js";
 import type { Run } from "./run.js";
 import type { Target } from "./target.js";
 
@@ -15,8 +16,8 @@ interface Arm {
   refused: number;
 }
 
-/** How many of the nearest problems' winners are looked at, and how many of them a batch takes. */
-const borrowing = { reach: 10, perBatch: 3 };
+/** How many leads are followed, and the share of a batch that they may take. */
+const leading = { count: 12, share: 0.7 };
 /** An arm ends after this many useless proposals in a row. */
 const mostRefused = 24;
 /** A variant a fifth slower than the best gets about half as many trials. */
@@ -29,28 +30,30 @@ export class ProblemSearch {
   spentMilliseconds: number;
   readonly #run: Run;
   readonly #hints: readonly KernelChoice[];
+  readonly #leads: Leads;
   readonly #arms: Arm[];
 
   constructor(run: Run, target: Target, hints: readonly KernelChoice[], strategy: StrategyName) {
     this.#run = run;
     this.target = target;
     this.#hints = hints;
+    this.#leads = new Leads(run, target, leading.count);
     this.spentMilliseconds = target.standings.micros.size * target.trialMilliseconds;
-    const starts = this.#borrowed().flatMap((choice) => target.adopt(choice) ?? []);
+    const starts = this.#starts().flatMap((choice) => target.adopt(choice) ?? []);
     this.#arms = [...target.spaces].map(([variant, space]) =>
       this.#armFor(variant, space, starts, strategy),
     );
     for (const name of target.standings.micros.keys()) this.learn(run.logbook.entrant(name));
   }
 
-  /** Claims the next kernels to try: the untuned choice, what won nearby, and new proposals. */
+  /** Claims the next kernels to try: the untuned choice, leads, and new proposals. */
   propose(count: number): Kernel[] {
     const { target } = this;
     const untuned = target.defaults.slice(0, 1).filter((kernel) => target.claim(kernel));
-    const wanted = Math.min(borrowing.perBatch, count - untuned.length);
+    const wanted = Math.min(Math.ceil(leading.share * count), count - untuned.length);
     const batch = [
       ...untuned,
-      ...target.claimFrom(this.#borrowed(), wanted, Number.POSITIVE_INFINITY),
+      ...target.claimFrom(this.#starts(), wanted, Number.POSITIVE_INFINITY),
     ];
     for (let arm = this.#nextArm(); arm && batch.length < count; arm = this.#nextArm()) {
       const kernel = this.#ask(arm);
@@ -70,12 +73,8 @@ export class ProblemSearch {
     arm.bestMicros = Math.min(arm.bestMicros, micros);
   }
 
-  #borrowed(): KernelChoice[] {
-    const choices = new Set(this.#hints);
-    for (const winner of this.#run.logbook.winnersNear(this.target.problem, 1)) {
-      if (choices.add(winner).size >= borrowing.reach) break;
-    }
-    return [...choices];
+  #starts(): KernelChoice[] {
+    return [...this.#hints, ...this.#leads.kernels];
   }
 
   #armFor(variant: Variant, space: Space, starts: readonly Kernel[], name: StrategyName): Arm {
@@ -92,10 +91,11 @@ export class ProblemSearch {
 
   #nextArm(): Arm | undefined {
     const best = Math.min(...this.#arms.map(({ bestMicros }) => bestMicros));
-    // A variant without a time yet is given the benefit of the doubt.
-    const merit = ({ bestMicros, asked }: Arm): number =>
-      (Number.isFinite(bestMicros) && bestMicros > 0 ? (best / bestMicros) ** greed : 1) /
-      (asked + 0.5);
+    const speedOf = ({ variant, bestMicros }: Arm): number =>
+      Number.isFinite(bestMicros) && bestMicros > 0
+        ? best / bestMicros
+        : this.#leads.promiseOf(variant.name);
+    const merit = (arm: Arm): number => speedOf(arm) ** greed / (arm.asked + 0.5);
     return this.#arms
       .filter(({ refused }) => refused < mostRefused)
       .sort((first, second) => merit(second) - merit(first))[0];

@@ -94,23 +94,29 @@ export class Target {
   }
 
   /**
-   * The kernel of this problem's search space that a choice stands for, if it applies and is not
-   * hopeless. Where the space offers one value only, as for a layout that is compiled in, it
-   * replaces the choice's, so that a winner carries over to problems of other layouts and types.
+   * The configuration of this problem's search space that a choice stands for, if there is one.
+   * Where the space offers one value only, as for a layout that is compiled in, it replaces the
+   * choice's, so that a winner carries over to problems of other layouts and types.
    */
-  adopt({ variant: name, parameters: given }: KernelChoice): Kernel | undefined {
-    const [variant, space] = [...this.spaces].find(([of]) => of.name === name) ?? [];
-    if (!variant || !space) return undefined;
+  suit({ variant, parameters: given }: KernelChoice): KernelChoice | undefined {
+    const [, space] = [...this.spaces].find(([{ name }]) => name === variant) ?? [];
+    if (!space) return undefined;
     const parameters = Object.fromEntries(
       Object.entries(space.parameters).map(([parameter, values]) => [
         parameter,
         (values.length === 1 ? values[0] : given[parameter]) ?? "",
       ]),
     );
-    const choice = { variant: name, parameters };
-    if (!space.contains(parameters) || this.#isHopeless(choice)) return undefined;
+    return space.contains(parameters) ? { variant, parameters } : undefined;
+  }
+
+  /** The kernel that suits this problem in place of a choice, if it applies and is not hopeless. */
+  adopt(given: KernelChoice): Kernel | undefined {
+    const choice = this.suit(given);
+    const variant = this.family.variants.find(({ name }) => name === given.variant);
+    if (!choice || !variant || this.#isHopeless(choice)) return undefined;
     const { device, catalog, admits } = this.#run;
-    if (!holds(variant.predicate(parameters), { ...this.problem, device })) return undefined;
+    if (!holds(variant.predicate(choice.parameters), { ...this.problem, device })) return undefined;
     const kernel = catalog.resolve(this.family, choice);
     return admits(kernel) ? kernel : undefined;
   }

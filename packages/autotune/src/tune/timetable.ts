@@ -1,5 +1,12 @@
 /** Shares of the budget. The search has what these and the final races leave, or at least its own. */
-const shares = { search: 0.3, comparing: 0.1, sampling: 0.12, validating: 0.07, closing: 0.03 };
+const shares = {
+  search: 0.3,
+  comparing: 0.1,
+  sampling: 0.1,
+  learning: 0.08,
+  validating: 0.07,
+  closing: 0.03,
+};
 
 /** When each phase of a run should end, as `performance.now()` tells the time. */
 export interface Timetable {
@@ -7,7 +14,7 @@ export interface Timetable {
   readonly earliestSearchEnd: number;
   readonly comparingMilliseconds: number;
   readonly finalsEnd: number;
-  /** Of the time left after the finals, the share for sampling. The rest is for validating. */
+  /** Of the time that the finals and learning leave, the share for sampling. The rest is for validating. */
   readonly samplingShare: number;
   /** After this, only the outputs are made. */
   readonly lastTrial: number;
@@ -23,7 +30,7 @@ export function timetableUntil(
   const start = performance.now();
   const span = deadline - start;
   const lastTrial = deadline - shares.closing * span;
-  const generalising = learnsTree ? sampling + shares.validating : 0;
+  const generalising = learnsTree ? sampling + shares.learning + shares.validating : 0;
   return {
     earliestSearchEnd: start + shares.search * span,
     comparingMilliseconds: learnsTree ? shares.comparing * span : 0,

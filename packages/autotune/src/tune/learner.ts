@@ -1,0 +1,78 @@
+import type { Problem } from "@kernelpick/problem-key";
+import { type LearntSelector, learnSelector } from "@kernelpick/selector";
+import { tablesOf } from "../timing-tables.js";
+import type { Run } from "./run.js";
+import type { Target } from "./target.js";
+import type { TuneOptions, TuningRange } from "./tuning.js";
+
+/** A budget of this many seconds learns with an effort of 1. A draft gets a share of that. */
+const efforts = { seconds: 90, most: 3, draftShare: 0.1, least: 0.03 };
+/** Learning takes as long as if this were added to its effort. */
+const overhead = 0.25;
+/** How many problems are drawn from the ranges at an effort of 1, within this share of the budget. */
+const drawing = { problems: 8000, budgetShare: 0.01 };
+
+function drawFrom(run: Run, ranges: readonly TuningRange[], count: number): Problem[] {
+  // A draw from a model's ranges infers all its shapes, which is slow.
+  const end = performance.now() + drawing.budgetShare * run.budgetMilliseconds;
+  const problems: Problem[] = [];
+  for (let draw = 0; draw < count && problems.length < count && performance.now() < end; draw++) {
+    problems.push(...(ranges[draw % ranges.length]?.sample(run.random) ?? []));
+  }
+  return problems;
+}
+
+/** Learns selectors from a run's trials so far, for its ranges and the problems it never reached. */
+export class Learner {
+  /** A quick selector from the trials before any sampling. */
+  readonly draft: LearntSelector;
+  readonly #run: Run;
+  readonly #options: TuneOptions;
+  readonly #counts: ReadonlyMap<string, number>;
+  readonly #expected: readonly Problem[];
+  readonly #effort: number;
+  readonly #draftEffort: number;
+  readonly #millisecondsPerEffort: number;
+
+  constructor(run: Run, targets: readonly Target[], options: TuneOptions) {
+    this.#run = run;
+    this.#options = options;
+    this.#counts = new Map(targets.map(({ key, count }) => [key, count]));
+    this.#effort = Math.min(efforts.most, options.budgetSeconds / efforts.seconds);
+    this.#draftEffort = Math.max(efforts.least, efforts.draftShare * this.#effort);
+    this.#expected = [
+      ...drawFrom(run, options.ranges ?? [], this.#effort * drawing.problems),
+      ...targets.flatMap(({ problem, bestMicros }) => (bestMicros === undefined ? problem : [])),
+    ];
+    const start = performance.now();
+    this.draft = this.#learn(this.#draftEffort);
+    this.#millisecondsPerEffort = (performance.now() - start) / (this.#draftEffort + overhead);
+  }
+
+  /** How long the final selector would take, at the effort that the budget calls for. */
+  get finalMilliseconds(): number {
+    return (this.#effort + overhead) * this.#millisecondsPerEffort;
+  }
+
+  /** The best selector that can be learnt by `end`, which may be only the draft. */
+  final(end: number): LearntSelector {
+    const affordable = (end - performance.now()) / this.#millisecondsPerEffort - overhead;
+    const effort = Math.min(Math.max(this.#effort, this.#draftEffort), affordable);
+    return effort >= this.#draftEffort ? this.#learn(effort) : this.draft;
+  }
+
+  #learn(effort: number): LearntSelector {
+    const { logbook, catalog } = this.#run;
+    const { maxKernels, seed } = this.#options;
+    // A sampled shape has no calls of its own, so it counts as much as a typical problem.
+    const typical = [...this.#counts.values()].sort((a, b) => a - b)[this.#counts.size >> 1] || 1;
+    const weights = new Map(
+      logbook.trials.map(({ problem }) => [problem, this.#counts.get(problem) ?? typical]),
+    );
+    const tables = tablesOf(logbook.trials, catalog, weights).map((table) => ({
+      ...table,
+      expected: this.#expected.filter(({ op }) => op === table.op),
+    }));
+    return learnSelector(tables, { maxKernels, seed, effort });
+  }
+}
