@@ -12,16 +12,13 @@ const mostShapes = { perProblem: 8, atLeast: 64, validating: 60 };
 /** Fewer fresh shapes than this say less than cross-validation does. */
 const leastValidated = 3;
 
-/** The final selector is learnt from more shapes than the draft that it is forecast by. */
-const learningMargin = 1.3;
-
 type Lesson = Pick<Tuning, "selector" | "heldOutEfficiency" | "heldOutShapes" | "portfolio">;
 
 /** Learns a selector, improves it on sampled shapes, and measures it on further ones. */
 export async function learnAndValidate(
   run: Run,
   targets: readonly Target[],
-  { samplingShare, lastTrial }: Timetable,
+  { samplingShare, learningShare, lastTrial }: Timetable,
   options: TuneOptions,
 ): Promise<Lesson> {
   if (!run.logbook.trials.some(({ outcome }) => outcome.status === "measured")) {
@@ -34,15 +31,16 @@ export async function learnAndValidate(
   const sampler = new ShapeSampler(run, tuned, ranges);
   const learner = new Learner(run, targets, options);
 
-  const spare = lastTrial - performance.now() - learningMargin * learner.finalMilliseconds;
-  if (spare > 0 && !run.signal.aborted) {
+  const portion = (share: number): number => share * Math.max(0, lastTrial - performance.now());
+
+  if (!run.signal.aborted) {
     onPhase?.("sampling");
     await explore(run, sampler, learner.draft.doubt, {
       shapes: Math.max(mostShapes.atLeast, mostShapes.perProblem * tuned.length),
-      end: performance.now() + samplingShare * spare,
+      end: performance.now() + portion(samplingShare),
     });
   }
-  const learnt = run.signal.aborted ? learner.draft : learner.final(lastTrial);
+  const learnt = run.signal.aborted ? learner.draft : learner.within(portion(learningShare));
 
   onPhase?.("validating");
   const { portfolio, heldOutEfficiency } = learnt;

@@ -5,10 +5,10 @@ import type { Run } from "./run.js";
 import type { Target } from "./target.js";
 import type { TuneOptions, TuningRange } from "./tuning.js";
 
-/** A budget of this many seconds learns with an effort of 1. A draft gets a share of that. */
+/** If there is time, a budget of this many seconds learns with an effort of 1. A draft gets a share. */
 const efforts = { seconds: 90, most: 3, draftShare: 0.1, least: 0.03 };
-/** Learning takes as long as if this were added to its effort. */
-const overhead = 0.25;
+/** The final selector is learnt from more trials than the draft that its time is forecast from. */
+const growth = 1.2;
 /** How many problems are drawn from the ranges at an effort of 1, within this share of the budget. */
 const drawing = { problems: 8000, budgetShare: 0.01 };
 
@@ -46,18 +46,13 @@ export class Learner {
     ];
     const start = performance.now();
     this.draft = this.#learn(this.#draftEffort);
-    this.#millisecondsPerEffort = (performance.now() - start) / (this.#draftEffort + overhead);
+    this.#millisecondsPerEffort = ((performance.now() - start) * growth) / this.#draftEffort;
   }
 
-  /** How long the final selector would take, at the effort that the budget calls for. */
-  get finalMilliseconds(): number {
-    return (this.#effort + overhead) * this.#millisecondsPerEffort;
-  }
-
-  /** The best selector that can be learnt by `end`, which may be only the draft. */
-  final(end: number): LearntSelector {
-    const affordable = (end - performance.now()) / this.#millisecondsPerEffort - overhead;
-    const effort = Math.min(Math.max(this.#effort, this.#draftEffort), affordable);
+  /** The best selector that can be learnt in some time, which may be only the draft. */
+  within(milliseconds: number): LearntSelector {
+    const wanted = Math.max(this.#effort, this.#draftEffort);
+    const effort = Math.min(wanted, milliseconds / this.#millisecondsPerEffort);
     return effort >= this.#draftEffort ? this.#learn(effort) : this.draft;
   }
 

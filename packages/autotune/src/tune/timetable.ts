@@ -3,7 +3,7 @@ const shares = {
   search: 0.3,
   comparing: 0.1,
   sampling: 0.1,
-  learning: 0.08,
+  learning: 0.1,
   validating: 0.07,
   closing: 0.03,
 };
@@ -14,8 +14,10 @@ export interface Timetable {
   readonly earliestSearchEnd: number;
   readonly comparingMilliseconds: number;
   readonly finalsEnd: number;
-  /** Of the time that the finals and learning leave, the share for sampling. The rest is for validating. */
+  /** Of the time left after the finals, the share for sampling. */
   readonly samplingShare: number;
+  /** Of what that leaves, the share for learning. The rest is for validating. */
+  readonly learningShare: number;
   /** After this, only the outputs are made. */
   readonly lastTrial: number;
 }
@@ -35,7 +37,8 @@ export function timetableUntil(
     earliestSearchEnd: start + shares.search * span,
     comparingMilliseconds: learnsTree ? shares.comparing * span : 0,
     finalsEnd: lastTrial - generalising * span,
-    samplingShare: sampling / (sampling + shares.validating),
+    samplingShare: sampling / (sampling + shares.learning + shares.validating),
+    learningShare: shares.learning / (shares.learning + shares.validating),
     lastTrial,
   };
 }

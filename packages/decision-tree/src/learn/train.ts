@@ -34,8 +34,15 @@ export interface TrainOptions {
   readonly describeChoice?: DescribeChoice;
   /** Lets the learner correct estimates rather than start from nothing, which takes far fewer costs. */
   readonly estimateCost?: EstimateCost;
-  /** Invents a plausible situation near an example's, so that the tree learns the gaps as well. */
-  readonly vary?: (example: number, random: () => number) => Situation | undefined;
+  /**
+   * Invents a plausible situation near an example's, so that the tree learns the gaps as well. Of
+   * its choices, only those that are `offered` matter.
+   */
+  readonly vary?: (
+    example: number,
+    random: () => number,
+    offered: ReadonlySet<number>,
+  ) => Situation | undefined;
 }
 
 /** A learnt tree, and how far to trust it. */
@@ -147,7 +154,7 @@ export function trainTree(examples: readonly Example[], options: TrainOptions = 
   function lessonsOn(offered: ReadonlySet<number>, share: number): Lesson[] {
     const own = samples.map((sample) => among(sample, (choice) => offered.has(choice)));
     return planLessons(own, syllabus, share * effort, (at) => {
-      const situation = vary?.(positions[at] as number, random);
+      const situation = vary?.(positions[at] as number, random, offered);
       return situation && restricted(situation, offered);
     });
   }

@@ -2,19 +2,14 @@ import { holds, type Predicate } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import type { SelectorDevice, SelectorKernel } from "../selector.js";
 
-/** Whether each of some kernels can run a problem. */
-export type Applicability = (problem: Problem) => boolean[];
+/** For a problem, whether the kernel at some position can run it. */
+export type Applicability = (problem: Problem) => (kernel: number) => boolean;
 
 function clausesOf(predicate: Predicate): Predicate[] {
   return predicate.kind === "and" ? predicate.operands.flatMap(clausesOf) : [predicate];
 }
 
-function meetsAll(demands: readonly number[], met: readonly boolean[]): boolean {
-  for (let at = 0; at < demands.length; at++) if (!met[demands[at] as number]) return false;
-  return true;
-}
-
-/** Thousands of kernels share a few dozen clauses, so each clause is asked once. */
+/** Thousands of kernels share a few dozen clauses, so each clause is asked at most once. */
 export function onAnyOf(
   devices: readonly SelectorDevice[],
   kernels: readonly SelectorKernel[],
@@ -29,14 +24,14 @@ export function onAnyOf(
     }),
   );
   return (problem) => {
-    const canRun = kernels.map(() => false);
-    for (const device of devices) {
+    const judges = devices.map((device) => {
       const subject = { ...problem, device };
-      const met = clauses.map((clause) => holds(clause, subject));
-      demands.forEach((own, kernel) => {
-        canRun[kernel] ||= meetsAll(own, met);
-      });
-    }
-    return canRun;
+      const verdicts = new Array<boolean | undefined>(clauses.length);
+      return (at: number): boolean => {
+        verdicts[at] ??= holds(clauses[at] as Predicate, subject);
+        return verdicts[at];
+      };
+    });
+    return (kernel) => judges.some((judge) => demands[kernel]?.every(judge));
   };
 }

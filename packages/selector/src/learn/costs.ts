@@ -21,9 +21,8 @@ function costsOf(
 ): number[] {
   const times = kernels.map((kernel) => Math.max(leastMicros, timeOf(row, kernel)));
   if (!applies) return times.map((time) => time || Infinity);
-  return applies(row.problem).map((canRun, at) =>
-    canRun ? Math.min(times[at] as number, best * failureFactor) : Infinity,
-  );
+  const canRun = applies(row.problem);
+  return times.map((time, at) => (canRun(at) ? Math.min(time, best * failureFactor) : Infinity));
 }
 
 export function examplesOf(

@@ -71,11 +71,15 @@ export function learnTree(
     ...example,
     key: keyOf((table.rows[at] as TimingRow).problem),
   }));
-  /** In a matrix, the kernels that apply to a new problem are taken to be those of a row near it. */
-  const situationOf = (problem: Problem, nearRow: () => number): Situation => {
-    const canRun = applies?.(problem) ?? examples[nearRow()]?.costs.map(Number.isFinite);
-    const choices = kernels.map((_, at) => at).filter((at) => canRun?.[at] ?? true);
-    return { key: keyOf(problem), choices };
+  const situationOf = (
+    problem: Problem,
+    among: Iterable<number>,
+    nearRow: () => number,
+  ): Situation => {
+    // In a matrix, the kernels that apply to a new problem are taken to be those of a row near it.
+    const costs = applies ? undefined : examples[nearRow()]?.costs;
+    const canRun = applies?.(problem) ?? ((at: number): boolean => costs?.[at] !== Infinity);
+    return { key: keyOf(problem), choices: [...among].filter(canRun) };
   };
   const nearRow = nearRowFinder(table);
   const trained = examples.some(isUseful)
@@ -90,9 +94,9 @@ export function learnTree(
           ((key, choice) =>
             estimateMicros(kernels[choice] as SelectorKernel, problems.get(key) as Problem) ||
             unknownMicros),
-        vary: (row, random) => {
+        vary: (row, random, offered) => {
           const problem = drawProblem(table, row, random);
-          return problem && situationOf(problem, () => nearRow(problem, row, random));
+          return problem && situationOf(problem, offered, () => nearRow(problem, row, random));
         },
       })
     : undefined;
@@ -102,6 +106,6 @@ export function learnTree(
     kernels: kept.map((at) => kernels[at] as SelectorKernel),
     heldOutEfficiency: trained?.heldOutEfficiency ?? null,
     portfolio: trained?.portfolio?.map(({ efficiency }) => efficiency) ?? curve,
-    doubt: (problem) => trained?.doubt(situationOf(problem, () => -1)) ?? 1,
+    doubt: (problem) => trained?.doubt(situationOf(problem, kept, () => -1)) ?? 1,
   };
 }
