@@ -1,9 +1,10 @@
-import { builtInFamilies, resolveKernel } from "@kernelpick/kernels";
-import { holds } from "@kernelpick/predicates";
+import { builtInFamilies, gemmFamily, kernelName, resolveKernel } from "@kernelpick/kernels";
+import { buildSpace, holds } from "@kernelpick/predicates";
 import { makeProblem } from "@kernelpick/problem-key";
 import { createRuntime } from "@kernelpick/runtime";
 import { defaultSelector } from "@kernelpick/runtime/defaults";
 import { formatSelector, parseSelector } from "@kernelpick/selector";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { describedOnly, hopper, offering } from "./selectors.js";
 
@@ -13,11 +14,11 @@ const large = { m: 2048, n: 2048, k: 2048 };
 function* problemsFor({ family, parameters }) {
   const { type, typeC, transA, transB, bias, activation, blockSize, zeroPoints } = parameters;
   const weights = blockSize && { typeA: "q4", blockSize, zeroPoints };
+  const layout = { type, typeC, transA, transB, bias, activation, ...weights };
   for (const n of [2048, 512, 64, 16, 4, 1, 2 ** 16]) {
     for (const other of [2048, 64, 8, 1]) {
       if (family === "topk") yield { type, n, k: Math.min(n, other) };
-      else
-        yield { type, typeC, transA, transB, bias, activation, ...weights, m: other, n, k: 2048 };
+      else for (const k of [2048, 32]) yield { ...layout, m: other, n, k };
     }
   }
 }
@@ -64,6 +65,45 @@ test.for(["cuda", "webgpu"])("a like %s card gets a learnt kernel", async (backe
   );
   expect(choices.find(({ via }) => via === "tree")?.explain()).toMatch(/learnt on .*h100/i);
 });
+
+test.for(["cuda", "webgpu"])(
+  "on %s the trees serve layouts that were never tuned",
+  async (backend) => {
+    const runtime = createRuntime(describedOnly(hopper[backend]));
+    const odd = { m: 1001, n: 333, k: 777, transB: "T", bias: true, activation: "gelu" };
+    const choices = [
+      await runtime.warmUp("gemm", odd),
+      await runtime.warmUp("topk", { rows: 8, n: 50257, k: 50 }),
+    ];
+    expect(choices.map(({ via }) => via)).toEqual(["tree", "tree"]);
+    expect(choices[0].kernel).toMatch(/activation=gelu.*bias=true.*transB=T/);
+  },
+);
+
+test.for(["cuda", "webgpu"])(
+  "on %s a tree's kernel is one that a search would try",
+  async (backend) => {
+    const device = hopper[backend];
+    const runtime = createRuntime(describedOnly(device));
+    const size = fc.integer({ min: 0, max: 120 }).map((step) => Math.round(1.08 ** step));
+    const side = fc.constantFrom("N", "T");
+    const type = fc.constantFrom("f32", "f16");
+    const fields = fc.record({ m: size, n: size, k: size, transA: side, transB: side, type });
+    await fc.assert(
+      fc.asyncProperty(fields, async (given) => {
+        const { kernel, via } = await runtime.warmUp("gemm", given);
+        fc.pre(via === "tree");
+        const problem = makeProblem("gemm", { ...given });
+        const variant = gemmFamily.variants.find(({ name }) => kernel.startsWith(`gemm.${name}:`));
+        const names = Array.from(buildSpace(variant.space(problem, device)), (parameters) =>
+          kernelName("gemm", { variant: variant.name, parameters }),
+        );
+        expect(names).toContain(kernel);
+      }),
+      { numRuns: 25 },
+    );
+  },
+);
 
 test.for([
   { ...hopper.cuda, architecture: "sm_80", features: ["cp.async", "mma"] },

@@ -3,9 +3,10 @@ import { type Kernel, type KernelChoice, kernelName, storageBytes } from "@kerne
 import { formatProblem, type Problem } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
 import { CallError } from "../call-error.js";
-import { type Shipped, selectorOf } from "../defaults/portfolio.js";
+import { recipeBook, type Shipped } from "../defaults/portfolio.js";
 import type { Choice } from "../runtime.js";
 import { Catalog } from "./catalog.js";
+import { completer } from "./complete.js";
 
 export interface Chosen {
   readonly kernel: Kernel;
@@ -15,6 +16,9 @@ export interface Chosen {
 }
 
 type Answer = Pick<Chosen, "kernel" | "via">;
+
+/** Gives the kernel that a selector lists, or why it cannot be used. */
+type Realise = (listed: SelectorKernel) => Kernel | string;
 
 /** One problem on its way to a kernel. With `notes`, the way is written down. */
 interface Question {
@@ -69,15 +73,13 @@ export class Chooser {
     const question = { problem, notes, defaults };
 
     if (selector) notes?.push("the selector:");
-    const answer = selector && this.#ask(selector, question);
+    const adopt: Realise = (listed) => this.catalog.adopt(listed, problem);
+    const answer = selector && this.#ask(selector, question, adopt);
     if (answer) return answer;
 
-    this.#builtIn ??= selectorOf([this.#shipped]);
+    this.#builtIn ??= recipeBook(this.#shipped);
     if (this.#builtIn.kernels.length > 0) notes?.push("the built-in selector:");
-    const isHopeless = (kernel: Kernel): boolean =>
-      this.#estimate(kernel, problem) >
-      hopelessRatio * this.#estimate(this.#untuned(question), problem);
-    const builtIn = this.#ask(this.#builtIn, question, isHopeless);
+    const builtIn = this.#ask(this.#builtIn, question, this.#follower(question));
     if (builtIn) return builtIn;
 
     const kernel = this.catalog.resolve(this.#untuned(question));
@@ -85,27 +87,34 @@ export class Chooser {
     return { kernel, via: kernels.exactOnly ? "planner" : "default" };
   }
 
-  #ask(
-    selector: Selector,
-    { problem, notes, defaults }: Question,
-    isHopeless?: (kernel: Kernel) => boolean,
-  ): Answer | undefined {
-    const passedOver = new Set<string>();
-    const usable = (listed: SelectorKernel): Kernel | undefined => {
-      const kernel = this.catalog.adopt(listed, problem);
-      if (typeof kernel !== "string" && !isHopeless?.(kernel)) return kernel;
-      const reason = typeof kernel === "string" ? kernel : "it is estimated to be slow here";
-      passedOver.add(`  passed over ${listed.name}: ${reason}`);
-      return undefined;
+  /** Makes a built-in recipe into the kernel for one problem's types and layout. */
+  #follower(question: Question): Realise {
+    const { problem } = question;
+    const complete = completer(this.#shipped.kernels, problem, this.#device);
+    return ({ variant = "", parameters = {} }) => {
+      const choice = complete({ variant, parameters });
+      if (!choice) return "it does not suit this problem";
+      const bar = hopelessRatio * this.#estimate(this.#untuned(question), problem);
+      if (this.#estimate(choice, problem) > bar) return "it is estimated to be slow here";
+      const kernel = this.catalog.resolve(choice);
+      return this.catalog.applies(kernel, problem) ? kernel : "it does not apply to this problem";
     };
-    const selection = select(selector, problem, {
-      device: this.#device,
-      explain: notes !== undefined,
-      accept: (listed) => usable(listed) !== undefined,
-    });
-    const { via, steps = [] } = selection;
+  }
+
+  #ask(selector: Selector, question: Question, realise: Realise): Answer | undefined {
+    const { problem, notes, defaults } = question;
+    const passedOver = new Set<string>();
+    const accepted = new Map<SelectorKernel, Kernel>();
+    const accept = (listed: SelectorKernel): boolean => {
+      const realised = realise(listed);
+      if (typeof realised === "string") passedOver.add(`  passed over ${listed.name}: ${realised}`);
+      else accepted.set(listed, realised);
+      return typeof realised !== "string";
+    };
+    const options = { device: this.#device, explain: notes !== undefined, accept };
+    const { via, steps = [], kernel: listed } = select(selector, problem, options);
     notes?.push(...steps.map(({ depth, text }) => "  ".repeat(depth + 1) + text), ...passedOver);
-    const kernel = selection.kernel && usable(selection.kernel);
+    const kernel = listed && accepted.get(listed);
     if (!kernel || via === "none") return undefined;
 
     // A learnt selector ends in last resorts, which are made to apply everywhere and not for speed.

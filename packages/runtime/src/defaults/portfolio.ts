@@ -1,17 +1,19 @@
-import { type KernelChoice, kernelName } from "@kernelpick/kernels";
-import { and, equal, never, type Predicate } from "@kernelpick/predicates";
+import { type Configuration, type KernelChoice, kernelName } from "@kernelpick/kernels";
+import { always, and, equal, never, type Predicate } from "@kernelpick/predicates";
 import type { Row, Selector, SelectorKernel, TreeLibrary } from "@kernelpick/selector";
 import type { Kernels } from "../operations/operation.js";
 
 /**
- * A few kernels of one family, and the tree that was learnt to choose among them. Their names and
- * predicates are left for the family to give, which keeps a portfolio small and never out of date.
+ * A few recipes of one family, and the tree that was learnt to choose among them. A recipe has only
+ * the parameters that are tuned, so one serves every layout, alignment, bias and activation.
  */
 export interface Portfolio {
   readonly label: string;
   /** The devices and types that it answers for. */
   readonly predicate: Predicate;
-  readonly kernels: readonly KernelChoice[];
+  readonly recipes: readonly KernelChoice[];
+  /** For each variant, what it compiles in for one plain layout. */
+  readonly plainLayout: Readonly<Record<string, Configuration>>;
   readonly tree: TreeLibrary;
 }
 
@@ -20,23 +22,40 @@ export interface Shipped {
   readonly portfolios: readonly Portfolio[];
 }
 
-export function selectorOf(families: readonly Shipped[]): Selector {
+type Describe = (recipe: KernelChoice, portfolio: Portfolio, family: Kernels) => SelectorKernel;
+
+function assemble(families: readonly Shipped[], describe: Describe): Selector {
   const kernels: SelectorKernel[] = [];
   const rows: Row[] = [];
   for (const { kernels: family, portfolios } of families) {
-    for (const { label, predicate, kernels: choices, tree } of portfolios) {
+    for (const portfolio of portfolios) {
+      const { label, predicate, recipes, tree } = portfolio;
       const leaves = tree.leaves.map((leaf) => leaf.map((position) => kernels.length + position));
       const applies = and(equal("op", family.name), predicate);
       rows.push({ label, predicate: applies, library: { ...tree, leaves } });
-      kernels.push(...choices.map((choice) => describe(family, choice)));
+      kernels.push(...recipes.map((recipe) => describe(recipe, portfolio, family)));
     }
   }
   const library = { kind: "rows", rows } as const;
   return { format: "kernelpick-selector", version: 1, devices: [], kernels, library };
 }
 
-function describe({ name: family, variants }: Kernels, choice: KernelChoice): SelectorKernel {
-  const variant = variants.find(({ name }) => name === choice.variant);
-  const predicate = variant?.predicate(choice.parameters) ?? never;
-  return { name: kernelName(family, choice), family, ...choice, predicate };
+/** A selector that ranks bare recipes, for whoever asks it to complete. */
+export function recipeBook(shipped: Shipped): Selector {
+  return assemble([shipped], (recipe, _, { name }) => ({
+    ...recipe,
+    name: kernelName(name, recipe),
+    predicate: always,
+  }));
+}
+
+/** A selector that ranks whole kernels, those for the plain layout. */
+export function selectorOf(families: readonly Shipped[]): Selector {
+  return assemble(families, (recipe, { plainLayout }, { name: family, variants }) => {
+    const parameters = { ...plainLayout[recipe.variant], ...recipe.parameters };
+    const choice = { variant: recipe.variant, parameters };
+    const variant = variants.find(({ name }) => name === recipe.variant);
+    const predicate = variant?.predicate(parameters) ?? never;
+    return { name: kernelName(family, choice), family, ...choice, predicate };
+  });
 }
