@@ -40,7 +40,7 @@ if (!Object.hasOwn(suites, backend)) throw new Error("name a back end: cuda or w
 
 const runner = await startRunner({ backend });
 const { device } = runner;
-const random = seededRandom(2026);
+const random = seededRandom(1);
 
 function entrantsFor(problem) {
   const { kernels: family } = shipped[problem.op];

@@ -21,6 +21,8 @@ const limits = {
   cuda: { maxKernels: 48, maxLeaves: 96 },
   webgpu: { maxKernels: 28, maxLeaves: 40 },
 };
+/** Estimates of CUDA's GEMMs are finer than a small tree can be, so there it only breaks near ties. */
+const leewayOf = ({ backend }, op) => (backend === "cuda" && op === "gemm" ? 1.02 : 1.25);
 /** Past this many of a leaf's recipes, the untuned choice is as good. */
 const rankedPerLeaf = 5;
 /** A tree from fewer shapes would know less than the untuned choice does. */
@@ -88,6 +90,7 @@ function learnPortfolio(family, table, { label, types, plain }) {
       ...traits[device.backend].map((trait) => equal(`device.${trait}`, device[trait])),
       ...Object.entries(types).map(([field, values]) => oneOf(field, measured(field, values))),
     ),
+    leeway: leewayOf(device, family.name),
     recipes: kept.map(({ variant, parameters }) => ({ variant, parameters })),
     plainLayout: Object.fromEntries(
       kept.map(({ variant }) => [variant, recipes.compiledIn(variant, plain)]),

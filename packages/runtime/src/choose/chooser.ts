@@ -1,5 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { type Kernel, type KernelChoice, kernelName, storageBytes } from "@kernelpick/kernels";
+import { holds } from "@kernelpick/predicates";
 import { formatProblem, type Problem } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
 import { CallError } from "../call-error.js";
@@ -26,12 +27,6 @@ interface Question {
   readonly notes?: string[];
   defaults(): readonly KernelChoice[];
 }
-
-/**
- * A built-in tree has met few shapes, and far from them may name a kernel that is right but
- * hopeless. One that is estimated to take this many times as long as the untuned choice is not used.
- */
-const hopelessRatio = 1.5;
 
 /** Finds one family's kernel for a problem: by the caller's selector, the built-in one, or none. */
 export class Chooser {
@@ -90,11 +85,14 @@ export class Chooser {
   /** Makes a built-in recipe into the kernel for one problem's types and layout. */
   #follower(question: Question): Realise {
     const { problem } = question;
+    const subject = { ...problem, device: this.#device };
+    const { leeway = 1 } =
+      this.#shipped.portfolios.find(({ predicate }) => holds(predicate, subject)) ?? {};
     const complete = completer(this.#shipped.kernels, problem, this.#device);
     return ({ variant = "", parameters = {} }) => {
       const choice = complete({ variant, parameters });
       if (!choice) return "it does not suit this problem";
-      const bar = hopelessRatio * this.#estimate(this.#untuned(question), problem);
+      const bar = leeway * this.#estimate(this.#untuned(question), problem);
       if (this.#estimate(choice, problem) > bar) return "it is estimated to be slow here";
       const kernel = this.catalog.resolve(choice);
       return this.catalog.applies(kernel, problem) ? kernel : "it does not apply to this problem";

@@ -11,6 +11,8 @@ export interface Portfolio {
   readonly label: string;
   /** The devices and types that it answers for. */
   readonly predicate: Predicate;
+  /** A tree is coarse, so a recipe is passed over if estimated at this many times the untuned choice. */
+  readonly leeway: number;
   readonly recipes: readonly KernelChoice[];
   /** For each variant, what it compiles in for one plain layout. */
   readonly plainLayout: Readonly<Record<string, Configuration>>;

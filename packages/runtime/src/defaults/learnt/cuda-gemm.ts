@@ -12,6 +12,7 @@ export const portfolios: readonly Portfolio[] = [
         { kind: "oneOf", property: "typeA", values: ["f32"] },
       ],
     },
+    leeway: 1.02,
     recipes: [
       {
         variant: "cuda-thin",
@@ -664,6 +665,7 @@ export const portfolios: readonly Portfolio[] = [
         { kind: "oneOf", property: "typeA", values: ["f16", "bf16"] },
       ],
     },
+    leeway: 1.02,
     recipes: [
       {
         variant: "cuda-thin",

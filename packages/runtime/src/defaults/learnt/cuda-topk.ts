@@ -12,6 +12,7 @@ export const portfolios: readonly Portfolio[] = [
         { kind: "oneOf", property: "type", values: ["f32"] },
       ],
     },
+    leeway: 1.25,
     recipes: [
       { variant: "cuda-knockout", parameters: { shortcut: false } },
       { variant: "cuda-knockout", parameters: { shortcut: true } },

@@ -13,6 +13,7 @@ export const portfolios: readonly Portfolio[] = [
         { kind: "oneOf", property: "typeA", values: ["f32"] },
       ],
     },
+    leeway: 1.25,
     recipes: [
       {
         variant: "wgslThin",
@@ -470,6 +471,7 @@ export const portfolios: readonly Portfolio[] = [
         { kind: "oneOf", property: "typeA", values: ["f16"] },
       ],
     },
+    leeway: 1.25,
     recipes: [
       {
         variant: "wgslThin",
@@ -935,6 +937,7 @@ export const portfolios: readonly Portfolio[] = [
         { kind: "oneOf", property: "type", values: ["f32"] },
       ],
     },
+    leeway: 1.25,
     recipes: [
       {
         variant: "wgslThin",

@@ -13,6 +13,7 @@ export const portfolios: readonly Portfolio[] = [
         { kind: "oneOf", property: "type", values: ["f32"] },
       ],
     },
+    leeway: 1.25,
     recipes: [
       { variant: "wgsl-knockout", parameters: { shortcut: false } },
       { variant: "wgsl-knockout", parameters: { shortcut: true } },
