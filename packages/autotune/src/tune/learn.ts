@@ -29,7 +29,7 @@ export async function learnAndValidate(
   const { ranges = [], onPhase } = options;
   const tuned = targets.filter(({ bestMicros }) => bestMicros !== undefined);
   const sampler = new ShapeSampler(run, tuned, ranges);
-  const learner = new Learner(run, targets, options);
+  const learner = new Learner(run, targets, sampler, options);
 
   const portion = (share: number): number => share * Math.max(0, lastTrial - performance.now());
 

@@ -2,27 +2,18 @@ import type { Problem } from "@kernelpick/problem-key";
 import { type LearntSelector, learnSelector } from "@kernelpick/selector";
 import { tablesOf } from "../timing-tables.js";
 import type { Run } from "./run.js";
+import type { ShapeSampler } from "./sampling.js";
 import type { Target } from "./target.js";
-import type { TuneOptions, TuningRange } from "./tuning.js";
+import type { TuneOptions } from "./tuning.js";
 
 /** If there is time, a budget of this many seconds learns with an effort of 1. A draft gets a share. */
 const efforts = { seconds: 90, most: 3, draftShare: 0.1, least: 0.03 };
 /** The final selector is learnt from more trials than the draft that its time is forecast from. */
 const growth = 1.2;
-/** How many problems are drawn from the ranges at an effort of 1, within this share of the budget. */
+/** How many problems are drawn for the tree at an effort of 1, within this share of the budget. */
 const drawing = { problems: 8000, budgetShare: 0.01 };
 
-function drawFrom(run: Run, ranges: readonly TuningRange[], count: number): Problem[] {
-  // A draw from a model's ranges infers all its shapes, which is slow.
-  const end = performance.now() + drawing.budgetShare * run.budgetMilliseconds;
-  const problems: Problem[] = [];
-  for (let draw = 0; draw < count && problems.length < count && performance.now() < end; draw++) {
-    problems.push(...(ranges[draw % ranges.length]?.sample(run.random) ?? []));
-  }
-  return problems;
-}
-
-/** Learns selectors from a run's trials so far, for its ranges and the problems it never reached. */
+/** Learns selectors from a run's trials so far, for shapes like those it samples, and those it missed. */
 export class Learner {
   /** A quick selector from the trials before any sampling. */
   readonly draft: LearntSelector;
@@ -34,14 +25,17 @@ export class Learner {
   readonly #draftEffort: number;
   readonly #millisecondsPerEffort: number;
 
-  constructor(run: Run, targets: readonly Target[], options: TuneOptions) {
+  constructor(run: Run, targets: readonly Target[], sampler: ShapeSampler, options: TuneOptions) {
     this.#run = run;
     this.#options = options;
     this.#counts = new Map(targets.map(({ key, count }) => [key, count]));
     this.#effort = Math.min(efforts.most, options.budgetSeconds / efforts.seconds);
     this.#draftEffort = Math.max(efforts.least, efforts.draftShare * this.#effort);
     this.#expected = [
-      ...drawFrom(run, options.ranges ?? [], this.#effort * drawing.problems),
+      ...sampler.survey(
+        this.#effort * drawing.problems,
+        drawing.budgetShare * run.budgetMilliseconds,
+      ),
       ...targets.flatMap(({ problem, bestMicros }) => (bestMicros === undefined ? problem : [])),
     ];
     const start = performance.now();

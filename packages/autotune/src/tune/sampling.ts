@@ -29,7 +29,7 @@ export class ShapeSampler {
   draw(trialMilliseconds: number, reach: keyof typeof spreads = "near"): Target | undefined {
     const { device, catalog, logbook } = this.#run;
     for (let draws = 0; draws < mostDraws; draws++) {
-      const problem = this.#propose(spreads[reach]);
+      const problem = pick(this.#propose(spreads[reach]), this.#run.random);
       if (!problem || refusalOn(device, problem, catalog.families)) continue;
       const target = new Target(this.#run, problem, 0);
       const known = this.#drawn.has(target.key) || logbook.has(target.key);
@@ -41,19 +41,30 @@ export class ShapeSampler {
     return undefined;
   }
 
-  #propose(octaves: number): Problem | undefined {
+  /** About `count` shapes like those that are drawn, or as many as the time allows. */
+  survey(count: number, milliseconds: number): Problem[] {
+    // A draw from a model's ranges infers all its shapes, which is slow.
+    const end = performance.now() + milliseconds;
+    const problems: Problem[] = [];
+    for (let draw = 0; draw < count && problems.length < count && performance.now() < end; draw++) {
+      problems.push(...this.#propose(spreads.near));
+    }
+    return problems;
+  }
+
+  #propose(octaves: number): Problem[] {
     const { random } = this.#run;
     const range = random() < odds.fromRange ? pick(this.#ranges, random) : undefined;
-    if (range) return pick(range.sample(random), random);
+    if (range) return range.sample(random);
     const base = pick(this.#tuned, random);
-    if (!base) return undefined;
+    if (!base) return [];
     const { problem, family } = base;
     const sizes = family.sizes.map((size) => [size, vary(Number(problem[size]), octaves, random)]);
     try {
-      return withFields(problem, Object.fromEntries(sizes));
+      return [withFields(problem, Object.fromEntries(sizes))];
     } catch (error) {
       // Sizes drawn one by one need not go together, as when k comes out above n.
-      if (error instanceof ProblemError) return undefined;
+      if (error instanceof ProblemError) return [];
       throw error;
     }
   }
