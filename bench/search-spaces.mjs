@@ -2,11 +2,12 @@
 import { readFileSync } from "node:fs";
 import { createStrategy } from "../packages/autotune/dist/search/index.js";
 import { buildSpace } from "../packages/predicates/dist/index.js";
+import { stopwatch } from "./search-stopwatch.mjs";
 
 const definition = JSON.parse(readFileSync(0, "utf8"));
-const before = process.cpuUsage();
+const stop = stopwatch();
 const space = buildSpace(definition);
-const { user, system } = process.cpuUsage(before);
+const { millis, allThreadsMillis } = stop();
 
 // A bowl with its bottom at 3 in every parameter, so that the search has something to follow.
 const strategy = createStrategy("default", space, { seed: 0 });
@@ -23,7 +24,8 @@ console.log(
   JSON.stringify({
     size: space.size,
     estimated: space.estimated ?? false,
-    buildCpuMillis: Math.round((user + system) / 1000),
+    buildCpuMillis: Math.round(millis),
+    buildAllThreadsMillis: Math.round(allThreadsMillis),
     peakMegabytes: Math.round(peakMegabytes),
   }),
 );

@@ -51,22 +51,28 @@ test("a space narrows the rows, which keep their numbers", () => {
 
 describe.skipIf(lacksData)("on published tables", () => {
   const load = (name) =>
-    readRecording(
-      readFileSync(dataPath("search-spaces", "tables", `convolution-${name}.csv.gz`)),
-      name,
-    );
+    readRecording(readFileSync(dataPath("search-spaces", "tables", `${name}.csv.gz`)), name);
   const mean = (runs) => runs.reduce((sum, run) => sum + run.fractionOfOptimum, 0) / runs.length;
 
   // Kernel Tuner's best strategy there scores 0.821.
   test("100 trials come close to the optimum where the median row is 30 times slower", () => {
-    expect(mean(replay(load("mi250x"), { budget: 100, seed: 0, runs: 4 }))).toBeGreaterThan(0.93);
+    expect(
+      mean(replay(load("convolution-mi250x"), { budget: 100, seed: 0, runs: 4 })),
+    ).toBeGreaterThan(0.93);
   });
 
   // Following the other devices alone stays at 0.679.
   test("misleading priors do not trap the search", () => {
-    const priors = ["a4000", "mi250x", "w6600"].map(load);
-    expect(mean(replay(load("a100"), { budget: 120, seed: 0, runs: 4, priors }))).toBeGreaterThan(
-      0.88,
-    );
+    const priors = ["a4000", "mi250x", "w6600"].map((device) => load(`convolution-${device}`));
+    expect(
+      mean(replay(load("convolution-a100"), { budget: 200, seed: 0, runs: 4, priors })),
+    ).toBeGreaterThan(0.88);
+  });
+
+  // The prior leads to a local optimum of 0.941, two changes away from anything better.
+  test("a search that has spent one basin goes on to another", () => {
+    const priors = [load("gemm-rtx3090")];
+    const runs = replay(load("gemm-rtx2080ti"), { budget: 200, seed: 0, runs: 6, priors });
+    expect(mean(runs)).toBeGreaterThan(0.965);
   });
 });

@@ -109,6 +109,37 @@ describe("the default", () => {
     expect(bestOf({ seed: 1, prior }, 100)).toBe(1);
   });
 
+  test("soon tests a switch that all the prior's favourites share", () => {
+    const space = buildSpace({ parameters: { ...large.parameters, cached: [false, true] } });
+    const prior = (each) => bowl(each) + (each.cached ? 2.5 : 0);
+    const time = (each) => bowl(each) / (each.cached ? 2 : 1);
+    for (const seed of [1, 2, 3]) expect(bestOf({ seed, prior }, 5, { space, time })).toBe(0.5);
+  });
+
+  test("learns to turn a reversed prior round", () => {
+    // The times follow no pattern, so only the prior can lead to the fast ones.
+    const time = ({ a, b, c, d, e }) => ((((a * 8 + b) * 8 + c) * 8 + d) * 8 + e) ** 2 % 1009;
+    const prior = (each) => -time(each);
+    const late = [1, 2, 3].flatMap((seed) =>
+      search(createStrategy("default", large, { seed, prior }), time, 50).slice(30),
+    );
+    expect(late.filter((each) => time(each) < 200).length).toBeGreaterThan(late.length / 2);
+  });
+
+  test("spreads its survey of the prior over the first proposals", () => {
+    let calls = 0;
+    const prior = (each) => {
+      calls++;
+      return bowl(each);
+    };
+    const strategy = createStrategy("default", large, { seed: 1, prior });
+    expect(calls).toBe(0);
+    strategy.ask(1);
+    const first = calls;
+    strategy.ask(3);
+    expect(first).toBeLessThan(calls / 2);
+  });
+
   test("steers clear of failures", () => {
     const tried = search(
       createStrategy("default", large, { seed: 1 }),

@@ -1,26 +1,23 @@
 // The default strategy. After an opening of warm starts, the prior's favourites or well spread
 // draws, each trial goes where a Gaussian process expects the most improvement.
-import type { Cell, Key } from "./grid.js";
+import { Candidates } from "./candidates.js";
+import { type Cell, differences } from "./grid.js";
+import type { Result } from "./ledger.js";
 import { Guide } from "./model/guide.js";
 import { Surrogate } from "./model/surrogate.js";
+import { opening } from "./opening.js";
 import type { Proposer, Search } from "./proposer.js";
 
-const coldOpening = 6;
-/** How many starts, and how many of the prior's favourites, are tried before the model has a say. */
-const warmOpening = 4;
-/** Later starts get one turn in so many. */
-const startInterval = 4;
-/** How much of a score the prior is taken to explain. */
-const trustInPrior = 0.5;
+const leaderCount = 8;
 /**
  * After so many results without a gain, half the turns count only gains past the margin. Otherwise
  * a search on a plateau would go on varying the parameters that make no difference.
  */
 const patience = 10;
-const boldMargin = 0.75;
-const spreadDraws = 10;
-const mutations = 100;
-const freshDraws = 60;
+const boldMargin = 1;
+const rivalCount = 5;
+/** A rival differs from the best result, and from each faster rival, in so many parameters. */
+const rivalDistance = 3;
 
 export function bayesian(search: Search): Proposer {
   const proposer = new Bayesian(search);
@@ -28,111 +25,63 @@ export function bayesian(search: Search): Proposer {
 }
 
 class Bayesian {
-  private readonly blind: Surrogate;
-  private readonly guided?: Surrogate;
-  private survey?: Guide;
+  private readonly guide?: Guide;
+  private readonly model: Surrogate;
+  private readonly candidates: Candidates;
   private turn = 0;
-  /** Those of the few best cells, which seldom change. */
-  private neighbourhoods = new Map<Cell, readonly Cell[]>();
 
   constructor(private readonly search: Search) {
     const { grid, ledger, prior } = search;
-    this.blind = new Surrogate(grid, ledger);
-    if (prior)
-      this.guided = new Surrogate(
-        grid,
-        ledger,
-        (cell) => trustInPrior * (this.guide?.score(cell) ?? 0),
-      );
+    this.guide = prior && new Guide(grid, prior);
+    this.model = new Surrogate(grid, ledger, this.guide);
+    this.candidates = new Candidates(search);
   }
 
   next(): Cell | undefined {
     const { grid, ledger } = this.search;
     if (!grid.space.estimated && ledger.triedCount >= grid.space.size) return undefined;
     this.turn++;
-    return this.opening() ?? this.mostPromising() ?? ledger.drawUntried();
+    this.guide?.survey();
+    return opening(this.search, this.guide, this.turn) ?? this.modelled() ?? ledger.drawUntried();
   }
 
-  /** Made when first needed, so that a strategy that is never asked costs nothing. */
-  private get guide(): Guide | undefined {
-    const { grid, prior } = this.search;
-    this.survey ??= prior && new Guide(grid, prior);
-    return this.survey;
+  /** Of four turns in a search that has stalled, two are bold and, later, one goes to a rival. */
+  private modelled(): Cell | undefined {
+    const { sinceGain } = this.search.ledger;
+    const phase = this.turn % 4;
+    this.model.update();
+    const climb = sinceGain >= 2 * patience && phase === 2 ? this.besideRival() : undefined;
+    return climb ?? this.mostPromising(sinceGain >= patience && phase < 2 ? boldMargin : 0);
   }
 
-  /** Every other turn ignores the prior, so that a wrong one cannot trap the search. */
-  private get isGuidedTurn(): boolean {
-    return this.turn % 2 === 1;
+  private mostPromising(margin: number): Cell | undefined {
+    const { model, guide } = this;
+    const leaders = model.ranking.slice(0, leaderCount).map(({ cell }) => cell);
+    const extras = guide ? guide.champions.concat(guide.favourites) : [];
+    const best = model.ranking[0] as Result;
+    return model.choose(this.candidates.around(leaders, extras), model.scoreOf(best) + margin);
   }
 
-  private opening(): Cell | undefined {
-    const { ledger, starts } = this.search;
-    const untried = (cells: readonly Cell[] = []): Cell | undefined =>
-      cells.find((cell) => !ledger.isTried(cell));
-    const start = untried(this.turn % startInterval === 0 ? starts : starts.slice(0, warmOpening));
-    if (start) return start;
-    const favourites = this.guide?.favourites ?? [];
-    const favourite = untried(favourites.slice(0, warmOpening));
-    if (favourite) return favourite;
-    if (ledger.results.size < 2) {
-      const hint = this.isGuidedTurn ? (untried(starts) ?? untried(favourites)) : undefined;
-      return hint ?? this.spreadDraw();
-    }
-    if (favourites.length > 0) return undefined;
-    return ledger.triedCount < coldOpening ? this.spreadDraw() : undefined;
-  }
-
-  /** Of a few random cells, the one least like those tried. */
-  private spreadDraw(): Cell | undefined {
-    const { ledger } = this.search;
-    if (ledger.triedCount > 4 * coldOpening) return ledger.drawUntried();
-    const tried = [
-      ...ledger.pending.values(),
-      ...Array.from(ledger.results.values(), ({ cell }) => cell),
-    ];
-    const crowding = ({ indices }: Cell): number =>
-      tried.reduce(
-        (sum, other) =>
-          sum + Math.exp(-indices.filter((index, axis) => index !== other.indices[axis]).length),
-        0,
-      );
-    const draws = Array.from({ length: spreadDraws }, () => ledger.drawUntried() ?? []).flat();
-    return draws.sort((a, b) => crowding(a) - crowding(b))[0];
-  }
-
-  private mostPromising(): Cell | undefined {
-    const guided = this.isGuidedTurn ? this.guided : undefined;
-    const model = guided ?? this.blind;
-    model.update();
-    const extras = (guided && this.guide?.favourites) ?? [];
-    const leaders = model.leaders.map(({ cell }) => cell);
-    // Two turns at a time, so that each of the two models is bold in half of its own.
-    const isBold = this.search.ledger.sinceGain >= patience && this.turn % 4 < 2;
-    return model.choose(this.candidates(leaders, extras), isBold ? boldMargin : 0);
-  }
-
-  /** All of a small space. Of a large one, cells near the leaders and some from anywhere. */
-  private candidates(leaders: readonly Cell[], extras: readonly Cell[]): Cell[] {
-    const { grid, ledger } = this.search;
-    const found = new Map<Key, Cell>();
-    const offer = (cell: Cell | undefined): void => {
-      if (cell && !ledger.isTried(cell)) found.set(cell.key, cell);
-    };
-    if (grid.space.size <= mutations + freshDraws) {
-      for (const configuration of grid.space) offer(grid.cellOf(configuration));
-      return [...found.values()];
-    }
-    this.neighbourhoods = new Map(
-      leaders
-        .slice(0, 3)
-        .map((cell) => [cell, this.neighbourhoods.get(cell) ?? grid.neighbours(cell)]),
+  /**
+   * A step up some other hill than the best result's. It need only beat that hill's own best: the
+   * model, which smooths over narrow peaks, would never expect it to beat the overall one.
+   */
+  private besideRival(): Cell | undefined {
+    const rivals = distinctLeaders(this.model.ranking).slice(1);
+    const rival = rivals[this.search.grid.below(rivals.length)];
+    return (
+      rival && this.model.choose(this.candidates.beside(rival.cell), this.model.scoreOf(rival))
     );
-    for (const neighbours of this.neighbourhoods.values()) neighbours.forEach(offer);
-    for (let count = 0; count < mutations; count++) {
-      offer(grid.mutate(leaders[grid.below(leaders.length)] as Cell, 2 + grid.below(2)));
-    }
-    for (let count = 0; count < freshDraws; count++) offer(grid.sample());
-    extras.forEach(offer);
-    return [...found.values()];
   }
+}
+
+/** The best result, and then its rivals. */
+function distinctLeaders(ranking: readonly Result[]): Result[] {
+  const found: Result[] = [];
+  for (const result of ranking) {
+    if (found.length > rivalCount || result.time === Infinity) break;
+    if (found.every(({ cell }) => differences(cell, result.cell) >= rivalDistance))
+      found.push(result);
+  }
+  return found;
 }

@@ -17,6 +17,11 @@ export interface Cell {
   readonly configuration: Configuration;
 }
 
+/** In how many parameters two cells differ. */
+export function differences(first: Cell, second: Cell): number {
+  return first.indices.filter((index, axis) => index !== second.indices[axis]).length;
+}
+
 /** Along a longer axis, only so many values count as neighbours. */
 const widestReach = 32;
 

@@ -27,6 +27,10 @@ export class Ledger {
     return this.results.size + this.pending.size;
   }
 
+  triedCells(): Cell[] {
+    return [...this.pending.values(), ...Array.from(this.results.values(), ({ cell }) => cell)];
+  }
+
   isTried({ key }: Cell): boolean {
     return this.results.has(key) || this.pending.has(key);
   }

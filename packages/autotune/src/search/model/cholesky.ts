@@ -1,3 +1,5 @@
+import type { Arena } from "./arena.js";
+
 /** Most of the model's time is spent here. Four sums at once keep the processor from waiting on one. */
 export function dot(a: Float64Array, b: Float64Array, to: number, from = 0): number {
   let first = 0;
@@ -19,10 +21,12 @@ export function dot(a: Float64Array, b: Float64Array, to: number, from = 0): num
 export class Cholesky {
   private readonly rows: Float64Array[] = [];
 
+  constructor(private readonly arena: Arena) {}
+
   /** Adds a row and column to K, given as its entries up to and including the diagonal. */
   append(entries: Float64Array): void {
     const last = this.rows.length;
-    const row = this.forward(entries.slice(0, last + 1));
+    const row = this.forward(this.arena.copy(entries, last + 1));
     row[last] = Math.sqrt((row[last] as number) - dot(row, row, last));
     this.rows.push(row);
   }
@@ -38,7 +42,7 @@ export class Cholesky {
 
   /** K⁻¹ x. */
   solve(x: Float64Array): Float64Array {
-    const result = this.forward(x.slice());
+    const result = this.forward(this.arena.copy(x, x.length));
     for (let index = this.rows.length - 1; index >= 0; index--) {
       const row = this.rows[index] as Float64Array;
       const solved = (result[index] as number) / (row[index] as number);
@@ -54,10 +58,10 @@ export class Cholesky {
   inverse(): Float64Array[] {
     const size = this.rows.length;
     const columns = this.rows.map((_, index) =>
-      this.forward(new Float64Array(size).fill(1, index, index + 1), index),
+      this.forward(this.arena.take(size).fill(1, index, index + 1), index),
     );
     return columns.map((column, row) => {
-      const entries = new Float64Array(row + 1);
+      const entries = this.arena.take(row + 1);
       for (let other = 0; other <= row; other++)
         entries[other] = dot(column, columns[other] as Float64Array, size, row);
       return entries;

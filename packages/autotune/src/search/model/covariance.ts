@@ -3,18 +3,12 @@
 //   change     they differ at all, since a kernel's time is seldom smooth
 //   order      the square of how far apart they stand among the sorted values
 //   alignment  one is a power of two and the other is not, which hardware tends to notice
-// The weights are learnt from the results, which finds the parameters that matter.
+// The weights are learnt from the results, which finds the parameters that matter. A prior's guess
+// counts as one more parameter.
 import type { Axis } from "../grid.js";
+import type { Arena } from "./arena.js";
 
 export const traits = 3;
-const usualWeights = [0.05, 1, 0.15];
-const usualAxes = 7;
-const usualNoise = 0.03;
-/** Keeps the covariance matrix well conditioned. */
-const leastNoise = 0.001;
-const learningRate = 0.15;
-/** How far a weight's logarithm may be expected to stray from the usual. */
-const spread = 1.5;
 
 /** Where each value of a parameter stands. Text has neither order nor alignment. */
 export interface Geometry {
@@ -33,46 +27,6 @@ export function geometryOf({ values, isNumeric }: Axis): Geometry {
   };
 }
 
-/** The weights of each axis's traits in turn, and last the noise. */
-export class Weights {
-  private readonly usual: Float64Array;
-  /** Logarithms of the ratios to the usual values, under a normal prior. */
-  private readonly offsets: Float64Array;
-  private readonly meanSquares: Float64Array;
-  private steps = 0;
-
-  constructor(axes: readonly Axis[]) {
-    // Having no order, a parameter of text gets the weight of a step in its `change`.
-    const perAxis = axes.flatMap(({ isNumeric }) =>
-      isNumeric ? usualWeights : usualWeights.with(0, 0.2),
-    );
-    // The more parameters, the less each can matter, or no two configurations would seem alike.
-    const share = Math.min(1, usualAxes / axes.length);
-    this.usual = Float64Array.from([...perAxis.map((weight) => weight * share), usualNoise]);
-    this.offsets = new Float64Array(this.usual.length);
-    this.meanSquares = new Float64Array(this.usual.length);
-  }
-
-  current(): Float64Array {
-    const weights = this.usual.map(
-      (usual, index) => usual * Math.exp(this.offsets[index] as number),
-    );
-    return weights.with(-1, Math.max(weights.at(-1) as number, leastNoise));
-  }
-
-  /** One RMSProp step, given the slope of the log likelihood along each weight's logarithm. */
-  ascend(slopes: Float64Array): void {
-    const warmUp = 1 - 0.9 ** ++this.steps;
-    this.offsets.forEach((offset, index) => {
-      const slope = (slopes[index] as number) - offset / spread ** 2;
-      const meanSquare = 0.9 * (this.meanSquares[index] as number) + 0.1 * slope * slope;
-      this.meanSquares[index] = meanSquare;
-      this.offsets[index] =
-        offset + (learningRate * slope) / (Math.sqrt(meanSquare / warmUp) + 0.1);
-    });
-  }
-}
-
 /** One axis's part in the covariance between any cell and a growing list of cells. */
 export class AxisCovariance {
   private readonly indices: number[] = [];
@@ -85,6 +39,7 @@ export class AxisCovariance {
     private readonly geometry: Geometry,
     private readonly weights: Float64Array,
     private readonly capacity: number,
+    private readonly arena: Arena,
   ) {}
 
   add(index: number): void {
@@ -95,7 +50,7 @@ export class AxisCovariance {
 
   /** This axis's factor between the value at `index` and each listed cell. */
   factorsOf(index: number): Float64Array {
-    this.factors[index] ??= { values: new Float64Array(this.capacity), filled: 0 };
+    this.factors[index] ??= { values: this.arena.take(this.capacity), filled: 0 };
     const factors = this.factors[index];
     if (factors.filled < this.indices.length) {
       this.fill(factors.values, factors.filled, index);
@@ -112,13 +67,16 @@ export class AxisCovariance {
     let alignment = 0;
     for (let cell = 0; cell < pulls.length; cell++) {
       const row = pulls[cell] as Float64Array;
+      const index = indices[cell] as number;
+      const position = positions[cell] as number;
+      const aligned = alignments[cell] as number;
+      // No branches: whether two values are equal is as good as random.
       for (let other = 0; other < cell; other++) {
-        if (indices[cell] === indices[other]) continue;
         const pull = row[other] as number;
-        const apart = (positions[cell] as number) - (positions[other] as number);
-        change += pull;
+        const apart = position - (positions[other] as number);
+        change += pull * (-(index ^ (indices[other] as number)) >>> 31);
         order += pull * apart * apart;
-        alignment += pull * ((alignments[cell] as number) ^ (alignments[other] as number));
+        alignment += pull * (aligned ^ (alignments[other] as number));
       }
     }
     return [change, order, alignment].map((sum, trait) => sum * (this.weights[trait] as number));
@@ -136,5 +94,42 @@ export class AxisCovariance {
         change + order * apart * apart + (aligned === this.alignments[other] ? 0 : alignment);
       factors[other] = index === this.indices[other] ? 1 : Math.exp(-distance);
     }
+  }
+}
+
+/**
+ * The prior's part in the covariance. Cells that it tells apart tend to differ here too, even if
+ * the other way round: its cliffs mark a change in how the kernel runs.
+ */
+export class GuessCovariance {
+  private readonly guesses: number[] = [];
+
+  constructor(private readonly weight: number) {}
+
+  add(guess: number): void {
+    this.guesses.push(guess);
+  }
+
+  /** Multiplies the covariances of a cell with each listed cell by this part. */
+  scale(covariances: Float64Array, guess: number): void {
+    const { guesses, weight } = this;
+    for (let other = 0; other < guesses.length; other++) {
+      const apart = guess - (guesses[other] as number);
+      covariances[other] = (covariances[other] as number) / (1 + weight * apart * apart);
+    }
+  }
+
+  /** As {@link AxisCovariance.weightedDistances}, for the one weight. */
+  weightedDistance(pulls: readonly Float64Array[]): number {
+    const { guesses, weight } = this;
+    let sum = 0;
+    for (let cell = 0; cell < pulls.length; cell++) {
+      const row = pulls[cell] as Float64Array;
+      for (let other = 0; other < cell; other++) {
+        const apart = (guesses[cell] as number) - (guesses[other] as number);
+        sum += (row[other] as number) * (1 - 1 / (1 + weight * apart * apart));
+      }
+    }
+    return sum;
   }
 }

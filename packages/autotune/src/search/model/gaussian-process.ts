@@ -1,6 +1,9 @@
 import type { Axis, Cell, Key } from "../grid.js";
+import type { Arena } from "./arena.js";
 import { Cholesky, dot } from "./cholesky.js";
-import { AxisCovariance, geometryOf, traits } from "./covariance.js";
+import { AxisCovariance, GuessCovariance, geometryOf, traits } from "./covariance.js";
+import type { Guide } from "./guide.js";
+import { fitTrend, type Trend } from "./trend.js";
 
 export interface Observation {
   readonly cell: Cell;
@@ -15,14 +18,15 @@ export interface Belief {
 /** How many cells, beyond those observed, a process can be told to expect. */
 export const maxExpected = 32;
 
-/** What some observations say of every other cell's score. Its mean and variance are fitted in closed form. */
+/** What some observations say of every other cell's score. Its trend and variance are fitted in closed form. */
 export class GaussianProcess {
   private readonly axes: readonly AxisCovariance[];
-  private readonly factor = new Cholesky();
+  private readonly guesses: GuessCovariance;
+  private readonly factor: Cholesky;
   /** The lower triangle of the observations' covariance, by rows. */
   private readonly covariances: readonly Float64Array[];
   private readonly noise: number;
-  private readonly mean: number;
+  private readonly trend: Trend;
   private readonly variance: number;
   private readonly coefficients: Float64Array;
   private readonly scratch: Float64Array;
@@ -30,7 +34,13 @@ export class GaussianProcess {
   private readonly expected = new Set<Key>();
   private count = 0;
 
-  constructor(axes: readonly Axis[], weights: Float64Array, observations: readonly Observation[]) {
+  constructor(
+    axes: readonly Axis[],
+    weights: Float64Array,
+    observations: readonly Observation[],
+    arena: Arena,
+    private readonly guide?: Guide,
+  ) {
     const { length } = observations;
     this.axes = axes.map(
       (axis, index) =>
@@ -38,18 +48,20 @@ export class GaussianProcess {
           geometryOf(axis),
           weights.subarray(index * traits),
           length + maxExpected,
+          arena,
         ),
     );
+    this.guesses = new GuessCovariance(weights.at(-2) as number);
+    this.factor = new Cholesky(arena);
     this.noise = weights.at(-1) as number;
-    this.scratch = new Float64Array(length + maxExpected);
-    this.ones = new Float64Array(length + maxExpected).fill(1);
-    this.covariances = observations.map(({ cell }) => this.add(cell).slice(0, this.count));
+    this.scratch = arena.take(length + maxExpected);
+    this.ones = arena.take(length + maxExpected).fill(1);
+    this.covariances = observations.map(({ cell }) => arena.copy(this.add(cell), this.count));
 
     const scores = Float64Array.from(observations, ({ score }) => score);
-    const ones = this.ones.subarray(0, length);
-    const shares = this.factor.solve(ones);
-    this.mean = dot(shares, scores, length) / dot(shares, ones, length);
-    const residuals = scores.map((score) => score - this.mean);
+    const guesses = Float64Array.from(observations, ({ cell }) => this.guessAt(cell));
+    this.trend = fitTrend(this.factor, scores, guesses);
+    const residuals = scores.map((score, index) => score - this.trendAt(guesses[index] as number));
     this.coefficients = this.factor.solve(residuals);
     // One imagined observation of variance 1 keeps a few equal scores from meaning certainty.
     this.variance = (dot(this.coefficients, residuals, length) + 1) / (length + 1);
@@ -64,21 +76,23 @@ export class GaussianProcess {
 
   /** In time quadratic in the observations. */
   predict(cell: Cell): Belief {
-    const covariances = this.covariancesWith(cell);
-    const mean = this.meanFrom(covariances);
+    const guess = this.guessAt(cell);
+    const covariances = this.covariancesWith(cell, guess);
+    const mean = this.meanFrom(covariances, guess);
     const explained = this.factor.forward(covariances);
     return { mean, deviation: this.deviationFrom(dot(explained, explained, this.count)) };
   }
 
   /** In linear time: the same mean, and the deviation as if only the most similar cell were known. */
   estimate(cell: Cell): Belief {
-    const covariances = this.covariancesWith(cell);
+    const guess = this.guessAt(cell);
+    const covariances = this.covariancesWith(cell, guess);
     let nearest = 0;
     for (let index = 0; index < this.count; index++) {
       if ((covariances[index] as number) > nearest) nearest = covariances[index] as number;
     }
     return {
-      mean: this.meanFrom(covariances),
+      mean: this.meanFrom(covariances, guess),
       deviation: this.deviationFrom(Math.min(nearest * nearest, 0.99)),
     };
   }
@@ -99,21 +113,24 @@ export class GaussianProcess {
     });
     return Float64Array.from([
       ...this.axes.flatMap((axis) => axis.weightedDistances(pulls)),
+      this.guesses.weightedDistance(pulls),
       noiseSlope,
     ]);
   }
 
   private add(cell: Cell): Float64Array {
-    const row = this.covariancesWith(cell);
+    const guess = this.guessAt(cell);
+    const row = this.covariancesWith(cell, guess);
     row[this.count++] = 1 + this.noise;
     this.factor.append(row);
     this.axes.forEach((axis, index) => {
       axis.add(cell.indices[index] as number);
     });
+    this.guesses.add(guess);
     return row;
   }
 
-  private covariancesWith({ indices }: Cell): Float64Array {
+  private covariancesWith({ indices }: Cell, guess: number): Float64Array {
     const { scratch, count } = this;
     let product = this.ones;
     // Four axes a pass, which saves most of the loads and stores.
@@ -129,6 +146,7 @@ export class GaussianProcess {
       }
       product = scratch;
     }
+    if (this.guide) this.guesses.scale(scratch, guess);
     return scratch;
   }
 
@@ -138,8 +156,16 @@ export class GaussianProcess {
       : this.ones;
   }
 
-  private meanFrom(covariances: Float64Array): number {
-    return this.mean + dot(covariances, this.coefficients, this.coefficients.length);
+  private guessAt(cell: Cell): number {
+    return this.guide?.score(cell) ?? 0;
+  }
+
+  private trendAt(guess: number): number {
+    return this.trend.level + this.trend.trust * guess;
+  }
+
+  private meanFrom(covariances: Float64Array, guess: number): number {
+    return this.trendAt(guess) + dot(covariances, this.coefficients, this.coefficients.length);
   }
 
   private deviationFrom(explained: number): number {

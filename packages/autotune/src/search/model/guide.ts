@@ -2,75 +2,108 @@ import type { Configuration } from "@kernelpick/kernels";
 import type { Cell, Grid, Key } from "../grid.js";
 import { normalScore } from "./normal.js";
 
-const sampleSize = 512;
-/** The survey looks around so many of the cheapest cells it meets. */
-const expansions = 24;
+/** The survey is made in rounds, one to a proposal, so that no proposal bears its whole cost. */
+const rounds = 4;
+const drawsPerRound = 128;
+/** A round looks around so many of the cheapest cells it knows. */
+const expansionsPerRound = 6;
 const favouriteCount = 96;
+const mostChampions = 64;
+const mostScoresKept = 8192;
 
 interface Guess {
   readonly cell: Cell;
   readonly cost: number;
+  isExpanded: boolean;
 }
 
 /** What a prior says of a space, from a survey whose cost does not grow with the space. */
 export class Guide {
   /** The cells that the prior likes best, in order. */
-  readonly favourites: readonly Cell[];
-  private readonly sortedCosts: Float64Array;
-  private readonly scores = new WeakMap<Cell, number>();
+  favourites: readonly Cell[] = [];
+  /** For each value of each parameter, the cell with that value that the prior likes best. */
+  champions: readonly Cell[] = [];
+  private readonly guesses: Guess[] = [];
+  private readonly met = new Set<Key>();
+  private sortedCosts: readonly number[] = [];
+  private readonly scores = new Map<Key, number>();
+  private roundsLeft = rounds;
 
   constructor(
-    grid: Grid,
+    private readonly grid: Grid,
     private readonly prior: (configuration: Configuration) => number | undefined,
-  ) {
-    const guesses = this.survey(grid);
-    this.favourites = guesses.slice(0, favouriteCount).map(({ cell }) => cell);
-    this.sortedCosts = Float64Array.from(guesses, ({ cost }) => cost);
+  ) {}
+
+  /** Takes the survey a round further, unless it is done. */
+  survey(): void {
+    if (this.roundsLeft === 0) return;
+    if (this.grid.space.size <= rounds * drawsPerRound) this.meetAll();
+    else this.meetSome();
+    this.guesses.sort((a, b) => (a.cost === b.cost ? 0 : a.cost - b.cost));
+    const cells = this.guesses.map(({ cell }) => cell);
+    this.favourites = cells.slice(0, favouriteCount);
+    this.champions = firstWithEachValue(cells).slice(0, mostChampions);
+    this.sortedCosts = this.guesses.map(({ cost }) => cost);
+    this.scores.clear();
   }
 
   /** A standard normal score, highest for the cheapest guess, and 0 where there is none. */
   score(cell: Cell): number {
-    let score = this.scores.get(cell);
+    let score = this.scores.get(cell.key);
     if (score === undefined) {
       const cost = this.costOf(cell);
       score =
         cost === undefined || this.sortedCosts.length === 0
           ? 0
           : normalScore(cost, this.sortedCosts);
-      this.scores.set(cell, score);
+      if (this.scores.size >= mostScoresKept) this.scores.clear();
+      this.scores.set(cell.key, score);
     }
     return score;
+  }
+
+  private meetAll(): void {
+    const { grid } = this;
+    // Shuffled, so that a prior that ignores some parameters does not always favour their first values.
+    for (const configuration of grid.shuffled([...grid.space]))
+      this.meet(grid.cellOf(configuration));
+    this.roundsLeft = 0;
+  }
+
+  /** A sample of the space, then a best-first walk, since a sample alone misses the very best. */
+  private meetSome(): void {
+    for (let draw = 0; draw < drawsPerRound; draw++) this.meet(this.grid.sample());
+    for (let expansion = 0; expansion < expansionsPerRound; expansion++) {
+      let cheapest: Guess | undefined;
+      for (const guess of this.guesses)
+        if (!guess.isExpanded && (!cheapest || guess.cost < cheapest.cost)) cheapest = guess;
+      if (!cheapest) break;
+      cheapest.isExpanded = true;
+      for (const neighbour of this.grid.neighbours(cheapest.cell)) this.meet(neighbour);
+    }
+    this.roundsLeft--;
+  }
+
+  private meet(cell: Cell): void {
+    if (this.met.has(cell.key)) return;
+    this.met.add(cell.key);
+    const cost = this.costOf(cell);
+    if (cost !== undefined) this.guesses.push({ cell, cost, isExpanded: false });
   }
 
   private costOf({ configuration }: Cell): number | undefined {
     const cost = this.prior(configuration);
     return Number.isNaN(cost) ? undefined : cost;
   }
+}
 
-  /** A sample of the space, then a best-first walk from it, since a sample alone misses the very best. */
-  private survey(grid: Grid): Guess[] {
-    const met = new Set<Key>();
-    const guesses: Guess[] = [];
-    const meet = (cell: Cell): void => {
-      const cost = met.has(cell.key) ? undefined : this.costOf(cell);
-      met.add(cell.key);
-      if (cost !== undefined) guesses.push({ cell, cost });
-    };
-
-    if (grid.space.size <= 2 * sampleSize) {
-      // Shuffled, so that a prior that ignores some parameters does not always favour their first values.
-      for (const configuration of grid.shuffled([...grid.space])) meet(grid.cellOf(configuration));
-    } else {
-      for (let draw = 0; draw < sampleSize; draw++) meet(grid.sample());
-      const expanded = new Set<Guess>();
-      while (expanded.size < Math.min(expansions, guesses.length)) {
-        const cheapest = guesses
-          .filter((guess) => !expanded.has(guess))
-          .reduce((a, b) => (b.cost < a.cost ? b : a));
-        expanded.add(cheapest);
-        grid.neighbours(cheapest.cell).forEach(meet);
-      }
-    }
-    return guesses.sort((a, b) => (a.cost === b.cost ? 0 : a.cost - b.cost));
-  }
+/** The cells that have a value which no earlier cell has. */
+function firstWithEachValue(cells: readonly Cell[]): Cell[] {
+  const seen = new Set<number>();
+  return cells.filter(({ indices }) => {
+    const before = seen.size;
+    for (let axis = 0; axis < indices.length; axis++)
+      seen.add((indices[axis] as number) * indices.length + axis);
+    return seen.size > before;
+  });
 }

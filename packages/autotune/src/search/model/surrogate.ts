@@ -1,30 +1,32 @@
 import type { Cell, Grid } from "../grid.js";
 import type { Ledger, Result } from "../ledger.js";
-import { Weights } from "./covariance.js";
+import { Arena } from "./arena.js";
 import { type Belief, GaussianProcess, maxExpected } from "./gaussian-process.js";
+import type { Guide } from "./guide.js";
 import { expectedGain, normalScore } from "./normal.js";
+import { Weights } from "./weights.js";
 
 /** Fitting takes cubic time, so past this it uses the best results and a sample of the rest. */
-const maxObservations = 112;
+const maxObservations = 96;
 /** Up to this many results, learning is cheap and each new one is worth a step. */
 const fewResults = 50;
 const shortlistLength = 24;
 
 /** A model of the results so far, which says which cell is most worth a trial. */
 export class Surrogate {
-  /** The fastest results, in order, as of the last `update`. */
-  leaders: readonly Result[] = [];
+  /** The results, fastest first, as of the last `update`. */
+  ranking: readonly Result[] = [];
+  private times: readonly number[] = [];
   private readonly weights: Weights;
+  private readonly arena = new Arena();
   private process?: GaussianProcess;
-  private bestScore = 0;
   private fittedVersion = 0;
   private learntVersion = 0;
 
-  /** @param bias - The score to assume before any result. The process models what is left. */
   constructor(
     private readonly grid: Grid,
     private readonly ledger: Ledger,
-    private readonly bias: (cell: Cell) => number = () => 0,
+    private readonly guide?: Guide,
   ) {
     this.weights = new Weights(grid.axes);
   }
@@ -36,42 +38,37 @@ export class Surrogate {
       this.process?.expect(cell);
   }
 
-  /** The candidate that is expected to pass the best score, plus the margin, by the most. */
-  choose(candidates: readonly Cell[], margin: number): Cell | undefined {
-    const { process } = this;
-    if (!process) return undefined;
-    const target = this.bestScore + margin;
-    const shortlist = this.ranked(candidates, target, (cell) => process.estimate(cell)).slice(
-      0,
-      shortlistLength,
-    );
-    return this.ranked(shortlist, target, (cell) => process.predict(cell))[0];
+  scoreOf({ time }: Result): number {
+    return normalScore(time, this.times);
   }
 
-  private ranked(cells: readonly Cell[], target: number, believe: (cell: Cell) => Belief): Cell[] {
-    const gains = cells.map((cell) => {
-      const { mean, deviation } = believe(cell);
-      return { cell, gain: expectedGain(mean + this.bias(cell) - target, deviation) };
-    });
-    return gains.sort((a, b) => b.gain - a.gain).map(({ cell }) => cell);
+  /** The candidate that is expected to pass the target score by the most. */
+  choose(candidates: readonly Cell[], target: number): Cell | undefined {
+    const { process } = this;
+    if (!process) return undefined;
+    const roughly = byExpectedGain(candidates, target, (cell) => process.estimate(cell));
+    const shortlist = roughly.slice(0, shortlistLength);
+    return byExpectedGain(shortlist, target, (cell) => process.predict(cell))[0];
   }
 
   private fit(): void {
-    const { grid, ledger, weights } = this;
-    const results = [...ledger.results.values()].sort((a, b) =>
+    const { grid, ledger, weights, arena, guide } = this;
+    this.ranking = [...ledger.results.values()].sort((a, b) =>
       a.time === b.time ? 0 : a.time - b.time,
     );
-    const times = results.map(({ time }) => time);
-    const observations = this.thinned(results).map(({ cell, time }) => ({
-      cell,
-      score: normalScore(time, times) - this.bias(cell),
+    this.times = this.ranking.map(({ time }) => time);
+    const observations = this.thinned(this.ranking).map((result) => ({
+      cell: result.cell,
+      score: this.scoreOf(result),
     }));
-    const condition = (): GaussianProcess =>
-      new GaussianProcess(grid.axes, weights.current(), observations);
+    const condition = (): GaussianProcess => {
+      arena.reset();
+      return new GaussianProcess(grid.axes, weights.current(), observations, arena, guide);
+    };
 
     // The weights follow the results a step at a time, which spreads the cost over the proposals.
     const unlearnt = ledger.version - this.learntVersion;
-    const steps = results.length < fewResults ? Math.min(unlearnt, 4) : Number(unlearnt >= 3);
+    const steps = this.ranking.length < fewResults ? Math.min(unlearnt, 4) : Number(unlearnt >= 3);
     this.process = condition();
     for (let step = 0; step < steps; step++) {
       if (step > 0) this.process = condition();
@@ -79,8 +76,6 @@ export class Surrogate {
       this.learntVersion = ledger.version;
     }
     this.fittedVersion = ledger.version;
-    this.leaders = results.slice(0, 8);
-    this.bestScore = normalScore(times[0] as number, times);
   }
 
   private thinned(results: readonly Result[]): readonly Result[] {
@@ -95,4 +90,16 @@ export class Surrogate {
     );
     return [...results.slice(0, half), ...sample];
   }
+}
+
+function byExpectedGain(
+  cells: readonly Cell[],
+  target: number,
+  believe: (cell: Cell) => Belief,
+): Cell[] {
+  const gains = cells.map((cell) => {
+    const { mean, deviation } = believe(cell);
+    return { cell, gain: expectedGain(mean - target, deviation) };
+  });
+  return gains.sort((a, b) => b.gain - a.gain).map(({ cell }) => cell);
 }
