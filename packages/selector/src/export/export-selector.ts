@@ -1,11 +1,12 @@
 import { equal, evaluateExpression, holds, includes, satisfies } from "@kernelpick/predicates";
 import { childrenOf, type Library } from "../library.js";
-import type { Selector, SelectorDevice, SelectorKernel } from "../selector.js";
+import type { Selector, SelectorDevice } from "../selector.js";
 import { cDialect } from "./c.js";
-import type { Dialect, Fact, Lines, Section } from "./dialect.js";
+import type { Dialect, Fact, Section } from "./dialect.js";
 import { fieldsOf } from "./fields.js";
 import { aimedAt, type GenerateKernel, writeLauncher } from "./launcher/write-launcher.js";
 import { binary, literal, lowerFeature } from "./lower.js";
+import { writeOffer } from "./offer.js";
 import { atom, type Scope } from "./printer.js";
 import { pythonDialect } from "./python.js";
 import { SectionWriter } from "./section-writer.js";
@@ -74,28 +75,6 @@ function kernelsIn(library: Library): number[] {
   if (library.kind === "fallback") return [...library.kernels];
   if (library.kind === "tree") return library.leaves.flat();
   return childrenOf(library).flatMap(([, child]) => kernelsIn(child));
-}
-
-/** The function that every library goes through, with one case for each distinct predicate. */
-function writeOffer(kernels: readonly number[], writer: SectionWriter): void {
-  const { dialect } = writer;
-  const cases = new Map<string, { values: number[]; body: Lines }>();
-  for (const kernel of kernels) {
-    const test = writer.condition((writer.kernels[kernel] as SelectorKernel).predicate);
-    if (test.value === true) continue;
-    const body = [
-      ...writer.guarded(test, () => dialect.give("kernel")),
-      ...dialect.give(dialect.none),
-    ];
-    cases.set(test.text, { values: [...(cases.get(test.text)?.values ?? []), kernel], body });
-  }
-  const guards = [...cases.values()];
-  const body = [
-    ...dialect.when(dialect.isUnusable, dialect.give(dialect.none)),
-    ...(guards.length > 0 ? dialect.choose("kernel", guards) : []),
-    ...dialect.give("kernel"),
-  ];
-  writer.define("offer", body, "kernel");
 }
 
 /** A selector that starts with a map on `op` gets a function for each operation. */

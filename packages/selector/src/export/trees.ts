@@ -1,5 +1,8 @@
 import { type Split, yes } from "@kernelpick/decision-tree";
+import { and, equal, type Predicate } from "@kernelpick/predicates";
+import { commonDemands } from "../demands.js";
 import type { Feature, ForestLibrary, TreeLibrary } from "../library.js";
+import type { SelectorKernel } from "../selector.js";
 import type { Lines } from "./dialect.js";
 import type { SectionWriter, WriteLibrary } from "./section-writer.js";
 import { inert } from "./text.js";
@@ -56,19 +59,50 @@ function writeSplits(
   return calls.get(0) ?? "0";
 }
 
+/** Kernels that ask the same of a problem's types and layout. */
+interface Kind {
+  readonly predicate: Predicate;
+  readonly members: Set<number>;
+}
+
+/** Sorts kernels into kinds, so that a ranking need not be searched past those of other kinds. */
+function kindsOf(positions: readonly number[], kernels: readonly SelectorKernel[]): Kind[] {
+  // Values of different types, such as 1 and true, could both match one problem.
+  const dividers = commonDemands(positions.map((at) => kernels[at] as SelectorKernel)).filter(
+    ({ values }) =>
+      new Set(values).size > 1 && values.every((value) => typeof value === typeof values[0]),
+  );
+  const kinds = new Map<string, Kind>();
+  for (const [index, position] of positions.entries()) {
+    const predicate = and(
+      ...dividers.map(({ field, values }) => equal(field, values[index] ?? "")),
+    );
+    const key = JSON.stringify(predicate);
+    const kind = kinds.get(key) ?? { predicate, members: new Set<number>() };
+    kinds.set(key, kind);
+    kind.members.add(position);
+  }
+  return [...kinds.values()];
+}
+
 export function writeTree(
   { features, splits, leaves }: TreeLibrary,
   writer: SectionWriter,
 ): string {
   const { dialect } = writer;
   if (leaves.every((ranking) => ranking.length === 0)) return dialect.none;
-  const groups = leaves.map((ranking) => ranking.map((kernel) => [kernel]));
-  const rankings = writer.table("rankings", { columns: ["integer"], groups });
+  const attempts = ({ predicate, members }: Kind): Lines =>
+    writer.guarded(writer.condition(predicate), () => {
+      const groups = leaves.map((leaf) => leaf.filter((at) => members.has(at)).map((at) => [at]));
+      const rankings = writer.table("rankings", { columns: ["integer"], groups });
+      const attempt = writer.attempt(writer.offer(dialect.cell(rankings, 0)));
+      return dialect.eachRow(rankings, "leaf", attempt);
+    });
   const firstChoice = (leaf: number): string =>
     inert(writer.kernels[leaves[leaf]?.[0] ?? -1]?.name ?? "");
   const body = [
     ...dialect.declare("leaf", "integer", writeSplits(splits, features, firstChoice, writer)),
-    ...dialect.eachRow(rankings, "leaf", writer.attempt(writer.offer(dialect.cell(rankings, 0)))),
+    ...kindsOf([...new Set(leaves.flat())], writer.kernels).flatMap(attempts),
   ];
   return dialect.call(writer.define("tree", writer.attempts(body)));
 }
