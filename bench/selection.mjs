@@ -1,10 +1,11 @@
 // Learns a selector from the train rows of each public timing matrix and scores it on the test
 // rows, beside the published baselines; then times one selection in each exported language.
-//   node bench/selection.mjs
+// Selectors of GEMMs that are named, such as one tuned on a GPU, are timed too.
+//   node bench/selection.mjs [SELECTOR...]
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { transformSync } from "esbuild";
@@ -22,6 +23,7 @@ const data =
   process.env.KERNELPICK_DATA ?? fileURLToPath(new URL("../../shared/data", import.meta.url));
 const baselines = JSON.parse(readFileSync(join(data, "selection/baselines.json"), "utf8")).matrices;
 const peers = ["boosted_log_regret", "soft_tree_256", "nearest_log2", "pytorch_shipped"];
+const otherSeeds = [2, 3];
 const rounded = (value) => Number(value.toPrecision(4));
 const mean = (values) => rounded(values.reduce((sum, value) => sum + value) / values.length);
 
@@ -37,6 +39,10 @@ function learnMatrix(name) {
   const { selector, leaves, heldOutEfficiency } = learnSelector([train]);
   const cpuSeconds = rounded(process.cpuUsage(before).user / 1e6);
   const { efficiency, fifthPercentile } = scoreSelector(selector, test);
+  // A few test rows decide much, so another seed gives a noticeably different score.
+  const reseeded = otherSeeds.map((seed) =>
+    scoreSelector(learnSelector([train], { seed }).selector, test),
+  );
   const known = peers.filter((peer) => baselines[name].methods[peer]);
   const row = {
     name,
@@ -45,6 +51,7 @@ function learnMatrix(name) {
     heldOutEfficiency: rounded(heldOutEfficiency),
     efficiency: rounded(efficiency),
     fifthPercentile: rounded(fifthPercentile),
+    reseeded: reseeded.map((score) => rounded(score.efficiency)),
     peers: Object.fromEntries(known.map((peer) => [peer, baselines[name].methods[peer].geomean])),
   };
   console.error(JSON.stringify(row));
@@ -134,11 +141,24 @@ function timeSelection(name, selector, section, problems) {
   return row;
 }
 
-/** A selector that `tune` writes here, asked about GEMMs that it was not tuned on. */
-function timeTuned() {
+function kernelpick(...words) {
   const command = fileURLToPath(new URL("../apps/tuner/dist/main.js", import.meta.url));
-  const kernelpick = (...words) =>
-    JSON.parse(execFileSync(process.execPath, [command, ...words, "--json"]));
+  return JSON.parse(execFileSync(process.execPath, [command, ...words, "--json"]));
+}
+
+/** Asks a selector about GEMMs that it was not tuned on. */
+function timeOnUnseen(name, path) {
+  const { problems } = kernelpick("problems", join(data, "workloads/deepbench-training.csv"));
+  const selector = parseSelector(readFileSync(path, "utf8"));
+  return timeSelection(
+    name,
+    selector,
+    "gemm",
+    problems.map(({ key }) => parseProblem(key)),
+  );
+}
+
+function timeTuned() {
   const folder = mkdtempSync(join(tmpdir(), "kernelpick-"));
   const ranges = "gemm:m=1..256,n=1..256,k=1..256,transA=N|T,transB=N|T";
   kernelpick(
@@ -151,15 +171,9 @@ function timeTuned() {
     "--store",
     join(folder, "store.db"),
   );
-  const selector = parseSelector(readFileSync(join(folder, "selector.json"), "utf8"));
+  const row = timeOnUnseen("tuned-gemm", join(folder, "selector.json"));
   rmSync(folder, { recursive: true });
-  const { problems } = kernelpick("problems", join(data, "workloads/deepbench-training.csv"));
-  return timeSelection(
-    "tuned-gemm",
-    selector,
-    "gemm",
-    problems.map(({ key }) => parseProblem(key)),
-  );
+  return row;
 }
 
 const learnt = Object.keys(baselines).map(learnMatrix);
@@ -176,7 +190,11 @@ const result = {
     peers.map((peer) => [peer, mean(matrices.flatMap((row) => row.peers[peer] ?? []))]),
   ),
   matrices,
-  selection: [...selection, timeTuned()],
+  selection: [
+    ...selection,
+    timeTuned(),
+    ...process.argv.slice(2).map((path) => timeOnUnseen(basename(dirname(path)), path)),
+  ],
 };
 writeFileSync(
   new URL("results/selection.json", import.meta.url),

@@ -27,6 +27,6 @@ export async function portfolioChart({ portfolio }: Run): Promise<Markup | undef
   ]);
   const { kernels, efficiency } = portfolio.find((step) => step.efficiency >= goodEnough) ?? last;
   const choice = kernels === 1 ? "One kernel" : `A perfect choice among ${kernels} kernels`;
-  const caption = `${choice} reaches ${formatShare(efficiency, 1)} of the best speed measured.`;
+  const caption = `${choice} reaches ${formatShare(efficiency, 1)} of the best kernel's speed.`;
   return figure("How many kernels it takes", caption, chart);
 }

@@ -19,7 +19,10 @@ export interface LearntSelector {
   readonly kernels: number;
   /** Of each device's own tree, on shapes held out in turn; null if there was but one shape. */
   readonly heldOutEfficiency: number | null;
-  /** The efficiency of a perfect choice among the most useful 1, 2, … kernels of each table. */
+  /**
+   * The efficiency of a perfect choice among the most useful 1, 2, … kernels of each table. Where a
+   * table has estimates, it goes by their corrected values.
+   */
   readonly portfolio: readonly { readonly kernels: number; readonly efficiency: number }[];
   /** How each default that serves several devices does on each of them, the worst first. */
   readonly defaults: readonly DeviceScore[];
