@@ -70,13 +70,14 @@ test.for(["cuda", "webgpu"])(
   "on %s the trees serve layouts that were never tuned",
   async (backend) => {
     const runtime = createRuntime(describedOnly(hopper[backend]));
-    const odd = { m: 1001, n: 333, k: 777, transB: "T", bias: true, activation: "gelu" };
-    const choices = [
-      await runtime.warmUp("gemm", odd),
-      await runtime.warmUp("topk", { rows: 8, n: 50257, k: 50 }),
-    ];
-    expect(choices.map(({ via }) => via)).toEqual(["tree", "tree"]);
-    expect(choices[0].kernel).toMatch(/activation=gelu.*bias=true.*transB=T/);
+    const odd = { m: 1001, k: 777, transB: "T", bias: true, activation: "gelu" };
+    // Where its recipes are estimated to be slower, a tree gives way to the untuned choice.
+    const products = await Promise.all(
+      [3, 33, 333, 3333].map((n) => runtime.warmUp("gemm", { ...odd, n })),
+    );
+    const served = products.find(({ via }) => via === "tree");
+    expect(served?.kernel).toMatch(/activation=gelu.*bias=true.*transB=T/);
+    expect((await runtime.warmUp("topk", { rows: 8, n: 50257, k: 50 })).via).toBe("tree");
   },
 );
 
