@@ -1,11 +1,18 @@
 import type { Predicate, Value } from "@kernelpick/predicates";
 import type { SelectorKernel } from "./selector.js";
 
+/** The conditions that must all hold for a predicate to. */
+export function clausesOf(predicate: Predicate): Predicate[] {
+  return predicate.kind === "and" ? predicate.operands.flatMap(clausesOf) : [predicate];
+}
+
 /** The values that a predicate insists on, by field. */
 function demandsOf(predicate: Predicate): [field: string, value: Value][] {
-  if (predicate.kind === "and") return predicate.operands.flatMap(demandsOf);
-  const isOfField = predicate.kind === "equal" && /^\w+$/.test(predicate.property);
-  return isOfField ? [[predicate.property, predicate.value]] : [];
+  return clausesOf(predicate).flatMap((clause) =>
+    clause.kind === "equal" && /^\w+$/.test(clause.property)
+      ? [[clause.property, clause.value]]
+      : [],
+  );
 }
 
 /** For each field on which every kernel insists, what each of them wants. */

@@ -1,13 +1,10 @@
 import { holds, type Predicate } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
+import { clausesOf } from "../demands.js";
 import type { SelectorDevice, SelectorKernel } from "../selector.js";
 
 /** For a problem, whether the kernel at some position can run it. */
 export type Applicability = (problem: Problem) => (kernel: number) => boolean;
-
-function clausesOf(predicate: Predicate): Predicate[] {
-  return predicate.kind === "and" ? predicate.operands.flatMap(clausesOf) : [predicate];
-}
 
 /** Thousands of kernels share a few dozen clauses, so each clause is asked at most once. */
 export function onAnyOf(
