@@ -89,10 +89,11 @@ export class Chooser {
     const { leeway = 1 } =
       this.#shipped.portfolios.find(({ predicate }) => holds(predicate, subject)) ?? {};
     const complete = completer(this.#shipped.kernels, problem, this.#device);
+    let bar: number | undefined;
     return ({ variant = "", parameters = {} }) => {
       const choice = complete({ variant, parameters });
       if (!choice) return "it does not suit this problem";
-      const bar = leeway * this.#estimate(this.#untuned(question), problem);
+      bar ??= leeway * this.#estimate(this.#untuned(question), problem);
       if (this.#estimate(choice, problem) > bar) return "it is estimated to be slow here";
       const kernel = this.catalog.resolve(choice);
       return this.catalog.applies(kernel, problem) ? kernel : "it does not apply to this problem";
