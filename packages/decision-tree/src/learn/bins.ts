@@ -1,6 +1,3 @@
-/** The most ranges that a feature is cut into. */
-export const binCount = 64;
-
 /** The shortest decimal that separates two float32 values, as near their middle as it can be. */
 function between(low: number, high: number): number {
   // Sizes vary by factors, so their middle is the geometric one.
@@ -12,8 +9,8 @@ function between(low: number, high: number): number {
   return low;
 }
 
-/** Rising thresholds that cut a feature's values into ranges of about equal count. */
-export function chooseThresholds(values: Float32Array): number[] {
+/** Rising thresholds that cut a feature's values into at most `binCount` ranges of about equal count. */
+export function chooseThresholds(values: Float32Array, binCount: number): number[] {
   const stride = Math.ceil(values.length / 4096);
   const sorted = values.filter((value, at) => at % stride === 0 && Number.isFinite(value)).sort();
   const steps: number[] = [];

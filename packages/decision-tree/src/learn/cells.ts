@@ -24,10 +24,8 @@ export interface CellThresholds {
   readonly choice: readonly (readonly number[])[];
 }
 
-/** Columns are padded to whole words, so that four cells can be compared at once. */
-export function newColumn(cellCount: number): Uint8Array {
-  return new Uint8Array(Math.ceil(cellCount / 4) * 4);
-}
+/** The most ranges that a feature is cut into for the boosted models. */
+export const cellBinCount = 64;
 
 function describeAll(
   situations: readonly Situation[],
@@ -69,20 +67,18 @@ export function toCells(
     choiceColumns.push(column);
   }
   const thresholds = given ?? {
-    key: keyColumns.map(chooseThresholds),
-    choice: choiceColumns.map(chooseThresholds),
+    key: keyColumns.map((values) => chooseThresholds(values, cellBinCount)),
+    choice: choiceColumns.map((values) => chooseThresholds(values, cellBinCount)),
   };
   const keyBins = keyColumns.map((values, feature) => {
-    const column = newColumn(choices.length);
+    const column = new Uint8Array(choices.length);
     toBins(values, thresholds.key[feature] ?? []).forEach((bin, at) => {
       column.fill(bin, starts[at], starts[at + 1]);
     });
     return column;
   });
-  const choiceBins = choiceColumns.map((values, feature) => {
-    const column = newColumn(choices.length);
-    column.set(toBins(values, thresholds.choice[feature] ?? []));
-    return column;
-  });
+  const choiceBins = choiceColumns.map((values, feature) =>
+    toBins(values, thresholds.choice[feature] ?? []),
+  );
   return { cells: { starts, choices, keyBins, choiceBins }, thresholds };
 }

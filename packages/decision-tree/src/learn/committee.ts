@@ -1,24 +1,17 @@
 import { chooseThresholds, toBins } from "./bins.js";
-import { boost } from "./booster.js";
+import { Booster } from "./booster.js";
 import {
   type Cells,
   type CellThresholds,
+  cellBinCount,
   type DescribeChoice,
   type Described,
-  newColumn,
   toCells,
 } from "./cells.js";
 import { appraise } from "./estimates.js";
 import type { Situation } from "./examples.js";
-import { addPredictions, type ObliviousTree } from "./oblivious-tree.js";
+import { blockSize, CellBlock, type RegressionTree } from "./regression-tree.js";
 import type { Syllabus } from "./syllabus.js";
-
-/** One boosted model, which never saw one fold of the samples. */
-interface Member {
-  /** Each choice's mean loss, binned, by which the model knows choices that fare alike. */
-  readonly records: Uint8Array;
-  readonly trees: readonly ObliviousTree[];
-}
 
 /** What a committee is formed from. */
 export interface Founding {
@@ -30,6 +23,10 @@ export interface Founding {
   readonly effort: number;
 }
 
+/** Of more cells than this, the members learn from a random part, which bounds time and memory. */
+const maxCells = 150_000;
+
+/** Each choice's mean target, binned, by which a member knows choices that fare alike. */
 function recordsOf(
   { starts, choices }: Cells,
   targets: Float64Array,
@@ -45,15 +42,18 @@ function recordsOf(
     }
   }
   const means = Float32Array.from(sums, (sum, choice) => sum / (counts[choice] as number));
-  return toBins(means, chooseThresholds(means));
+  return toBins(means, chooseThresholds(means, cellBinCount));
 }
 
-function columnsOf({ keyBins, choiceBins, choices }: Cells, records: Uint8Array): Uint8Array[] {
-  const column = newColumn(choices.length);
-  for (let cell = 0; cell < choices.length; cell++) {
-    column[cell] = records[choices[cell] as number] as number;
-  }
-  return [...keyBins, ...choiceBins, column];
+/** The cells' own columns, and then one for each member's records. */
+function columnsOf(
+  { keyBins, choiceBins, choices }: Cells,
+  records: readonly Uint8Array[],
+): Uint8Array[] {
+  const recorded = records.map((bins) =>
+    new Uint8Array(choices.length).map((_, cell) => bins[choices[cell] as number] as number),
+  );
+  return [...keyBins, ...choiceBins, ...recorded];
 }
 
 /**
@@ -62,7 +62,8 @@ function columnsOf({ keyBins, choiceBins, choices }: Cells, records: Uint8Array)
  */
 export class Committee {
   readonly syllabus: Syllabus;
-  private readonly members: readonly Member[];
+  private readonly members: readonly (readonly RegressionTree[])[];
+  private readonly records: readonly Uint8Array[];
   private readonly thresholds: CellThresholds;
   private readonly describeChoice: DescribeChoice;
 
@@ -70,17 +71,35 @@ export class Committee {
     { syllabus, shares, choiceCount, describeChoice, effort }: Founding,
     random: () => number,
   ) {
-    const { samples, targets, weights, estimateCost } = syllabus;
+    const cellCount = syllabus.samples.reduce((sum, { choices }) => sum + choices.length, 0);
+    const taken = [...syllabus.samples.entries()].filter(() => random() < maxCells / cellCount);
+    const samples = taken.map(([, sample]) => sample);
+    const ownSamples = shares
+      .map((share) => new Set(share))
+      .map((share) => taken.flatMap(([position], at) => (share.has(position) ? at : [])));
     const { cells, thresholds } = toCells(samples, describeChoice);
-    const common = { keyLength: cells.keyBins.length, starts: cells.starts, targets, weights };
+    const targets = Float64Array.from(samples.flatMap((sample) => sample.targets));
+    const weights = Float64Array.from(samples.flatMap((sample) => sample.weights));
     this.syllabus = syllabus;
     this.thresholds = thresholds;
     this.describeChoice = describeChoice;
-    this.members = shares.map((situations) => {
-      // With estimates most choices were tried once, and a record would give that cost away.
-      const records = recordsOf(cells, targets, estimateCost ? [] : situations, choiceCount);
-      const task = { ...common, columns: columnsOf(cells, records), situations };
-      return { records, trees: boost(task, syllabus.boosting * Math.sqrt(effort), random) };
+    this.records = ownSamples.map((own) => recordsOf(cells, targets, own, choiceCount));
+
+    const columns = columnsOf(cells, this.records);
+    const task = {
+      columns,
+      keyLength: cells.keyBins.length,
+      starts: cells.starts,
+      targets,
+      weights,
+    };
+    const booster = new Booster(task, syllabus.boosting * Math.sqrt(effort));
+    const firstRecord = columns.length - shares.length;
+    this.members = ownSamples.map((situations, member) => {
+      // The others' records would tell it of the samples that it is tested on.
+      const mayAsk = (column: number): boolean =>
+        column < firstRecord || column === firstRecord + member;
+      return booster.boost({ situations, mayAsk }, random);
     });
   }
 
@@ -95,11 +114,14 @@ export class Committee {
 
   private consult(situations: readonly Described[]): Float64Array[][] {
     const { cells } = toCells(situations, this.describeChoice, this.thresholds);
-    const opinions = this.members.map(({ records, trees }) => {
-      const sums = new Float64Array(cells.choices.length);
-      addPredictions(trees, columnsOf(cells, records), sums);
-      return sums;
-    });
+    const opinions = this.members.map(() => new Float64Array(cells.choices.length));
+    const block = new CellBlock(columnsOf(cells, this.records));
+    for (let first = 0; first < cells.choices.length; first += blockSize) {
+      block.moveTo(first);
+      for (const [member, sums] of opinions.entries()) {
+        for (const tree of this.members[member] ?? []) block.addPredictions(tree, sums);
+      }
+    }
     return situations.map((_, at) =>
       opinions.map((sums) => sums.subarray(cells.starts[at], cells.starts[at + 1])),
     );

@@ -1,4 +1,3 @@
-import { binCount } from "./bins.js";
 import type { Sample } from "./examples.js";
 
 /** Sends the samples whose bin of one feature is at most `bin` one way, and the rest the other. */
@@ -7,11 +6,14 @@ export interface Cut {
   readonly bin: number;
 }
 
+/** The most ranges that a feature is cut into. A last wave can end within a percent of any size. */
+export const keyBinCount = 256;
+
 /** A choice's merit falls by a factor of e with each such step of loss. */
 const meritScale = 0.05;
 
 /** Only the choices with the most merit in a node have a say in its cut. */
-const maxContenders = 12;
+const maxContenders = 6;
 
 const leastSamples = 2;
 
@@ -69,7 +71,7 @@ function entriesOf(samples: readonly Sample[], choiceCount: number): Entries {
 }
 
 /** The samples in each bin, as linked lists. */
-const heads = new Int32Array(binCount);
+const heads = new Int32Array(keyBinCount);
 
 /** Sweeps over one feature's bins for the cut that most reduces the spread of the merits. */
 function sweep(

@@ -1,5 +1,5 @@
 import { chooseThresholds, toBins, toColumns } from "./bins.js";
-import { bestCut } from "./cut.js";
+import { bestCut, keyBinCount } from "./cut.js";
 import type { Sample } from "./examples.js";
 import { rankChoices } from "./ranking.js";
 
@@ -24,7 +24,7 @@ export interface BinnedKeys {
 
 export function binKeys(keys: readonly (readonly number[])[]): BinnedKeys {
   const columns = toColumns(keys);
-  const thresholds = columns.map(chooseThresholds);
+  const thresholds = columns.map((values) => chooseThresholds(values, keyBinCount));
   return { thresholds, bins: columns.map((values, at) => toBins(values, thresholds[at] ?? [])) };
 }
 

@@ -2,13 +2,15 @@ import type { Described } from "./cells.js";
 import { type EstimateCost, logarithmsOf } from "./estimates.js";
 import { among, type Sample } from "./examples.js";
 
+/** A sample with the choices that are learnt from, and a target and a weight for each. */
+interface Taught extends Described {
+  readonly targets: readonly number[];
+  readonly weights: readonly number[];
+}
+
 /** What the boosted models learn from some samples, and how far they are then believed. */
 export interface Syllabus {
-  /** The samples, with the choices that are learnt from. */
-  readonly samples: readonly Described[];
-  /** For each choice of each sample. */
-  readonly targets: Float64Array;
-  readonly weights: Float64Array;
+  readonly samples: readonly Taught[];
   /** If given, the targets are what its logarithm lacks. */
   readonly estimateCost?: EstimateCost;
   /** Scales the work of fitting the models. */
@@ -44,24 +46,23 @@ function temperedWeights(samples: readonly Sample[]): number[] {
 /** Teaches the regrets themselves, softened so that hopeless choices take up little room. */
 export function fromScratch(samples: readonly Sample[], groupCount: number): Syllabus {
   const tempered = temperedWeights(samples);
-  const cells = samples.flatMap(({ losses }, at) => {
+  const taught = samples.map(({ key, choices, losses }, at): Taught => {
     const weight = tempered[at] as number;
     const tried = losses.filter((loss) => !Number.isNaN(loss)).sort((a, b) => a - b);
     const poor = Math.max(untried.leastRegret, tried[Math.floor(tried.length * 0.75)] ?? 0);
-    return losses.map((loss) =>
-      Number.isNaN(loss)
-        ? { target: soften(poor), weight: weight * untried.weight }
-        : { target: soften(loss), weight },
-    );
+    return {
+      key,
+      choices,
+      targets: losses.map((loss) => soften(Number.isNaN(loss) ? poor : loss)),
+      weights: losses.map((loss) => (Number.isNaN(loss) ? weight * untried.weight : weight)),
+    };
   });
   return {
-    samples,
-    targets: Float64Array.from(cells, ({ target }) => target),
-    weights: Float64Array.from(cells, ({ weight }) => weight),
+    samples: taught,
     boosting: 1,
     // On few groups the models smooth away noise, and on many they would only blur what those show.
-    authority: Math.min(4, 400 / groupCount),
-    variations: { total: 5000, each: 32 },
+    authority: Math.min(10, 2500 / groupCount),
+    variations: { total: 12_000, each: 64 },
     lossOf: soften,
     regretOf: (loss) => fineRegret * Math.expm1(loss / fineRegret),
   };
@@ -71,23 +72,26 @@ export function fromScratch(samples: readonly Sample[], groupCount: number): Syl
  * Teaches how far the estimates are off. They then speak for what was not tried, and stay sound far
  * from any sample, so the tree is mostly grown on variations.
  */
-export function fromEstimates(all: readonly Sample[], estimateCost: EstimateCost): Syllabus {
-  const samples = all
-    .map((sample) => among(sample, (_, loss) => !Number.isNaN(loss)))
-    .map((sample) => ({ ...sample, estimates: logarithmsOf(sample, estimateCost) }));
+export function fromEstimates(samples: readonly Sample[], estimateCost: EstimateCost): Syllabus {
   const tempered = temperedWeights(samples);
-  const cells = samples.flatMap(({ estimates, losses }, sample) => {
+  const taught = samples.map((sample, position): Taught => {
+    const { key, choices, losses } = among(sample, (_, loss) => !Number.isNaN(loss));
+    const estimates = logarithmsOf({ key, choices }, estimateCost);
     const least = Math.min(...estimates);
-    return losses.map((loss, at) => {
-      const estimated = (estimates[at] as number) - least;
-      const behind = Math.min(loss, estimated) / farBehind;
-      return { target: loss - estimated, weight: (tempered[sample] as number) / (1 + behind ** 2) };
-    });
+    const estimated = (at: number): number => (estimates[at] as number) - least;
+    return {
+      key,
+      choices,
+      estimates,
+      targets: losses.map((loss, at) => loss - estimated(at)),
+      weights: losses.map((loss, at) => {
+        const behind = Math.min(loss, estimated(at)) / farBehind;
+        return (tempered[position] as number) / (1 + behind ** 2);
+      }),
+    };
   });
   return {
-    samples,
-    targets: Float64Array.from(cells, ({ target }) => target),
-    weights: Float64Array.from(cells, ({ weight }) => weight),
+    samples: taught,
     estimateCost,
     boosting: 0.45,
     authority: 10,

@@ -6,6 +6,9 @@ import { isStride, sharedFields, type TimingTable } from "./timing-table.js";
 /** More values than this make a column of words an identifier, from which nothing generalises. */
 const maxWords = 16;
 
+/** How many of the most useful kernels' tile shapes give features, and how many extents of each size. */
+const tiles = { shapes: 6, extents: 3 };
+
 function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
   return items.flatMap((first, at) =>
     items.slice(at + 1).map((second): [Item, Item] => [first, second]),
@@ -34,11 +37,15 @@ function proportions(sizes: readonly string[]): string[] {
 function alignments(sizes: readonly string[], strides: readonly string[]): string[] {
   const multiples = (fields: readonly string[], of: number): string =>
     fields.map((field) => `${field} % ${of} == 0`).join(" and ");
+  // One ragged stride is enough to cost a kernel its wide loads.
+  const allStrides = (step: number): string =>
+    strides.map((stride) => `(${stride} == 1 or ${stride} % ${step} == 0)`).join(" and ");
   const steps = [2, 8, 16, 64];
   return [
     ...sizes.flatMap((size) => steps.map((step) => multiples([size], step))),
     ...(sizes.length > 1 ? [2, 8, 16].map((step) => multiples(sizes, step)) : []),
     ...strides.flatMap((stride) => [multiples([stride], 8), `${stride} == 1`]),
+    ...(strides.length > 1 ? [4, 8, 16].map(allStrides) : []),
   ];
 }
 
@@ -56,8 +63,18 @@ function tilings({ sizes, device }: TimingTable, kernels: readonly SelectorKerne
   const units = device.computeUnits ?? 1;
   return [...new Set(counts)]
     .filter((count) => count !== "")
-    .slice(0, 3)
+    .slice(0, tiles.shapes)
     .flatMap((count) => (units > 1 ? [count, `(${count} - 1) % ${units}`] : [count]));
+}
+
+/** How far the first few tile extents overhang each size. */
+function paddings(sizes: readonly string[], kernels: readonly SelectorKernel[]): string[] {
+  return sizes.flatMap((size) =>
+    [...new Set(kernels.flatMap((kernel) => tileOf(kernel, [size])))]
+      .filter((extent) => extent > 1)
+      .slice(0, tiles.extents)
+      .map((extent) => `ceil(${size} / ${extent}) * ${extent} / max(${size}, 1)`),
+  );
 }
 
 function otherField(field: string, values: readonly FieldValue[]): string[] {
@@ -85,6 +102,7 @@ export function deriveFeatures(table: TimingTable, kernels: readonly SelectorKer
     ...proportions(sizes),
     ...alignments(sizes, strides),
     ...tilings(table, kernels),
+    ...paddings(sizes, kernels),
     ...others.flatMap((field) =>
       strides.includes(field) ? [] : otherField(field, valuesOf(field)),
     ),

@@ -56,17 +56,26 @@ export function describeKernels(
     const traits = (parameters[choice] as number[]).slice();
     if (!tiled.includes(true)) return traits;
     const tile = tiles[choice] as number[];
-    let groups = 1;
-    let area = 1;
+    let [groups, area, fill, edges, depth] = [1, 1, 1, 0, 1];
     for (let axis = 0; axis < sizes.length; axis++) {
       const size = key[axis] as number;
+      if (!tiled[axis]) {
+        if (spread[axis]) groups *= size;
+        continue;
+      }
       const extent = tile[axis] as number;
-      const count = tiled[axis] ? extent && Math.ceil(size / extent) : size;
-      if (tiled[axis]) traits.push(count, count && size / (count * extent));
-      if (spread[axis]) groups *= count;
-      if (spread[axis] && tiled[axis]) area *= extent;
+      const count = extent && Math.ceil(size / extent);
+      const covered = count && size / (count * extent);
+      traits.push(count, covered);
+      if (spread[axis]) {
+        groups *= count;
+        area *= extent;
+        fill *= covered;
+        edges += extent;
+      } else depth = extent;
     }
-    traits.push(groups, area);
+    // A tile's edges times its depth is what it loads at each step.
+    traits.push(groups, area, fill, edges * depth);
     if (units > 1) traits.push(groups && groups / (Math.ceil(groups / units) * units));
     return traits;
   };
