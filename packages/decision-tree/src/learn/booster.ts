@@ -21,8 +21,8 @@ export interface Share {
 }
 
 const settings = {
-  trees: 100,
-  rate: 0.2,
+  trees: 80,
+  rate: 0.3,
   damping: 10,
   /** Each tree sees these shares of the columns, but no fewer than `leastColumns` of either kind. */
   keyShare: 0.3,
@@ -30,7 +30,7 @@ const settings = {
   leastColumns: 8,
   /** Each tree sees this share of the situations, but no more than about this many cells. */
   batchShare: 0.7,
-  batchCells: 12_000,
+  batchCells: 20_000,
 };
 
 function varyingColumns(columns: readonly Uint8Array[]): Column[] {

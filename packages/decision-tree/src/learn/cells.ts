@@ -16,6 +16,8 @@ export interface Cells {
   readonly choices: Int32Array;
   readonly keyBins: readonly Uint8Array[];
   readonly choiceBins: readonly Uint8Array[];
+  /** If the situations have estimates, those, unbinned. */
+  readonly estimates?: Float32Array;
 }
 
 /** Where each feature is cut into bins. */
@@ -24,7 +26,7 @@ export interface CellThresholds {
   readonly choice: readonly (readonly number[])[];
 }
 
-/** The most ranges that a feature is cut into for the boosted models. */
+/** The most ranges that a feature is cut into for the boosted models; a power of two. */
 export const cellBinCount = 64;
 
 function describeAll(
@@ -61,10 +63,10 @@ export function toCells(
   for (const [at, situation] of situations.entries()) choices.set(situation.choices, starts[at]);
   const keyColumns = toColumns(situations.map(({ key }) => key));
   const choiceColumns = describeAll(situations, describe, choices.length);
-  if (situations[0]?.estimates) {
-    const column = new Float32Array(choices.length);
-    for (const [at, { estimates = [] }] of situations.entries()) column.set(estimates, starts[at]);
-    choiceColumns.push(column);
+  const estimates = situations[0]?.estimates && new Float32Array(choices.length);
+  if (estimates) {
+    for (const [at, one] of situations.entries()) estimates.set(one.estimates ?? [], starts[at]);
+    choiceColumns.push(estimates);
   }
   const thresholds = given ?? {
     key: keyColumns.map((values) => chooseThresholds(values, cellBinCount)),
@@ -80,5 +82,5 @@ export function toCells(
   const choiceBins = choiceColumns.map((values, feature) =>
     toBins(values, thresholds.choice[feature] ?? []),
   );
-  return { cells: { starts, choices, keyBins, choiceBins }, thresholds };
+  return { cells: { starts, choices, keyBins, choiceBins, estimates }, thresholds };
 }

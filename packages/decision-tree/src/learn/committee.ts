@@ -10,7 +10,7 @@ import {
 } from "./cells.js";
 import { appraise } from "./estimates.js";
 import type { Situation } from "./examples.js";
-import { blockSize, CellBlock, type RegressionTree } from "./regression-tree.js";
+import { type Model, poll } from "./poll.js";
 import type { Syllabus } from "./syllabus.js";
 
 /** What a committee is formed from. */
@@ -62,7 +62,7 @@ function columnsOf(
  */
 export class Committee {
   readonly syllabus: Syllabus;
-  private readonly members: readonly (readonly RegressionTree[])[];
+  private readonly members: readonly Model[];
   private readonly records: readonly Uint8Array[];
   private readonly thresholds: CellThresholds;
   private readonly describeChoice: DescribeChoice;
@@ -114,14 +114,7 @@ export class Committee {
 
   private consult(situations: readonly Described[]): Float64Array[][] {
     const { cells } = toCells(situations, this.describeChoice, this.thresholds);
-    const opinions = this.members.map(() => new Float64Array(cells.choices.length));
-    const block = new CellBlock(columnsOf(cells, this.records));
-    for (let first = 0; first < cells.choices.length; first += blockSize) {
-      block.moveTo(first);
-      for (const [member, sums] of opinions.entries()) {
-        for (const tree of this.members[member] ?? []) block.addPredictions(tree, sums);
-      }
-    }
+    const opinions = poll(this.members, { ...cells, columns: columnsOf(cells, this.records) });
     return situations.map((_, at) =>
       opinions.map((sums) => sums.subarray(cells.starts[at], cells.starts[at + 1])),
     );

@@ -20,6 +20,16 @@ const leastSamples = 2;
 /** Added to a side's weight, so that a sliver cannot win by chance. */
 const damping = 0.5;
 
+/** A sample with each choice's merit, from 0 to 1. */
+export interface Merited extends Sample {
+  readonly merits: readonly number[];
+}
+
+export function withMerits({ key, choices, losses, weight }: Sample): Merited {
+  const merits = losses.map((loss) => Math.exp(-loss / meritScale));
+  return { key, choices, losses, weight, merits };
+}
+
 /** Each sample's available contenders, with how far their merit there is from their mean. */
 interface Entries {
   readonly starts: Int32Array;
@@ -31,19 +41,18 @@ interface Entries {
   readonly totals: Float64Array;
 }
 
-function entriesOf(samples: readonly Sample[], choiceCount: number): Entries {
-  const merits = new Float64Array(choiceCount);
+function entriesOf(samples: readonly Merited[], choiceCount: number): Entries {
+  const sums = new Float64Array(choiceCount);
   const totals = new Float64Array(choiceCount);
-  for (const { choices, losses, weight } of samples) {
+  for (const { choices, merits, weight } of samples) {
     for (let at = 0; at < choices.length; at++) {
-      (merits[choices[at] as number] as number) +=
-        weight * Math.exp(-(losses[at] as number) / meritScale);
+      (sums[choices[at] as number] as number) += weight * (merits[at] as number);
       (totals[choices[at] as number] as number) += weight;
     }
   }
-  const best = [...merits.keys()]
-    .filter((choice) => (merits[choice] as number) > 0)
-    .sort((a, b) => (merits[b] as number) - (merits[a] as number))
+  const best = [...sums.keys()]
+    .filter((choice) => (sums[choice] as number) > 0)
+    .sort((a, b) => (sums[b] as number) - (sums[a] as number))
     .slice(0, maxContenders);
   const places = new Int8Array(choiceCount).fill(-1);
   for (const [place, choice] of best.entries()) places[choice] = place;
@@ -51,13 +60,13 @@ function entriesOf(samples: readonly Sample[], choiceCount: number): Entries {
   const contenders = new Uint8Array(samples.length * best.length);
   const deviations = new Float64Array(contenders.length);
   let size = 0;
-  samples.forEach(({ choices, losses, weight }, sample) => {
+  samples.forEach(({ choices, merits, weight }, sample) => {
     for (let at = 0; at < choices.length; at++) {
       const choice = choices[at] as number;
       if ((places[choice] as number) < 0) continue;
-      const mean = (merits[choice] as number) / (totals[choice] as number);
+      const mean = (sums[choice] as number) / (totals[choice] as number);
       contenders[size] = places[choice] as number;
-      deviations[size++] = weight * (Math.exp(-(losses[at] as number) / meritScale) - mean);
+      deviations[size++] = weight * ((merits[at] as number) - mean);
     }
     starts[sample + 1] = size;
   });
@@ -70,8 +79,29 @@ function entriesOf(samples: readonly Sample[], choiceCount: number): Entries {
   };
 }
 
-/** The samples in each bin, as linked lists. */
-const heads = new Int32Array(keyBinCount);
+/** The samples in each bin, as linked lists. Between sweeps all are empty. */
+const heads = new Int32Array(keyBinCount).fill(-1);
+/** Which bins have samples, as bits and then as a list. Most nodes are small, and fill but a few. */
+const occupancy = new Int32Array(keyBinCount / 32);
+const occupied = new Int32Array(keyBinCount);
+
+/** Fills `heads`, `links` and `occupied`; gives the number of bins that have samples. */
+function sortIntoBins(bins: Uint8Array, members: readonly number[], links: Int32Array): number {
+  for (let sample = 0; sample < members.length; sample++) {
+    const bin = bins[members[sample] as number] as number;
+    links[sample] = heads[bin] as number;
+    heads[bin] = sample;
+    (occupancy[bin >> 5] as number) |= 1 << bin;
+  }
+  let count = 0;
+  for (let word = 0; word < occupancy.length; word++) {
+    for (let bits = occupancy[word] as number; bits !== 0; bits &= bits - 1) {
+      occupied[count++] = 32 * word + 31 - Math.clz32(bits & -bits);
+    }
+    occupancy[word] = 0;
+  }
+  return count;
+}
 
 /** Sweeps over one feature's bins for the cut that most reduces the spread of the merits. */
 function sweep(
@@ -83,20 +113,12 @@ function sweep(
   shares: Float64Array,
 ): { bin: number; score: number } {
   const { starts, contenders, deviations, weights, totals } = entries;
-  heads.fill(-1);
-  sums.fill(0);
-  shares.fill(0);
-  let lastBin = 0;
-  for (let sample = 0; sample < members.length; sample++) {
-    const bin = bins[members[sample] as number] as number;
-    links[sample] = heads[bin] as number;
-    heads[bin] = sample;
-    lastBin = Math.max(lastBin, bin);
-  }
+  const count = sortIntoBins(bins, members, links);
+  for (let at = 0; at < totals.length; at++) sums[at] = shares[at] = 0;
   const best = { bin: 0, score: 0 };
   let passed = 0;
-  for (let bin = 0; bin < lastBin; bin++) {
-    if ((heads[bin] as number) < 0) continue;
+  for (let step = 0; step + 1 < count; step++) {
+    const bin = occupied[step] as number;
     for (let sample = heads[bin] as number; sample >= 0; sample = links[sample] as number) {
       passed++;
       for (let at = starts[sample] as number; at < (starts[sample + 1] as number); at++) {
@@ -112,11 +134,10 @@ function sweep(
       score += ((sums[at] as number) * (sums[at] as number) * (low + high)) / (low * high);
     }
     if (score <= best.score) continue;
-    let next = bin + 1;
-    while ((heads[next] as number) < 0) next++;
-    best.bin = (bin + next - 1) >> 1;
+    best.bin = (bin + (occupied[step + 1] as number) - 1) >> 1;
     best.score = score;
   }
+  for (let step = 0; step < count; step++) heads[occupied[step] as number] = -1;
   return best;
 }
 
@@ -126,7 +147,7 @@ function sweep(
  * at `members[i]`.
  */
 export function bestCut(
-  samples: readonly Sample[],
+  samples: readonly Merited[],
   members: readonly number[],
   bins: readonly Uint8Array[],
   choiceCount: number,

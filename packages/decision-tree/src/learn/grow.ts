@@ -1,5 +1,5 @@
 import { chooseThresholds, toBins, toColumns } from "./bins.js";
-import { bestCut, keyBinCount } from "./cut.js";
+import { bestCut, keyBinCount, type Merited, withMerits } from "./cut.js";
 import type { Sample } from "./examples.js";
 import { rankChoices } from "./ranking.js";
 
@@ -45,12 +45,12 @@ export function grow(
   choiceCount: number,
   leastLoss: number,
 ): Node {
-  const labelled: Sample[] = [];
-  for (const position of positions) labelled[position] = sampleAt(position);
+  const labelled: Merited[] = [];
+  for (const position of positions) labelled[position] = withMerits(sampleAt(position));
   const totalWeight = labelled.reduce((sum, { weight }) => sum + weight, 0);
 
   function growNode(members: readonly number[], inherited: Float64Array, depth: number): Node {
-    const samples = members.map((position) => labelled[position] as Sample);
+    const samples = members.map((position) => labelled[position] as Merited);
     const { order, scores, losses } = rankChoices(samples, inherited);
     const loss =
       samples.reduce((sum, { weight }, at) => sum + weight * (losses[at] as number), 0) /

@@ -23,6 +23,27 @@ export const blockSize = 32 * wordCount;
 /** A stack of the sets on the way to a node. Each is its words that are not 0: position, then bits. */
 const sets = new Int32Array(2 * wordCount * (maxLeafCount + 1));
 
+/** Fills `answers` with the set of the cells whose bin is above 0, then above 1, and so on. */
+function answer(bins: Uint8Array, answers: Int32Array): void {
+  answers.fill(0);
+  // Or-ing bounds the last bin, with no branch.
+  let lastBin = 0;
+  for (let at = 0; at < bins.length; at++) {
+    const bin = bins[at] as number;
+    (answers[bin * wordCount + (at >> 5)] as number) |= 1 << at;
+    lastBin |= bin;
+  }
+  // What is in one bin is above all lower ones.
+  for (let word = 0; word < wordCount; word++) {
+    let above = 0;
+    for (let at = lastBin * wordCount + word; at >= 0; at -= wordCount) {
+      const within = answers[at] as number;
+      answers[at] = above;
+      above |= within;
+    }
+  }
+}
+
 /** Up to {@link blockSize} consecutive cells, with the answer to every question that a tree can ask. */
 export class CellBlock {
   /** For each column and bound, the set of the cells that are above it. */
@@ -35,23 +56,15 @@ export class CellBlock {
   }
 
   moveTo(first: number): this {
-    const { answers, columns } = this;
-    const size = Math.min(blockSize, (columns[0] as Uint8Array).length - first);
-    Object.assign(this, { first, size });
-    answers.fill(0);
-    columns.forEach((bins, column) => {
-      const base = column * cellBinCount * wordCount;
-      let lastBin = 0;
-      for (let at = 0; at < size; at++) {
-        const bin = bins[first + at] as number;
-        if (bin > 0) (answers[base + (bin - 1) * wordCount + (at >> 5)] as number) |= 1 << at;
-        lastBin = Math.max(lastBin, bin);
-      }
-      // What is above one bound is above all lower ones.
-      for (let at = base + (lastBin - 1) * wordCount - 1; at >= base; at--) {
-        (answers[at] as number) |= answers[at + wordCount] as number;
-      }
-    });
+    this.first = first;
+    this.size = Math.min(blockSize, (this.columns[0] as Uint8Array).length - first);
+    const stride = cellBinCount * wordCount;
+    for (const [column, bins] of this.columns.entries()) {
+      answer(
+        bins.subarray(first, first + blockSize),
+        this.answers.subarray(column * stride, (column + 1) * stride),
+      );
+    }
     return this;
   }
 

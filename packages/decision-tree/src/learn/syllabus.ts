@@ -61,8 +61,8 @@ export function fromScratch(samples: readonly Sample[], groupCount: number): Syl
     samples: taught,
     boosting: 1,
     // On few groups the models smooth away noise, and on many they would only blur what those show.
-    authority: Math.min(10, 2500 / groupCount),
-    variations: { total: 12_000, each: 64 },
+    authority: Math.min(10, (1000 / groupCount) ** 2),
+    variations: { total: Math.max(4000, 10_000 - 2 * samples.length), each: 64 },
     lossOf: soften,
     regretOf: (loss) => fineRegret * Math.expm1(loss / fineRegret),
   };

@@ -17,9 +17,9 @@ export interface Course {
 }
 
 /** The loss at which a node is left to be a leaf. Rehearsals only rank prices, so can be coarser. */
-const leastLoss = { tree: 5e-6, rehearsal: 2e-5 };
+const leastLoss = { tree: 5e-6, rehearsal: 4e-5 };
 /** About how many variations a rehearsal takes, and the greatest share of them. */
-const rehearsed = { lessons: 3000, share: 0.5 };
+const rehearsed = { lessons: 1500, share: 0.5 };
 
 /** Grows a tree on the committee's verdicts, and gives its mean regret on held-out samples. */
 export function teach(
