@@ -1,4 +1,5 @@
 import { fork } from "node:child_process";
+import type { Socket } from "node:net";
 import { availableParallelism, homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -77,6 +78,9 @@ function childProcess(options: WorkerOptions, parallelCompiles: number): StartWo
     child.on("close", (code, signal) =>
       onDeath(`the worker ended with ${signal ?? `exit code ${code}`} ${lastWords}`.trim()),
     );
+    // A request's own time limit keeps the program alive. An idle worker must not, or an error
+    // that skips `close` would hang it.
+    for (const handle of [child, child.channel, child.stderr as Socket | null]) handle?.unref();
     return {
       // A message that cannot be sent is explained by the exit that follows.
       post: (request) => child.send(request, () => undefined),
