@@ -58,6 +58,9 @@ function learnMatrix(name) {
   return { row, selector, problems: test.rows.map(({ problem }) => problem) };
 }
 
+/** Long enough to meet a quiet moment on a shared machine. */
+const timingSeconds = 5;
+
 /** Each program asks about every problem in turn, for many rounds, and prints its best mean. */
 const programs = {
   ts: (section) => `import { readFileSync } from "node:fs";
@@ -65,7 +68,7 @@ const programs = {
     const problems = JSON.parse(readFileSync("problems.json", "utf8"));
     let best = Infinity;
     let sum = 0;
-    for (let round = 0; round < 3000; round++) {
+    while (performance.now() < ${1e3 * timingSeconds}) {
       const start = performance.now();
       for (const problem of problems) sum += choose(problem).name.length;
       best = Math.min(best, performance.now() - start);
@@ -83,7 +86,7 @@ const programs = {
     }
     int main(void) {
       double best = 1e18;
-      for (int round = 0; round < 3000; round++) {
+      for (const double end = nanos() + ${timingSeconds}e9; nanos() < end;) {
         const double start = nanos();
         for (int at = 0; at < ${rows.length}; at++) chosen = kernelpick_select_${section}(&problems[at], NULL, NULL);
         best = fmin(best, nanos() - start);

@@ -195,6 +195,45 @@ describe.each(["ts", "c", "python"] as const)("the export to %s", (language) => 
     );
   });
 
+  testIfPossible("agrees where whole sizes are compared, divided and hashed without reals", () => {
+    const sizes = [0, 1, 2, 47, 48, 49, 96, 97, 2 ** 24, 2 ** 24 + 1, 2 ** 24 + 2, 2 ** 32 + 48];
+    const splitAt = (feature, threshold): Library => ({
+      kind: "tree",
+      features: [feature],
+      splits: isAbove(0, threshold),
+      leaves: [[0], [1]],
+    });
+    const exactly = (feature, keyOf): Library => ({
+      kind: "table",
+      features: ["batch", feature],
+      match: "exact",
+      rows: sizes.map((size, at) => ({
+        key: [1 + (at % 2), keyOf(size)],
+        library: single("CD"[at % 2]),
+      })),
+    });
+    const parts = [
+      ...[-0.5, 1.4, 47.999999999, 2 ** 24 - 1, 2 ** 24].map((bound) => splitAt("m", bound)),
+      ...[0, 1, 2, 2 ** 24].map((bound) => splitAt("ceil(m / 48)", bound)),
+      exactly("m", (size) => size),
+      exactly("48 - m", (size) => 48 - size),
+    ];
+    const library = {
+      kind: "map",
+      feature: "n",
+      entries: parts.map((library, value) => ({ value, library })),
+    };
+    const selector = selectorOf({
+      kind: "map",
+      feature: "op",
+      entries: [{ value: "gemm", library }],
+    });
+    const problems = parts.flatMap((_, n) =>
+      sizes.flatMap((m) => [1, 2].map((batch) => gemm({ m, n, k: 1, batch }))),
+    );
+    expect(expectAgreement(selector, language, { section: "gemm", problems }).distinct).toBe(5);
+  });
+
   testIfPossible("keeps names as text", () => {
     const names = [
       '"; exit(1); "',

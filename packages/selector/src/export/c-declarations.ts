@@ -65,6 +65,10 @@ export const helpers: Partial<Record<Builtin, Lines>> = {
     "const double whole = x > -9e18 && x < 9e18 ? (double)(int64_t)x : x;",
     "return whole + (whole < x);",
   ),
+  ceilDivide: helper(
+    "ceilDivide(int64_t size, int64_t extent)",
+    "return (double)(int64_t)(((uint64_t)size + extent - 1) / extent);",
+  ),
   modulo: helper(
     "modulo(double x, double divisor)",
     "return x - divisor * kernelpick_floor(x / divisor);",

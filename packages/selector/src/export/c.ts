@@ -9,7 +9,16 @@ import {
   targetText,
   wordsText,
 } from "./c-declarations.js";
-import type { Builtin, Dialect, Lines, Program, Section, Table, ValueType } from "./dialect.js";
+import type {
+  Builtin,
+  Dialect,
+  HashTerm,
+  Lines,
+  Program,
+  Section,
+  Table,
+  ValueType,
+} from "./dialect.js";
 import { fill, indent, mentions, Names, paragraphs, preface } from "./text.js";
 
 const types: Record<ValueType, string> = {
@@ -131,9 +140,13 @@ export function cDialect(): Dialect {
       return builtinText(name, operands);
     },
     toReal: (operand) => `(double)${operand}`,
-    bucket(hash: string, count: number): string {
-      used.add("abs").add("min");
-      return `(int)((uint32_t)(int64_t)kernelpick_min(kernelpick_abs(${hash}), 9e18) % ${count})`;
+    bucket(terms: readonly HashTerm[], count: number): string {
+      const products = terms.map(({ text, type, multiplier }) => {
+        if (type === "integer") return `(uint32_t)${text} * ${multiplier}`;
+        used.add("min");
+        return `(uint32_t)(int64_t)kernelpick_min(${text}, 9e18) * ${multiplier}`;
+      });
+      return `(int)((${products.join(" + ")}) % ${count})`;
     },
     declare: (name, type, value, changes) => [
       `${changes ? "" : "const "}${type === "real" ? "double" : "int"} ${name} = ${value};`,

@@ -7,12 +7,16 @@ export type ValueType = "integer" | "real" | "boolean" | "word";
 /** Lines of source, indented relative to the first. */
 export type Lines = readonly string[];
 
-/** What the languages spell differently. Each takes reals, and gives one; `logRatio` is |ln(p / q)|. */
+/**
+ * What the languages spell differently. Each gives a real. `logRatio` is |ln(p / q)|, and
+ * `ceilDivide` takes whole numbers, the second positive.
+ */
 export type Builtin =
   | "min"
   | "max"
   | "abs"
   | "ceil"
+  | "ceilDivide"
   | "floor"
   | "log2"
   | "sqrt"
@@ -68,6 +72,13 @@ export interface Table {
   readonly groups: readonly (readonly (readonly FieldValue[])[])[];
 }
 
+/** A value that is not negative, and what a hash multiplies it by. */
+export interface HashTerm {
+  readonly text: string;
+  readonly type: ValueType;
+  readonly multiplier: number;
+}
+
 /**
  * How one language spells an export. Every generated function takes `problem`, `target` and
  * `usable`, and returns a whole number.
@@ -86,8 +97,8 @@ export interface Dialect {
   conditional(test: string, whenTrue: string, whenFalse: string): string;
   /** Makes an operand that is a flag or a whole number fit for arithmetic that may overflow. */
   toReal(operand: string, from: "boolean" | "integer"): string;
-  /** The low 32 bits of a hash's magnitude, modulo a count. */
-  bucket(hash: string, count: number): string;
+  /** The low 32 bits of a sum of products, modulo a count. */
+  bucket(terms: readonly HashTerm[], count: number): string;
 
   comment(text: string): Lines;
   give(value: string, remark?: string): Lines;

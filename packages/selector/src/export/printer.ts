@@ -35,6 +35,11 @@ export function typeOf(value: FieldValue): ValueType {
   return typeof value === "string" ? "word" : "boolean";
 }
 
+/** Whether it is a whole field or literal. Those are never negative. */
+export function isWhole({ type, binding }: Code): boolean {
+  return type === "integer" && binding === "atom";
+}
+
 function above({ text, binding }: Code, outer: Binding): string {
   return bindings.indexOf(binding) > bindings.indexOf(outer) ? text : `(${text})`;
 }
@@ -82,6 +87,8 @@ export class Printer {
           this.print(expression.whenFalse),
         );
       case "call": {
+        const tileCount = expression.name === "ceil" && this.tileCount(expression.arguments[0]);
+        if (tileCount) return tileCount;
         const [first, ...rest] = expression.arguments.map((one) => this.print(one)) as [
           Code,
           ...Code[],
@@ -120,6 +127,16 @@ export class Printer {
       ]);
     }
     return this.truth(this.print(expression));
+  }
+
+  /** A whole number over a constant, rounded up, which C does far sooner without reals. */
+  private tileCount(quotient: Expression | undefined): Code | undefined {
+    if (quotient?.kind !== "binary" || quotient.operator !== "/") return undefined;
+    if (quotient.left.kind !== "name" || quotient.right.kind !== "literal") return undefined;
+    const [size, extent] = [this.print(quotient.left), this.print(quotient.right)];
+    return isWhole(size) && isWhole(extent) && extent.value !== 0
+      ? this.builtin("ceilDivide", size, extent)
+      : undefined;
   }
 
   private truth(code: Code): Code {
@@ -180,11 +197,8 @@ export class Printer {
   }
 
   remainder(left: Code, right: Code): Code {
-    // Whole fields are never negative, so the languages agree on their remainders.
-    const isPlain = [left, right].every(
-      ({ type, binding }) => type === "integer" && binding === "atom",
-    );
-    return isPlain && right.value !== 0
+    // The languages disagree on the remainders of negative numbers.
+    return isWhole(left) && isWhole(right) && right.value !== 0
       ? this.infix(left, "%", right, "product", "integer")
       : this.builtin("modulo", left, right);
   }

@@ -28,6 +28,7 @@ const helpers: Partial<Record<Builtin, Lines>> = {
 };
 
 function builtinText(name: Builtin, operands: readonly string[]): string {
+  if (name === "ceilDivide") return `math.ceil(${operands.join(" / ")})`;
   if (name === "modulo") return `(${operands.map((one) => `(${one})`).join(" % ")})`;
   if (/\W/.test(name)) return `(${operands.map((one) => `int(${one})`).join(` ${name} `)})`;
   const spelt: Partial<Record<Builtin, string>> = {
@@ -157,7 +158,8 @@ export function pythonDialect(): Dialect {
     },
     conditional: (test, whenTrue, whenFalse) => `${whenTrue} if ${test} else ${whenFalse}`,
     toReal: (operand) => operand,
-    bucket: (hash, count) => `int(abs(${hash})) % 2**32 % ${count}`,
+    bucket: (terms, count) =>
+      `int(${terms.map(({ text, multiplier }) => `${text} * ${multiplier}`).join(" + ")}) % 2**32 % ${count}`,
     comment: (text) => [`# ${text}`],
     give: (value, remark) => [`return ${value}${remark ? `  # ${remark}` : ""}`],
     declare: (name, _type, value) => [`${name} = ${value}`],

@@ -2,7 +2,7 @@ import type { FieldValue } from "@kernelpick/problem-key";
 import type { MatcherName, TableLibrary, TableRow } from "../library.js";
 import { SelectorError } from "../selector.js";
 import type { Lines, ValueType } from "./dialect.js";
-import { atom, type Code, typeOf } from "./printer.js";
+import { atom, type Code, isWhole, typeOf } from "./printer.js";
 import type { SectionWriter, WriteLibrary } from "./section-writer.js";
 
 /** A table's rows, fastest first, each with a number from which `answer` makes a call. */
@@ -79,10 +79,10 @@ function writeExact(key: readonly Code[], { rows, answer }: Entries, writer: Sec
   const groups = Array.from({ length: bucketCount }, (): FieldValue[][] => []);
   for (const row of rows) {
     const hash = hashed.reduce(
-      (sum, { at }, place) => sum + Number(row.key[at]) * (multipliers[place] as number),
+      (sum, { at }, place) => sum + Math.abs(Number(row.key[at])) * (multipliers[place] as number),
       0,
     );
-    groups[(Math.abs(hash) >>> 0) % bucketCount]?.push([
+    groups[(hash >>> 0) % bucketCount]?.push([
       ...varying.map(({ at }) => row.key[at] as FieldValue),
       row.number,
     ]);
@@ -91,18 +91,11 @@ function writeExact(key: readonly Code[], { rows, answer }: Entries, writer: Sec
     columns: [...varying.map(({ values }) => columnType(values)), "integer"],
     groups,
   });
-  const terms = hashed.map(({ code }, place) =>
-    place === 0
-      ? code
-      : printer.arithmetic(code, "*", printer.constant(multipliers[place] as number)),
-  );
-  const bucket =
-    terms.length > 0
-      ? dialect.bucket(
-          terms.reduce((sum, term) => printer.arithmetic(sum, "+", term)).text,
-          bucketCount,
-        )
-      : "0";
+  const terms = hashed.map(({ code }, place) => ({
+    ...(isWhole(code) ? code : printer.builtin("abs", code)),
+    multiplier: multipliers[place] as number,
+  }));
+  const bucket = terms.length > 0 ? dialect.bucket(terms, bucketCount) : "0";
   const matches = printer.logical("and", [
     ...varying.map(({ code }, place) =>
       printer.compare(

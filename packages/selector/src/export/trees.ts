@@ -4,6 +4,7 @@ import { commonDemands } from "../demands.js";
 import type { Feature, ForestLibrary, TreeLibrary } from "../library.js";
 import type { SelectorKernel } from "../selector.js";
 import type { Lines } from "./dialect.js";
+import { type Code, isWhole, type Printer } from "./printer.js";
 import type { SectionWriter, WriteLibrary } from "./section-writer.js";
 import { inert } from "./text.js";
 
@@ -25,6 +26,17 @@ function functionRoots(splits: readonly Split[]): number[] {
   return roots;
 }
 
+/** Compares as a tree does, in float32, which holds small whole numbers as they are. */
+function isAtMost(value: Code, threshold: number, printer: Printer): Code {
+  const rounded = Math.fround(threshold);
+  if (isWhole(value) && Math.abs(rounded) < 2 ** 24) {
+    return printer.compare(value, "<=", printer.constant(Math.floor(rounded)));
+  }
+  const written = printer.constant(threshold);
+  const bound = rounded === threshold ? written : printer.builtin("float32", written);
+  return printer.compare(printer.builtin("float32", value), "<=", bound);
+}
+
 /** Writes nested comparisons, and gives a call that yields the number of a leaf. */
 function writeSplits(
   splits: readonly Split[],
@@ -40,10 +52,7 @@ function writeSplits(
     if (value.type === "boolean" && threshold >= 0 && Math.fround(threshold) < 1) {
       return [...dialect.when(value.text, child(above)), ...child(atMost)];
     }
-    const bound = printer.constant(threshold);
-    const rounded =
-      Math.fround(threshold) === threshold ? bound : printer.builtin("float32", bound);
-    const test = printer.compare(printer.builtin("float32", value), "<=", rounded);
+    const test = isAtMost(value, threshold, printer);
     return [...dialect.when(test.text, child(atMost)), ...child(above)];
   }
 

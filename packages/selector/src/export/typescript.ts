@@ -165,17 +165,23 @@ export function typeScriptDialect(): Dialect {
     isUnusable: "usable && !usable[kernel]",
     builtin(name: Builtin, operands: readonly string[]): string {
       used.add(name);
+      if (name === "ceilDivide") return `Math.ceil(${operands.join(" / ")})`;
       if (/\W/.test(name))
         return `Number(${operands.map((one) => `BigInt(${one})`).join(` ${name} `)})`;
       return `${name in helpers ? name : `Math.${name === "float32" ? "fround" : name}`}(${operands.join(", ")})`;
     },
     toReal: (operand, from) => (from === "boolean" ? `Number(${operand})` : operand),
-    bucket: (hash, count) => `(Math.abs(${hash}) >>> 0) % ${count}`,
+    bucket: (terms, count) =>
+      `((${terms.map(({ text, multiplier }) => `Math.imul(${text}, ${multiplier})`).join(" + ")}) >>> 0) % ${count}`,
     declare: (name, _type, value, changes) => [
       changes ? `let ${name}: number = ${value};` : `const ${name} = ${value};`,
     ],
+    // Leaving a `for … of` early costs a tenth of a selection.
     eachRow: ({ name }, group, body) =>
-      block(`for (const row of ${camel(name)}[${group}] ?? [])`, body),
+      block(`for (let at = 0, rows = ${camel(name)}[${group}]!; at < rows.length; at++)`, [
+        "const row = rows[at]!;",
+        ...body,
+      ]),
     cell: ({ columns }, column) => (columns.length === 1 ? "row" : `row[${column}]`),
     table: tableText,
     define(words: string, section: string, parameter: string | undefined, body: Lines): Lines {
