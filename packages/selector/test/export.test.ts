@@ -112,6 +112,7 @@ const conditions = [
   "abs(-m + n) == min(m, n, 3) + flag",
   "(m if flag else -n) % 3 == 1",
   "(m and n) + (m or 5) == ceil(x) + floor(x) + 9",
+  "max(m, 12 / n, flag) < 6",
   "kind in ['wide', 'tall'] and kind != class",
 ];
 

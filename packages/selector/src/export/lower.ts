@@ -107,6 +107,17 @@ function clauseOf(predicate: Extract<Predicate, { property: string }>): Expressi
   }
 }
 
+/** `max(a, b) < limit` as `a < limit and b < limit`, whose parts need not wait for each other. */
+function spreadLimit(clause: Expression): Expression {
+  if (clause.kind !== "binary" || clause.operator !== "<") return clause;
+  const { left, right } = clause;
+  if (left.kind !== "call" || left.name !== "max" || right.kind !== "literal") return clause;
+  return join(
+    "and",
+    left.arguments.map((one) => binary(one, "<", right)),
+  );
+}
+
 /** A clause about something that has no value does not hold. */
 export function lowerPredicate(predicate: Predicate, hasField: HasField): Expression {
   const guarded = (clause: Expression): Expression =>
@@ -124,7 +135,7 @@ export function lowerPredicate(predicate: Predicate, hasField: HasField): Expres
     case "not":
       return negate(lowerPredicate(predicate.operand, hasField));
     case "satisfies":
-      return guarded(parseExpression(predicate.expression));
+      return guarded(spreadLimit(parseExpression(predicate.expression)));
     default:
       return guarded(clauseOf(predicate));
   }
