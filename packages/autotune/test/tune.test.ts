@@ -43,7 +43,8 @@ describe("winners", () => {
     const erratic: Behaviour = ({ problem }, { parameters: { tile } }) =>
       15 + 10 * Math.sin(1e4 * Number(problem.n) ** 2 * Math.sqrt(Number(tile) + 1));
     const { heldOutEfficiency } = await simulate([1001, 3003, 9009, 27027], behaving(erratic));
-    expect(heldOutEfficiency).toBeLessThan(0.7);
+    // A blind choice among all seven scores about 0.5, and among the few past winners over 0.6.
+    expect(heldOutEfficiency).toBeLessThan(0.6);
   });
 
   test("a winner's time is a fresh one, not the luckiest of the search", async () => {

@@ -67,7 +67,7 @@ export async function validate(
 }
 
 function likeliestBatch(run: Run, target: Target, first: readonly Kernel[]): Batch {
-  const leads = new Leads(run, target, leadsPerShape).kernels;
+  const leads = new Leads(run, target, leadsPerShape).field;
   const kernels = [...first, ...target.defaults.slice(0, 1), ...leads];
   return { target, entrants: kernels.filter((kernel) => target.claim(kernel)) };
 }

@@ -50,15 +50,16 @@ function favouritesOf(target: Target, guesses: readonly Guess[], count: number):
   return [...favourites.keys()];
 }
 
-/** The winners of the nearest problems, as they suit this one. */
+/** The `depth` fastest kernels of each of the nearest problems, as they suit this one. */
 function borrowedBy(
   { logbook }: Run,
   target: Target,
   leastMicros: number,
   count: number,
+  depth = 1,
 ): Kernel[] {
   const winners = new Set<KernelChoice>();
-  for (const winner of logbook.winnersNear(target.problem, 1)) {
+  for (const winner of logbook.winnersNear(target.problem, depth)) {
     if (winners.add(winner).size >= reach) break;
   }
   const ranked = [...winners]
@@ -108,6 +109,15 @@ export class Leads {
     ]);
     const kernels = new Set(inTurns.flat().filter((kernel) => kernel !== undefined));
     return [...kernels].slice(0, this.#count);
+  }
+
+  /** The leads, made up to their number with nearby runners-up, as few winners are a weak field. */
+  get field(): Kernel[] {
+    const { kernels } = this;
+    const count = this.#count;
+    if (kernels.length >= count) return kernels;
+    const runnersUp = borrowedBy(this.#run, this.#target, this.#leastOfAll, count, count);
+    return [...new Set([...kernels, ...runnersUp])].slice(0, count);
   }
 
   /** The best estimate of all over a variant's own. One without any gets the benefit of the doubt. */
