@@ -56,9 +56,10 @@ describe("boosting", () => {
   const columns = [sizes, Uint8Array.from(cells, (cell) => cell % 2)];
   const lead = (size) => (size >= 4 && size < 9 ? 0.5 : -0.25);
   const targets = Float64Array.from(cells, (cell) => cell - (cell % 2) * (1 - lead(sizes[cell])));
+  const weights = new Float64Array(cells.length).fill(1);
+  const starts = Int32Array.from(range(241), (situation) => 2 * situation);
 
-  function learntLeads(share, weights = new Float64Array(480).fill(1)) {
-    const starts = Int32Array.from(range(241), (situation) => 2 * situation);
+  function learntLeads(share) {
     const model = new Booster({ columns, keyLength: 1, starts, targets, weights }, 1).boost(
       { situations: range(240), mayAsk: () => true, ...share },
       seededRandom(1),
