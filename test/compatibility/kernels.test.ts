@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+import { sourceHashOf } from "@kernelpick/autotune";
+import { builtInFamilies, resolveKernel } from "@kernelpick/kernels";
+import { buildSpace, holds } from "@kernelpick/predicates";
+import { formatProblem, parseProblem } from "@kernelpick/problem-key";
+import { describe, expect, test } from "vitest";
+import { digest, released } from "./fixture.js";
+
+const devices = released("devices.json");
+
+test.each(released("keys.json"))("$text keeps its key and fields", ({ text, key, problem }) => {
+  expect(parseProblem(text)).toEqual(problem);
+  expect(formatProblem(problem)).toBe(key);
+  expect(parseProblem(key)).toEqual(problem);
+});
+
+describe.each(Object.entries<never[]>(released("kernels.json")))("%s", (name, samples) => {
+  const [op, variantName] = name.split(".");
+  const family = builtInFamilies.find((each) => each.name === op);
+  const variant = family.variants.find((each) => each.name === variantName);
+  const kernelOf = ({ parameters }) => resolveKernel(family, { variant: variantName, parameters });
+
+  test("emits the released source", () => {
+    const source = readFileSync(new URL(`fixtures/sources/${name}.txt`, import.meta.url), "utf8");
+    expect(kernelOf(samples[0]).source).toBe(source);
+  });
+
+  test("keeps stored trials fresh", () => {
+    for (const sample of samples) {
+      const kernel = kernelOf(sample);
+      expect([digest(kernel.name), sourceHashOf(kernel)], kernel.name).toEqual(sample.hashes);
+    }
+  });
+
+  test("still offers the released configurations", () => {
+    for (const { key, device: deviceName, isSearched, parameters } of samples.slice(0, 4)) {
+      const [problem, device] = [parseProblem(key), devices[deviceName]];
+      const space = variant.space(problem, device);
+      if (isSearched) expect(buildSpace(space).contains(parameters), key).toBe(true);
+      expect(holds(variant.predicate(parameters), { ...problem, device }), key).toBe(true);
+    }
+  });
+});
