@@ -2,8 +2,8 @@
 import { Rig } from "../packages/autotune/dist/runner/rig.js";
 import { equipKernel } from "../packages/autotune/dist/verify/candidate.js";
 import { topkFamily as family, seededRandom } from "../packages/kernels/dist/index.js";
-import { checkOn } from "../packages/kernels/dist/topk/checks.js";
-import { lineKinds } from "../packages/kernels/dist/topk/lines.js";
+import { checkOn } from "../packages/kernels/dist/operations/topk/checks.js";
+import { lineKinds } from "../packages/kernels/dist/operations/topk/lines.js";
 
 /** The kernel's time on every kind of line, verified, over that on random lines. */
 export async function slowdownsByInput(device, problem, kernel, program) {

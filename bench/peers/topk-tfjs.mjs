@@ -5,7 +5,7 @@
 import { loadDawn } from "../../packages/gpu-backend/dist/dawn/index.js";
 import { globals } from "../../packages/gpu-backend/node_modules/webgpu/index.js";
 import { seededRandom } from "../../packages/kernels/dist/index.js";
-import { checkOn } from "../../packages/kernels/dist/topk/checks.js";
+import { checkOn } from "../../packages/kernels/dist/operations/topk/checks.js";
 import { median } from "../gemm-suites.mjs";
 
 const rounds = 9;

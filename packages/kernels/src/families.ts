@@ -1,8 +1,8 @@
 import type { Problem } from "@kernelpick/problem-key";
 import type { Family } from "./family.js";
-import { fftFamily } from "./fft/index.js";
-import { gemmFamily } from "./gemm/family.js";
-import { topkFamily } from "./topk/index.js";
+import { fftFamily } from "./operations/fft/index.js";
+import { gemmFamily } from "./operations/gemm/family.js";
+import { topkFamily } from "./operations/topk/index.js";
 
 /** The families that come with kernelpick. */
 export const builtInFamilies: readonly Family[] = [gemmFamily, fftFamily, topkFamily];

@@ -4,11 +4,12 @@ export { defineKernel } from "./define-kernel.js";
 export { defineVariant } from "./define-variant.js";
 export { builtInFamilies, refusalOf } from "./families.js";
 export type * from "./family.js";
-export { fftFamily } from "./fft/index.js";
-export { gemmFamily } from "./gemm/family.js";
-export { withOffsets } from "./gemm/wgsl/offsets.js";
-export { wgslGemm } from "./gemm/wgsl-gemm.js";
 export type * from "./kernel.js";
+export { fftFamily } from "./operations/fft/index.js";
+export { gemmFamily } from "./operations/gemm/family.js";
+export { withOffsets } from "./operations/gemm/wgsl/offsets.js";
+export { wgslGemm } from "./operations/gemm/wgsl-gemm.js";
+export { topkFamily } from "./operations/topk/index.js";
 export {
   type BufferDefinition,
   type Contents,
@@ -18,4 +19,3 @@ export {
 export { type Random, seededRandom } from "./random.js";
 export { kernelName, resolveKernel } from "./resolve.js";
 export { decodeAs, encodeAs, roundTo, storageBytes } from "./storage.js";
-export { topkFamily } from "./topk/index.js";

@@ -24,8 +24,9 @@ async function bundle(entry: string) {
 test("WebGPU GEMM alone is under 40 KB gzipped, with no other language and no checks", async () => {
   const { text, files } = await bundle("webgpu-gemm/index.ts");
   expect(gzipSync(text).length).toBeLessThan(40_000);
-  expect(files).toContain("packages/kernels/src/gemm/wgsl/tiled.ts");
-  const unwanted = /kernels\/src\/(fft|topk|own|gemm\/(cuda|wat|checks|reference))|zod/;
+  expect(files).toContain("packages/kernels/src/operations/gemm/wgsl/tiled.ts");
+  const unwanted =
+    /kernels\/src\/(own|operations\/(?!gemm)|.*gemm\/(cuda|wat|checks|reference))|zod/;
   expect(files.filter((file) => unwanted.test(file))).toEqual([]);
 });
 

@@ -1,0 +1,86 @@
+import { maximumLength } from "@kernelpick/fft-planner";
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { holds } from "@kernelpick/predicates";
+import { type FftProblem, problemFlops } from "@kernelpick/problem-key";
+import { defineKernel } from "../../define-kernel.js";
+import type { Family, Operand, Variant, Work } from "../../family.js";
+import type { Configuration, KernelChoice } from "../../kernel.js";
+import { fftChecks } from "./checks.js";
+import { mostElements } from "./gpu/limits.js";
+import { itemLengthsOf, pointBytesOf, shapeOf } from "./parameters.js";
+import { fftConstant } from "./tables.js";
+import { variants } from "./variants.js";
+
+/** Batched Fourier transforms in one or two dimensions, unnormalised, from `input` to `output`. */
+export const fftFamily: Family<FftProblem> = defineKernel({
+  name: "fft",
+  sizes: ["n", "rows", "batch"],
+  exactOnly: true,
+  variants,
+  refusal: (problem, device) =>
+    refuseAnywhere(problem) ?? (device && refuseDevice(problem, device)),
+  defaults,
+  operands,
+  checks: fftChecks,
+  work,
+  constant: fftConstant,
+});
+
+function operands(problem: FftProblem): Operand[] {
+  const shape = shapeOf(problem);
+  const { input, output } = itemLengthsOf(shape);
+  return [
+    { name: "input", type: shape.type, length: problem.batch * input, access: "read" },
+    { name: "output", type: shape.type, length: problem.batch * output, access: "write" },
+  ];
+}
+
+function work(problem: FftProblem): Work {
+  const values = operands(problem).reduce((total, { length }) => total + length, 0);
+  return {
+    flops: problemFlops(problem) ?? 0,
+    bytes: (values * pointBytesOf(shapeOf(problem).type)) / 2,
+  };
+}
+
+/** A variant's best guess among the plans whose buffers the device can reach. */
+function bestGuess(
+  variant: Variant<FftProblem>,
+  problem: FftProblem,
+  device: DeviceInfo,
+): Configuration | undefined {
+  const { plan: plans = [], ...others } = variant.space(problem, device)?.parameters ?? {};
+  const firsts = Object.fromEntries(
+    Object.entries(others).map(([name, [value = ""]]) => [name, value]),
+  );
+  return plans
+    .map((plan) => ({ ...firsts, plan }))
+    .find((parameters) => holds(variant.predicate(parameters), { ...problem, device }));
+}
+
+/** The device's most general variant, after any that promise to be faster. */
+function defaults(problem: FftProblem, device: DeviceInfo): KernelChoice[] {
+  if (refuseAnywhere(problem)) return [];
+  const guesses = variants.flatMap((variant) => {
+    const parameters = variant.language === device.language && bestGuess(variant, problem, device);
+    if (!parameters) return [];
+    const micros = variant.estimateMicros?.(parameters, problem, device) ?? 0;
+    return { choice: { variant: variant.name, parameters }, micros };
+  });
+  const lastResort = guesses.at(-1)?.micros ?? 0;
+  return guesses.filter(({ micros }) => micros <= lastResort).map(({ choice }) => choice);
+}
+
+function refuseAnywhere({ n, rows, batch, type }: FftProblem): string | undefined {
+  if (type !== "f32" && type !== "f64") return `no kernel transforms ${type}; use f32 or f64`;
+  if (Math.max(n, rows) > maximumLength) return "an FFT's axis can be at most 2^27 points long";
+  return n * rows * batch > mostElements
+    ? "a batch of FFTs must have under 2^31 points"
+    : undefined;
+}
+
+function refuseDevice(problem: FftProblem, device: DeviceInfo): string | undefined {
+  if (device.language === "wgsl" && problem.type === "f64") return "WebGPU has no f64";
+  if (defaults(problem, device).length > 0) return undefined;
+  return `every plan needs a buffer beyond this device's ${device.limits.bindingBytes} bytes`;
+}

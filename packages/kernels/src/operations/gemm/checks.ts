@@ -1,0 +1,104 @@
+import type { ElementType, GemmProblem } from "@kernelpick/problem-key";
+import type { Check, Pattern, Tolerance } from "../../check.js";
+import { drawValues, type Random, seededRandom } from "../../random.js";
+import { roundFraction, roundTo } from "../../storage.js";
+import { deal, dealtAxis, denseFactor, type Factor, quantisedFactor } from "./factors.js";
+import { layoutOfA, layoutOfB, layoutOfC, storageOf } from "./operands.js";
+import { activate, multiplyClasses } from "./reference.js";
+import { integerTolerance, roundingTolerance } from "./tolerance.js";
+
+/** One kind of input, and how close a right result comes on it. */
+interface Inputs {
+  readonly name: string;
+  element(type: ElementType): number;
+  quantisationScale(): number;
+  tolerance(a: Factor, b: Factor, sums: Float64Array): Tolerance;
+}
+
+/** At 1, a small factor would be symmetric, and pass when transposed by mistake. */
+const windowSpacing = 7;
+
+/**
+ * Random numbers show lowered precision. They cannot show a small fault in a deep sum, which hides
+ * in the rounding; small integers can, since their result is exact.
+ */
+export function gemmChecks(problem: GemmProblem, seed: number): Check[] {
+  const random = seededRandom(seed);
+  return [randomInputs(problem, random), integerInputs(problem, random)].map((inputs) =>
+    buildCheck(problem, inputs, random),
+  );
+}
+
+function randomInputs(problem: GemmProblem, random: Random): Inputs {
+  const representable = (type: ElementType, value: number): number =>
+    type === "tf32" ? roundFraction(value, 10) : roundTo(storageOf(type), value);
+  return {
+    name: "random numbers",
+    element: (type) => representable(type, 2 * random() - 1),
+    quantisationScale: () => representable(problem.type, (1 + random()) / 16),
+    tolerance(a, b) {
+      const product = rootMeanSquare(a.values) * rootMeanSquare(b.values);
+      return roundingTolerance(problem, resultSize(problem, product * Math.sqrt(problem.k), 1));
+    },
+  };
+}
+
+function integerInputs(problem: GemmProblem, random: Random): Inputs {
+  // Never zero, so that every product counts. A 16-bit result holds few integers exactly.
+  const most = problem.typeC === "f16" || problem.typeC === "bf16" ? 1 : 3;
+  return {
+    name: "small integers",
+    element: () => Math.ceil((1 - random()) * most) * (random() < 0.5 ? -1 : 1),
+    quantisationScale: () => (random() < 0.5 ? 1 / 4 : 1 / 8),
+    tolerance(_a, _b, sums) {
+      const largest = sums.reduce((bound, sum) => Math.max(bound, Math.abs(sum)), 0);
+      return integerTolerance(problem, resultSize(problem, largest, most));
+    },
+  };
+}
+
+function buildCheck(problem: GemmProblem, inputs: Inputs, random: Random): Check {
+  const { k, type, typeA, typeC, alpha, beta, activation } = problem;
+  const dealt = deal(problem, layoutOfB(problem), random);
+  const { rows, columns, batches } = dealt;
+  const classesA = { outer: rows, batches, spacing: windowSpacing * Math.max(1, columns.count) };
+  const classesB = { outer: columns, batches, spacing: windowSpacing };
+  const a =
+    typeA === "q4"
+      ? quantisedFactor(problem, rows, random, inputs.quantisationScale)
+      : denseFactor("a", layoutOfA(problem), classesA, () => inputs.element(typeA));
+  const b = denseFactor("b", layoutOfB(problem), classesB, () => inputs.element(type));
+
+  const sums = multiplyClasses(a, b, k, dealt);
+  const before = drawValues(sums.length, () => inputs.element(typeC));
+  const bias = drawValues(rows.count, () => (problem.bias ? inputs.element(typeC) : 0));
+  const after = sums.map((sum, index) => {
+    const added = beta * (before[index] as number) + (bias[index % rows.count] as number);
+    return activate(activation, alpha * sum + added);
+  });
+
+  const [rowSpan, columnSpan, batchSpan] = layoutOfC(problem);
+  const rowAxis = dealtAxis(rowSpan, rows, 1);
+  const axes = [
+    rowAxis,
+    dealtAxis(columnSpan, columns, rows.count),
+    dealtAxis(batchSpan, batches, rows.count * columns.count),
+  ];
+  const buffers: Record<string, Pattern> = { ...a.buffers, ...b.buffers };
+  if (beta !== 0) buffers.c = { values: before, axes };
+  if (problem.bias) buffers.bias = { values: bias, axes: [rowAxis] };
+  return {
+    name: inputs.name,
+    inputs: buffers,
+    outputs: { c: { values: after, axes, tolerance: inputs.tolerance(a, b, sums) } },
+  };
+}
+
+/** The size of a result, given that of a sum and that of an element of C or the bias. */
+function resultSize({ alpha, beta, bias }: GemmProblem, sum: number, element: number): number {
+  return Math.abs(alpha) * sum + (Math.abs(beta) + Number(bias)) * element;
+}
+
+function rootMeanSquare(values: Float64Array): number {
+  return Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / (values.length || 1));
+}

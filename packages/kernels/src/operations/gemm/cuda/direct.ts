@@ -1,0 +1,86 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { and, satisfies } from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import type { Variant } from "../../../family.js";
+import type { KernelCode } from "../../../kernel.js";
+import { code } from "../../../source-text.js";
+import { argumentsOf, entryPoint, scalar } from "./entry-point.js";
+import { launchMicros, memoryMicros } from "./estimate.js";
+import { type Input, inputParameters, inputsOf } from "./inputs.js";
+import { prelude } from "./prelude.js";
+import { declareResult, result, resultParameters, singleLayout } from "./result.js";
+import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { fixed } from "./tiled-kernel.js";
+
+const threads = 128;
+/** Past this depth, sharing loads through a tile always pays. */
+const deepest = 64;
+
+function element({ name, leading, outer, alongK }: Input): string {
+  const position = outer === "m" ? "row" : "column";
+  return `widen(${name}[${alongK ? `${position} * ${leading} + i` : `i * ${leading} + ${position}`}])`;
+}
+
+function emit(signature: Signature): KernelCode {
+  const [a, b] = inputsOf(signature);
+  const parameters = [
+    inputParameters(a, "long long"),
+    inputParameters(b, "long long"),
+    ...resultParameters(signature, "int"),
+    [scalar("int", "count", "m * n * batch")],
+  ];
+  const body = code`
+    ${declareResult(signature)}
+    const int index = blockIdx.x * blockDim.x + threadIdx.x;
+    const int row = index % m, column = index / m % n, batch = index / m / n;
+    awaitPreviousLaunch();
+    admitNextLaunch();
+    if (index >= count) return;
+    a += batch * strideA;
+    b += batch * strideB;
+    Sum sum = 0;
+    #pragma unroll 8
+    for (int i = 0; i < k; i++) sum += ${element(a)} * ${element(b)};
+    result.write<Single>(&sum, batch, row, column);`;
+  return {
+    source: code`
+      // GEMM with a thread for each element of C.
+
+      ${prelude(signature)}
+
+      ${result(signature)}
+
+      ${singleLayout}
+
+      ${entryPoint("gemm", `${threads}`, parameters, body)}`,
+    launches: [
+      {
+        entry: "gemm",
+        arguments: argumentsOf(parameters),
+        grid: [`ceil(m * n * batch / ${threads})`, 1, 1],
+        block: [threads, 1, 1],
+        overlapsPrevious: signature.overlap,
+      },
+    ],
+  };
+}
+
+function estimateMicros(_: Signature, problem: GemmProblem, device: DeviceInfo): number {
+  const { m, n, k, batch, typeC } = problem;
+  const cost = m * n * batch * (elementBytes(typeC) + 4 + 2 * k);
+  return launchMicros + 0.3 * Math.ceil(k / 8) + memoryMicros(cost, device);
+}
+
+/** For shallow sums and batches of tiny matrices, where most of a tile would be padding. */
+export const direct: Variant<GemmProblem, Signature> = {
+  name: "cuda-direct",
+  language: "cuda",
+  space: (problem, device) =>
+    hasSupportedTypes(problem) && problem.k <= deepest
+      ? { parameters: fixed(signatureOf(problem, device)) }
+      : undefined,
+  predicate: (signature) =>
+    and(matchesSignature(signature), satisfies(`k <= ${deepest} and m * n * batch < ${2 ** 30}`)),
+  emit,
+  estimateMicros,
+};

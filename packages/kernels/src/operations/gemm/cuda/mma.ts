@@ -1,0 +1,213 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import {
+  and,
+  includes,
+  inRange,
+  type Predicate,
+  type SpaceDefinition,
+} from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import type { Variant } from "../../../family.js";
+import type { KernelCode } from "../../../kernel.js";
+import { code } from "../../../source-text.js";
+import { constants } from "./entry-point.js";
+import { estimatePacking, estimateTiled } from "./estimate.js";
+import {
+  allowsVector,
+  type Input,
+  inputParameters,
+  inputsOf,
+  vectorFor,
+  widestVector,
+} from "./inputs.js";
+import { writeMatrixSums } from "./matrix-sums.js";
+import { linePadding, type MmaType, mmaFragments, mmaLayout } from "./mma-source.js";
+import { packing, placementOf } from "./packing.js";
+import { warpTeam } from "./partial-sums.js";
+import { asyncPipeline, pipelinedBody, pipelinedProduct } from "./pipeline.js";
+import { sumBytes } from "./prelude.js";
+import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
+import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { lanesFor, readerType, tileReader } from "./tile-reader.js";
+import { emitTiled, fixed } from "./tiled-kernel.js";
+
+export type MmaParameters = Signature & {
+  readonly type: MmaType;
+  readonly tileM: number;
+  readonly tileN: number;
+  readonly tileK: number;
+  /** The part of the tile that one warp sums. */
+  readonly warpM: number;
+  readonly warpN: number;
+  readonly stages: number;
+  readonly vectorA: number;
+  readonly vectorB: number;
+  readonly sharing: Sharing;
+  readonly fill: number;
+};
+
+function threadsOf({ tileM, tileN, warpM, warpN }: MmaParameters): number {
+  return 32 * (tileM / warpM) * (tileN / warpN);
+}
+
+function outerOf({ outer }: Input, { tileM, tileN }: MmaParameters): number {
+  return outer === "m" ? tileM : tileN;
+}
+
+/** `cp.async` moves four bytes at least. */
+function isPacked(input: Input, parameters: MmaParameters): boolean {
+  return vectorFor(input, parameters) * elementBytes(parameters.type) < 4;
+}
+
+function vectorOf(input: Input, parameters: MmaParameters): number {
+  return isPacked(input, parameters) ? 8 : vectorFor(input, parameters);
+}
+
+function sharedBytesOf(parameters: MmaParameters): number {
+  const { tileK, stages, type } = parameters;
+  const [a = 0, b = 0] = inputsOf(parameters).map((input) => {
+    const [outer, padding] = [outerOf(input, parameters), linePadding(type, input.alongK)];
+    return input.alongK ? outer * (tileK + padding) : tileK * (outer + padding);
+  });
+  return stages * (a + b) * elementBytes(type);
+}
+
+/** The blocks that fit a multiprocessor's registers. */
+function occupancyOf(parameters: MmaParameters): number {
+  const { warpM, warpN, type } = parameters;
+  const registers = (((warpM * warpN) / 32 + (warpM + warpN) / 2) * sumBytes(type)) / 4 + 40;
+  const warpsPerScheduler = Math.max(2, Math.min(4, Math.floor(512 / registers)));
+  return Math.max(1, Math.floor((warpsPerScheduler * 128) / threadsOf(parameters)));
+}
+
+function scheduleOf({ tileM, tileN, tileK, sharing, fill, type }: MmaParameters): Schedule {
+  return { tileM, tileN, tileK, sharing, fill, combineSteps: 192 / (tileK * elementBytes(type)) };
+}
+
+function declareReader(input: Input, parameters: MmaParameters): string {
+  const [outer, vector] = [outerOf(input, parameters), vectorOf(input, parameters)];
+  const lanes = lanesFor((input.alongK ? parameters.tileK : outer) / vector, threadsOf(parameters));
+  return `using Reader${input.suffix} = ${readerType({ input, outer, vector, lanes })};`;
+}
+
+function emit(parameters: MmaParameters): KernelCode {
+  const { tileM, tileN, tileK, warpM, warpN, stages, type } = parameters;
+  const threads = threadsOf(parameters);
+  const inputs = inputsOf(parameters);
+  const sliceK = elementBytes(type) === 2 ? 16 : 8;
+  return emitTiled({
+    signature: parameters,
+    schedule: scheduleOf(parameters),
+    summary: `GEMM with mma.sync: ${tileM} x ${tileN} per block, ${warpM} x ${warpN} per warp.`,
+    constants: constants(
+      { TILE_M: tileM, TILE_N: tileN, TILE_K: tileK, STAGES: stages },
+      { SLICE_K: sliceK, SLICES: tileK / sliceK },
+      { WARP_M: warpM, WARP_N: warpN, THREADS: threads, TEAMS: threads / 32 },
+    ),
+    team: warpTeam,
+    teams: threads / 32,
+    partialBytes: tileM * tileN * sumBytes(type),
+    definitions: code`
+      ${tileReader}
+
+      ${inputs.map((input) => declareReader(input, parameters))}
+
+      ${mmaLayout}
+
+      ${writeMatrixSums}
+
+      ${mmaFragments(type)}
+
+      ${asyncPipeline(parameters)}
+
+      ${pipelinedProduct}`,
+    preparations: inputs
+      .filter((input) => isPacked(input, parameters))
+      .map((input) => packing(input, 1, parameters)),
+    operands: inputs.map((input) =>
+      inputParameters(input, "int", placementOf(input, isPacked(input, parameters))),
+    ),
+    body: pipelinedBody(parameters),
+    threads,
+    occupancy: occupancyOf(parameters),
+    sharedBytes: sharedBytesOf(parameters),
+  });
+}
+
+function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
+  const applies = hasSupportedTypes(problem) && problem.type !== "f32";
+  if (!applies || !device.features.includes("mma")) return undefined;
+  const [a, b] = inputsOf(problem);
+  const bytes = elementBytes(problem.type);
+  const [vectorA, vectorB] = [widestVector(a, problem), widestVector(b, problem)];
+  const warps = "tileM * tileN / (warpM * warpN)";
+  return {
+    parameters: {
+      ...fixed({ ...signatureOf(problem, device), vectorA, vectorB }),
+      tileM: [32, 64, 128, 256],
+      tileN: [16, 32, 64, 128, 256],
+      tileK: bytes === 2 ? [32, 64] : [16, 32],
+      warpM: [16, 32, 64],
+      warpN: bytes === 8 ? [16, 32] : [16, 32, 64],
+      stages: [3, 5],
+      sharing: sharings,
+      fill: [1, 2],
+    },
+    constraints: [
+      `warpM <= tileM and warpN <= tileN and ${warps} in [4, 8]`,
+      "warpN <= warpM <= 2 * warpN",
+      `stages * (tileM + tileN) * tileK * ${bytes} * fill <= ${0.88 * device.limits.sharedBytesPerGroup}`,
+      `fill == 1 or sharing != 'none' and tileM * tileN * ${sumBytes(problem.type)} <= 65536`,
+    ],
+  };
+}
+
+function predicate(parameters: MmaParameters): Predicate {
+  return and(
+    matchesSignature(parameters),
+    includes("device.features", "mma"),
+    ...inputsOf(parameters).map((input) => allowsVector(input, vectorFor(input, parameters))),
+    inRange("device.limits.sharedBytesPerGroup", { min: sharedBytesOf(parameters) }),
+    fitsIndex(parameters),
+  );
+}
+
+const productsPerCycle = { f16: 1210, bf16: 1210, tf32: 480, f64: 110 };
+
+function estimateMicros(
+  parameters: MmaParameters,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { tileM, tileN, tileK, warpM, warpN, stages, type } = parameters;
+  const bytes = elementBytes(type);
+  const inputs = inputsOf(parameters);
+  const multiplying = (tileM * tileN * tileK) / productsPerCycle[type];
+  const sharedTraffic =
+    ((threadsOf(parameters) / 32) * (warpM + warpN) + tileM + tileN) * tileK * bytes;
+  const step = multiplying + sharedTraffic / 256;
+  const fitting = Math.floor(device.limits.sharedBytesPerGroup / sharedBytesOf(parameters));
+  const costs = {
+    step,
+    stepLatency: step + 50 + 650 / (stages - 1),
+    stepBytes: (tileM + tileN) * tileK * bytes,
+    piece: 1420 + 0.35 * tileM * tileN,
+    partial: 123 + 0.074 * tileM * tileN,
+    occupancy: Math.max(1, Math.min(fitting, occupancyOf(parameters))),
+  };
+  const packed = inputs.filter((input) => isPacked(input, parameters));
+  return (
+    estimateTiled(scheduleOf(parameters), costs, problem, device) +
+    estimatePacking(packed, problem, device)
+  );
+}
+
+/** The matrix units of sm_80 and later, warp by warp, fed by `cp.async`. */
+export const mma: Variant<GemmProblem, MmaParameters> = {
+  name: "cuda-mma",
+  language: "cuda",
+  space,
+  predicate,
+  emit,
+  estimateMicros,
+};

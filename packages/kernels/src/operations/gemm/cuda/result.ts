@@ -1,0 +1,100 @@
+import { code } from "../../../source-text.js";
+import { buffer, type IndexType, type Parameter, scalar } from "./entry-point.js";
+import { sumType } from "./prelude.js";
+import type { Signature } from "./signature.js";
+
+/** As in BLAS, a zero alpha leaves A and B unread. */
+export const depth = "k if alpha != 0 else 0";
+
+export function resultParameters({ type, bias }: Signature, index: IndexType): Parameter[][] {
+  return [
+    [buffer("Output*", "c"), scalar("long long", "ldc"), scalar("long long", "strideC")],
+    [
+      ...(bias ? [buffer("const Output*", "bias")] : []),
+      scalar(sumType(type), "alpha"),
+      scalar(sumType(type), "beta"),
+    ],
+    [scalar(index, "m"), scalar(index, "n"), scalar(index, "k", depth)],
+  ];
+}
+
+export function declareResult({ bias }: Signature): string {
+  return `const Result result{c, ldc, strideC, ${bias ? "bias, " : ""}alpha, beta, m, n};`;
+}
+
+function activate({ activation, type }: Signature): string {
+  const bodies = {
+    none: "value",
+    relu: "value < 0 ? 0 : value",
+    gelu:
+      type === "f64"
+        ? "0.5 * value * (1 + erf(value * 0.7071067811865476))"
+        : "0.5f * value * (1 + erff(value * 0.70710678f))",
+  };
+  return `__device__ Sum activate(Sum value) { return ${bodies[activation]}; }`;
+}
+
+/**
+ * The epilogue. It works in passes over all of a thread's sums, so that the loads of one pass are
+ * in flight together and each run-time choice is made once.
+ */
+export function result(signature: Signature): string {
+  const biased = signature.bias ? " + widen(bias[min(row + Layout::row(i), m - 1)])" : "";
+  return code`
+    ${activate(signature)}
+
+    // Turns sums into elements of C. A Layout places a thread's COUNT sums: sum i lies row(i) and
+    // column(i) past the first, and each RUN of them are neighbours in a column.
+    struct Result {
+      Output* c;
+      long long ldc, strideC;
+      ${signature.bias && "const Output* bias;"}
+      Sum alpha, beta;
+      Index m, n;
+
+      template <class Layout>
+      __device__ void finish(Sum* sums, Index row) const {
+        #pragma unroll
+        for (int i = 0; i < Layout::COUNT; i++) sums[i] = activate(sums[i]${biased});
+      }
+
+      template <class Layout>
+      __device__ void write(Sum* sums, Index batch, Index row, Index column) const {
+        constexpr int COUNT = Layout::COUNT, RUN = Layout::RUN;
+        Output* first = c + batch * strideC + column * ldc + row;
+        const Index rows = m - row, columns = n - column;
+        auto inside = [&](int i) { return Layout::row(i) < rows && Layout::column(i) < columns; };
+        auto target = [&](int i) { return first + Layout::column(i) * ldc + Layout::row(i); };
+
+        #pragma unroll
+        for (int i = 0; i < COUNT; i++) sums[i] *= alpha;
+        if (beta != 0) {
+          #pragma unroll
+          for (int i = 0; i < COUNT; i++) sums[i] += beta * widen(inside(i) ? *target(i) : Output{});
+        }
+        finish<Layout>(sums, row);
+
+        if (RUN > 1 && (m | ldc | strideC) % RUN == 0) {
+          #pragma unroll
+          for (int i = 0; i < COUNT; i += RUN) {
+            Vector<Output, RUN> run;
+            #pragma unroll
+            for (int j = 0; j < RUN; j++) run.elements[j] = narrow(sums[i + j]);
+            if (inside(i)) *(Vector<Output, RUN>*)target(i) = run;
+          }
+        } else {
+          #pragma unroll
+          for (int i = 0; i < COUNT; i++) {
+            if (inside(i)) *target(i) = narrow(sums[i]);
+          }
+        }
+      }
+    };`;
+}
+
+export const singleLayout = code`
+  struct Single {
+    static constexpr int COUNT = 1, RUN = 1;
+    __device__ static constexpr int row(int) { return 0; }
+    __device__ static constexpr int column(int) { return 0; }
+  };`;

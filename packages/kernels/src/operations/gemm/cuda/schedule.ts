@@ -1,0 +1,172 @@
+/**
+ * Who computes what. C is cut into tiles and k into steps. A worker (a block, or a cluster of
+ * them) takes whole tiles while every worker has one. The tiles left over, which would keep only
+ * part of the device busy, may be shared: their steps are laid end to end and cut into equal
+ * shares. A piece is the part of one tile that one worker computes.
+ */
+import { type Predicate, satisfies } from "@kernelpick/predicates";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import type { Size } from "../../../kernel.js";
+import { code } from "../../../source-text.js";
+import { type IndexType, type Parameter, scalar } from "./entry-point.js";
+import { depth } from "./result.js";
+
+/** `none` shares nothing, `split` cuts each left-over tile alike, `stream` cuts across tiles. */
+export const sharings = ["none", "split", "stream"] as const;
+export type Sharing = (typeof sharings)[number];
+
+export interface Schedule {
+  /** What a worker computes at a time. */
+  readonly tileM: number;
+  readonly tileN: number;
+  readonly tileK: number;
+  readonly sharing: Sharing;
+  /** The workers that one multiprocessor should get; a fraction for clusters. */
+  readonly fill: number;
+  /** What adding one piece's sums to a tile costs, in steps. It stops shares getting too short. */
+  readonly combineSteps: number;
+  /** Whether workers stay for tile after tile, rather than a block being launched for each. */
+  readonly persistent?: boolean;
+}
+
+const indexLimit = 2 ** 30;
+/** Tiles are visited in bands of about this many rows, so that a wave's inputs stay in L2. */
+const bandRows = 2048;
+
+export function fitsIndex({ tileM, tileN }: Pick<Schedule, "tileM" | "tileN">): Predicate {
+  return satisfies(
+    `max(m, n, k, lda, ldb, ceil(m / ${tileM}) * ceil(n / ${tileN}) * batch) < ${indexLimit}`,
+  );
+}
+
+export function scheduleSizes(schedule: Schedule): Record<string, Size> {
+  const { tileM, tileN, tileK, sharing, fill, combineSteps } = schedule;
+  const evenShare =
+    sharing === "split"
+      ? "ceil(steps / floor(slots / max(1, sharedTiles)))"
+      : "ceil(sharedTiles * steps / slots)";
+  return {
+    tilesM: `ceil(m / ${tileM})`,
+    tilesN: `ceil(n / ${tileN})`,
+    tiles: "tilesM * tilesN * batch",
+    steps: `max(1, ceil((${depth}) / ${tileK}))`,
+    slots: `max(1, floor(device.computeUnits * ${fill}))`,
+    sharedTiles: sharing === "none" ? 0 : `tiles % slots if slots * steps < ${indexLimit} else 0`,
+    wholeTiles: "tiles - sharedTiles",
+    shareSteps: `min(steps, max(${evenShare}, ceil(sqrt(steps * ${combineSteps}))))`,
+    tileSteps: sharing === "split" ? "shareSteps * ceil(steps / shareSteps)" : "steps",
+    sharers: "ceil(sharedTiles * tileSteps / shareSteps)",
+    workers: `min(wholeTiles + sharers, ${schedule.persistent ? "slots" : indexLimit})`,
+  };
+}
+
+/** The counts of {@link scheduleSizes} that decide how long a problem takes. */
+export interface Division {
+  readonly steps: number;
+  readonly wholeTiles: number;
+  readonly sharedTiles: number;
+  readonly shareSteps: number;
+  readonly sharers: number;
+}
+
+/** Mirrors {@link scheduleSizes} in plain arithmetic, since a search estimates whole spaces. */
+export function divide(schedule: Schedule, problem: GemmProblem, computeUnits: number): Division {
+  const { tileM, tileN, tileK, sharing, fill, combineSteps } = schedule;
+  const tiles = Math.ceil(problem.m / tileM) * Math.ceil(problem.n / tileN) * problem.batch;
+  const steps = Math.max(1, Math.ceil(problem.k / tileK));
+  const slots = Math.max(1, Math.floor(computeUnits * fill));
+  const sharedTiles = sharing === "none" || slots * steps >= indexLimit ? 0 : tiles % slots;
+  const evenShare =
+    sharing === "split"
+      ? Math.ceil(steps / Math.floor(slots / Math.max(1, sharedTiles)))
+      : Math.ceil((sharedTiles * steps) / slots);
+  const shortest = Math.ceil(Math.sqrt(steps * combineSteps));
+  const shareSteps = Math.min(steps, Math.max(evenShare, shortest));
+  const tileSteps = sharing === "split" ? shareSteps * Math.ceil(steps / shareSteps) : steps;
+  const sharers = Math.ceil((sharedTiles * tileSteps) / shareSteps);
+  return { steps, wholeTiles: tiles - sharedTiles, sharedTiles, shareSteps, sharers };
+}
+
+export function scheduleParameters(index: IndexType): Parameter[][] {
+  return [
+    [scalar(index, "tilesM"), scalar(index, "tilesN"), scalar(index, "wholeTiles")],
+    [
+      scalar("int", "tileSteps", `min(tileSteps, ${indexLimit})`),
+      scalar("int", "shareSteps", `min(shareSteps, ${indexLimit})`),
+      scalar("int", "sharedSteps", "sharedTiles * tileSteps"),
+      scalar("int", "firstSharer", "workers - sharers"),
+    ],
+  ];
+}
+
+export const declareSchedule =
+  "const Schedule schedule{tilesM, tilesN, wholeTiles, k, tileSteps, shareSteps, sharedSteps, firstSharer};";
+
+/** Runs `body` for each piece of this worker. */
+export function forEachPiece(body: string): string {
+  return code`
+    for (Piece piece(schedule); piece.advance(schedule);) {
+      __syncwarp();  // Once it knows the warp is together, the compiler uses uniform registers.
+      ${body}
+    }`;
+}
+
+/** Expects TILE_K. Takes nothing that only changes a launch, so that those kernels share a source. */
+export function pieces({ tileM, tileN }: Schedule, blocksPerWorker: number = 1): string {
+  const perWorker = blocksPerWorker > 1 ? ` / ${blocksPerWorker}` : "";
+  return code`
+    // The steps of the tiles that are not taken whole lie end to end, cut into equal shares.
+    struct Schedule {
+      Index tilesM, tilesN, wholeTiles, k;
+      int tileSteps, shareSteps, sharedSteps, firstSharer;
+    };
+
+    // Walks through what this worker computes: whole tiles, then the pieces in its share.
+    struct Piece {
+      static constexpr int ROWS = ${tileM}, COLUMNS = ${tileN}, BAND = ${Math.ceil(bandRows / tileM)};
+
+      Index batch, row, column, firstK, depth;
+      int sharedTile;  // Negative for a whole tile.
+      int share, nextStep;
+      Index nextTile;
+
+      __device__ explicit Piece(const Schedule& schedule) {
+        nextTile = blockIdx.x${perWorker};
+        share = (int)nextTile - schedule.firstSharer;
+        nextStep = share < 0 ? schedule.sharedSteps : share * schedule.shareSteps;
+      }
+
+      __device__ Index steps() const { return max((depth + TILE_K - 1) / TILE_K, (Index)1); }
+
+      __device__ bool advance(const Schedule& schedule) {
+        Index tile = nextTile;
+        sharedTile = -1, firstK = 0, depth = schedule.k;
+        if (tile < schedule.wholeTiles) {
+          nextTile += gridDim.x${perWorker};
+        } else {
+          if (nextStep >= schedule.sharedSteps) return false;
+          const int shareEnd = (share + 1) * schedule.shareSteps;
+          if (nextStep >= shareEnd) return false;
+          sharedTile = (unsigned)nextStep / schedule.tileSteps;
+          const int firstStep = nextStep - sharedTile * schedule.tileSteps;
+          const int count = min(shareEnd - nextStep, schedule.tileSteps - firstStep);
+          tile = schedule.wholeTiles + sharedTile;
+          firstK = (Index)firstStep * TILE_K;
+          depth = min(depth - firstK, (Index)count * TILE_K);
+          nextStep += count;
+        }
+        locate(tile, schedule.tilesM, schedule.tilesN);
+        return true;
+      }
+
+      // Tiles run down a band of rows and then across it, so that a wave's inputs stay in L2.
+      __device__ void locate(Index tile, Index tilesM, Index tilesN) {
+        batch = tile / (tilesM * tilesN);
+        tile -= batch * tilesM * tilesN;
+        const Index top = tile / tilesN / BAND * BAND, height = min(tilesM - top, (Index)BAND);
+        tile -= top * tilesN;
+        row = (top + tile % height) * ROWS;
+        column = tile / height * COLUMNS;
+      }
+    };`;
+}

@@ -1,0 +1,185 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { and, type Predicate, type SpaceDefinition } from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import type { Variant } from "../../../family.js";
+import type { KernelCode } from "../../../kernel.js";
+import { code } from "../../../source-text.js";
+import { constants } from "./entry-point.js";
+import { estimateTiled, softMaximum } from "./estimate.js";
+import { allowsVector, type Input, inputParameters, inputsOf, widestVector } from "./inputs.js";
+import { warpTeam } from "./partial-sums.js";
+import { sumBytes } from "./prelude.js";
+import { singleLayout } from "./result.js";
+import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
+import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { foldLanes, ownership, thinBody, thinProduct } from "./thin-source.js";
+import { heldTile, lanesFor, readerType, tileReader } from "./tile-reader.js";
+import { emitTiled, fixed } from "./tiled-kernel.js";
+
+export type ThinParameters = Signature & {
+  /** The small size. The other one's input is "the matrix", and this one's "the vectors". */
+  readonly side: "m" | "n";
+  /** The vectors that a block takes. */
+  readonly width: number;
+  readonly threads: number;
+  /** Threads side by side along the matrix's contiguous axis. */
+  readonly lanes: number;
+  /** The loads that each thread has in flight, and the elements in each. */
+  readonly loads: number;
+  readonly vector: number;
+  readonly sharing: Sharing;
+  readonly fill: number;
+};
+
+const widths = [1, 2, 4, 8, 16];
+/** Past this, reading the matrix once for each block of vectors costs more than a tile's padding. */
+const widestSide = 48;
+const registersPerUnit = 65536;
+
+function rolesOf(
+  parameters: Pick<ThinParameters, "side" | "transA" | "transB">,
+): readonly [Input, Input] {
+  const [a, b] = inputsOf(parameters);
+  return parameters.side === "n" ? [a, b] : [b, a];
+}
+
+function tileOf(parameters: ThinParameters): { rows: number; tileK: number; owned: number } {
+  const { threads, lanes, loads, vector } = parameters;
+  const [span, lines] = [lanes * vector, (threads / lanes) * loads];
+  return rolesOf(parameters)[0].alongK
+    ? { rows: lines, tileK: span, owned: loads }
+    : { rows: span, tileK: lines, owned: vector };
+}
+
+function scheduleOf(parameters: ThinParameters): Schedule {
+  const { side, width, sharing, fill } = parameters;
+  const { rows, tileK } = tileOf(parameters);
+  const [tileM, tileN] = side === "n" ? [rows, width] : [width, rows];
+  return { tileM, tileN, tileK, sharing, fill, combineSteps: 1 / 16 };
+}
+
+function registersOf(parameters: ThinParameters): number {
+  const { threads, width, loads, vector, type } = parameters;
+  const { tileK, owned } = tileOf(parameters);
+  const sums = (width * (owned + tileK / threads + 1) * sumBytes(type)) / 4;
+  return sums + 2 * loads * Math.ceil((vector * elementBytes(type)) / 4) + 40;
+}
+
+function occupancyOf(parameters: ThinParameters): number {
+  return Math.max(1, Math.floor((registersOf(parameters) > 128 ? 256 : 512) / parameters.threads));
+}
+
+function emit(parameters: ThinParameters): KernelCode {
+  const { width, threads, lanes, vector, type } = parameters;
+  const [matrix, vectors] = rolesOf(parameters);
+  const { rows, tileK } = tileOf(parameters);
+  const totals = Math.ceil((width * rows) / threads);
+  const teams = Math.ceil(Math.min(threads, width * rows) / 32);
+  const vectorLanes = lanesFor(vectors.alongK ? tileK : width, threads);
+  return emitTiled({
+    signature: parameters,
+    schedule: scheduleOf(parameters),
+    summary: `Thin GEMM: a block multiplies ${rows} rows of a matrix by ${width} of a few vectors.`,
+    constants: constants(
+      { ROWS: rows, WIDTH: width, TILE_K: tileK },
+      { THREADS: threads, LANES: lanes, TEAMS: teams, TOTALS: totals },
+    ),
+    team: warpTeam,
+    teams,
+    partialBytes: teams * 32 * totals * sumBytes(type),
+    definitions: code`
+      ${singleLayout}
+
+      ${tileReader}
+
+      ${heldTile}
+
+      using Matrix = ${readerType({ input: matrix, outer: rows, vector, lanes })};
+      using Vectors = ${readerType({ input: vectors, outer: width, vector: 1, lanes: vectorLanes })};
+
+      ${ownership(matrix)}
+
+      ${foldLanes}
+
+      ${thinProduct}`,
+    operands: inputsOf(parameters).map((input) => inputParameters(input, "int")),
+    body: thinBody(matrix, vectors),
+    threads,
+    occupancy: occupancyOf(parameters),
+  });
+}
+
+function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
+  const side = problem.n <= problem.m ? "n" : "m";
+  if (!hasSupportedTypes(problem) || problem[side] > widestSide) return undefined;
+  const [matrix] = rolesOf({ ...problem, side });
+  const vector = widestVector(matrix, problem);
+  const snug = widths.find((width) => width >= problem[side]) ?? 16;
+  const [span, lines] = ["lanes * vector", "threads / lanes * loads"];
+  const [rows, tileK, owned, groups, pitch] = matrix.alongK
+    ? [lines, span, "loads", "ceil(lanes / 32)", "width"]
+    : [span, lines, "vector", "threads / max(lanes, 32)", "(width + 4 if width > 4 else width)"];
+  return {
+    parameters: {
+      ...fixed({ ...signatureOf(problem, device), side, vector }),
+      width: snug > 4 ? [snug, snug / 2] : [snug],
+      threads: [128, 256, 512],
+      lanes: [1, 2, 4, 8, 16, 32, 64, 128, 256],
+      loads: [2, 4, 8],
+      sharing: sharings,
+      fill: [1, 2, 4],
+    },
+    constraints: [
+      "lanes <= threads",
+      `${span} * ${elementBytes(problem.type)} >= 16`,
+      `width * ${owned} * ${sumBytes(problem.type)} <= 256`,
+      `width * ${tileK} <= 16 * threads`,
+      `(2 * ${pitch} * ${tileK} + ${groups} * width * ${rows}) * ${sumBytes(problem.type)} <= 49152`,
+      "fill == 1 or sharing != 'none' and fill * threads <= 1024",
+    ],
+  };
+}
+
+function predicate(parameters: ThinParameters): Predicate {
+  return and(
+    matchesSignature(parameters),
+    allowsVector(rolesOf(parameters)[0], parameters.vector),
+    fitsIndex(scheduleOf(parameters)),
+  );
+}
+
+function estimateMicros(
+  parameters: ThinParameters,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { threads, lanes, loads, vector, width, type } = parameters;
+  const { rows, tileK, owned } = tileOf(parameters);
+  const bytes = elementBytes(type);
+  // Memory prefers long runs: a narrow strip wastes part of every access.
+  const waste = 1 + 50 / (lanes * vector * bytes);
+  const staging = ((rolesOf(parameters)[1].alongK ? 14.6 : 27) * width * tileK) / threads;
+  const perThread = loads * (vector * (width + 2) + width + 4) + staging + 20;
+  const spilling = 1 + 0.012 * Math.max(0, registersOf(parameters) - registersPerUnit / threads);
+  const stepBytes = tileK * bytes * (rows * waste + width);
+  const step = spilling * softMaximum(stepBytes / 63, 0.0085 * perThread * threads);
+  const costs = {
+    step,
+    stepLatency: 820 + 0.3 * step,
+    stepBytes,
+    piece: 143 + 0.11 * width * owned * threads,
+    partial: 80 + 0.094 * width * rows,
+    occupancy: occupancyOf(parameters),
+  };
+  return estimateTiled(scheduleOf(parameters), costs, problem, device);
+}
+
+/** Streams the large input through registers once, for a small m or n. */
+export const thin: Variant<GemmProblem, ThinParameters> = {
+  name: "cuda-thin",
+  language: "cuda",
+  space,
+  predicate,
+  emit,
+  estimateMicros,
+};

@@ -1,0 +1,102 @@
+import type { SpaceDefinition } from "@kernelpick/predicates";
+import type { Configuration, KernelCode } from "../../../kernel.js";
+import { code } from "../../../source-text.js";
+import { argumentsOf, entryPoint, type IndexType, type ParameterLines } from "./entry-point.js";
+import { combinePieces, partialParameters, partialScratch } from "./partial-sums.js";
+import { prelude } from "./prelude.js";
+import { declareResult, result, resultParameters } from "./result.js";
+import {
+  declareSchedule,
+  pieces,
+  type Schedule,
+  scheduleParameters,
+  scheduleSizes,
+} from "./schedule.js";
+import type { Signature } from "./signature.js";
+
+/** What sets one tiled kernel apart from the others. */
+export interface TiledKernel {
+  readonly signature: Signature;
+  readonly schedule: Schedule;
+  readonly index?: IndexType;
+  /** The comment that opens the source. */
+  readonly summary: string;
+  /** Declares at least THREADS, TILE_K and TEAMS. */
+  readonly constants: string;
+  /** Declares TEAM and anyInTeam. */
+  readonly team: string;
+  /** The teams of one worker, and the bytes of all their sums. */
+  readonly teams: number;
+  readonly partialBytes: number;
+  readonly definitions: string;
+  /** Launches that run first, with sources that may use the prelude. */
+  readonly preparations?: readonly KernelCode[];
+  readonly operands: ParameterLines;
+  /** May use `schedule` and `result`. */
+  readonly body: string;
+  readonly threads: number;
+  readonly occupancy: number;
+  readonly sharedBytes?: number;
+  readonly blocksPerWorker?: number;
+}
+
+/** Puts a kernel's own parts between the schedule and the epilogue that all tiled kernels share. */
+export function emitTiled(kernel: TiledKernel): KernelCode {
+  const { signature, schedule, index = "int", blocksPerWorker = 1, sharedBytes } = kernel;
+  const { preparations = [] } = kernel;
+  const parameters = [
+    ...kernel.operands,
+    ...resultParameters(signature, index),
+    partialParameters,
+    ...scheduleParameters(index),
+  ];
+  const body = code`
+    ${declareSchedule}
+    ${declareResult(signature)}
+    ${kernel.body}`;
+  const source = code`
+    // ${kernel.summary}
+
+    ${kernel.constants}
+
+    ${prelude(signature, index)}
+
+    ${preparations.map(({ source }) => source).join("\n\n")}
+
+    ${pieces(schedule, blocksPerWorker)}
+
+    ${kernel.team}
+
+    ${combinePieces}
+
+    ${result(signature)}
+
+    ${kernel.definitions}
+
+    ${entryPoint("gemm", `THREADS, ${kernel.occupancy}`, parameters, body)}`;
+  return {
+    source,
+    derived: Object.assign(scheduleSizes(schedule), ...preparations.map(({ derived }) => derived)),
+    scratch: [
+      ...partialScratch(kernel.teams, kernel.partialBytes),
+      ...preparations.flatMap(({ scratch = [] }) => scratch),
+    ],
+    launches: [
+      ...preparations.flatMap(({ launches }) => launches),
+      {
+        entry: "gemm",
+        arguments: argumentsOf(parameters),
+        grid: [blocksPerWorker > 1 ? `workers * ${blocksPerWorker}` : "workers", 1, 1],
+        block: [kernel.threads, 1, 1],
+        ...(sharedBytes !== undefined && { sharedBytes }),
+        ...(blocksPerWorker > 1 && { cluster: [blocksPerWorker, 1, 1] }),
+        overlapsPrevious: signature.overlap,
+      },
+    ],
+  };
+}
+
+/** Offers each of these parameters with its one value. */
+export function fixed(values: Configuration): SpaceDefinition["parameters"] {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, [value]]));
+}

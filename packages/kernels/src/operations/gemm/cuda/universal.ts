@@ -1,0 +1,21 @@
+import type { GemmProblem } from "@kernelpick/problem-key";
+import type { Variant } from "../../../family.js";
+import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { emitSimt, estimateSimt, type SimtParameters } from "./simt.js";
+import { fixed } from "./tiled-kernel.js";
+
+function tiling(signature: Signature): SimtParameters {
+  const tile = { tileM: 64, tileN: 64, tileK: 16, threadM: 4, threadN: 4, stages: 2 };
+  return { ...signature, ...tile, vectorA: 1, vectorB: 1, sharing: "split", fill: 2 };
+}
+
+/** The last resort: a modest tile with single loads and 64-bit sizes, which every card can run. */
+export const universal: Variant<GemmProblem, Signature> = {
+  name: "cuda-universal",
+  language: "cuda",
+  space: (problem, device) =>
+    hasSupportedTypes(problem) ? { parameters: fixed(signatureOf(problem, device)) } : undefined,
+  predicate: matchesSignature,
+  emit: (signature) => emitSimt(tiling(signature), "long long"),
+  estimateMicros: (signature, problem, device) => estimateSimt(tiling(signature), problem, device),
+};

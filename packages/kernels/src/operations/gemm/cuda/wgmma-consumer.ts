@@ -1,0 +1,92 @@
+/** What a warpgroup does with a piece: multiply from the ring, and send the sums to C. */
+import { code } from "../../../source-text.js";
+
+export function consumerProduct(clustered: boolean): string {
+  const release = clustered
+    ? "if (threadIdx.x % 32 < CLUSTER_M * CLUSTER_N) arriveAtBlock(ring.emptied(stage), threadIdx.x % 32);"
+    : "if (threadIdx.x % 32 == 0) arriveAt(ring.emptied(stage));";
+  return code`
+    // A consumer's sums are STRIPS of 64 rows. A thread holds two rows by two columns in every eight.
+    struct Layout {
+      static constexpr int PER_STRIP = TILE_N / 2, COUNT = STRIPS * PER_STRIP;
+      __device__ static constexpr int row(int i) { return i / PER_STRIP * 64 + i / 2 % 2 * 8; }
+      __device__ static constexpr int column(int i) { return i % PER_STRIP / 4 * 8 + i % 2; }
+      __device__ static int firstRow() { return threadIdx.x % 128 / 32 * 16 + threadIdx.x % 32 / 4; }
+      __device__ static int firstColumn() { return threadIdx.x % 4 * 2; }
+    };
+
+    // Each step's products start before those of the step before are awaited.
+    template <class AfterLastStart>
+    __device__ void multiplyPiece(Sum* sums, int steps, int firstRow, Ring& ring, AfterLastStart afterLastStart) {
+      auto release = [&](int stage) {
+        ${release}
+      };
+      #pragma unroll
+      for (int i = 0; i < Layout::COUNT; i++) pinSum(sums[i] = 0);
+      int previous = -1;
+      #pragma unroll 1
+      do {
+        // After a shuffle the compiler builds the descriptors in uniform registers.
+        ring.stage = __shfl_sync(~0u, ring.stage, 0);
+        awaitPhase(ring.filled(ring.stage), ring.parity);
+        beginProducts();
+        #pragma unroll
+        for (int slice = 0; slice < 4; slice++) {
+          #pragma unroll
+          for (int strip = 0; strip < STRIPS; strip++) {
+            startProduct(sums + strip * Layout::PER_STRIP,
+                         TileA::describe(ring.a() + (firstRow + 64 * strip) * 128, slice),
+                         TileB::describe(ring.b(), slice));
+          }
+        }
+        commitProducts();
+        awaitProducts<1>();
+        if (previous >= 0) release(previous);
+        previous = ring.stage;
+        ring.advance();
+      } while (--steps > 0);
+      afterLastStart();
+      awaitProducts<0>();
+      release(previous);
+      #pragma unroll
+      for (int i = 0; i < Layout::COUNT; i++) pinSum(sums[i]);
+    }`;
+}
+
+export const outbox = code`
+  // Hands finished sums to the copy engine through two buffers, so that the next tile's products
+  // start while this one is still being written.
+  struct Outbox {
+    static constexpr int COLUMNS = OUTBOX_BYTES / 2 / 128;
+    unsigned start, offset = 0;
+
+    __device__ void send(const TensorMap& map, const Sum* sums, int batch, int row, int column) {
+      const int warp = threadIdx.x % 128 / 32, lane = threadIdx.x % 32;
+      const unsigned line = (lane / 16 * 8 + lane % 8) * 128 + ((2 * warp + lane / 8 % 2) ^ lane % 8) * 16;
+      #pragma unroll
+      for (int strip = 0; strip < STRIPS; strip++) {
+        #pragma unroll
+        for (int first = 0; first < TILE_N; first += COLUMNS, offset ^= OUTBOX_BYTES / 2) {
+          #pragma unroll
+          for (int j = 0; j < COLUMNS && first + j < TILE_N; j += 16) {
+            const Sum* block = sums + strip * Layout::PER_STRIP + (first + j) / 2;
+            unsigned pairs[4];
+            #pragma unroll
+            for (int i = 0; i < 4; i++) pairs[i] = narrowPair(block[2 * i], block[2 * i + 1]);
+            storeTransposed(start + offset + j * 128 + line, pairs);
+          }
+          publishShared();
+          // Past the barrier this buffer is full, and the other one is free again.
+          if (threadIdx.x % 128 == 0) awaitStoresRead();
+          anyInTeam(false);
+          if (threadIdx.x % 128 == 0) {
+            #pragma unroll
+            for (int j = 0; j < COLUMNS && first + j < TILE_N; j += 16) {
+              storeBox(map, {row + 64 * strip, column + first + j, batch}, start + offset + j * 128);
+            }
+            commitStores();
+          }
+        }
+      }
+    }
+  };`;

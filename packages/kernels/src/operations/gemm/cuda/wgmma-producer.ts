@@ -1,0 +1,94 @@
+/** The ring of stages in shared memory, and the thread that has the copy engine fill it. */
+import { code } from "../../../source-text.js";
+
+export const swizzledTiles = code`
+  // A tile in shared memory: lines of 128 bytes, swizzled in groups of eight. One that runs along
+  // k has a line for each row; the other kind is strips of 64 rows with a line for each k.
+  // The SHARERS blocks that need the same tile each fetch a part of it for all.
+  template <int OUTER, bool ALONG_K_, int SHARERS_>
+  struct SwizzledTile {
+    static constexpr bool ALONG_K = ALONG_K_;
+    static constexpr int SHARERS = SHARERS_, BYTES = OUTER * 128, STRIP_BYTES = TILE_K * 128;
+    static constexpr int BOXES = ALONG_K ? 1 : OUTER / 64, BOX_LINES = (ALONG_K ? OUTER : TILE_K) / SHARERS;
+
+    // Calls visit(coordinates, offset in the tile) for each box of one sharer's part.
+    template <class Visit>
+    __device__ static void forEachBox(int outer, int k, int batch, int part, Visit visit) {
+      const int line = part * BOX_LINES;
+      #pragma unroll
+      for (int box = 0; box < BOXES; box++) {
+        const int3 at = ALONG_K ? int3{k, outer + line, batch} : int3{outer + 64 * box, k + line, batch};
+        visit(at, box * STRIP_BYTES + line * 128);
+      }
+    }
+
+    // Tells wgmma where a quarter of the step lies, in units of 16 bytes: its start, the way to the next
+    // strip, the way to the next eight lines, and that the swizzle spans 128 bytes.
+    __device__ static unsigned long long describe(unsigned tile, int slice) {
+      constexpr unsigned SLICE = (ALONG_K ? 32 : 16 * 128) / 16, STRIP = ALONG_K ? 1 : STRIP_BYTES / 16;
+      return ((tile & 0x3ffff) / 16 + (slice * SLICE + (STRIP << 16))) | (1024ull / 16) << 32 | 1ull << 62;
+    }
+  };`;
+
+export const stageRing = code`
+  // Shared memory holds the stages, each consumer's buffers for C, and then the barriers.
+  struct Ring {
+    static constexpr int STAGE_BYTES = TileA::BYTES + TileB::BYTES;
+    unsigned start;
+    int stage = 0, parity = 0;
+
+    __device__ unsigned a() const { return start + stage * STAGE_BYTES; }
+    __device__ unsigned b() const { return a() + TileA::BYTES; }
+    __device__ unsigned outbox(int consumer) const { return start + STAGES * STAGE_BYTES + consumer * OUTBOX_BYTES; }
+    __device__ unsigned filled(int index) const { return outbox(CONSUMERS) + 8 * index; }
+    __device__ unsigned emptied(int index) const { return filled(STAGES + index); }
+    __device__ unsigned turn(int consumer) const { return filled(2 * STAGES + consumer); }
+
+    __device__ void advance() {
+      if (++stage == STAGES) stage = 0, parity ^= 1;
+    }
+    __device__ void skip(int steps) {
+      parity ^= (stage + steps) / STAGES % 2;
+      stage = (stage + steps) % STAGES;
+    }
+  };
+
+  __device__ int rankM() { return blockIdx.x % CLUSTER_M; }
+  __device__ int rankN() { return blockIdx.x / CLUSTER_M % CLUSTER_N; }`;
+
+export function producer(clustered: boolean): string {
+  const load = (name: string, suffix: string, blocks: string): string =>
+    clustered
+      ? code`
+        if constexpr (Tile${suffix}::SHARERS == 1) loadBox(${name}, at, ring.${name}() + offset, filled);
+        else broadcastBox(${name}, at, ring.${name}() + offset, filled, ${blocks});`
+      : `loadBox(${name}, at, ring.${name}() + offset, filled);`;
+  return code`
+    __device__ void produce(const TensorMap& a, const TensorMap& b, int batchedA, int batchedB,
+                            const Schedule& schedule, Ring ring) {
+      for (Piece piece(schedule); piece.advance(schedule);) {
+        const int row = piece.row + rankM() * TILE_M, column = piece.column + rankN() * TILE_N;
+        awaitPreviousLaunch();
+        admitNextLaunch();
+        #pragma unroll 1
+        for (int step = 0; step < piece.steps(); step++, ring.advance()) {
+          const int k = piece.firstK + step * TILE_K;
+          const unsigned filled = ring.filled(ring.stage);
+          awaitPhase(ring.emptied(ring.stage), ring.parity ^ 1);
+          expectBytes(filled, Ring::STAGE_BYTES);
+          TileA::forEachBox(row, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
+            ${load("a", "A", "(1 | 1 << CLUSTER_M) << rankM()")}
+          });
+          TileB::forEachBox(column, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
+            ${load("b", "B", "3 << rankN() * CLUSTER_M")}
+          });
+        }
+      }
+      ${
+        clustered &&
+        code`
+          // The block must outlive the last signals from its neighbours.
+          for (int i = 0; i < STAGES; i++, ring.advance()) awaitPhase(ring.emptied(ring.stage), ring.parity ^ 1);`
+      }
+    }`;
+}

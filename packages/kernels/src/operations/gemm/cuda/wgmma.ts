@@ -1,0 +1,212 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import {
+  and,
+  holds,
+  includes,
+  type Predicate,
+  type SpaceDefinition,
+  satisfies,
+} from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import type { Variant } from "../../../family.js";
+import type { KernelCode } from "../../../kernel.js";
+import { code, times } from "../../../source-text.js";
+import { constants, type Parameter, scalar } from "./entry-point.js";
+import { estimatePacking, estimateTiled, softMaximum } from "./estimate.js";
+import {
+  clusterInstructions,
+  memoryBarriers,
+  registerTransfers,
+  tensorLoads,
+  tensorStores,
+  warpgroupProducts,
+  warpgroupTeam,
+} from "./hopper-instructions.js";
+import { allowsVector, type Input, inputsOf, vectorFor, widestVector } from "./inputs.js";
+import { writeMatrixSums } from "./matrix-sums.js";
+import { packing, placementOf } from "./packing.js";
+import { fitsIndex, sharings } from "./schedule.js";
+import { hasSupportedTypes, matchesSignature, signatureOf } from "./signature.js";
+import { allowsBulkStore, isMappable, lineBytes, mappedVector, tensorMap } from "./tensor-maps.js";
+import { tf32Packing } from "./tf32-packing.js";
+import { emitTiled, fixed } from "./tiled-kernel.js";
+import { consumerProduct, outbox } from "./wgmma-consumer.js";
+import { isPacked, mappedInputsOf, planOf, type WgmmaParameters } from "./wgmma-plan.js";
+import { producer, stageRing, swizzledTiles } from "./wgmma-producer.js";
+import { wgmmaBody } from "./wgmma-source.js";
+
+function mappedInput(input: Input, parameters: WgmmaParameters): Parameter[] {
+  const { tileM, tileN, clusterM, clusterN } = parameters;
+  const [outer, sharers] = input.outer === "m" ? [tileM, clusterN] : [tileN, clusterM];
+  const placement = placementOf(input, isPacked(input, parameters));
+  const boxLines = (input.alongK ? outer : lineBytes / 2) / sharers;
+  const box = { elementBytes: parameters.type === "tf32" ? 4 : 2, boxLines } as const;
+  return [
+    tensorMap(input.name, placement, [input.contiguous, input.lines], box),
+    scalar("int", `batched${input.suffix}`, `1 if ${input.stride} != 0 else 0`),
+  ];
+}
+
+function emit(parameters: WgmmaParameters): KernelCode {
+  const { tileM, tileN, consumers, alternate, clusterM, clusterN, bulkStore, type } = parameters;
+  const plan = planOf(parameters);
+  const { threads, strips, stages, clustered, blocksPerWorker } = plan;
+  const inputs = mappedInputsOf(parameters);
+  const teams = blocksPerWorker * (alternate ? 1 : consumers);
+  const mapC = tensorMap("mapC", { buffer: "c", leading: "ldc", stride: "strideC" }, ["m", "n"], {
+    elementBytes: 2,
+    boxLines: 16,
+  });
+  return emitTiled({
+    signature: parameters,
+    schedule: plan.schedule,
+    summary: `GEMM with wgmma: the copy engine feeds tiles of ${tileM} x ${tileN} to warpgroups that stay resident.`,
+    constants: constants(
+      { TILE_M: tileM, TILE_N: tileN, TILE_K: plan.schedule.tileK, STAGES: stages },
+      { CLUSTER_M: clusterM, CLUSTER_N: clusterN, CONSUMERS: consumers, STRIPS: strips },
+      { THREADS: threads, TEAMS: teams, OUTBOX_BYTES: plan.outboxBytes },
+    ),
+    team: warpgroupTeam,
+    teams,
+    partialBytes: blocksPerWorker * tileM * tileN * 4,
+    definitions: code`
+      ${swizzledTiles}
+
+      using TileA = SwizzledTile<TILE_M, ${`${inputs[0].alongK}`}, CLUSTER_N>;
+      using TileB = SwizzledTile<TILE_N, ${`${inputs[1].alongK}`}, CLUSTER_M>;
+
+      ${memoryBarriers}
+
+      ${tensorLoads}
+
+      ${clustered && clusterInstructions}
+
+      ${bulkStore && tensorStores(type)}
+
+      ${plan.registers && registerTransfers}
+
+      ${warpgroupProducts(type, tileN)}
+
+      ${stageRing}
+
+      ${producer(clustered)}
+
+      ${consumerProduct(clustered)}
+
+      ${bulkStore ? outbox : writeMatrixSums}`,
+    preparations: inputsOf(parameters)
+      .filter((input) => isPacked(input, parameters))
+      .map((input) =>
+        type === "tf32"
+          ? tf32Packing(input, parameters)
+          : packing(input, vectorFor(input, parameters), parameters),
+      ),
+    operands: [
+      ...inputs.map((input) => mappedInput(input, parameters)),
+      ...(bulkStore ? [[mapC]] : []),
+    ],
+    body: wgmmaBody(plan),
+    threads,
+    occupancy: parameters.resident,
+    sharedBytes: plan.sharedBytes,
+    blocksPerWorker,
+  });
+}
+
+function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
+  const isShort = elementBytes(problem.type) === 2;
+  const applies = hasSupportedTypes(problem) && (isShort || problem.type === "tf32");
+  if (!applies || !device.features.includes("wgmma")) return undefined;
+  const [a, b] = mappedInputsOf(problem);
+  const vector = (input: Input): number => {
+    if (!isShort) return 1;
+    return holds(isMappable(input), problem) ? mappedVector : widestVector(input, problem);
+  };
+  const bulkStore = isShort && problem.typeC === problem.type && holds(allowsBulkStore, problem);
+  const sums = "tileM * tileN / 128 / (1 if alternate else consumers)";
+  return {
+    parameters: {
+      ...fixed({
+        ...signatureOf(problem, device),
+        vectorA: vector(a),
+        vectorB: vector(b),
+        bulkStore,
+      }),
+      tileM: [64, 128, 192, 256],
+      // B that runs along n comes in strips of 64.
+      tileN: b.alongK ? times(16, (index) => 16 * (index + 1)) : [64, 128, 192, 256],
+      consumers: [1, 2, 3],
+      alternate: [false, true],
+      clusterM: [1, 2],
+      clusterN: [1, 2],
+      resident: [1, 2],
+      sharing: sharings,
+    },
+    constraints: [
+      "consumers == 2 and tileM <= 128 if alternate else consumers == (2 if tileM == 256 else tileM / 64)",
+      `(64 if alternate else 0) <= ${sums} <= (96 if consumers == 3 else 192)`,
+      "clusterM * clusterN < 4 or tileM * tileN <= 128 * 128 and not alternate",
+      "resident == 1 or not alternate and tileM + tileN <= 192",
+    ],
+  };
+}
+
+function predicate(parameters: WgmmaParameters): Predicate {
+  return and(
+    matchesSignature(parameters),
+    includes("device.features", "wgmma"),
+    // A tensor map cannot be empty.
+    satisfies("k > 0 and alpha != 0"),
+    ...inputsOf(parameters).map((input) =>
+      isPacked(input, parameters)
+        ? allowsVector(input, vectorFor(input, parameters))
+        : isMappable(input),
+    ),
+    ...(parameters.bulkStore ? [allowsBulkStore] : []),
+    fitsIndex(parameters),
+  );
+}
+
+function estimateMicros(
+  parameters: WgmmaParameters,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { tileM, tileN, clusterM, clusterN, alternate, resident, bulkStore } = parameters;
+  const { schedule, stages, clustered } = planOf(parameters);
+  const [a, b] = inputsOf(parameters);
+  // A line that starts within a sector costs the copy engine nearly two.
+  const fetched = (input: Input): number =>
+    lineBytes * (isPacked(input, parameters) || problem[input.leading] % 16 === 0 ? 1 : 1.86);
+  const stepBytes = (tileM / clusterN) * fetched(a) + (tileN / clusterM) * fetched(b);
+  // Every byte moved costs power, and so clock speed, even when the products hide it.
+  const moving = 0.08 * (tileM + tileN) + 0.00036 * stepBytes;
+  const storing = 450 + tileM * tileN * (bulkStore ? 0.052 : 0.37);
+  const costs = {
+    step: (tileM / 16) * softMaximum(tileN / 2, 8 + tileN / 3) + moving,
+    stepLatency: 97 + 1140 / (stages - 1),
+    // The copy engine gets more out of L2 than threads do.
+    stepBytes: 0.69 * stepBytes,
+    piece: alternate ? 0.2 * storing : storing,
+    partial: 72 + 0.08 * tileM * tileN,
+    occupancy: 1,
+  };
+  const packed = [a, b].filter((input) => isPacked(input, parameters));
+  const starting =
+    (resident > 1 ? 0.3 : 0.7) + (clustered ? 0.12 : 0) + (alternate ? storing / 1500 : 0);
+  return (
+    starting +
+    estimateTiled(schedule, costs, problem, device) +
+    estimatePacking(packed, problem, device)
+  );
+}
+
+/** Hopper's warpgroup products, fed by its copy engine. */
+export const wgmma: Variant<GemmProblem, WgmmaParameters> = {
+  name: "cuda-wgmma",
+  language: "cuda",
+  space,
+  predicate,
+  emit,
+  estimateMicros,
+};

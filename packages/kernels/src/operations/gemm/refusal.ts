@@ -1,0 +1,45 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import type { Family } from "../../family.js";
+import { gemmOperands } from "./operands.js";
+
+type Defaults = Family<GemmProblem>["defaults"];
+
+/** The types of C that go with each type of the factors. */
+export const outputTypes: Readonly<Record<string, readonly string[]>> = {
+  f16: ["f16", "f32"],
+  bf16: ["bf16", "f32"],
+  tf32: ["tf32", "f32"],
+  f32: ["f32"],
+  f64: ["f64"],
+};
+
+/** A device is refused the problems for which `defaults` has nothing. */
+export function refusalWith(defaults: Defaults): Family<GemmProblem>["refusal"] {
+  return (problem, device) =>
+    refuseTypes(problem) ?? (device && refuseDevice(problem, device, defaults));
+}
+
+export function refuseTypes({ type, typeA, typeC, batch }: GemmProblem): string | undefined {
+  if (!outputTypes[type]) return `no kernel multiplies ${type}`;
+  if (!outputTypes[type].includes(typeC)) return `no kernel turns ${type} into ${typeC}`;
+  if (typeA === "q4" && (type === "f32" || type === "f16")) {
+    return batch > 1 ? "no kernel takes a batch of 4-bit weights" : undefined;
+  }
+  return typeA === type ? undefined : `no kernel multiplies ${typeA} by ${type}`;
+}
+
+function refuseDevice(
+  problem: GemmProblem,
+  device: DeviceInfo,
+  defaults: Defaults,
+): string | undefined {
+  const { backend } = device;
+  if (backend !== "cuda" && gemmOperands(problem).some(({ length }) => length >= 2 ** 31)) {
+    return `${backend} cannot address an operand of 2^31 elements or more`;
+  }
+  if (defaults(problem, device).length > 0) return undefined;
+  const { type, typeA } = problem;
+  const types = typeA === type ? type : `${typeA} by ${type}`;
+  return `no ${backend} kernel multiplies ${types} at these sizes on this device`;
+}

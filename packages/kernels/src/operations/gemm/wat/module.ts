@@ -1,0 +1,120 @@
+/** What every variant shares: the entry point, its loop over the batch, and the writing of C. */
+import type { KernelCode, LaunchArgument, Size } from "../../../kernel.js";
+import { code, type Piece } from "../../../source-text.js";
+import { activationFunction } from "./activations.js";
+import type { Signature } from "./signature.js";
+import { type Access, overElements, type Simd } from "./simd.js";
+import { call, declare, func, get, globalIntegers, loop, set } from "./text.js";
+
+/**
+ * `functions` must define `$product(a, b, c)`, which computes one matrix of the batch. It may use
+ * `$update(sums, c, count)` and, through {@link finishColumn}, `$finish`.
+ */
+export function gemmModule(
+  signature: Signature,
+  simd: Simd,
+  { functions, workspaceBytes }: { functions: readonly string[]; workspaceBytes: Size },
+): KernelCode {
+  const { scalar, elementBytes } = simd;
+  const count = (value: Size): LaunchArgument => ({ scalar: "u32", value });
+  const distances = ["lda", "ldb", "ldc", "strideA", "strideB", "strideC"];
+  const integers: Record<string, LaunchArgument> = {
+    ...Object.fromEntries(["a", "b", "c", "workspace"].map((buffer) => [buffer, { buffer }])),
+    bias: signature.bias ? { buffer: "bias" } : count(0),
+    // As in BLAS, the factors are not read when alpha is 0.
+    ...{ m: count("m"), n: count("n"), k: count("k if alpha else 0"), batch: count("batch") },
+    ...Object.fromEntries(distances.map((field) => [field, count(`${elementBytes} * ${field}`)])),
+  };
+  const factors = ["alpha", "beta"];
+  const product = call(
+    "product",
+    "a + matrix * strideA",
+    "b + matrix * strideB",
+    "c + matrix * strideC",
+  );
+  const source = code`
+    (module
+      (import "device" "memory" (memory 1))
+      ${globalIntegers.map((name) => `(global $${name} (mut i32) (i32.const 0))`)}
+      ${[...factors, "keep"].map((name) => `(global $${name} (mut ${scalar}) (${scalar}.const 0))`)}
+
+      ${updateFunction(simd)}
+
+      ${finishFunctions(signature, simd)}
+
+      ${functions.join("\n\n")}
+
+      (func (export "multiply")
+        ${declare("param", Object.keys(integers), "i32")}
+        ${declare("param", factors, scalar)}
+        (local $matrix i32)
+        ${[...globalIntegers, ...factors].map((name) => `(global.set $${name} ${get(name)})`)}
+        (global.set $keep ${get("beta")})
+        ${loop("matrix", { to: "batch" }, product)}))`;
+  const launchArguments = [
+    ...Object.values(integers),
+    ...factors.map((value) => ({ scalar, value })),
+  ];
+  return {
+    source,
+    scratch: [{ name: "workspace", bytes: workspaceBytes }],
+    launches: [{ entry: "multiply", arguments: launchArguments }],
+  };
+}
+
+/**
+ * Statements that set C to alpha · sums + keep · C, and do not read C when `$keep` is 0. It is beta
+ * unless a variant changes it. `write` is given the formula for one vector. The function needs the
+ * vectors `alpha` and `keep`.
+ */
+export function scaleInto(
+  simd: Simd,
+  write: (combine: (sums: string, before: string) => string) => Piece,
+): string {
+  const { apply, scalar } = simd;
+  const scaled = (sums: string): string => apply("mul", get("alpha"), sums);
+  return code`
+    ${["alpha", "keep"].map((name) => set(name, apply("splat", `(global.get $${name})`)))}
+    (if (${scalar}.eq (global.get $keep) (${scalar}.const 0))
+      (then
+        ${write(scaled)})
+      (else
+        ${write((sums, before) => simd.multiplyAdd(get("keep"), before, scaled(sums)))}))`;
+}
+
+function updateFunction(simd: Simd): string {
+  const body = scaleInto(simd, (combine) =>
+    overElements(simd, "count", ({ load, store }) =>
+      store("c + at", combine(load("sums + at"), load("c + at"))),
+    ),
+  );
+  return func("update", { takes: ["sums", "c", "count"], vectors: ["alpha", "keep"] }, body);
+}
+
+function needsFinishing({ bias, activation }: Signature): boolean {
+  return bias || activation !== "none";
+}
+
+/** Adds the bias to `count` rows of a column, from `row`, and activates them. `c` is at that row. */
+export function finishColumn(
+  signature: Signature,
+  c: string,
+  row: string,
+  count: string,
+): string | false {
+  return needsFinishing(signature) && call("finish", c, row, count);
+}
+
+function finishFunctions(signature: Signature, simd: Simd): string | false {
+  if (!needsFinishing(signature)) return false;
+  const activate = activationFunction(signature, simd);
+  const finish = ({ load, store }: Access): string => {
+    const bias = load(`bias + row * ${simd.elementBytes} + at`);
+    const value = signature.bias ? simd.apply("add", load("c + at"), bias) : load("c + at");
+    return store("c + at", activate ? `(call $activate ${value})` : value);
+  };
+  return code`
+    ${activate}
+
+    ${func("finish", { takes: ["c", "row", "count"] }, overElements(simd, "count", finish))}`;
+}

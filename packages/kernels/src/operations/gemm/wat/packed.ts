@@ -1,0 +1,180 @@
+/**
+ * The kernel for products that arithmetic bounds. Blocks of A and B that fit the caches are packed
+ * into panels, and each pair of panels gives one tile of C, summed in registers.
+ */
+import type { GemmProblem } from "@kernelpick/problem-key";
+import { defineVariant } from "../../../define-variant.js";
+import type { Variant } from "../../../family.js";
+import type { KernelCode } from "../../../kernel.js";
+import { code, times } from "../../../source-text.js";
+import { sizesCovering } from "../space-pieces.js";
+import { estimatePacked } from "./estimates.js";
+import { finishColumn, gemmModule, scaleInto } from "./module.js";
+import { packFunction, stepBytes } from "./packing.js";
+import {
+  hasSupportedTypes,
+  matchesSignature,
+  type Signature,
+  signatureChoices,
+  stepsOf,
+} from "./signature.js";
+import { type Simd, simdOf, vectorBytes } from "./simd.js";
+import { assign, call, func, get, integer, loop, set, when } from "./text.js";
+
+export type Blocking = {
+  /** The register tile: this many vectors of rows, by this many columns. */
+  readonly vectors: number;
+  readonly columns: number;
+  /** A's block, which should fit the second-level cache. */
+  readonly blockM: number;
+  readonly blockK: number;
+};
+
+/** The columns of B's block, in whole panels of any width. A is packed again for each block. */
+const blockN = 1920;
+
+export const packed: Variant<GemmProblem> = defineVariant<GemmProblem, Signature & Blocking>({
+  name: "watPacked",
+  language: "wat",
+  space: (problem, device) =>
+    hasSupportedTypes(problem)
+      ? {
+          parameters: {
+            ...signatureChoices(problem, device),
+            vectors: [1, 2, 3, 4],
+            columns: [2, 3, 4, 5, 6, 8],
+            blockM: sizesCovering(problem.m, [48, 96, 192, 384]),
+            blockK: sizesCovering(problem.k, [128, 256, 512]),
+          },
+          // Fewer sums leave the adders waiting, and more than this fit no processor's registers.
+          constraints: ["8 <= vectors * columns <= 16"],
+        }
+      : undefined,
+  predicate: matchesSignature,
+  emit,
+  estimateMicros: estimatePacked,
+});
+
+function emit(parameters: Signature & Blocking): KernelCode {
+  const { vectors, columns, blockM, blockK } = parameters;
+  const simd = simdOf(parameters);
+  const rows = vectors * simd.lanes;
+  // The workspace holds one tile of sums, then A's panels, then B's.
+  const panelsA = vectors * columns * vectorBytes;
+  const panelsB = panelsA + Math.ceil(blockM / rows) * blockK * stepBytes(rows, simd);
+  const bytesB = `ceil(min(n, ${blockN}) / ${columns}) * min(k, ${blockK}) * ${stepBytes(columns, simd)}`;
+  const functions = [
+    packFunction(parameters, simd, "A", rows),
+    packFunction(parameters, simd, "B", columns),
+    tileFunction(parameters, simd),
+    blockFunction(parameters, simd),
+    productFunction(parameters, simd, { panelsA, panelsB }),
+  ];
+  return gemmModule(parameters, simd, { functions, workspaceBytes: `${panelsB} + ${bytesB}` });
+}
+
+/** Updates the first `rows` × `columns` of the tile at `c` with the product of two panels. */
+function tileFunction({ vectors, columns }: Blocking, simd: Simd): string {
+  const { elementBytes, lanes } = simd;
+  const rows = vectors * lanes;
+  const sums = times(columns, (column) => times(vectors, (vector) => `sum${vector}_${column}`));
+  const vectorsOfA = times(vectors, (vector) => `a${vector}`);
+  const step = [
+    vectorsOfA.map((name, vector) => set(name, simd.load("a", vector * vectorBytes))),
+    sums.map((column, index) => [
+      set("factor", simd.broadcast("b", index * elementBytes)),
+      column.map((sum, vector) =>
+        set(sum, simd.multiplyAdd(get(`a${vector}`), get("factor"), get(sum))),
+      ),
+    ]),
+    assign("b", `b + ${stepBytes(columns, simd)}`),
+  ];
+  const writeWhole = scaleInto(simd, (combine) =>
+    sums.map((column) => [
+      column.map((sum, vector) => {
+        const offset = vector * vectorBytes;
+        return simd.store("c", combine(get(sum), simd.load("c", offset)), offset);
+      }),
+      assign("c", "c + ldc"),
+    ]),
+  );
+  const spilt = `workspace + column * ${rows * elementBytes}`;
+  const writePart = [
+    sums.flat().map((sum, index) => simd.store("workspace", get(sum), index * vectorBytes)),
+    loop(
+      "column",
+      { to: `min(columns, ${columns})` },
+      call("update", spilt, "c + column * ldc", `min(rows, ${rows})`),
+    ),
+  ];
+  const takes = ["panelA", "b", "steps", "c", "rows", "columns"];
+  return func(
+    "tile",
+    { takes, vectors: [...sums.flat(), ...vectorsOfA, "factor", "alpha", "keep"] },
+    [
+      assign("end", `panelA + steps * ${rows * elementBytes}`),
+      loop("a", { from: "panelA", to: "end", by: rows * elementBytes }, step),
+      code`
+      (if ${integer(`rows >= ${rows} and columns >= ${columns}`)}
+        (then
+          ${writeWhole})
+        (else
+          ${writePart}))`,
+    ],
+  );
+}
+
+/** Multiplies two packed blocks. One panel of B stays in the nearest cache while A's pass by. */
+function blockFunction(parameters: Signature & Blocking, simd: Simd): string {
+  const { vectors, columns } = parameters;
+  const { elementBytes, lanes } = simd;
+  const panelA = `a + row * steps * ${elementBytes}`;
+  const tile = call(
+    "tile",
+    panelA,
+    "b",
+    "steps",
+    `c + column * ldc + row * ${elementBytes}`,
+    "rows - row",
+    "columns - column",
+  );
+  return func("block", { takes: ["a", "b", "steps", "c", "rows", "columns"] }, [
+    loop("column", { to: "columns", by: columns }, [
+      loop("row", { to: "rows", by: vectors * lanes }, tile),
+      assign("b", `b + steps * ${stepBytes(columns, simd)}`),
+    ]),
+  ]);
+}
+
+function productFunction(
+  parameters: Signature & Blocking,
+  simd: Simd,
+  offsets: { panelsA: number; panelsB: number },
+): string {
+  const { blockM, blockK } = parameters;
+  const { elementBytes, scalar } = simd;
+  const [a, b] = [stepsOf(parameters, "A", elementBytes), stepsOf(parameters, "B", elementBytes)];
+  const [panelsA, panelsB] = [`workspace + ${offsets.panelsA}`, `workspace + ${offsets.panelsB}`];
+  const finish = finishColumn(parameters, "corner + done * ldc", "row", "rows");
+  const overRows = loop("row", { to: "m", by: blockM }, [
+    assign("rows", `min(${blockM}, m - row)`),
+    assign("corner", `c + column * ldc + row * ${elementBytes}`),
+    call("packA", `a + row * ${a.outer} + depth * ${a.depth}`, panelsA, "rows", "steps"),
+    call("block", panelsA, panelsB, "steps", "corner", "rows", "columns"),
+    finish && when("depth + steps >= k", loop("done", { to: "columns" }, finish)),
+  ]);
+  // With k = 0 there is still one turn, which scales C.
+  const overDepth = loop("depth", { to: "max(k, 1)", by: blockK }, [
+    assign("steps", `min(${blockK}, k - depth)`),
+    call("packB", `b + column * ${b.outer} + depth * ${b.depth}`, panelsB, "columns", "steps"),
+    ";; Later blocks of k add to what the first one wrote.",
+    `(global.set $keep (select (${scalar}.const 1) (global.get $beta) ${get("depth")}))`,
+    overRows,
+  ]);
+  return func("product", { takes: ["a", "b", "c"] }, [
+    loop("column", { to: "n", by: blockN }, [
+      assign("columns", `min(${blockN}, n - column)`),
+      overDepth,
+    ]),
+  ]);
+}

@@ -1,0 +1,49 @@
+/**
+ * The kernel for batches of small products, where a tile would be mostly empty. Each thread sums
+ * four rows of one column by itself.
+ */
+import { and } from "@kernelpick/predicates";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import { defineVariant } from "../../../define-variant.js";
+import type { Variant } from "../../../family.js";
+import type { KernelCode } from "../../../kernel.js";
+import { code } from "../../../source-text.js";
+import { fixed } from "../space-pieces.js";
+import { blockProduct } from "./block-product.js";
+import { estimateDirect } from "./estimates.js";
+import { readerOfA } from "./quantised-reader.js";
+import { denseReader } from "./readers.js";
+import { assembleShader, quadEntry } from "./shader.js";
+import { matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { fitsGroup } from "./spaces.js";
+
+type Parameters = Signature & { readonly threads: number };
+
+/** Past this depth, the other variants' sharing of k among threads always wins. */
+const mostDepth = 256;
+
+export const direct: Variant<GemmProblem> = defineVariant<GemmProblem, Parameters>({
+  name: "wgslDirect",
+  language: "wgsl",
+  space: (problem, device) =>
+    problem.k > mostDepth
+      ? undefined
+      : { parameters: { ...fixed(signatureOf(problem, device)), threads: [64, 128] } },
+  predicate: (parameters) => and(matchesSignature(parameters), fitsGroup(parameters.threads, 0)),
+  emit,
+  estimateMicros: (_, problem, device) => estimateDirect(problem, device),
+});
+
+function emit(parameters: Parameters): KernelCode {
+  const [a, b] = [readerOfA(parameters), denseReader(parameters, "B", "depth")];
+  const shader = assembleShader(parameters, [a, b]);
+  const body = code`
+    for (var depth = 0u; depth < problem.k; depth += ${a.length}) {
+      ${blockProduct(a, b, ["sums"], [0])}
+    }`;
+  const entry = quadEntry("multiply", parameters.threads, body);
+  return {
+    source: `${shader.declarations}\n\n${entry.source}`,
+    launches: [shader.launch("multiply", entry.groups)],
+  };
+}

@@ -1,0 +1,162 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import {
+  always,
+  and,
+  equal,
+  includes,
+  inRange,
+  multipleOf,
+  type Predicate,
+  satisfies,
+} from "@kernelpick/predicates";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import { storageBytes } from "../../../storage.js";
+import { gemmOperands, storageOf } from "../operands.js";
+
+export type Matrix = "A" | "B" | "C";
+export const matrices = ["A", "B", "C"] as const;
+
+const problemFields = ["type", "typeC", "transA", "transB", "bias", "activation"] as const;
+
+/**
+ * The parameters that every variant takes from the problem and the device, and never tunes. The
+ * rare ones are absent unless needed, which keeps them out of most kernels' names.
+ */
+export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
+  /** The matrices that are moved four elements at a time, such as `AC`, or `none`. */
+  readonly aligned: string;
+  /** Present when A holds 4-bit weights. */
+  readonly blockSize?: number;
+  readonly zeroPoints?: boolean;
+  /** Whether f16 is WGSL's own type. Otherwise it is unpacked from words, which any device can do. */
+  readonly shaderF16?: boolean;
+  /** How many bindings a matrix is spread over, when it may be too large for one. */
+  readonly windowsA?: number;
+  readonly windowsB?: number;
+  readonly windowsC?: number;
+  /** The matrices start `offsetA`, `offsetB` and `offsetC` elements into their bindings. */
+  readonly offsets?: boolean;
+};
+
+/** The size of one window. A binding's offset must be a multiple of 256. */
+export const windowBytes = "(device.limits.bindingBytes // 256 * 256)";
+
+export function windowsOf(signature: Signature, matrix: Matrix): number {
+  return signature[`windows${matrix}`] ?? 1;
+}
+
+/** The term, if any, that moves an index in a matrix to its place in the binding. */
+export function offsetTerm({ offsets }: Signature, matrix: Matrix, owner: string = ""): string {
+  return offsets ? `${owner}offset${matrix} + ` : "";
+}
+
+/** The storage bindings that the problem's own buffers take. */
+export function bindingCount(signature: Signature): number {
+  const { bias, blockSize, zeroPoints } = signature;
+  const tables = [bias, blockSize, zeroPoints].filter(Boolean).length;
+  return matrices.reduce((count, matrix) => count + windowsOf(signature, matrix), tables);
+}
+
+/** The fields that hold a matrix's extents as it is stored, the contiguous one first. */
+function storedAxes(
+  { transA, transB }: Pick<Signature, "transA" | "transB">,
+  matrix: Matrix,
+): readonly ["m" | "n" | "k", "m" | "n" | "k"] {
+  if (matrix === "A") return transA === "N" ? ["m", "k"] : ["k", "m"];
+  if (matrix === "B") return transB === "N" ? ["k", "n"] : ["n", "k"];
+  return ["m", "n"];
+}
+
+const leadingField = { A: "lda", B: "ldb", C: "ldc" } as const;
+
+/** An expression for the bytes from the start of a matrix's binding to its last element. */
+export function bytesOf(signature: Signature, matrix: Matrix): string {
+  const { blockSize, type, typeC } = signature;
+  if (matrix === "A" && blockSize) return `m * ceil(k / ${blockSize}) * ${blockSize / 2}`;
+  const [rows, columns] = storedAxes(signature, matrix);
+  const last = `(batch - 1) * stride${matrix} + (${columns} - 1) * ${leadingField[matrix]} + ${rows}`;
+  const bytes = storageBytes[storageOf(matrix === "C" ? typeC : type)];
+  return `(${bytes} * (${offsetTerm(signature, matrix)}${last}) if ${rows} * ${columns} * batch else 0)`;
+}
+
+/** The fields that must be multiples of 4 for no vector to straddle a column's end. */
+function alignedFields(
+  layout: Pick<Signature, "transA" | "transB">,
+  matrix: Matrix,
+): readonly ["m" | "n" | "k", "lda" | "ldb" | "ldc", `stride${Matrix}`] {
+  return [storedAxes(layout, matrix)[0], leadingField[matrix], `stride${matrix}`];
+}
+
+/** The fastest signature that serves the problem. */
+export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature {
+  const aligned = matrices
+    .filter((matrix) => matrix !== "A" || problem.typeA !== "q4")
+    .filter((matrix) => alignedFields(problem, matrix).every((field) => problem[field] % 4 === 0));
+  return {
+    ...compiledFields(problem),
+    aligned: aligned.join("") || "none",
+    ...(problem.type === "f16" && device.features.includes("shader-f16") && { shaderF16: true }),
+    ...windowsFor(problem, device, 1),
+  };
+}
+
+/**
+ * A signature that needs no alignment and no feature. Under default limits a buffer is at most two
+ * windows long, so it then serves every size.
+ */
+export function widestSignatureOf(problem: GemmProblem, device: DeviceInfo): Signature {
+  const fields = { ...compiledFields(problem), aligned: "none" };
+  const widest = { ...fields, ...windowsFor(problem, device, 2) };
+  if (bindingCount(widest) <= device.limits.bindings) return widest;
+  return { ...fields, ...windowsFor(problem, device, 1) };
+}
+
+function compiledFields(problem: GemmProblem): Omit<Signature, "aligned"> {
+  const { type, typeA, typeC, transA, transB, bias, activation, blockSize, zeroPoints } = problem;
+  const fields = { type, typeC, transA, transB, bias, activation };
+  return typeA === "q4" ? { ...fields, blockSize, zeroPoints } : fields;
+}
+
+function windowsFor(problem: GemmProblem, device: DeviceInfo, least: number): Partial<Signature> {
+  const capacity = Math.floor(device.limits.bindingBytes / 256) * 256;
+  const windows = gemmOperands(problem)
+    .filter(({ name }) => ["a", "b", "c"].includes(name))
+    .map(({ name, type, length }) => {
+      const needed = Math.ceil((length * storageBytes[type]) / capacity);
+      return [`windows${name.toUpperCase()}`, Math.max(least, needed)] as const;
+    });
+  return Object.fromEntries(windows.filter(([, count]) => count > 1));
+}
+
+export function matchesSignature(signature: Signature): Predicate {
+  const aligned = matrices.filter((matrix) => signature.aligned.includes(matrix));
+  return and(
+    ...problemFields.map((field) => equal(field, signature[field])),
+    matchesWeights(signature),
+    ...aligned
+      .flatMap((matrix) => alignedFields(signature, matrix))
+      .map((field) => multipleOf(field, 4)),
+    ...(signature.offsets ? aligned : []).map((matrix) => multipleOf(`offset${matrix}`, 4)),
+    ...matrices.map((matrix) => fitsWindows(signature, matrix)),
+    signature.bias ? satisfies("4 * m <= device.limits.bindingBytes") : always,
+    signature.shaderF16 ? includes("device.features", "shader-f16") : always,
+    inRange("device.limits.bindings", { min: bindingCount(signature) }),
+  );
+}
+
+function matchesWeights({ type, blockSize, zeroPoints = false }: Signature): Predicate {
+  if (!blockSize) return equal("typeA", type);
+  return and(
+    equal("typeA", "q4"),
+    equal("blockSize", blockSize),
+    equal("zeroPoints", zeroPoints),
+    inRange("batch", { max: 2 }),
+    satisfies(`4 * m * ceil(k / ${blockSize}) <= device.limits.bindingBytes`),
+  );
+}
+
+function fitsWindows(signature: Signature, matrix: Matrix): Predicate {
+  // Indices are 32 bits wide, and the narrowest element has 2 bytes.
+  const capacity = `min(${windowsOf(signature, matrix)} * ${windowBytes}, ${2 ** 33})`;
+  return satisfies(`${bytesOf(signature, matrix)} <= ${capacity}`);
+}

@@ -1,0 +1,139 @@
+/**
+ * The kernel for products with few columns, which memory bounds. A is read once, straight into
+ * registers. A group is lanesM × lanesK threads; each sums four rows over its share of k, and the
+ * shares are added at the end.
+ */
+import { always, and, inRange } from "@kernelpick/predicates";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import { defineVariant } from "../../../define-variant.js";
+import type { Variant } from "../../../family.js";
+import type { KernelCode } from "../../../kernel.js";
+import { code, times } from "../../../source-text.js";
+import { fixed, sizesCovering } from "../space-pieces.js";
+import { blockProduct } from "./block-product.js";
+import { estimateThin } from "./estimates.js";
+import { plus } from "./plus.js";
+import { readerOfA } from "./quantised-reader.js";
+import { denseReader } from "./readers.js";
+import { type Schedule, scheduledKernel } from "./schedule.js";
+import { matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { fitsGroup, splitChoices } from "./spaces.js";
+
+export type Lanes = {
+  readonly lanesM: number;
+  readonly lanesK: number;
+  readonly columns: number;
+  /** How far along k a thread goes with the loads that it keeps in flight. */
+  readonly threadK: number;
+  /** How many neighbouring threads add their sums by shuffles. With 1, subgroups are not used. */
+  readonly subgroup: number;
+  readonly groupsPerUnit: number;
+};
+
+/** Past this many columns, reading A again for each few of them never pays. */
+const mostColumns = 64;
+/** How many sums a thread adds between two barriers. */
+const foldRadix = 8;
+
+export const thin: Variant<GemmProblem> = defineVariant<GemmProblem, Signature & Lanes>({
+  name: "wgslThin",
+  language: "wgsl",
+  space(problem, device) {
+    if (problem.n > mostColumns) return undefined;
+    const signature = signatureOf(problem, device);
+    const depths = signature.blockSize ? [8, 16, 32, 64] : [4, 8, 16];
+    // A software driver takes many seconds to compile a large kernel, and gains nothing from it.
+    return {
+      parameters: {
+        ...fixed(signature),
+        lanesM: sizesCovering(problem.m / 4, [1, 2, 4, 8, 16, 32]),
+        lanesK: sizesCovering(problem.k / 4, [4, 8, 16, 32, 64, 128, 256]),
+        columns: sizesCovering(problem.n, device.software ? [1, 2, 4] : [1, 2, 4, 8]).slice(-2),
+        threadK: device.software ? depths.slice(0, 1) : depths,
+        subgroup: [...new Set([1, Math.max(1, device.subgroupMin)])],
+        groupsPerUnit: splitChoices(signature, problem, device, 32 * problem.n),
+      },
+      constraints: [
+        "min(32, m) <= lanesM * lanesK <= min(512, device.limits.threadsPerGroup)",
+        "subgroup <= lanesM * lanesK",
+        "16 * columns * lanesM * lanesK <= device.limits.sharedBytesPerGroup",
+        "columns * threadK <= 64",
+      ],
+      constants: { device, m: problem.m },
+    };
+  },
+  predicate({ subgroup, ...parameters }) {
+    const threads = parameters.lanesM * parameters.lanesK;
+    return and(
+      matchesSignature(parameters),
+      fitsGroup(threads, 16 * parameters.columns * threads),
+      subgroup > 1 ? inRange("device.subgroupMin", { min: subgroup }) : always,
+    );
+  },
+  emit,
+  estimateMicros: (parameters, problem, device) =>
+    estimateThin({ ...parameters, ...scheduleOf(parameters) }, problem, device),
+});
+
+function scheduleOf({ lanesM, lanesK, columns, threadK, groupsPerUnit }: Lanes): Schedule {
+  return { tileM: 4 * lanesM, tileN: columns, tileK: lanesK * threadK, groupsPerUnit };
+}
+
+function emit(parameters: Signature & Lanes): KernelCode {
+  const { lanesM, lanesK, columns, threadK, subgroup, blockSize = 0 } = parameters;
+  const threads = lanesM * lanesK;
+  const a = readerOfA(parameters, Math.min(threadK, blockSize, 32) / 8);
+  const b = denseReader(parameters, "B", "depth");
+  const sums = times(columns, (column) => `sum${column}`);
+  const depths = times(threadK / a.length, (turn) => turn * lanesK * a.length);
+
+  // Neighbouring threads follow the axis along which A is contiguous.
+  const [laneM, laneK, laneStride] =
+    a.direction === "outer"
+      ? [`thread % ${lanesM}`, `thread / ${lanesM}`, lanesM]
+      : [`thread / ${lanesK}`, `thread % ${lanesK}`, 1];
+  const shuffled = Math.min(lanesK, Math.max(1, subgroup / laneStride));
+  const body = code`
+    let row = tile.row + ${laneM} * 4;
+    let column = tile.column;
+    let laneK = ${laneK};
+
+    ${sums.map((sum) => `var ${sum} = vec4f();`)}
+    for (var depth = tile.start + laneK * ${a.length}; depth < tile.end; depth += ${lanesK * threadK}) {
+      ${blockProduct(a, b, sums, depths)}
+    }
+
+    ${times(Math.log2(shuffled), (bit) => sums.map((sum) => `${sum} += subgroupShuffleXor(${sum}, ${laneStride << bit});`))}
+    ${foldLanes(sums, { from: lanesK, to: shuffled, laneStride })}
+    if (laneK == 0) {
+      ${sums.map((sum, index) => `deliver(tile.split, row, ${plus("column", index)}, ${sum});`)}
+    }`;
+  const shares = `var<workgroup> shares: array<array<vec4f, ${threads}>, ${columns}>;`;
+  const pieces = [a, b, { bindings: [], source: shuffled < lanesK ? shares : "" }];
+  const program = { threads, pieces, body, subgroups: shuffled > 1 };
+  return scheduledKernel({ ...parameters, ...scheduleOf(parameters) }, program);
+}
+
+/** Adds the sums of the first `from` lanes of k into the first `to`, through workgroup memory. */
+function foldLanes(
+  sums: readonly string[],
+  { from, to, laneStride }: { from: number; to: number; laneStride: number },
+): string {
+  if (from === to) return "";
+  const left = Math.max(to, from / foldRadix);
+  const others = (column: number): string[] =>
+    times(
+      from / left - 1,
+      (other) => `shares[${column}][thread + ${(other + 1) * left * laneStride}]`,
+    );
+  // Lanes that go on never publish, so no place is written while it may still be read.
+  return code`
+    if (laneK >= ${left} && laneK < ${from}) {
+      ${sums.map((sum, column) => `shares[${column}][thread] = ${sum};`)}
+    }
+    workgroupBarrier();
+    if (laneK < ${left}) {
+      ${sums.map((sum, column) => `${sum} += ${others(column).join(" + ")};`)}
+    }
+    ${foldLanes(sums, { from: left, to, laneStride })}`;
+}

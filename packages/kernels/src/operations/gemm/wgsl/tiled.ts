@@ -1,0 +1,140 @@
+/**
+ * The kernel for products that arithmetic bounds. A group stages tiles of A and B in workgroup
+ * memory, and each thread keeps threadM × threadN sums in registers.
+ */
+import { and } from "@kernelpick/predicates";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import { defineVariant } from "../../../define-variant.js";
+import type { Variant } from "../../../family.js";
+import type { KernelCode } from "../../../kernel.js";
+import { code, times } from "../../../source-text.js";
+import { fixed, sizesCovering } from "../space-pieces.js";
+import { estimateTiled } from "./estimates.js";
+import { plus } from "./plus.js";
+import { readerOfA } from "./quantised-reader.js";
+import { contiguousDirection, denseReader } from "./readers.js";
+import { type Schedule, scheduledKernel } from "./schedule.js";
+import { sharedTile, tileLength } from "./shared-tile.js";
+import { matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { fitsGroup, splitChoices } from "./spaces.js";
+
+export type Tiling = Pick<Schedule, keyof Schedule> & {
+  readonly threadM: number;
+  readonly threadN: number;
+  /** With two copies of each tile, a step of k needs one barrier instead of two. */
+  readonly stages: number;
+};
+
+export const tiled: Variant<GemmProblem> = defineVariant<GemmProblem, Signature & Tiling>({
+  name: "wgslTiled",
+  language: "wgsl",
+  space(problem, device) {
+    const signature = signatureOf(problem, device);
+    return {
+      parameters: {
+        ...fixed(signature),
+        tileM: sizesCovering(problem.m, [16, 32, 64, 128, 256]),
+        tileN: sizesCovering(problem.n, [16, 32, 64, 128]),
+        // A software driver takes many seconds to compile a large kernel, and gains nothing from it.
+        ...(device.software
+          ? { tileK: [8], threadM: [4, 8], threadN: [4] }
+          : { tileK: [8, 16, 32], threadM: [4, 8, 16], threadN: [4, 8] }),
+        stages: [1, 2],
+        groupsPerUnit: splitChoices(signature, problem, device, 128 * 128),
+      },
+      constraints: [
+        "32 <= tileM * tileN / (threadM * threadN) <= 256",
+        // The tiles on their way through registers must leave room for the sums.
+        "(tileM + tileN) * tileK * threadM * threadN <= 64 * tileM * tileN",
+        "threadM <= 2 * threadN",
+        "stages * (4 * tileK * (tileM + tileN) + 256) <= device.limits.sharedBytesPerGroup",
+      ],
+      constants: { device },
+    };
+  },
+  predicate: (parameters) =>
+    and(matchesSignature(parameters), fitsGroup(threadsOf(parameters), sharedBytesOf(parameters))),
+  emit,
+  estimateMicros: (parameters, problem, device) =>
+    estimateTiled(parameters, sharedBytesOf(parameters), problem, device),
+});
+
+function threadsOf({ tileM, tileN, threadM, threadN }: Tiling): number {
+  return (tileM / threadM) * (tileN / threadN);
+}
+
+function sharedBytesOf(parameters: Signature & Tiling): number {
+  const { tileM, tileN, tileK: depth, stages, blockSize } = parameters;
+  const [directionA, directionB] = [
+    contiguousDirection(parameters, "A"),
+    contiguousDirection(parameters, "B"),
+  ];
+  const a = tileLength({
+    width: tileM,
+    depth,
+    direction: directionA,
+    runLength: blockSize ? 8 : 4,
+  });
+  const b = tileLength({ width: tileN, depth, direction: directionB, runLength: 4 });
+  return 16 * stages * (a + b);
+}
+
+function emit(parameters: Signature & Tiling): KernelCode {
+  const { tileM, tileN, tileK, threadM, threadN, stages } = parameters;
+  const threads = threadsOf(parameters);
+  const [lanesM, lanesN] = [tileM / threadM, tileN / threadN];
+  const [quadsM, quadsN] = [threadM / 4, threadN / 4];
+  const [readerA, readerB] = [readerOfA(parameters), denseReader(parameters, "B")];
+  const a = sharedTile(readerA, { width: tileM, depth: tileK, threads, stages });
+  const b = sharedTile(readerB, { width: tileN, depth: tileK, threads, stages });
+
+  // A thread's quads lie a group's width apart, so that neighbours read neighbouring vectors.
+  const sums = times(threadN, (column) =>
+    times(quadsM, (quad) => ({
+      name: `sum${quad}_${column}`,
+      product: `a${quad} * b${column >> 2}.${"xyzw"[column % 4]}`,
+      row: 4 * lanesM * quad,
+      column: 4 * lanesN * (column >> 2) + (column % 4),
+    })),
+  ).flat();
+  const factors = [...times(quadsM, (quad) => `a${quad}`), ...times(quadsN, (quad) => `b${quad}`)];
+  const loads = [
+    ...times(quadsM, (quad) => a.at(quad * lanesM)),
+    ...times(quadsN, (quad) => b.at(quad * lanesN)),
+  ];
+
+  const source = code`
+    ${a.declarations}
+    ${b.declarations}
+
+    fn fetchTiles(tile: Tile, thread: u32, depth: u32) {
+      ${a.fetch}
+      ${b.fetch}
+    }`;
+  const body = code`
+    // Each 2 × 2 block of threads shares its loads, which workgroup memory serves as one.
+    let laneM = thread / 2 % ${lanesM};
+    let laneN = (thread % 2 + thread / ${2 * lanesM} * 2) % ${lanesN};
+
+    ${sums.map(({ name }) => `var ${name} = vec4f();`)}
+
+    fetchTiles(tile, thread, tile.start);
+    for (var depth = tile.start; depth < tile.end; depth += ${tileK}) {
+      ${stages > 1 && `let stage = depth / ${tileK} % 2;`}
+      ${a.stash}
+      ${b.stash}
+      workgroupBarrier();
+      fetchTiles(tile, thread, depth + ${tileK});
+      for (var step = 0u; step < ${tileK}; step++) {
+        ${factors.map((name, index) => `let ${name} = ${loads[index]};`)}
+        ${sums.map(({ name, product }) => `${name} += ${product};`)}
+      }
+      ${stages === 1 && "workgroupBarrier();"}
+    }
+
+    let row = tile.row + 4 * laneM;
+    let column = tile.column + 4 * laneN;
+    ${sums.map(({ name, row, column }) => `deliver(tile.split, ${plus("row", row)}, ${plus("column", column)}, ${name});`)}`;
+  const pieces = [readerA, readerB, { bindings: [], source }];
+  return scheduledKernel(parameters, { threads, pieces, body });
+}
