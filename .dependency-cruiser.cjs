@@ -2,7 +2,8 @@
 const core = ["predicates", "problem-key"];
 const mayImport = {
   report: ["selector", "kernel-cache-nearest", "problem-key"],
-  workloads: ["shape-inference", "problem-key"],
+  workloads: ["lowering", "shape-inference", "problem-key"],
+  lowering: ["shape-inference", "problem-key"],
   runtime: ["selector", "kernels", "gpu-backend", ...core],
   autotune: [
     "selector",

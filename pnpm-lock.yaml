@@ -359,6 +359,15 @@ importers:
         specifier: 3.9.3
         version: 3.9.3
 
+  packages/lowering:
+    dependencies:
+      '@kernelpick/problem-key':
+        specifier: workspace:^
+        version: link:../problem-key
+      '@kernelpick/shape-inference':
+        specifier: workspace:^
+        version: link:../shape-inference
+
   packages/predicates:
     dependencies:
       jsep:

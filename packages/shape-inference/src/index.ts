@@ -25,5 +25,5 @@ export type { InferredNode } from "./infer/inferred-node.js";
 export type { NodeContext } from "./infer/node-context.js";
 export { bindSymbols, modelSymbols } from "./infer/symbols.js";
 export type { Rule, RuleBase, Rules, ShapeRule, WholeRule } from "./rule.js";
-export type { Pattern, Sequence, Shape, Tensor, Values } from "./tensor.js";
+export type { Pattern, Sequence, Shape, StoredData, Tensor, Values } from "./tensor.js";
 export type { FourierWork, Operand, ProductWork, SelectionWork, Work } from "./work.js";

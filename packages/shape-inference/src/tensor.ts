@@ -21,7 +21,14 @@ export interface Tensor {
   readonly sequence?: Sequence;
   /** Why values that the model holds could not be read. */
   readonly unread?: string;
+  /** Where a constant's elements are, if the model was read with `keepData`. */
+  readonly data?: StoredData;
 }
+
+/** A constant's elements, packed in row-major order and little-endian: in memory, or in a file. */
+export type StoredData =
+  | { readonly bytes: Uint8Array }
+  | { readonly file: string; readonly offset: number; readonly length: number };
 
 /** What is known of a sequence of tensors. */
 export interface Sequence {

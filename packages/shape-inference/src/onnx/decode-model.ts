@@ -11,6 +11,8 @@ import { Message } from "./message.js";
 export interface DecodeOptions {
   /** Fetches small constants that are stored outside the model. Weights are never asked for. */
   readonly readExternal?: ExternalReader;
+  /** Gives every constant its `data`, which is a view of the model's bytes where it can be. */
+  readonly keepData?: boolean;
 }
 
 interface Context extends DecodeOptions {
@@ -18,7 +20,8 @@ interface Context extends DecodeOptions {
 }
 
 /**
- * Reads an ONNX file's bytes as a plain model. The result keeps no reference to them.
+ * Reads an ONNX file's bytes as a plain model. Without `keepData`, the result keeps no reference
+ * to them.
  *
  * @throws `ModelError` if the bytes are not a whole model.
  */
@@ -64,7 +67,7 @@ function decodeGraph(message: Message, context: Context): Graph {
     nodes: message.messages(graph.nodes, (node) => decodeNode(node, context)),
     outputs: outputs.map((output) => output.name),
     constants: new Map([
-      ...message.messages(graph.initializers, (data) => decodeTensor(data, context.readExternal)),
+      ...message.messages(graph.initializers, (data) => decodeTensor(data, context)),
       ...message.messages(graph.sparse, decodeSparseTensor),
     ]),
     declared: [
@@ -123,7 +126,7 @@ function decodeAttribute(message: Message, owner: string, context: Context): Att
   const reference = message.string(attribute.reference);
   if (reference) return { reference };
   const tensor = message.message(attribute.tensor);
-  if (tensor) return { tensor: decodeTensor(tensor, context.readExternal, owner)[1] };
+  if (tensor) return { tensor: decodeTensor(tensor, context, owner)[1] };
   const sparse = message.message(attribute.sparse);
   if (sparse) return { tensor: decodeSparseTensor(sparse)[1] };
   const graph = message.message(attribute.graph);

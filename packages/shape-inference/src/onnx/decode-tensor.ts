@@ -5,14 +5,13 @@ import type { Tensor } from "../tensor.js";
 import { elementCount, isFollowed } from "../values.js";
 import { fields } from "./fields.js";
 import type { Message } from "./message.js";
+import { externalPlace, isExternal, isPossibleOffset, storedData } from "./stored-data.js";
 
 /**
  * Gives `length` bytes from `offset` in a file that the model names, or the reason that it cannot.
  * The name comes from the model, so it must not be trusted.
  */
 export type ExternalReader = (file: string, offset: number, length: number) => Uint8Array | string;
-
-const storedExternally = 1;
 
 function fromHalf(bits: number): number {
   const [sign, exponent, fraction] = [bits & 0x8000 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
@@ -57,18 +56,10 @@ function externalBytes(
   length: number,
   readExternal: ExternalReader | undefined,
 ): Uint8Array | string {
-  const entries = new Map(
-    message.messages(fields.tensor.external, (entry) => [
-      entry.string(fields.entry.key),
-      entry.string(fields.entry.value),
-    ]),
-  );
-  const file = entries.get("location") ?? "";
-  const offset = Number(entries.get("offset") ?? 0);
-  const found =
-    Number.isSafeInteger(offset) && offset >= 0
-      ? (readExternal?.(file, offset, length) ?? "which was not supplied")
-      : "at an impossible offset";
+  const { file, offset } = externalPlace(message);
+  const found = isPossibleOffset(offset)
+    ? (readExternal?.(file, offset, length) ?? "which was not supplied")
+    : "at an impossible offset";
   return typeof found === "string" ? `stored in "${file}", ${found}` : found;
 }
 
@@ -83,29 +74,31 @@ function checkedShape(name: string, shape: number[]): number[] {
 /** A constant's type and shape, and its values if it is small. `owner` names an unnamed one. */
 export function decodeTensor(
   message: Message,
-  readExternal: ExternalReader | undefined,
+  options: { readonly readExternal?: ExternalReader; readonly keepData?: boolean },
   owner = "",
 ): [name: string, tensor: Tensor] {
   const name = message.string(fields.tensor.name) || owner;
   const dtype = dataTypeOf(message.integer(fields.tensor.dataType));
   const shape = checkedShape(name, message.integers(fields.tensor.dimensions));
+  const data = options.keepData && dtype && storedData(message, dtype, elementCount(shape));
+  const tensor = { dtype, shape, ...(data && { data }) };
   const readRaw = dtype && rawReaders[dtype];
-  if (!readRaw || !isFollowed(dtype, shape)) return [name, { dtype, shape }];
+  if (!readRaw || !isFollowed(dtype, shape)) return [name, tensor];
 
   const count = elementCount(shape);
   const width = (elementBits[dtype] ?? 0) / 8;
   const raw =
-    message.integer(fields.tensor.location) === storedExternally && count > 0
-      ? externalBytes(message, count * width, readExternal)
+    isExternal(message) && count > 0
+      ? externalBytes(message, count * width, options.readExternal)
       : message.bytes(fields.tensor.raw);
-  if (typeof raw === "string") return [name, { dtype, shape, unread: `"${name}", ${raw}` }];
+  if (typeof raw === "string") return [name, { ...tensor, unread: `"${name}", ${raw}` }];
   let values = typedValues(message, dtype);
   if (raw?.length === count * width) {
     const view = new DataView(raw.buffer, raw.byteOffset, raw.length);
     values = Array.from({ length: count }, (_, index) => readRaw(view, index * width));
   }
-  if (values.length === count) return [name, { dtype, shape, values }];
-  return [name, { dtype, shape, unread: `"${name}", whose data does not fit its shape` }];
+  if (values.length === count) return [name, { ...tensor, values }];
+  return [name, { ...tensor, unread: `"${name}", whose data does not fit its shape` }];
 }
 
 /** A sparse constant, as the dense tensor that it stands for. */

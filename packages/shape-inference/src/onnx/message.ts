@@ -107,6 +107,20 @@ export class Message {
     return this.#numbers(number, wire.varint, () => this.#varint(signed));
   }
 
+  /** Integers of 64 bits as pairs of words, the low one first, so that none is rounded. */
+  words(number: number): number[] {
+    const words: number[] = [];
+    this.#numbers(number, wire.varint, (reader) => {
+      const start = reader.pos;
+      this.#varint();
+      const value = reader.buf
+        .subarray(start, reader.pos)
+        .reduceRight((high, byte) => (high << 7n) | BigInt(byte & 127), 0n);
+      return words.push(Number(value & 0xffffffffn), Number(value >> 32n));
+    });
+    return words;
+  }
+
   floats(number: number): number[] {
     return this.#numbers(number, wire.fixed32, (reader) => reader.readFloat());
   }
@@ -139,6 +153,12 @@ export class Message {
   /** A view, not a copy. */
   bytes(number: number): Uint8Array | undefined {
     return this.#all(number, (reader) => reader.readBytes()).at(-1);
+  }
+
+  /** A view of a list of numbers, if it is written in one piece. */
+  packed(number: number): Uint8Array | undefined {
+    const [first, second] = this.#fields[number] ?? [];
+    return first?.type === wire.bytes && !second ? this.bytes(number) : undefined;
   }
 
   /** A message that is written in several pieces is their union. */
