@@ -1,6 +1,6 @@
 import type { ElementType } from "./problem.js";
 
-const elementTypes: Record<ElementType, { bytes: number; aliases: readonly string[] }> = {
+const traits: Record<ElementType, { bytes: number; aliases: readonly string[] }> = {
   f16: { bytes: 2, aliases: ["fp16", "float16", "half"] },
   bf16: { bytes: 2, aliases: ["bfloat16"] },
   tf32: { bytes: 4, aliases: [] },
@@ -18,16 +18,18 @@ const elementTypes: Record<ElementType, { bytes: number; aliases: readonly strin
   q8: { bytes: 1, aliases: [] },
 };
 
-/** Every spelling of every type, in lower case, the canonical one first. */
-export const typeSpellings: ReadonlyMap<string, ElementType> = new Map(
-  (Object.keys(elementTypes) as ElementType[]).flatMap((type) =>
-    [type, ...elementTypes[type].aliases].map((spelling) => [spelling, type] as const),
-  ),
-);
+/** Every element type. */
+export const elementTypes = Object.keys(traits) as readonly ElementType[];
+
+/** The type that a word such as `f16` or `Half` stands for. */
+export function typeNamed(word: string): ElementType | undefined {
+  const spelling = word.toLowerCase();
+  return elementTypes.find((type) => type === spelling || traits[type].aliases.includes(spelling));
+}
 
 /** The bytes that one element takes; a half for `q4`, whose scales are not counted. */
 export function elementBytes(type: ElementType): number {
-  return elementTypes[type].bytes;
+  return traits[type].bytes;
 }
 
 export function isComplex(type: ElementType): boolean {

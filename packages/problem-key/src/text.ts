@@ -1,6 +1,4 @@
-import { essentialsOf } from "./essentials.js";
-import { makeProblem } from "./make-problem.js";
-import type { Problem } from "./problem.js";
+import type { Fields } from "./problem.js";
 import { ProblemError, quoted } from "./problem-error.js";
 
 /** Splits `name=value,name=value` into its fields, leaving the values as text. */
@@ -20,23 +18,18 @@ export function parseFields(text: string): Record<string, string> {
   return Object.fromEntries(fields);
 }
 
-/** Reads a problem such as `gemm:m=1024,n=64,k=512,type=f16`. */
-export function parseProblem(text: string): Problem {
+/** Splits a problem's text into its operation and its fields. */
+export function splitProblem(text: string): [op: string, fields: Record<string, string>] {
   const colon = text.indexOf(":");
   if (colon < 0) {
     throw new ProblemError(`expected a problem such as gemm:m=64,n=64,k=64, not ${quoted(text)}`);
   }
-  return makeProblem(text.slice(0, colon).trim(), parseFields(text.slice(colon + 1)));
+  return [text.slice(0, colon).trim(), parseFields(text.slice(colon + 1))];
 }
 
-/** A problem's key: its one text form, with the fields in a fixed order and no defaults. */
-export function formatProblem(problem: Problem): string {
-  const { op } = problem;
-  const essentials = essentialsOf(problem);
-  const fields = essentials ?? problem;
+/** Writes an operation and some fields as a problem's text. */
+export function joinProblem(op: string, fields: Fields): string {
   const items: string[] = [];
-  for (const name of essentials ? Object.keys(fields) : Object.keys(fields).sort()) {
-    if (name !== "op" && fields[name] !== undefined) items.push(`${name}=${fields[name]}`);
-  }
+  for (const name in fields) items.push(`${name}=${fields[name]}`);
   return `${op}:${items.join(",")}`;
 }

@@ -1,5 +1,3 @@
-import type { GemmProblem } from "./problem.js";
-
 /** The stored size of a batch of column-major matrices. */
 export interface MatrixShape {
   readonly rows: number;
@@ -14,7 +12,8 @@ export interface MatrixLayout extends MatrixShape {
 }
 
 export type OperandName = "A" | "B" | "C";
-type GemmShape = Pick<GemmProblem, "m" | "n" | "k" | "batch" | "transA" | "transB">;
+type GemmShape = Record<"m" | "n" | "k" | "batch", number> & Record<"transA" | "transB", string>;
+type GemmLayout = GemmShape & Record<`ld${Lowercase<OperandName>}` | `stride${OperandName}`, number>;
 
 export const leadingField = { A: "lda", B: "ldb", C: "ldc" } as const;
 export const strideField = { A: "strideA", B: "strideB", C: "strideC" } as const;
@@ -29,7 +28,7 @@ export function shapeOf(
   return transB === "N" ? { rows: k, columns: n, batch } : { rows: n, columns: k, batch };
 }
 
-export function layoutOf(problem: GemmProblem, of: OperandName): MatrixLayout {
+export function layoutOf(problem: GemmLayout, of: OperandName): MatrixLayout {
   const { rows, columns, batch } = shapeOf(problem, of);
   return {
     rows,
@@ -41,7 +40,7 @@ export function layoutOf(problem: GemmProblem, of: OperandName): MatrixLayout {
 }
 
 /** BLAS asks for a leading dimension of at least 1, even of an empty matrix. */
-export function tightLeading({ rows }: MatrixShape): number {
+function tightLeading({ rows }: MatrixShape): number {
   return Math.max(1, rows);
 }
 

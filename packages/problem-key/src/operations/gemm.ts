@@ -1,0 +1,214 @@
+import { isBlockQuantised, isComplex, typeNamed } from "../element-type.js";
+import type { Field } from "../field.js";
+import type { ElementType, Fields, Problem } from "../problem.js";
+import { ProblemError } from "../problem-error.js";
+import { type Draft, defineSchema, type Schema } from "../schema.js";
+import {
+  extent,
+  isInterleaved,
+  isStacked,
+  layoutOf,
+  leadingField,
+  type OperandName,
+  resize,
+  shapeOf,
+  strideField,
+} from "./gemm-layout.js";
+
+/** Whether an operand is used as stored, transposed, or conjugated and transposed. */
+export type Transpose = "N" | "T" | "C";
+
+/**
+ * C = activation(alpha · op(A) · op(B) + beta · C + bias), column-major as in BLAS: C is m × n.
+ * Leading dimensions and strides count elements.
+ */
+export type GemmProblem = {
+  readonly op: "gemm";
+  readonly m: number;
+  readonly n: number;
+  readonly k: number;
+  readonly batch: number;
+  /** The type of B, and the default for A and C. */
+  readonly type: ElementType;
+  /** `q4` and `q8` are block-quantised weights, packed as ONNX's MatMulNBits packs them. */
+  readonly typeA: ElementType;
+  readonly typeC: ElementType;
+  readonly transA: Transpose;
+  readonly transB: Transpose;
+  readonly lda: number;
+  readonly ldb: number;
+  readonly ldc: number;
+  readonly strideA: number;
+  readonly strideB: number;
+  readonly strideC: number;
+  readonly alpha: number;
+  readonly beta: number;
+  /** Whether a vector of m elements, of C's type, is added to every column. */
+  readonly bias: boolean;
+  readonly activation: "none" | "relu" | "gelu";
+  /** How many quantised weights share a scale; 0 unless A is block-quantised. */
+  readonly blockSize: number;
+  /** Whether each block of quantised weights has a zero point of its own. */
+  readonly zeroPoints: boolean;
+};
+
+const operandNames = ["A", "B", "C"] as const;
+const type = { role: "type", default: "f32" } as const;
+const transpose: Field = {
+  role: "flag",
+  values: ["N", "T", "C"],
+  aliases: { false: "N", no: "N", 0: "N", true: "T", yes: "T", 1: "T" },
+  default: "N",
+};
+
+/** The schema of matrix products. */
+export const gemmSchema: Schema<GemmProblem> = defineSchema<GemmProblem>({
+  op: "gemm",
+  fields: {
+    m: { role: "parallel" },
+    n: { role: "parallel" },
+    k: { role: "reduced" },
+    batch: { role: "parallel", outer: true, default: 1 },
+    type,
+    typeA: { role: "type", derived: "type" },
+    typeC: { role: "type", derived: "type" },
+    transA: transpose,
+    transB: transpose,
+    lda: { role: "stride", derived: ["max", 1, ["if", "transA", "N", "m", "k"]] },
+    ldb: { role: "stride", derived: ["max", 1, ["if", "transB", "N", "k", "n"]] },
+    ldc: { role: "stride", derived: ["max", 1, "m"] },
+    strideA: { role: "stride", outer: true, derived: ["*", "lda", ["if", "transA", "N", "k", "m"]] },
+    strideB: { role: "stride", outer: true, derived: ["*", "ldb", ["if", "transB", "N", "n", "k"]] },
+    strideC: { role: "stride", outer: true, derived: ["*", "ldc", "n"] },
+    alpha: { role: "scalar", default: 1 },
+    beta: { role: "scalar", default: 0 },
+    bias: { role: "flag", default: false },
+    activation: { role: "flag", values: ["none", "relu", "gelu"], default: "none" },
+    blockSize: { role: "setting", default: 0 },
+    zeroPoints: { role: "flag", default: false },
+  },
+  keyOrder: ["m", "n", "k", "type", "typeA", "typeB", "typeC", "transA", "transB", "batch", "order"],
+  inputs: {
+    typeB: type,
+    order: { role: "flag", values: ["column", "row"], aliases: { col: "column" } },
+  },
+  normalise,
+  check({ typeA, blockSize, zeroPoints }) {
+    if (isBlockQuantised(typeA)) {
+      const fits = blockSize >= 16 && Number.isInteger(Math.log2(blockSize));
+      return !fits && `blockSize must be a power of two of at least 16, not ${blockSize}`;
+    }
+    const isSet = blockSize !== 0 || zeroPoints;
+    return isSet && `blockSize and zeroPoints need q4 or q8 weights, not ${typeA}`;
+  },
+  change,
+  flops: ({ m, n, k, batch, type }) => (isComplex(type) ? 8 : 2) * m * n * k * batch,
+});
+
+/**
+ * A GEMM in its canonical form. Only `m`, `n` and `k` are required. With `order: "row"` the fields
+ * describe row-major matrices, and the result is the column-major problem on the same memory.
+ */
+export function gemm(fields: Fields): GemmProblem {
+  return gemmSchema.make(fields);
+}
+
+/** Whether the problem is a GEMM. */
+export function isGemm(problem: Problem): problem is GemmProblem {
+  return problem.op === "gemm";
+}
+
+/** A row-major C is a column-major Cᵀ = op(B)ᵀ · op(A)ᵀ, so these fields change places. */
+const mirrored = [
+  ["m", "n"],
+  ["typeA", "typeB"],
+  ["transA", "transB"],
+  ["lda", "ldb"],
+  ["strideA", "strideB"],
+] as const;
+
+function normalise(given: Draft, withDefaults: (given: Fields) => GemmProblem): GemmProblem {
+  const isRowMajor = given.order === "row";
+  if (isRowMajor) for (const [a, b] of mirrored) [given[a], given[b]] = [given[b], given[a]];
+  // Messages speak of the operands as the caller does.
+  const called = isRowMajor ? ({ A: "B", B: "A", C: "C" } as const) : undefined;
+  settleTypes(given, called?.A ?? "A");
+  // A distance that is never stepped over is made tight: callers record anything there.
+  const stated = withDefaults(given);
+  for (const name of operandNames) {
+    const { rows, columns, batch } = shapeOf(stated, name);
+    if (columns <= 1 || rows === 0) given[leadingField[name]] = undefined;
+    if (batch <= 1) given[strideField[name]] = undefined;
+  }
+  const problem = withDefaults(given);
+  for (const name of operandNames) checkLayout(problem, name, called?.[name] ?? name);
+  return problem;
+}
+
+/** Gives each operand its type, and what follows from that. `weights` is the caller's name for A. */
+function settleTypes(given: Draft, weights: OperandName): void {
+  const [a, b, c] = [given.typeA, given.typeB, given.typeC].map(
+    (own) => own ?? given.type ?? type.default,
+  ) as [ElementType, ElementType, ElementType];
+  const misplaced = [b, c].find(isBlockQuantised);
+  if (misplaced) {
+    throw new ProblemError(
+      `only the weights can be ${misplaced}: write typeA=${misplaced}, or typeB=${misplaced} with order=row`,
+    );
+  }
+  given.type = b;
+  // TF32 is stored as f32, so beside it the two names mean the same.
+  given.typeA = b === "tf32" && a === "f32" ? b : a;
+  given.typeC = b === "tf32" && c === "f32" ? b : c;
+  if (given.transA === "C" && !isComplex(a)) given.transA = "T";
+  if (given.transB === "C" && !isComplex(b)) given.transB = "T";
+  if (!isBlockQuantised(a)) return;
+  if (given.transA === "N") {
+    throw new ProblemError(`${a} weights are packed along k, so trans${weights} must be T, not N`);
+  }
+  given.transA = "T";
+  given.blockSize ??= 32;
+}
+
+function checkLayout(problem: GemmProblem, name: OperandName, called: OperandName): void {
+  const layout = layoutOf(problem, name);
+  const { rows, leading, stride } = layout;
+  if (leading < rows) {
+    throw new ProblemError(
+      `${leadingField[called]}=${leading} is less than the ${rows} contiguous elements of ${called}`,
+    );
+  }
+  if (name === "C" && !isStacked(layout) && !isInterleaved(layout)) {
+    throw new ProblemError(
+      `strideC=${stride} makes the batch's results overlap; use at least ${extent(layout, leading)}`,
+    );
+  }
+}
+
+/** Tight leading dimensions and strides stay tight, and padded ones keep their padding. */
+function change(problem: GemmProblem, changes: Fields): GemmProblem {
+  const fields: Draft = { ...gemmSchema.essentials(problem), ...changes };
+  // A new order reads the same numbers in another way, so there is no padding to carry over.
+  if (changes.order !== undefined) return gemm(fields);
+  if (changes.typeA !== undefined) {
+    const typeA = typeNamed(String(changes.typeA));
+    if (typeA && !isBlockQuantised(typeA)) {
+      fields.blockSize = changes.blockSize;
+      fields.zeroPoints = changes.zeroPoints;
+    }
+  }
+  for (const name of operandNames) {
+    fields[leadingField[name]] = undefined;
+    fields[strideField[name]] = undefined;
+  }
+  const tight = gemm(fields);
+  for (const name of operandNames) {
+    const { leading, stride } = resize(layoutOf(problem, name), shapeOf(tight, name));
+    const givenLeading = changes[leadingField[name]];
+    fields[leadingField[name]] = givenLeading ?? leading;
+    const strideFollows = givenLeading !== undefined && isStacked(layoutOf(problem, name));
+    fields[strideField[name]] = changes[strideField[name]] ?? (strideFollows ? undefined : stride);
+  }
+  return gemm(fields);
+}
+

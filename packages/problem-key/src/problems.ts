@@ -1,0 +1,45 @@
+/**
+ * Problems without a registry. Only `gemm`, `fft` and `topk` have a schema here, now and later, so
+ * that a new built-in operation never changes what a user's operation of the same name means.
+ */
+import type { Fields, Problem } from "./problem.js";
+import { SchemaRegistry } from "./registry.js";
+
+const schemas = new SchemaRegistry();
+
+/**
+ * Checks the fields, fills in the defaults and gives the canonical problem. An operation other
+ * than `gemm`, `fft` and `topk` is the caller's own, and may have any fields.
+ */
+export function makeProblem(op: string, fields: Fields): Problem {
+  return schemas.make(op, fields);
+}
+
+/** Reads a problem such as `gemm:m=1024,n=64,k=512,type=f16`. */
+export function parseProblem(text: string): Problem {
+  return schemas.parse(text);
+}
+
+/** A problem's key: its one text form, with the fields in a fixed order and no defaults. */
+export function formatProblem(problem: Problem): string {
+  return schemas.format(problem);
+}
+
+/**
+ * The problem with some fields changed. A GEMM's tight leading dimensions and strides stay tight,
+ * padded ones keep their padding, and `typeA` and `typeC` follow `type` if they equalled it.
+ */
+export function withFields(problem: Problem, changes: Fields): Problem {
+  return schemas.of(problem).change(problem, changes);
+}
+
+/** The fields that `gemm`, `fft` or `topk` accepts; undefined for any other operation. */
+export function fieldNames(op: string): string[] | undefined {
+  const { isOpen, names } = schemas.get(op);
+  return isOpen ? undefined : [...names];
+}
+
+/** The arithmetic that a problem takes, by the customary count; undefined for a user's own. */
+export function problemFlops(problem: Problem): number | undefined {
+  return schemas.of(problem).flops(problem);
+}
