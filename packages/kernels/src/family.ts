@@ -1,6 +1,6 @@
 import type { DeviceInfo, Language } from "@kernelpick/gpu-backend";
 import type { Predicate, SpaceDefinition } from "@kernelpick/predicates";
-import type { Problem } from "@kernelpick/problem-key";
+import type { Problem, Schema } from "@kernelpick/problem-key";
 import type { Check, Pattern, StorageType } from "./check.js";
 import type { Configuration, KernelChoice, KernelCode } from "./kernel.js";
 
@@ -52,6 +52,8 @@ export type Execute = (
 export interface Family<Subject extends Problem = Problem> {
   /** The `op` of its problems. */
   readonly name: string;
+  /** Its problems' fields, defaults and roles. Without it, `schemaOf` derives them from `sizes`. */
+  readonly schema?: Schema<Subject>;
   /** The fields that a selector generalises over, and that are varied to sample nearby problems. */
   readonly sizes: readonly string[];
   /** True if each kernel serves one size alone, so that a selector keeps an exact table only. */

@@ -10,7 +10,14 @@ export { isTopk, type TopkProblem, topk, topkSchema } from "./operations/topk.js
 export { parseProperty } from "./parse-property.js";
 export type { ElementType, Fields, FieldValue, Problem } from "./problem.js";
 export { ProblemError } from "./problem-error.js";
-export { fieldNames, formatProblem, makeProblem, parseProblem, problemFlops, withFields } from "./problems.js";
+export {
+  fieldNames,
+  formatProblem,
+  makeProblem,
+  parseProblem,
+  problemFlops,
+  withFields,
+} from "./problems.js";
 export { describeProperty, evaluateProperty, type Property, type Tiling } from "./property.js";
 export { type SchemaOwner, SchemaRegistry, schemaOf } from "./registry.js";
 export { type Draft, defineSchema, type Schema, type SchemaDefinition } from "./schema.js";

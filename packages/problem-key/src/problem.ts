@@ -27,4 +27,3 @@ export type ElementType =
   | "i64"
   | "q4"
   | "q8";
-

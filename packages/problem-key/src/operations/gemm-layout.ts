@@ -13,7 +13,8 @@ export interface MatrixLayout extends MatrixShape {
 
 export type OperandName = "A" | "B" | "C";
 type GemmShape = Record<"m" | "n" | "k" | "batch", number> & Record<"transA" | "transB", string>;
-type GemmLayout = GemmShape & Record<`ld${Lowercase<OperandName>}` | `stride${OperandName}`, number>;
+type GemmLayout = GemmShape &
+  Record<`ld${Lowercase<OperandName>}` | `stride${OperandName}`, number>;
 
 export const leadingField = { A: "lda", B: "ldb", C: "ldc" } as const;
 export const strideField = { A: "strideA", B: "strideB", C: "strideC" } as const;

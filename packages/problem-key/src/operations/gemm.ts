@@ -77,8 +77,16 @@ export const gemmSchema: Schema<GemmProblem> = defineSchema<GemmProblem>({
     lda: { role: "stride", derived: ["max", 1, ["if", "transA", "N", "m", "k"]] },
     ldb: { role: "stride", derived: ["max", 1, ["if", "transB", "N", "k", "n"]] },
     ldc: { role: "stride", derived: ["max", 1, "m"] },
-    strideA: { role: "stride", outer: true, derived: ["*", "lda", ["if", "transA", "N", "k", "m"]] },
-    strideB: { role: "stride", outer: true, derived: ["*", "ldb", ["if", "transB", "N", "n", "k"]] },
+    strideA: {
+      role: "stride",
+      outer: true,
+      derived: ["*", "lda", ["if", "transA", "N", "k", "m"]],
+    },
+    strideB: {
+      role: "stride",
+      outer: true,
+      derived: ["*", "ldb", ["if", "transB", "N", "n", "k"]],
+    },
     strideC: { role: "stride", outer: true, derived: ["*", "ldc", "n"] },
     alpha: { role: "scalar", default: 1 },
     beta: { role: "scalar", default: 0 },
@@ -87,7 +95,19 @@ export const gemmSchema: Schema<GemmProblem> = defineSchema<GemmProblem>({
     blockSize: { role: "setting", default: 0 },
     zeroPoints: { role: "flag", default: false },
   },
-  keyOrder: ["m", "n", "k", "type", "typeA", "typeB", "typeC", "transA", "transB", "batch", "order"],
+  keyOrder: [
+    "m",
+    "n",
+    "k",
+    "type",
+    "typeA",
+    "typeB",
+    "typeC",
+    "transA",
+    "transB",
+    "batch",
+    "order",
+  ],
   inputs: {
     typeB: type,
     order: { role: "flag", values: ["column", "row"], aliases: { col: "column" } },
@@ -211,4 +231,3 @@ function change(problem: GemmProblem, changes: Fields): GemmProblem {
   }
   return gemm(fields);
 }
-

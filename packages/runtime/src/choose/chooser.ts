@@ -1,7 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { type Kernel, type KernelChoice, kernelName, storageBytes } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
-import { formatProblem, type Problem } from "@kernelpick/problem-key";
+import type { Problem, Schema } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
 import { CallError } from "../call-error.js";
 import { recipeBook, type Shipped } from "../defaults/portfolio.js";
@@ -32,13 +32,15 @@ interface Question {
 export class Chooser {
   readonly catalog: Catalog;
   readonly #shipped: Shipped;
+  readonly #schema: Schema;
   readonly #device: DeviceInfo;
   #builtIn: Selector | undefined;
   #selector: Selector | undefined;
 
-  constructor(shipped: Shipped, device: DeviceInfo) {
+  constructor(shipped: Shipped & { readonly schema: Schema }, device: DeviceInfo) {
     this.catalog = new Catalog(shipped.kernels, device);
     this.#shipped = shipped;
+    this.#schema = shipped.schema;
     this.#device = device;
   }
 
@@ -57,7 +59,7 @@ export class Chooser {
       return notes.join("\n");
     };
     const { kernel, via } = this.#answer(problem, selector);
-    return { kernel, via, key: formatProblem(problem), explain };
+    return { kernel, via, key: this.#schema.format(problem), explain };
   }
 
   #answer(problem: Problem, selector: Selector | undefined, notes?: string[]): Answer {
@@ -127,12 +129,12 @@ export class Chooser {
     const [first] = defaults();
     if (first) return first;
     this.#refuseIfNeeded(problem, this.#device);
-    throw new CallError(`no kernel runs ${formatProblem(problem)} on this device`);
+    throw new CallError(`no kernel runs ${this.#schema.format(problem)} on this device`);
   }
 
   #refuseIfNeeded(problem: Problem, device?: DeviceInfo): void {
     const refusal = this.#shipped.kernels.refusal(problem, device);
-    if (refusal) throw new CallError(`${formatProblem(problem)} cannot be run: ${refusal}`);
+    if (refusal) throw new CallError(`${this.#schema.format(problem)} cannot be run: ${refusal}`);
   }
 
   #isHuge(problem: Problem): boolean {

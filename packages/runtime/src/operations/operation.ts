@@ -1,5 +1,5 @@
 import type { Family, KernelChoice } from "@kernelpick/kernels";
-import { type Fields, makeProblem, type Problem } from "@kernelpick/problem-key";
+import { type Fields, type Problem, type Schema, schemaOf } from "@kernelpick/problem-key";
 import type { Portfolio } from "../defaults/portfolio.js";
 
 /** The part of a family that running its kernels takes. */
@@ -21,6 +21,7 @@ export interface Shifted {
 /** What one of the runtime's methods means. */
 export interface Operation {
   readonly kernels: Kernels;
+  readonly schema: Schema;
   readonly portfolios: readonly Portfolio[];
   /** The caller's name for each of the family's operands. */
   readonly labels: Readonly<Record<string, string>>;
@@ -41,10 +42,12 @@ export function plainOperation(
   portfolios: readonly Portfolio[],
   operands: readonly string[],
 ): Operation {
+  const schema = schemaOf(kernels);
   return {
     kernels,
+    schema,
     portfolios,
     labels: Object.fromEntries(operands.map((name) => [name, name])),
-    problemOf: (fields) => makeProblem(kernels.name, fields),
+    problemOf: schema.make,
   };
 }

@@ -1,5 +1,5 @@
 import { withOffsets } from "@kernelpick/kernels";
-import { type Fields, gemm, type Problem } from "@kernelpick/problem-key";
+import { type Fields, gemm, gemmSchema, type Problem } from "@kernelpick/problem-key";
 import { CallError } from "../call-error.js";
 import type { Portfolio } from "../defaults/portfolio.js";
 import type { Given, Kernels, Operation } from "./operation.js";
@@ -21,7 +21,7 @@ export function productOperations(
   kernels: Kernels,
   portfolios: readonly Portfolio[],
 ): Record<"matmul" | "gemm", Operation> {
-  const shared = { kernels, portfolios, shifting, countWritten };
+  const shared = { kernels, schema: gemmSchema, portfolios, shifting, countWritten };
   return {
     gemm: {
       ...shared,
