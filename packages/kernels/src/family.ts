@@ -29,6 +29,8 @@ export interface Variant<
   readonly language: Language;
   /** False if the order of its sums can change from run to run. */
   readonly deterministic?: boolean;
+  /** The parameters that are tuned. The others are specialised: a problem decides their values. */
+  readonly tuned?: readonly string[];
   /**
    * The configurations worth trying, or nothing where the variant does not apply. What is compiled
    * in, such as a type or layout, is a parameter too, offered with the values that suit the problem.

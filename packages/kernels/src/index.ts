@@ -1,9 +1,10 @@
 export { type BoundKernel, type Buffers, bindKernel } from "./bind.js";
 export type * from "./check.js";
 export { defineKernel } from "./define-kernel.js";
-export { defineVariant } from "./define-variant.js";
+export { type DefinedVariant, defineVariant, type VariantDefinition } from "./define-variant.js";
 export { builtInFamilies, refusalOf } from "./families.js";
 export type * from "./family.js";
+export { joinChoice, tunedPart } from "./join.js";
 export type * from "./kernel.js";
 export { fftFamily } from "./operations/fft/index.js";
 export { gemmFamily } from "./operations/gemm/family.js";

@@ -14,6 +14,7 @@ export function ownVariant(definition: KernelDefinition): Variant {
     name: language,
     language,
     deterministic,
+    tuned: Object.keys(parameters),
     space: (problem, device) => ({ parameters, constraints, constants: { ...problem, device } }),
     predicate: (chosen) => and(...open.map((text) => satisfies(substitute(text, chosen)))),
     emit: (chosen) => ({

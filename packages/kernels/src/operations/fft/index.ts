@@ -1,10 +1,10 @@
 import { maximumLength } from "@kernelpick/fft-planner";
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { holds } from "@kernelpick/predicates";
 import { type FftProblem, problemFlops } from "@kernelpick/problem-key";
+import { defaultsOf } from "../../defaults.js";
 import { defineKernel } from "../../define-kernel.js";
-import type { Family, Operand, Variant, Work } from "../../family.js";
-import type { Configuration, KernelChoice } from "../../kernel.js";
+import type { Family, Operand, Work } from "../../family.js";
+import type { KernelChoice } from "../../kernel.js";
 import { fftChecks } from "./checks.js";
 import { mostElements } from "./gpu/limits.js";
 import { itemLengthsOf, pointBytesOf, shapeOf } from "./parameters.js";
@@ -43,32 +43,10 @@ function work(problem: FftProblem): Work {
   };
 }
 
-/** A variant's best guess among the plans whose buffers the device can reach. */
-function bestGuess(
-  variant: Variant<FftProblem>,
-  problem: FftProblem,
-  device: DeviceInfo,
-): Configuration | undefined {
-  const { plan: plans = [], ...others } = variant.space(problem, device)?.parameters ?? {};
-  const firsts = Object.fromEntries(
-    Object.entries(others).map(([name, [value = ""]]) => [name, value]),
-  );
-  return plans
-    .map((plan) => ({ ...firsts, plan }))
-    .find((parameters) => holds(variant.predicate(parameters), { ...problem, device }));
-}
+const untuned = defaultsOf(variants);
 
-/** The device's most general variant, after any that promise to be faster. */
-function defaults(problem: FftProblem, device: DeviceInfo): KernelChoice[] {
-  if (refuseAnywhere(problem)) return [];
-  const guesses = variants.flatMap((variant) => {
-    const parameters = variant.language === device.language && bestGuess(variant, problem, device);
-    if (!parameters) return [];
-    const micros = variant.estimateMicros?.(parameters, problem, device) ?? 0;
-    return { choice: { variant: variant.name, parameters }, micros };
-  });
-  const lastResort = guesses.at(-1)?.micros ?? 0;
-  return guesses.filter(({ micros }) => micros <= lastResort).map(({ choice }) => choice);
+function defaults(problem: FftProblem, device: DeviceInfo): readonly KernelChoice[] {
+  return refuseAnywhere(problem) ? [] : untuned(problem, device);
 }
 
 function refuseAnywhere({ n, rows, batch, type }: FftProblem): string | undefined {

@@ -1,8 +1,7 @@
 import type { DeviceInfo, Language } from "@kernelpick/gpu-backend";
 import { and, equal, includes, type Predicate, type SpaceDefinition } from "@kernelpick/predicates";
 import type { FftProblem } from "@kernelpick/problem-key";
-import { defineVariant } from "../../define-variant.js";
-import type { Variant } from "../../family.js";
+import { type DefinedVariant, defineVariant } from "../../define-variant.js";
 import { cudaDialect } from "./gpu/cuda.js";
 import { emitGpu } from "./gpu/emit.js";
 import { gpuLimits } from "./gpu/limits.js";
@@ -13,24 +12,33 @@ import {
   ticketBytes,
 } from "./gpu/pipeline.js";
 import { wgslDialect } from "./gpu/wgsl.js";
-import { type FftParameters, itemLengthsOf, pointBytesOf, shapeOf } from "./parameters.js";
+import {
+  type FftParameters,
+  type FftShape,
+  itemLengthsOf,
+  pointBytesOf,
+  shapeOf,
+} from "./parameters.js";
 import { plansFor } from "./plans.js";
 import { emitWat, type WatParameters } from "./wat/emit.js";
 
 /** Bytes that a typical device copies in a microsecond, which scales the planner's costs. */
 const copyRates: Readonly<Record<Language, number>> = { cuda: 1.5e6, wgsl: 1e6, wat: 1e4 };
 
-/** Every parameter's values come best guess first. */
-function spaceOf(
-  problem: FftProblem,
-  device: DeviceInfo,
-  own: SpaceDefinition["parameters"] = {},
-): SpaceDefinition {
-  const shape = shapeOf(problem);
-  const compiledIn = Object.entries(shape).map(([name, value]) => [name, [value]]);
-  const plan = [...plansFor(shape, device).keys()];
-  return { parameters: { ...Object.fromEntries(compiledIn), plan, ...own } };
-}
+type Planned = Pick<FftParameters, "plan">;
+type Pipelined = Pick<PipelineParameters, "plan" | "lagMebibytes">;
+
+/** What the variants share whose only tuned parameter is the plan. */
+const planned = {
+  tuned: ["plan"],
+  specialise: shapeOf,
+  tunedSpace: (_: FftProblem, device: DeviceInfo, shape: FftShape): SpaceDefinition => ({
+    parameters: { plan: [...plansFor(shape, device).keys()] },
+  }),
+  guesses: (_: FftProblem, device: DeviceInfo, shape: FftShape): Planned[] =>
+    Array.from(plansFor(shape, device).keys(), (plan) => ({ plan })),
+  estimateMicros,
+} as const;
 
 function servesShape({ n, rows, kind, direction, type }: FftParameters): Predicate {
   const fields = Object.entries({ n, rows, kind, direction, type });
@@ -59,63 +67,70 @@ function estimatePipeline(
 }
 
 /** For transforms too long for one kernel, where the batch overflows the cache but a few items fit. */
-function pipelineSpace(problem: FftProblem, device: DeviceInfo): SpaceDefinition | undefined {
-  const shape = shapeOf(problem);
+function pipelinedPlans(problem: FftProblem, device: DeviceInfo, shape: FftShape): string[] {
   const itemBytes = (itemLengthsOf(shape).output * pointBytesOf(shape.type)) / 2;
-  if (itemBytes > device.cacheBytes / 5 || itemBytes * problem.batch < device.cacheBytes / 2) {
-    return undefined;
-  }
+  if (itemBytes > device.cacheBytes / 5 || itemBytes * problem.batch < device.cacheBytes / 2)
+    return [];
   const plans = [...plansFor(shape, device).keys()];
   const hasStages = (plan = ""): boolean => groupSizesOf({ ...shape, plan }).length > 1;
-  if (plans.length === 0 || !hasStages(plans[0])) return undefined;
-  const plan = plans
+  if (plans.length === 0 || !hasStages(plans[0])) return [];
+  return plans
     .filter(hasStages)
     .map((each) => ({ each, micros: estimatePipeline({ ...shape, plan: each }, problem, device) }))
     .sort((a, b) => a.micros - b.micros)
     .map(({ each }) => each);
-  const lag = Math.ceil(device.cacheBytes / 2 ** 20 / 6.25);
-  const lagMebibytes = [...new Set([lag, Math.ceil(lag / 2)])];
-  return spaceOf(problem, device, { plan, lagMebibytes });
+}
+
+function lagOf({ cacheBytes }: DeviceInfo): number {
+  return Math.ceil(cacheBytes / 2 ** 20 / 6.25);
 }
 
 /** Within a language, the more general variants come later. */
-export const variants: readonly Variant<FftProblem>[] = [
-  defineVariant<FftProblem, PipelineParameters>({
+export const variants: readonly DefinedVariant<FftProblem>[] = [
+  defineVariant<FftProblem, FftShape, Pipelined>({
     name: "cudaPipelined",
     language: "cuda",
-    space: pipelineSpace,
+    tuned: ["plan", "lagMebibytes"],
+    specialise: shapeOf,
+    tunedSpace(problem, device, shape) {
+      const plan = pipelinedPlans(problem, device, shape);
+      const lagMebibytes = [...new Set([lagOf(device), Math.ceil(lagOf(device) / 2)])];
+      return plan.length > 0 ? { parameters: { plan, lagMebibytes } } : undefined;
+    },
+    guesses: (problem, device, shape) =>
+      pipelinedPlans(problem, device, shape).map((plan) => ({ plan, lagMebibytes: lagOf(device) })),
     predicate: (parameters) => and(servesShape(parameters), gpuLimits(parameters, ticketBytes)),
     emit: emitPipeline,
     estimateMicros: estimatePipeline,
   }),
-  defineVariant<FftProblem, FftParameters>({
+  defineVariant<FftProblem, FftShape, Planned>({
     name: "cuda",
     language: "cuda",
-    space: spaceOf,
+    ...planned,
     predicate: (parameters) => and(servesShape(parameters), gpuLimits(parameters)),
     emit: (parameters) => emitGpu(parameters, cudaDialect(parameters.type)),
-    estimateMicros,
   }),
-  defineVariant<FftProblem, FftParameters>({
+  defineVariant<FftProblem, FftShape, Planned>({
     name: "wgsl",
     language: "wgsl",
-    space: spaceOf,
+    ...planned,
     predicate: (parameters) =>
       and(equal("type", "f32"), servesShape(parameters), gpuLimits(parameters)),
     emit: (parameters) => emitGpu(parameters, wgslDialect),
-    estimateMicros,
   }),
-  defineVariant<FftProblem, WatParameters>({
+  defineVariant<FftProblem, Omit<WatParameters, "plan">, Planned>({
     name: "wat",
     language: "wat",
-    space: (problem, device) =>
-      spaceOf(problem, device, { fused: [device.features.includes("relaxed-simd")] }),
+    ...planned,
+    specialise: (problem, device) => ({
+      ...shapeOf(problem),
+      fused: device.features.includes("relaxed-simd"),
+    }),
     predicate: (parameters) =>
       and(
         servesShape(parameters),
         includes("device.features", parameters.fused ? "relaxed-simd" : "simd"),
       ),
     emit: emitWat,
-    estimateMicros,
   }),
 ];

@@ -1,11 +1,11 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { holds } from "@kernelpick/predicates";
 import { type TopkProblem, topk } from "@kernelpick/problem-key";
+import { defaultsOf } from "../../defaults.js";
 import { defineKernel } from "../../define-kernel.js";
+import type { DefinedVariant } from "../../define-variant.js";
 import type { Family } from "../../family.js";
 import type { KernelChoice } from "../../kernel.js";
 import { storageBytes } from "../../storage.js";
-import type { Algorithm } from "./algorithm.js";
 import { topkChecks } from "./checks.js";
 import { cudaDialect } from "./gpu/cuda.js";
 import { insertion } from "./gpu/insertion.js";
@@ -18,9 +18,9 @@ import { countLines, isValueType, topkOperands, topkWork, valueTypes } from "./o
 import { watAlgorithms } from "./wat/variants.js";
 
 /** Each language's last algorithm is its last resort. */
-const algorithms: readonly Algorithm[] = [
+const algorithms: readonly DefinedVariant<TopkProblem>[] = [
   ...[cudaDialect, wgslDialect].flatMap((dialect) =>
-    [insertion, knockout, sieve, radix, pages].map((algorithm): Algorithm => algorithm(dialect)),
+    [insertion, knockout, sieve, radix, pages].map((algorithm) => algorithm(dialect)),
   ),
   ...watAlgorithms,
 ];
@@ -43,24 +43,10 @@ export const topkFamily: Family<TopkProblem> = defineKernel({
   work: topkWork,
 });
 
-/** Each algorithm's guess, by its estimate. None that is slower than the last resort is needed. */
-function defaults(problem: TopkProblem, device: DeviceInfo): KernelChoice[] {
-  if (!isValueType(problem.type)) return [];
-  const subject = { ...problem, device };
-  const guesses = algorithms
-    .filter(({ language }) => language === device.language)
-    .flatMap((algorithm) => {
-      const parameters = algorithm.guess(problem, device);
-      if (!holds(algorithm.predicate(parameters), subject)) return [];
-      const micros = algorithm.estimateMicros(parameters, problem, device);
-      return [{ choice: { variant: algorithm.name, parameters }, micros }];
-    });
-  const lastResort = guesses.pop();
-  if (!lastResort) return [];
-  const faster = guesses
-    .filter(({ micros }) => micros < lastResort.micros)
-    .sort((a, b) => a.micros - b.micros);
-  return [...faster, lastResort].map(({ choice }) => choice);
+const untuned = defaultsOf(algorithms);
+
+function defaults(problem: TopkProblem, device: DeviceInfo): readonly KernelChoice[] {
+  return isValueType(problem.type) ? untuned(problem, device) : [];
 }
 
 function refuseAnywhere(problem: TopkProblem): string | undefined {

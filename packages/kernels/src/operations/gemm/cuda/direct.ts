@@ -1,7 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, satisfies } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { argumentsOf, entryPoint, scalar } from "./entry-point.js";
@@ -9,8 +9,7 @@ import { launchMicros, memoryMicros } from "./estimate.js";
 import { type Input, inputParameters, inputsOf } from "./inputs.js";
 import { prelude } from "./prelude.js";
 import { declareResult, result, resultParameters, singleLayout } from "./result.js";
-import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
-import { fixed } from "./tiled-kernel.js";
+import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 
 const threads = 128;
 /** Past this depth, sharing loads through a tile always pays. */
@@ -72,15 +71,16 @@ function estimateMicros(_: Signature, problem: GemmProblem, device: DeviceInfo):
 }
 
 /** For shallow sums and batches of tiny matrices, where most of a tile would be padding. */
-export const direct: Variant<GemmProblem, Signature> = {
+export const direct: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Signature, Untuned>({
   name: "cuda-direct",
   language: "cuda",
-  space: (problem, device) =>
-    hasSupportedTypes(problem) && problem.k <= deepest
-      ? { parameters: fixed(signatureOf(problem, device)) }
-      : undefined,
+  tuned: [],
+  specialise: (problem, device) =>
+    problem.k <= deepest ? signatureOf(problem, device) : undefined,
+  tunedSpace: () => ({ parameters: {} }),
+  guesses: () => [{}],
   predicate: (signature) =>
     and(matchesSignature(signature), satisfies(`k <= ${deepest} and m * n * batch < ${2 ** 30}`)),
   emit,
   estimateMicros,
-};
+});

@@ -1,16 +1,17 @@
 import type { GemmProblem } from "@kernelpick/problem-key";
-import type { Variant } from "../../../family.js";
+import { defaultsOf } from "../../../defaults.js";
+import type { DefinedVariant } from "../../../define-variant.js";
+import type { Family } from "../../../family.js";
 import { direct } from "./direct.js";
 import { mma } from "./mma.js";
+import { signatureOf } from "./signature.js";
 import { simt } from "./simt.js";
 import { thin } from "./thin.js";
 import { universal } from "./universal.js";
 import { wgmma } from "./wgmma.js";
 
-export { defaults } from "./defaults.js";
-
 /** The GEMM variants in CUDA. */
-export const variants: readonly Variant<GemmProblem>[] = [
+export const variants: readonly DefinedVariant<GemmProblem>[] = [
   simt,
   mma,
   wgmma,
@@ -18,3 +19,9 @@ export const variants: readonly Variant<GemmProblem>[] = [
   direct,
   universal,
 ];
+
+/** The last resort is no guess, since its estimate says nothing of its single loads. */
+export const defaults: Family<GemmProblem>["defaults"] = defaultsOf(variants, (problem, device) => {
+  const parameters = signatureOf(problem, device);
+  return parameters && { variant: universal.name, parameters };
+});

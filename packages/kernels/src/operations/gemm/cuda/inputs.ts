@@ -48,11 +48,11 @@ export function inputsOf(layout: Pick<Signature, "transA" | "transB">): readonly
   ];
 }
 
+/** The elements in one load of each input. */
+export type Vectors = { readonly vectorA: number; readonly vectorB: number };
+
 /** The elements in one load of an input, as a kernel's parameters have it. */
-export function vectorFor(
-  { suffix }: Input,
-  { vectorA, vectorB }: { readonly vectorA: number; readonly vectorB: number },
-): number {
+export function vectorFor({ suffix }: Input, { vectorA, vectorB }: Vectors): number {
   return suffix === "A" ? vectorA : vectorB;
 }
 

@@ -2,6 +2,10 @@ import { code } from "../../../source-text.js";
 
 export type MmaType = "f16" | "bf16" | "tf32" | "f64";
 
+export function isMmaType(type: string): type is MmaType {
+  return ["f16", "bf16", "tf32", "f64"].includes(type);
+}
+
 export const mmaLayout = code`
   // A warp's sums are blocks of 16 x 8, of which each thread holds two rows by two columns.
   struct Layout {

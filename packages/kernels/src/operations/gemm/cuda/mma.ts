@@ -7,9 +7,10 @@ import {
   type SpaceDefinition,
 } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
+import { guessesWithin } from "../../../spaces.js";
 import { constants } from "./entry-point.js";
 import { estimatePacking, estimateTiled } from "./estimate.js";
 import {
@@ -17,22 +18,25 @@ import {
   type Input,
   inputParameters,
   inputsOf,
+  type Vectors,
   vectorFor,
   widestVector,
 } from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
-import { linePadding, type MmaType, mmaFragments, mmaLayout } from "./mma-source.js";
+import { isMmaType, linePadding, type MmaType, mmaFragments, mmaLayout } from "./mma-source.js";
 import { packing, placementOf } from "./packing.js";
 import { warpTeam } from "./partial-sums.js";
 import { asyncPipeline, pipelinedBody, pipelinedProduct } from "./pipeline.js";
 import { sumBytes } from "./prelude.js";
 import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
-import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { mmaShortlist } from "./shortlists.js";
+import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { lanesFor, readerType, tileReader } from "./tile-reader.js";
-import { emitTiled, fixed } from "./tiled-kernel.js";
+import { emitTiled } from "./tiled-kernel.js";
 
-export type MmaParameters = Signature & {
-  readonly type: MmaType;
+type Specialised = Signature & Vectors & { readonly type: MmaType };
+
+export type MmaTiling = {
   readonly tileM: number;
   readonly tileN: number;
   readonly tileK: number;
@@ -40,11 +44,11 @@ export type MmaParameters = Signature & {
   readonly warpM: number;
   readonly warpN: number;
   readonly stages: number;
-  readonly vectorA: number;
-  readonly vectorB: number;
   readonly sharing: Sharing;
   readonly fill: number;
 };
+
+export type MmaParameters = Specialised & MmaTiling;
 
 function threadsOf({ tileM, tileN, warpM, warpN }: MmaParameters): number {
   return 32 * (tileM / warpM) * (tileN / warpN);
@@ -134,16 +138,20 @@ function emit(parameters: MmaParameters): KernelCode {
   });
 }
 
-function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
-  const applies = hasSupportedTypes(problem) && problem.type !== "f32";
-  if (!applies || !device.features.includes("mma")) return undefined;
+function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | undefined {
+  const { type } = problem;
+  if (!isMmaType(type) || !device.features.includes("mma")) return undefined;
+  const signature = signatureOf(problem, device);
   const [a, b] = inputsOf(problem);
-  const bytes = elementBytes(problem.type);
   const [vectorA, vectorB] = [widestVector(a, problem), widestVector(b, problem)];
+  return signature && Object.assign(signature, { type, vectorA, vectorB });
+}
+
+function tunedSpace(problem: GemmProblem, device: DeviceInfo): SpaceDefinition {
+  const bytes = elementBytes(problem.type);
   const warps = "tileM * tileN / (warpM * warpN)";
   return {
     parameters: {
-      ...fixed({ ...signatureOf(problem, device), vectorA, vectorB }),
       tileM: [32, 64, 128, 256],
       tileN: [16, 32, 64, 128, 256],
       tileK: bytes === 2 ? [32, 64] : [16, 32],
@@ -203,11 +211,14 @@ function estimateMicros(
 }
 
 /** The matrix units of sm_80 and later, warp by warp, fed by `cp.async`. */
-export const mma: Variant<GemmProblem, MmaParameters> = {
+export const mma: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Specialised, MmaTiling>({
   name: "cuda-mma",
   language: "cuda",
-  space,
+  tuned: ["tileM", "tileN", "tileK", "warpM", "warpN", "stages", "sharing", "fill"],
+  specialise,
+  tunedSpace,
+  guesses: guessesWithin(tunedSpace, mmaShortlist),
   predicate,
   emit,
   estimateMicros,
-};
+});

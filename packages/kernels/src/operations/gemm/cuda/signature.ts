@@ -1,6 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, equal, includes, type Predicate } from "@kernelpick/predicates";
-import type { ElementType, GemmProblem } from "@kernelpick/problem-key";
+import type { GemmProblem } from "@kernelpick/problem-key";
+import { outputTypes } from "../refusal.js";
 
 const problemFields = ["type", "typeC", "transA", "transB", "bias", "activation"] as const;
 
@@ -10,20 +11,10 @@ export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
   readonly overlap: boolean;
 };
 
-const outputTypes: Partial<Record<ElementType, readonly ElementType[]>> = {
-  f16: ["f16", "f32"],
-  bf16: ["bf16", "f32"],
-  tf32: ["tf32", "f32"],
-  f32: ["f32"],
-  f64: ["f64"],
-};
-
-export function hasSupportedTypes({ type, typeA, typeC }: GemmProblem): boolean {
-  return typeA === type && (outputTypes[type]?.includes(typeC) ?? false);
-}
-
-export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature {
+/** Nothing, if no kernel takes the problem's types. */
+export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature | undefined {
   const { type, typeC, transA, transB, bias, activation } = problem;
+  if (problem.typeA !== type || !outputTypes[type]?.includes(typeC)) return undefined;
   // Overlapped launches came with the same architecture as clusters.
   const overlap = device.features.includes("clusters");
   return { type, typeC, transA, transB, bias, activation, overlap };

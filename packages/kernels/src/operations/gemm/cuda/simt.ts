@@ -7,9 +7,10 @@ import {
   type SpaceDefinition,
 } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
+import { guessesWithin } from "../../../spaces.js";
 import { constants, type IndexType } from "./entry-point.js";
 import { estimateTiled } from "./estimate.js";
 import {
@@ -17,6 +18,7 @@ import {
   type Input,
   inputParameters,
   inputsOf,
+  type Vectors,
   vectorFor,
   widestVector,
 } from "./inputs.js";
@@ -24,12 +26,13 @@ import { warpTeam } from "./partial-sums.js";
 import { asyncPipeline, pipelinedBody, pipelinedProduct, registerPipeline } from "./pipeline.js";
 import { sumBytes } from "./prelude.js";
 import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
-import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { simtShortlist } from "./shortlists.js";
+import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { simtFragments, simtLayout } from "./simt-source.js";
 import { lanesFor, readerType, tileReader } from "./tile-reader.js";
-import { emitTiled, fixed } from "./tiled-kernel.js";
+import { emitTiled } from "./tiled-kernel.js";
 
-export type SimtParameters = Signature & {
+export type SimtTiling = {
   readonly tileM: number;
   readonly tileN: number;
   readonly tileK: number;
@@ -38,11 +41,11 @@ export type SimtParameters = Signature & {
   readonly threadN: number;
   /** Two stages are filled through registers, more by `cp.async`. */
   readonly stages: number;
-  readonly vectorA: number;
-  readonly vectorB: number;
   readonly sharing: Sharing;
   readonly fill: number;
 };
+
+export type SimtParameters = Signature & Vectors & SimtTiling;
 
 function threadsOf({ tileM, tileN, threadM, threadN }: SimtParameters): number {
   return (tileM / threadM) * (tileN / threadN);
@@ -120,17 +123,19 @@ export function emitSimt(parameters: SimtParameters, index: IndexType = "int"): 
   });
 }
 
-function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
-  if (!hasSupportedTypes(problem)) return undefined;
-  const bytes = elementBytes(problem.type);
+function specialise(problem: GemmProblem, device: DeviceInfo): (Signature & Vectors) | undefined {
   const hasMatrixUnits = device.features.includes("mma") && !["f32", "f64"].includes(problem.type);
-  if (hasMatrixUnits) return undefined;
+  const signature = hasMatrixUnits ? undefined : signatureOf(problem, device);
   const [a, b] = inputsOf(problem);
   const vector = (input: Input): number => Math.min(4, widestVector(input, problem));
+  return signature && Object.assign(signature, { vectorA: vector(a), vectorB: vector(b) });
+}
+
+function tunedSpace(problem: GemmProblem, device: DeviceInfo): SpaceDefinition {
+  const bytes = elementBytes(problem.type);
   const threads = "tileM * tileN / (threadM * threadN)";
   return {
     parameters: {
-      ...fixed({ ...signatureOf(problem, device), vectorA: vector(a), vectorB: vector(b) }),
       tileM: [16, 32, 48, 64, 96, 128, 192, 256],
       tileN: [16, 32, 64, 96, 128, 256],
       tileK: [8, 16, 32],
@@ -192,11 +197,18 @@ export function estimateSimt(
 }
 
 /** Register tiles on the ordinary cores, fed by a pipeline through shared memory. */
-export const simt: Variant<GemmProblem, SimtParameters> = {
+export const simt: DefinedVariant<GemmProblem> = defineVariant<
+  GemmProblem,
+  Signature & Vectors,
+  SimtTiling
+>({
   name: "cuda-simt",
   language: "cuda",
-  space,
+  tuned: ["tileM", "tileN", "tileK", "threadM", "threadN", "stages", "sharing", "fill"],
+  specialise,
+  tunedSpace,
+  guesses: guessesWithin(tunedSpace, simtShortlist),
   predicate,
   emit: (parameters) => emitSimt(parameters),
   estimateMicros: estimateSimt,
-};
+});

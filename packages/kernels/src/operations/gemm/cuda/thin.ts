@@ -1,9 +1,10 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, type Predicate, type SpaceDefinition } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
+import { guessesWithin } from "../../../spaces.js";
 import { constants } from "./entry-point.js";
 import { estimateTiled, softMaximum } from "./estimate.js";
 import { allowsVector, type Input, inputParameters, inputsOf, widestVector } from "./inputs.js";
@@ -11,25 +12,32 @@ import { warpTeam } from "./partial-sums.js";
 import { sumBytes } from "./prelude.js";
 import { singleLayout } from "./result.js";
 import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
-import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { thinShortlist } from "./shortlists.js";
+import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { foldLanes, ownership, thinBody, thinProduct } from "./thin-source.js";
 import { heldTile, lanesFor, readerType, tileReader } from "./tile-reader.js";
-import { emitTiled, fixed } from "./tiled-kernel.js";
+import { emitTiled } from "./tiled-kernel.js";
 
-export type ThinParameters = Signature & {
+type Specialised = Signature & {
   /** The small size. The other one's input is "the matrix", and this one's "the vectors". */
   readonly side: "m" | "n";
+  /** The elements in one load of the matrix. */
+  readonly vector: number;
+};
+
+type ThinTiling = {
   /** The vectors that a block takes. */
   readonly width: number;
   readonly threads: number;
   /** Threads side by side along the matrix's contiguous axis. */
   readonly lanes: number;
-  /** The loads that each thread has in flight, and the elements in each. */
+  /** The loads that each thread has in flight. */
   readonly loads: number;
-  readonly vector: number;
   readonly sharing: Sharing;
   readonly fill: number;
 };
+
+type ThinParameters = Specialised & ThinTiling;
 
 const widths = [1, 2, 4, 8, 16];
 /** Past this, reading the matrix once for each block of vectors costs more than a tile's padding. */
@@ -109,19 +117,27 @@ function emit(parameters: ThinParameters): KernelCode {
   });
 }
 
-function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
-  const side = problem.n <= problem.m ? "n" : "m";
-  if (!hasSupportedTypes(problem) || problem[side] > widestSide) return undefined;
-  const [matrix] = rolesOf({ ...problem, side });
-  const vector = widestVector(matrix, problem);
-  const snug = widths.find((width) => width >= problem[side]) ?? 16;
+function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | undefined {
+  const { transA, transB } = problem;
+  const side: Specialised["side"] = problem.n <= problem.m ? "n" : "m";
+  const signature = problem[side] <= widestSide ? signatureOf(problem, device) : undefined;
+  const [matrix] = rolesOf({ transA, transB, side });
+  return signature && Object.assign(signature, { side, vector: widestVector(matrix, problem) });
+}
+
+function tunedSpace(
+  problem: GemmProblem,
+  _: DeviceInfo,
+  specialised: Specialised,
+): SpaceDefinition {
+  const [matrix] = rolesOf(specialised);
+  const snug = widths.find((width) => width >= problem[specialised.side]) ?? 16;
   const [span, lines] = ["lanes * vector", "threads / lanes * loads"];
   const [rows, tileK, owned, groups, pitch] = matrix.alongK
     ? [lines, span, "loads", "ceil(lanes / 32)", "width"]
     : [span, lines, "vector", "threads / max(lanes, 32)", "(width + 4 if width > 4 else width)"];
   return {
     parameters: {
-      ...fixed({ ...signatureOf(problem, device), side, vector }),
       width: snug > 4 ? [snug, snug / 2] : [snug],
       threads: [128, 256, 512],
       lanes: [1, 2, 4, 8, 16, 32, 64, 128, 256],
@@ -175,11 +191,18 @@ function estimateMicros(
 }
 
 /** Streams the large input through registers once, for a small m or n. */
-export const thin: Variant<GemmProblem, ThinParameters> = {
+export const thin: DefinedVariant<GemmProblem> = defineVariant<
+  GemmProblem,
+  Specialised,
+  ThinTiling
+>({
   name: "cuda-thin",
   language: "cuda",
-  space,
+  tuned: ["width", "threads", "lanes", "loads", "sharing", "fill"],
+  specialise,
+  tunedSpace,
+  guesses: guessesWithin(tunedSpace, thinShortlist),
   predicate,
   emit,
   estimateMicros,
-};
+});

@@ -1,5 +1,4 @@
-import type { SpaceDefinition } from "@kernelpick/predicates";
-import type { Configuration, KernelCode } from "../../../kernel.js";
+import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { argumentsOf, entryPoint, type IndexType, type ParameterLines } from "./entry-point.js";
 import { combinePieces, partialParameters, partialScratch } from "./partial-sums.js";
@@ -94,9 +93,4 @@ export function emitTiled(kernel: TiledKernel): KernelCode {
       },
     ],
   };
-}
-
-/** Offers each of these parameters with its one value. */
-export function fixed(values: Configuration): SpaceDefinition["parameters"] {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, [value]]));
 }

@@ -1,8 +1,7 @@
 import type { GemmProblem } from "@kernelpick/problem-key";
-import type { Variant } from "../../../family.js";
-import { hasSupportedTypes, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
+import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { emitSimt, estimateSimt, type SimtParameters } from "./simt.js";
-import { fixed } from "./tiled-kernel.js";
 
 function tiling(signature: Signature): SimtParameters {
   const tile = { tileM: 64, tileN: 64, tileK: 16, threadM: 4, threadN: 4, stages: 2 };
@@ -10,12 +9,17 @@ function tiling(signature: Signature): SimtParameters {
 }
 
 /** The last resort: a modest tile with single loads and 64-bit sizes, which every card can run. */
-export const universal: Variant<GemmProblem, Signature> = {
+export const universal: DefinedVariant<GemmProblem> = defineVariant<
+  GemmProblem,
+  Signature,
+  Untuned
+>({
   name: "cuda-universal",
   language: "cuda",
-  space: (problem, device) =>
-    hasSupportedTypes(problem) ? { parameters: fixed(signatureOf(problem, device)) } : undefined,
+  tuned: [],
+  specialise: signatureOf,
+  tunedSpace: () => ({ parameters: {} }),
   predicate: matchesSignature,
   emit: (signature) => emitSimt(tiling(signature), "long long"),
   estimateMicros: (signature, problem, device) => estimateSimt(tiling(signature), problem, device),
-};
+});

@@ -5,7 +5,15 @@ import type { Signature } from "./signature.js";
 import { lineBytes, mappedVector } from "./tensor-maps.js";
 import type { Roles } from "./wgmma-source.js";
 
-export type WgmmaParameters = Signature & {
+export type WgmmaSpecialised = Signature & {
+  /** Below 8, the input is packed first. */
+  readonly vectorA: number;
+  readonly vectorB: number;
+  /** Whether the copy engine writes C. */
+  readonly bulkStore: boolean;
+};
+
+export type WgmmaTiling = {
   readonly tileM: number;
   readonly tileN: number;
   /** The warpgroups that multiply. */
@@ -17,13 +25,10 @@ export type WgmmaParameters = Signature & {
   readonly clusterN: number;
   /** The blocks that share a multiprocessor's memory. A spare place lets the next launch start early. */
   readonly resident: number;
-  /** Below 8, the input is packed first. */
-  readonly vectorA: number;
-  readonly vectorB: number;
-  /** Whether the copy engine writes C. */
-  readonly bulkStore: boolean;
   readonly sharing: Sharing;
 };
+
+export type WgmmaParameters = WgmmaSpecialised & WgmmaTiling;
 
 const sharedBytesPerUnit = 228 * 1024;
 /** The driver reserves a KiB for each block, and aligning the stages may waste another. */

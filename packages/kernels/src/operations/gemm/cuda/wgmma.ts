@@ -8,9 +8,10 @@ import {
   satisfies,
 } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
+import { guessesWithin } from "../../../spaces.js";
 import { constants, type Parameter, scalar } from "./entry-point.js";
 import { estimatePacking, estimateTiled, softMaximum } from "./estimate.js";
 import {
@@ -26,12 +27,20 @@ import { allowsVector, type Input, inputsOf, vectorFor, widestVector } from "./i
 import { writeMatrixSums } from "./matrix-sums.js";
 import { packing, placementOf } from "./packing.js";
 import { fitsIndex, sharings } from "./schedule.js";
-import { hasSupportedTypes, matchesSignature, signatureOf } from "./signature.js";
+import { wgmmaShortlist } from "./shortlists.js";
+import { matchesSignature, signatureOf } from "./signature.js";
 import { allowsBulkStore, isMappable, lineBytes, mappedVector, tensorMap } from "./tensor-maps.js";
 import { tf32Packing } from "./tf32-packing.js";
-import { emitTiled, fixed } from "./tiled-kernel.js";
+import { emitTiled } from "./tiled-kernel.js";
 import { consumerProduct, outbox } from "./wgmma-consumer.js";
-import { isPacked, mappedInputsOf, planOf, type WgmmaParameters } from "./wgmma-plan.js";
+import {
+  isPacked,
+  mappedInputsOf,
+  planOf,
+  type WgmmaParameters,
+  type WgmmaSpecialised,
+  type WgmmaTiling,
+} from "./wgmma-plan.js";
 import { producer, stageRing, swizzledTiles } from "./wgmma-producer.js";
 import { wgmmaBody } from "./wgmma-source.js";
 
@@ -113,25 +122,24 @@ function emit(parameters: WgmmaParameters): KernelCode {
   });
 }
 
-function space(problem: GemmProblem, device: DeviceInfo): SpaceDefinition | undefined {
+function specialise(problem: GemmProblem, device: DeviceInfo): WgmmaSpecialised | undefined {
   const isShort = elementBytes(problem.type) === 2;
-  const applies = hasSupportedTypes(problem) && (isShort || problem.type === "tf32");
-  if (!applies || !device.features.includes("wgmma")) return undefined;
+  const signature = (isShort || problem.type === "tf32") && signatureOf(problem, device);
+  if (!signature || !device.features.includes("wgmma")) return undefined;
   const [a, b] = mappedInputsOf(problem);
   const vector = (input: Input): number => {
     if (!isShort) return 1;
     return holds(isMappable(input), problem) ? mappedVector : widestVector(input, problem);
   };
   const bulkStore = isShort && problem.typeC === problem.type && holds(allowsBulkStore, problem);
+  return Object.assign(signature, { vectorA: vector(a), vectorB: vector(b), bulkStore });
+}
+
+function tunedSpace(problem: GemmProblem): SpaceDefinition {
+  const [, b] = mappedInputsOf(problem);
   const sums = "tileM * tileN / 128 / (1 if alternate else consumers)";
   return {
     parameters: {
-      ...fixed({
-        ...signatureOf(problem, device),
-        vectorA: vector(a),
-        vectorB: vector(b),
-        bulkStore,
-      }),
       tileM: [64, 128, 192, 256],
       // B that runs along n comes in strips of 64.
       tileN: b.alongK ? times(16, (index) => 16 * (index + 1)) : [64, 128, 192, 256],
@@ -202,11 +210,27 @@ function estimateMicros(
 }
 
 /** Hopper's warpgroup products, fed by its copy engine. */
-export const wgmma: Variant<GemmProblem, WgmmaParameters> = {
+export const wgmma: DefinedVariant<GemmProblem> = defineVariant<
+  GemmProblem,
+  WgmmaSpecialised,
+  WgmmaTiling
+>({
   name: "cuda-wgmma",
   language: "cuda",
-  space,
+  tuned: [
+    "tileM",
+    "tileN",
+    "consumers",
+    "alternate",
+    "clusterM",
+    "clusterN",
+    "resident",
+    "sharing",
+  ],
+  specialise,
+  tunedSpace,
+  guesses: guessesWithin(tunedSpace, wgmmaShortlist),
   predicate,
   emit,
   estimateMicros,
-};
+});

@@ -3,19 +3,21 @@
  * into panels, and each pair of panels gives one tile of C, summed in registers.
  */
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { defineVariant } from "../../../define-variant.js";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
-import { sizesCovering } from "../space-pieces.js";
+import { sizesCovering } from "../../../spaces.js";
 import { estimatePacked } from "./estimates.js";
 import { finishColumn, gemmModule, scaleInto } from "./module.js";
 import { packFunction, stepBytes } from "./packing.js";
 import {
-  hasSupportedTypes,
+  canFuse,
+  type Fusing,
+  fusingChoices,
   matchesSignature,
   type Signature,
-  signatureChoices,
+  type Specialised,
+  specialise,
   stepsOf,
 } from "./signature.js";
 import { type Simd, simdOf, vectorBytes } from "./simd.js";
@@ -33,23 +35,32 @@ export type Blocking = {
 /** The columns of B's block, in whole panels of any width. A is packed again for each block. */
 const blockN = 1920;
 
-export const packed: Variant<GemmProblem> = defineVariant<GemmProblem, Signature & Blocking>({
+export const generalBlocking: Blocking = { vectors: 2, columns: 4, blockM: 192, blockK: 256 };
+/** For so few rows that half of the general tile would be padding. */
+const flatBlocking: Blocking = { ...generalBlocking, vectors: 1, columns: 8 };
+
+export const packed: DefinedVariant<GemmProblem> = defineVariant<
+  GemmProblem,
+  Specialised,
+  Fusing & Blocking
+>({
   name: "watPacked",
   language: "wat",
-  space: (problem, device) =>
-    hasSupportedTypes(problem)
-      ? {
-          parameters: {
-            ...signatureChoices(problem, device),
-            vectors: [1, 2, 3, 4],
-            columns: [2, 3, 4, 5, 6, 8],
-            blockM: sizesCovering(problem.m, [48, 96, 192, 384]),
-            blockK: sizesCovering(problem.k, [128, 256, 512]),
-          },
-          // Fewer sums leave the adders waiting, and more than this fit no processor's registers.
-          constraints: ["8 <= vectors * columns <= 16"],
-        }
-      : undefined,
+  tuned: ["fused", "vectors", "columns", "blockM", "blockK"],
+  specialise,
+  tunedSpace: (problem, device) => ({
+    parameters: {
+      fused: fusingChoices(device),
+      vectors: [1, 2, 3, 4],
+      columns: [2, 3, 4, 5, 6, 8],
+      blockM: sizesCovering(problem.m, [48, 96, 192, 384]),
+      blockK: sizesCovering(problem.k, [128, 256, 512]),
+    },
+    // Fewer accumulators leave the adders waiting, and more than this fit no processor's registers.
+    constraints: ["8 <= vectors * columns <= 16"],
+  }),
+  guesses: (_, device) =>
+    [generalBlocking, flatBlocking].map((blocking) => ({ fused: canFuse(device), ...blocking })),
   predicate: matchesSignature,
   emit,
   estimateMicros: estimatePacked,

@@ -1,40 +1,32 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { always, and, equal, includes, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { fixed } from "../space-pieces.js";
 
 const problemFields = ["type", "transA", "transB", "bias", "activation"] as const;
 
+/** What every variant takes from the problem. */
+export type Specialised = Pick<GemmProblem, (typeof problemFields)[number]>;
+
+/** Whether to use relaxed SIMD's multiply-add, which most processors fuse. */
+export type Fusing = { readonly fused: boolean };
+
 /** The parameters that every variant has. */
-export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
-  /** Whether to use relaxed SIMD's multiply-add, which most processors fuse. */
-  readonly fused: boolean;
-};
+export type Signature = Specialised & Fusing;
 
 /** TF32 is stored as f32, and loses nothing by being multiplied as f32. */
-export function hasSupportedTypes({ type, typeA, typeC }: GemmProblem): boolean {
-  return ["f32", "tf32", "f64"].includes(type) && typeA === type && typeC === type;
+export function specialise(problem: GemmProblem): Specialised | undefined {
+  const { type, typeA, typeC, transA, transB, bias, activation } = problem;
+  const isSupported = ["f32", "tf32", "f64"].includes(type) && typeA === type && typeC === type;
+  return isSupported ? { type, transA, transB, bias, activation } : undefined;
 }
 
-export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature {
-  const { type, transA, transB, bias, activation } = problem;
-  return {
-    type,
-    transA,
-    transB,
-    bias,
-    activation,
-    fused: device.features.includes("relaxed-simd"),
-  };
+export function canFuse({ features }: DeviceInfo): boolean {
+  return features.includes("relaxed-simd");
 }
 
 /** Separate multiplies and adds are tried too: some processors have more units for them. */
-export function signatureChoices(
-  problem: GemmProblem,
-  device: DeviceInfo,
-): ReturnType<typeof fixed> {
-  const signature = signatureOf(problem, device);
-  return { ...fixed(signature), fused: signature.fused ? [true, false] : [false] };
+export function fusingChoices(device: DeviceInfo): boolean[] {
+  return canFuse(device) ? [true, false] : [false];
 }
 
 export function matchesSignature(signature: Signature): Predicate {

@@ -3,18 +3,20 @@
  * columns, where it lies and in the order it lies, several of its stored columns at a time.
  */
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { defineVariant } from "../../../define-variant.js";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { type Piece, times } from "../../../source-text.js";
-import { sizesCovering } from "../space-pieces.js";
+import { sizesCovering } from "../../../spaces.js";
 import { estimateThin } from "./estimates.js";
 import { finishColumn, gemmModule } from "./module.js";
 import {
-  hasSupportedTypes,
+  canFuse,
+  type Fusing,
+  fusingChoices,
   matchesSignature,
   type Signature,
-  signatureChoices,
+  type Specialised,
+  specialise,
   stepsOf,
 } from "./signature.js";
 import { overElements, type Simd, simdOf } from "./simd.js";
@@ -33,20 +35,30 @@ const mostColumns = 32;
 /** The rows whose sums are kept at once, few enough to stay in the nearest caches. */
 const blockM = 4096;
 
-export const thin: Variant<GemmProblem> = defineVariant<GemmProblem, Parameters>({
+export const thin: DefinedVariant<GemmProblem> = defineVariant<
+  GemmProblem,
+  Specialised,
+  Fusing & Streaming
+>({
   name: "watThin",
   language: "wat",
-  space: (problem, device) =>
-    hasSupportedTypes(problem) && problem.n <= mostColumns
-      ? {
-          parameters: {
-            ...signatureChoices(problem, device),
-            columns: sizesCovering(problem.n, [1, 2, 3, 4]),
-            streams: [2, 3, 4, 6, 8],
-          },
-          constraints: ["columns * streams <= 12"],
-        }
-      : undefined,
+  tuned: ["fused", "columns", "streams"],
+  specialise,
+  tunedSpace(problem, device) {
+    if (problem.n > mostColumns) return undefined;
+    return {
+      parameters: {
+        fused: fusingChoices(device),
+        columns: sizesCovering(problem.n, [1, 2, 3, 4]),
+        streams: [2, 3, 4, 6, 8],
+      },
+      constraints: ["columns * streams <= 12"],
+    };
+  },
+  guesses({ n }, device) {
+    const columns = Math.min(Math.max(1, n), 4);
+    return [{ fused: canFuse(device), columns, streams: columns === 1 ? 6 : 3 }];
+  },
   predicate: matchesSignature,
   emit,
   estimateMicros: estimateThin,

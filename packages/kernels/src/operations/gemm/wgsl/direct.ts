@@ -4,11 +4,9 @@
  */
 import { and } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { defineVariant } from "../../../define-variant.js";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { fixed } from "../space-pieces.js";
 import { blockProduct } from "./block-product.js";
 import { estimateDirect } from "./estimates.js";
 import { readerOfA } from "./quantised-reader.js";
@@ -17,24 +15,25 @@ import { assembleShader, quadEntry } from "./shader.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { fitsGroup } from "./spaces.js";
 
-type Parameters = Signature & { readonly threads: number };
+type Group = { readonly threads: number };
 
 /** Past this depth, the other variants' sharing of k among threads always wins. */
 const mostDepth = 256;
 
-export const direct: Variant<GemmProblem> = defineVariant<GemmProblem, Parameters>({
+export const direct: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Signature, Group>({
   name: "wgslDirect",
   language: "wgsl",
-  space: (problem, device) =>
-    problem.k > mostDepth
-      ? undefined
-      : { parameters: { ...fixed(signatureOf(problem, device)), threads: [64, 128] } },
+  tuned: ["threads"],
+  specialise: (problem, device) =>
+    problem.k > mostDepth ? undefined : signatureOf(problem, device),
+  tunedSpace: () => ({ parameters: { threads: [64, 128] } }),
+  guesses: () => [{ threads: 64 }],
   predicate: (parameters) => and(matchesSignature(parameters), fitsGroup(parameters.threads, 0)),
   emit,
   estimateMicros: (_, problem, device) => estimateDirect(problem, device),
 });
 
-function emit(parameters: Parameters): KernelCode {
+function emit(parameters: Signature & Group): KernelCode {
   const [a, b] = [readerOfA(parameters), denseReader(parameters, "B", "depth")];
   const shader = assembleShader(parameters, [a, b]);
   const body = code`

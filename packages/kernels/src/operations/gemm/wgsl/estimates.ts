@@ -52,16 +52,18 @@ export function estimateTiled(
 }
 
 export function estimateThin(
-  parameters: Signature & Lanes & Schedule,
+  parameters: Signature & Lanes,
+  schedule: Schedule,
   problem: GemmProblem,
   device: DeviceInfo,
 ): number {
-  const { lanesM, lanesK, columns, threadK, subgroup, tileM, tileK, blockSize } = parameters;
+  const { lanesM, lanesK, columns, threadK, subgroup, blockSize } = parameters;
+  const { tileM, tileK } = schedule;
   // Memory moves whole lines, so neighbours that read less than one waste some of it.
   const runBytes = bytesOfA(problem) * (problem.transA === "N" ? tileM : tileK);
   const waste = Math.sqrt(Math.max(1, 128 / runBytes));
   const weights = 4 * threadK;
-  return estimate(parameters, problem, device, {
+  return estimate(schedule, problem, device, {
     threads: lanesM * lanesK,
     registers: 24 + 4 * columns + threadK * columns + (weights * bytesOfA(problem)) / 4,
     sharedBytes: subgroup >= lanesK && problem.transA !== "N" ? 0 : 16 * columns * lanesM * lanesK,
@@ -96,15 +98,16 @@ function estimate(
   const rounds = Math.ceil(groupsPerUnit / Math.max(1, Math.floor(fitting)));
   const instructions = steps * stepInstructions + finalInstructions;
   const issuing = (groupsPerUnit * Math.max(32, threads) * instructions) / lanesPerUnit;
-  const stepCycles = Math.hypot(1.4 * stepInstructions, waitCycles);
+  const stepCycles = Math.sqrt((1.4 * stepInstructions) ** 2 + waitCycles ** 2);
   const waiting = rounds * (steps * stepCycles + 1.4 * finalInstructions + waitCycles);
   const caching = (groupsPerUnit * steps * stepBytes) / cacheBytesPerCycle;
   // The bounds never overlap perfectly, so a second one that is nearly as high costs something.
   const bounds = [issuing, waiting, caching, memoryCycles(problem, device)];
-  const cycles = bounds.reduce((sum, bound) => sum + bound ** 3, 0) ** (1 / 3);
+  const cycles = Math.cbrt(bounds.reduce((sum, bound) => sum + bound * bound * bound, 0));
   const micros = launchMicros + cycles / cyclesPerMicro + additionMicros(splits, problem, device);
   // A kernel that launches just what a plainer one does would only repeat its trial.
-  const plainer = { ...schedule, groupsPerUnit: schedule.groupsPerUnit >> 1 };
+  const { tileM, tileN, tileK } = schedule;
+  const plainer = { tileM, tileN, tileK, groupsPerUnit: schedule.groupsPerUnit >> 1 };
   const repeats =
     schedule.groupsPerUnit > 0 && shareOut(plainer, problem, device).splits === splits;
   return repeats ? 1.1 * micros : micros;

@@ -89,15 +89,14 @@ function alignedFields(
 
 /** The fastest signature that serves the problem. */
 export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature {
-  const aligned = matrices
-    .filter((matrix) => matrix !== "A" || problem.typeA !== "q4")
-    .filter((matrix) => alignedFields(problem, matrix).every((field) => problem[field] % 4 === 0));
-  return {
-    ...compiledFields(problem),
-    aligned: aligned.join("") || "none",
-    ...(problem.type === "f16" && device.features.includes("shader-f16") && { shaderF16: true }),
-    ...windowsFor(problem, device, 1),
-  };
+  const isAligned = (matrix: Matrix): boolean =>
+    (matrix !== "A" || problem.typeA !== "q4") &&
+    alignedFields(problem, matrix).every((field) => problem[field] % 4 === 0);
+  return Object.assign(
+    compiledFields(problem, matrices.filter(isAligned).join("") || "none"),
+    problem.type === "f16" && device.features.includes("shader-f16") ? { shaderF16: true } : {},
+    windowsFor(problem, device, 1),
+  );
 }
 
 /**
@@ -105,27 +104,39 @@ export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature
  * windows long, so it then serves every size.
  */
 export function widestSignatureOf(problem: GemmProblem, device: DeviceInfo): Signature {
-  const fields = { ...compiledFields(problem), aligned: "none" };
-  const widest = { ...fields, ...windowsFor(problem, device, 2) };
-  if (bindingCount(widest) <= device.limits.bindings) return widest;
-  return { ...fields, ...windowsFor(problem, device, 1) };
+  const spreadOver = (least: number): Signature =>
+    Object.assign(compiledFields(problem, "none"), windowsFor(problem, device, least));
+  const widest = spreadOver(2);
+  return bindingCount(widest) <= device.limits.bindings ? widest : spreadOver(1);
 }
 
-function compiledFields(problem: GemmProblem): Omit<Signature, "aligned"> {
+function compiledFields(problem: GemmProblem, aligned: string): Signature {
   const { type, typeA, typeC, transA, transB, bias, activation, blockSize, zeroPoints } = problem;
-  const fields = { type, typeC, transA, transB, bias, activation };
-  return typeA === "q4" ? { ...fields, blockSize, zeroPoints } : fields;
+  const fields = { type, typeC, transA, transB, bias, activation, aligned };
+  return typeA === "q4" ? Object.assign(fields, { blockSize, zeroPoints }) : fields;
 }
 
-function windowsFor(problem: GemmProblem, device: DeviceInfo, least: number): Partial<Signature> {
+type WindowField = `windows${Matrix}`;
+
+const windowFields: Readonly<Record<string, WindowField>> = {
+  a: "windowsA",
+  b: "windowsB",
+  c: "windowsC",
+};
+
+function windowsFor(
+  problem: GemmProblem,
+  device: DeviceInfo,
+  least: number,
+): Partial<Record<WindowField, number>> {
   const capacity = Math.floor(device.limits.bindingBytes / 256) * 256;
-  const windows = gemmOperands(problem)
-    .filter(({ name }) => ["a", "b", "c"].includes(name))
-    .map(({ name, type, length }) => {
-      const needed = Math.ceil((length * storageBytes[type]) / capacity);
-      return [`windows${name.toUpperCase()}`, Math.max(least, needed)] as const;
-    });
-  return Object.fromEntries(windows.filter(([, count]) => count > 1));
+  const windows: Partial<Record<WindowField, number>> = {};
+  for (const { name, type, length } of gemmOperands(problem)) {
+    const field = windowFields[name];
+    const count = Math.max(least, Math.ceil((length * storageBytes[type]) / capacity));
+    if (field && count > 1) windows[field] = count;
+  }
+  return windows;
 }
 
 export function matchesSignature(signature: Signature): Predicate {

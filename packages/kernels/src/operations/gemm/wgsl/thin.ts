@@ -3,13 +3,13 @@
  * registers. A group is lanesM × lanesK threads; each sums four rows over its share of k, and the
  * shares are added at the end.
  */
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { always, and, inRange } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { defineVariant } from "../../../define-variant.js";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
-import { fixed, sizesCovering } from "../space-pieces.js";
+import { sizesCovering } from "../../../spaces.js";
 import { blockProduct } from "./block-product.js";
 import { estimateThin } from "./estimates.js";
 import { plus } from "./plus.js";
@@ -35,17 +35,47 @@ const mostColumns = 64;
 /** How many sums a thread adds between two barriers. */
 const foldRadix = 8;
 
-export const thin: Variant<GemmProblem> = defineVariant<GemmProblem, Signature & Lanes>({
+/** Pairs of lanesM and lanesK, for each way that A can lie. */
+const laneShapes = {
+  N: [
+    [8, 32],
+    [2, 128],
+    [16, 8],
+  ],
+  T: [
+    [4, 32],
+    [1, 128],
+    [16, 8],
+  ],
+} as const;
+
+/** Without subgroups: how they map to threads is not specified, so it takes a check on the device. */
+function laneLayouts({ n, transA, typeA }: GemmProblem, { software }: DeviceInfo): Lanes[] {
+  const columns = Math.min(4, 2 ** Math.ceil(Math.log2(Math.max(1, n))));
+  const threadK = (typeA === "q4" ? 16 : 8) / (software ? 2 : 1);
+  return laneShapes[transA === "N" ? "N" : "T"].flatMap(([lanesM, lanesK]) =>
+    [0, 4].map((groupsPerUnit) => ({
+      lanesM,
+      lanesK,
+      columns,
+      threadK,
+      subgroup: 1,
+      groupsPerUnit,
+    })),
+  );
+}
+
+export const thin: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Signature, Lanes>({
   name: "wgslThin",
   language: "wgsl",
-  space(problem, device) {
-    if (problem.n > mostColumns) return undefined;
-    const signature = signatureOf(problem, device);
+  tuned: ["lanesM", "lanesK", "columns", "threadK", "subgroup", "groupsPerUnit"],
+  specialise: (problem, device) =>
+    problem.n > mostColumns ? undefined : signatureOf(problem, device),
+  tunedSpace(problem, device, signature) {
     const depths = signature.blockSize ? [8, 16, 32, 64] : [4, 8, 16];
     // A software driver takes many seconds to compile a large kernel, and gains nothing from it.
     return {
       parameters: {
-        ...fixed(signature),
         lanesM: sizesCovering(problem.m / 4, [1, 2, 4, 8, 16, 32]),
         lanesK: sizesCovering(problem.k / 4, [4, 8, 16, 32, 64, 128, 256]),
         columns: sizesCovering(problem.n, device.software ? [1, 2, 4] : [1, 2, 4, 8]).slice(-2),
@@ -62,6 +92,7 @@ export const thin: Variant<GemmProblem> = defineVariant<GemmProblem, Signature &
       constants: { device, m: problem.m },
     };
   },
+  guesses: laneLayouts,
   predicate({ subgroup, ...parameters }) {
     const threads = parameters.lanesM * parameters.lanesK;
     return and(
@@ -72,7 +103,7 @@ export const thin: Variant<GemmProblem> = defineVariant<GemmProblem, Signature &
   },
   emit,
   estimateMicros: (parameters, problem, device) =>
-    estimateThin({ ...parameters, ...scheduleOf(parameters) }, problem, device),
+    estimateThin(parameters, scheduleOf(parameters), problem, device),
 });
 
 function scheduleOf({ lanesM, lanesK, columns, threadK, groupsPerUnit }: Lanes): Schedule {

@@ -2,13 +2,13 @@
  * The kernel for products that arithmetic bounds. A group stages tiles of A and B in workgroup
  * memory, and each thread keeps threadM × threadN sums in registers.
  */
+import type { Triple } from "@kernelpick/gpu-backend";
 import { and } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { defineVariant } from "../../../define-variant.js";
-import type { Variant } from "../../../family.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
-import { fixed, sizesCovering } from "../space-pieces.js";
+import { sizesCovering } from "../../../spaces.js";
 import { estimateTiled } from "./estimates.js";
 import { plus } from "./plus.js";
 import { readerOfA } from "./quantised-reader.js";
@@ -25,14 +25,33 @@ export type Tiling = Pick<Schedule, keyof Schedule> & {
   readonly stages: number;
 };
 
-export const tiled: Variant<GemmProblem> = defineVariant<GemmProblem, Signature & Tiling>({
+function tiling(
+  [tileM, tileN, tileK]: Triple,
+  [threadM, threadN]: readonly [number, number],
+  groupsPerUnit: number,
+): Tiling {
+  return { tileM, tileN, tileK, threadM, threadN, stages: 1, groupsPerUnit };
+}
+
+/** Fits every WebGPU device, and is small enough for a software driver. */
+export const modestTiling = tiling([64, 64, 8], [8, 4], 4);
+
+const tilings: readonly Tiling[] = [
+  tiling([128, 128, 16], [8, 8], 2),
+  tiling([64, 128, 16], [8, 8], 2),
+  tiling([64, 64, 16], [8, 4], 4),
+  tiling([64, 16, 16], [4, 4], 8),
+  tiling([16, 128, 16], [4, 4], 4),
+].flatMap((splitting) => [{ ...splitting, groupsPerUnit: 0 }, splitting]);
+
+export const tiled: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Signature, Tiling>({
   name: "wgslTiled",
   language: "wgsl",
-  space(problem, device) {
-    const signature = signatureOf(problem, device);
+  tuned: ["tileM", "tileN", "tileK", "threadM", "threadN", "stages", "groupsPerUnit"],
+  specialise: signatureOf,
+  tunedSpace(problem, device, signature) {
     return {
       parameters: {
-        ...fixed(signature),
         tileM: sizesCovering(problem.m, [16, 32, 64, 128, 256]),
         tileN: sizesCovering(problem.n, [16, 32, 64, 128]),
         // A software driver takes many seconds to compile a large kernel, and gains nothing from it.
@@ -52,6 +71,7 @@ export const tiled: Variant<GemmProblem> = defineVariant<GemmProblem, Signature 
       constants: { device },
     };
   },
+  guesses: (_, device) => (device.software ? [modestTiling] : tilings),
   predicate: (parameters) =>
     and(matchesSignature(parameters), fitsGroup(threadsOf(parameters), sharedBytesOf(parameters))),
   emit,

@@ -1,28 +1,26 @@
 import { and, inRange } from "@kernelpick/predicates";
+import type { TopkProblem } from "@kernelpick/problem-key";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import type { Algorithm } from "../algorithm.js";
 import { countLines, topkWork } from "../operands.js";
 import type { Dialect, Layout, Module } from "./dialect.js";
 import { stageMicros } from "./estimate.js";
-import {
-  commonDerived,
-  commonSizes,
-  fits,
-  launchOf,
-  layoutOf,
-  powerOfTwo,
-  spaceFor,
-} from "./launching.js";
+import { commonDerived, commonSizes, fits, launchOf, layoutOf, powerOfTwo } from "./launching.js";
 import { inputTiles, lineAccess } from "./tiles.js";
 
-type Parameters = Layout & {
-  readonly threads: number;
-  /** Values that a thread loads at a time. */
-  readonly items: number;
+type Specialised = Layout & {
   /** The greatest k. */
   readonly slots: number;
 };
+
+type Tuned = {
+  readonly threads: number;
+  /** Values that a thread loads at a time. */
+  readonly items: number;
+};
+
+type Parameters = Specialised & Tuned;
 
 const mostSlots = 16;
 /** In a longer line random values are so seldom inserted that sorted ones would cost far more. */
@@ -70,21 +68,17 @@ function emit(parameters: Parameters, dialect: Dialect): KernelCode {
 }
 
 /** A thread per line. It suits very short lines, and an axis that is not the last. */
-export function insertion(dialect: Dialect): Algorithm<Parameters> {
-  const slotsFor = (k: number): number => powerOfTwo(k, 1, mostSlots);
-  return {
+export function insertion(dialect: Dialect): DefinedVariant<TopkProblem> {
+  return defineVariant<TopkProblem, Specialised, Tuned>({
     name: `${dialect.language}-insertion`,
     language: dialect.language,
-    space: (problem) =>
+    tuned: ["threads", "items"],
+    specialise: (problem) =>
       problem.k > mostSlots || problem.n > longestLine
         ? undefined
-        : spaceFor(problem, { threads: [32, 128], items: [8, 16], slots: [slotsFor(problem.k)] }),
-    guess: (problem) => ({
-      ...layoutOf(problem),
-      threads: 128,
-      items: problem.n > 8 ? 16 : 8,
-      slots: slotsFor(problem.k),
-    }),
+        : { slots: powerOfTwo(problem.k, 1, mostSlots), ...layoutOf(problem) },
+    tunedSpace: () => ({ parameters: { threads: [32, 128], items: [8, 16] } }),
+    guesses: ({ n }) => [{ threads: 128, items: n > 8 ? 16 : 8 }],
     predicate: (parameters) =>
       and(
         fits(parameters, parameters.threads, 0),
@@ -105,5 +99,5 @@ export function insertion(dialect: Dialect): Algorithm<Parameters> {
       };
       return stageMicros(stage, device);
     },
-  };
+  });
 }

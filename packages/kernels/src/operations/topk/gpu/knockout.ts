@@ -1,31 +1,28 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, inRange } from "@kernelpick/predicates";
 import type { TopkProblem } from "@kernelpick/problem-key";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import type { Algorithm } from "../algorithm.js";
 import { countLines } from "../operands.js";
 import type { Dialect, Layout, Module } from "./dialect.js";
 import { bytesAlongLines, stageMicros } from "./estimate.js";
-import {
-  commonDerived,
-  commonSizes,
-  fits,
-  launchOf,
-  layoutOf,
-  powerOfTwo,
-  spaceFor,
-} from "./launching.js";
+import { commonDerived, commonSizes, fits, launchOf, layoutOf, powerOfTwo } from "./launching.js";
 import { inputTiles, lineAccess, tileSearch, widthOf } from "./tiles.js";
 
-type Parameters = Layout & {
+type Specialised = Layout & {
   /** The threads that share a line, all in one subgroup. */
   readonly lanes: number;
   /** Values per lane. */
   readonly items: number;
+};
+
+type Tuned = {
   /** Whether to try ranking a few likely entries before playing k rounds among all. */
   readonly shortcut: boolean;
 };
+
+type Parameters = Specialised & Tuned;
 
 const mostItems = 32;
 /** Ties spoil the shortcut, so it is only taken where k × items keeps the long way short too. */
@@ -117,33 +114,30 @@ function emit(parameters: Parameters, dialect: Dialect): KernelCode {
 }
 
 /** The shortcut needs clearly more lanes with values than k, or most entries reach its bar. */
-function shortcutPays(parameters: Omit<Parameters, "shortcut">, { n, k }: TopkProblem): boolean {
+function shortcutPays(parameters: Specialised, { n, k }: TopkProblem): boolean {
   const busyLanes = Math.min(parameters.lanes, n / widthOf(parameters));
   return k > 2 && 2 * k <= busyLanes && k * parameters.items <= mostWithShortcut;
 }
 
-function guess(problem: TopkProblem, { subgroupMin }: DeviceInfo): Parameters {
+function specialise(problem: TopkProblem, { subgroupMin }: DeviceInfo): Specialised | undefined {
   const layout = layoutOf(problem);
   const lanes = Math.max(4, subgroupMin);
   const items = powerOfTwo(problem.n / lanes, widthOf(layout), mostItems);
-  const shape = { ...layout, lanes, items };
-  return { ...shape, shortcut: shortcutPays(shape, problem) };
+  const fitsLanes = lanes <= subgroupMin && problem.k <= lanes && problem.n <= lanes * items;
+  return fitsLanes ? { lanes, items, ...layout } : undefined;
 }
 
 /** A subgroup per line, which it holds in registers. It suits many short lines and a small k. */
-export function knockout(dialect: Dialect): Algorithm<Parameters> {
-  return {
+export function knockout(dialect: Dialect): DefinedVariant<TopkProblem> {
+  return defineVariant<TopkProblem, Specialised, Tuned>({
     name: `${dialect.language}-knockout`,
     language: dialect.language,
-    space(problem, device) {
-      const { lanes, items } = guess(problem, device);
-      if (lanes > device.subgroupMin || problem.k > lanes || problem.n > lanes * items) {
-        return undefined;
-      }
-      const shortcuts = problem.k * items <= mostWithShortcut ? [false, true] : [false];
-      return spaceFor(problem, { lanes: [lanes], items: [items], shortcut: shortcuts });
-    },
-    guess,
+    tuned: ["shortcut"],
+    specialise,
+    tunedSpace: ({ k }, _, { items }) => ({
+      parameters: { shortcut: k * items <= mostWithShortcut ? [false, true] : [false] },
+    }),
+    guesses: (problem, _, specialised) => [{ shortcut: shortcutPays(specialised, problem) }],
     predicate(parameters) {
       const { lanes, items } = parameters;
       const mostK = parameters.shortcut ? Math.min(lanes, mostWithShortcut / items) : lanes;
@@ -169,5 +163,5 @@ export function knockout(dialect: Dialect): Algorithm<Parameters> {
       };
       return stageMicros(stage, device);
     },
-  };
+  });
 }

@@ -1,12 +1,5 @@
 /** What the GPU algorithms share in describing their spaces, conditions and launches. */
-import {
-  and,
-  equal,
-  inRange,
-  multipleOf,
-  type Predicate,
-  type SpaceDefinition,
-} from "@kernelpick/predicates";
+import { and, equal, inRange, multipleOf, type Predicate } from "@kernelpick/predicates";
 import type { TopkProblem } from "@kernelpick/problem-key";
 import type { Launch, Size } from "../../../kernel.js";
 import { valuesPerVector, valueTypeOf } from "../operands.js";
@@ -15,17 +8,6 @@ import type { Layout, Module } from "./dialect.js";
 export function layoutOf(problem: TopkProblem): Layout {
   const type = valueTypeOf(problem);
   return { type, vectors: problem.inner === 1 && problem.n % valuesPerVector(type) === 0 };
-}
-
-/** A space of the given parameters, with the problem's layout compiled in. */
-export function spaceFor(
-  problem: TopkProblem,
-  parameters: SpaceDefinition["parameters"],
-  constraints: readonly string[] = [],
-): SpaceDefinition | undefined {
-  if (Object.values(parameters).some((values) => values.length === 0)) return undefined;
-  const { type, vectors } = layoutOf(problem);
-  return { parameters: { type: [type], vectors: [vectors], ...parameters }, constraints };
 }
 
 /** What every GPU kernel asks of a problem and a device. */

@@ -1,6 +1,7 @@
+import type { TopkProblem } from "@kernelpick/problem-key";
+import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import type { Algorithm } from "../algorithm.js";
 import { countLines, valueTypeOf } from "../operands.js";
 import type { Dialect, Layout, Module } from "./dialect.js";
 import { bytesAlongLines, sortInstructions, stageMicros } from "./estimate.js";
@@ -63,12 +64,14 @@ function emit(parameters: Parameters, dialect: Dialect): KernelCode {
 }
 
 /** The last resort: any size on any device, with no scratch memory. It is never worth tuning. */
-export function pages(dialect: Dialect): Algorithm<Parameters> {
-  return {
+export function pages(dialect: Dialect): DefinedVariant<TopkProblem> {
+  return defineVariant<TopkProblem, Parameters, Untuned>({
     name: `${dialect.language}-pages`,
     language: dialect.language,
-    space: () => undefined,
-    guess: (problem) => ({ type: valueTypeOf(problem) }),
+    tuned: [],
+    specialise: (problem) => ({ type: valueTypeOf(problem) }),
+    tunedSpace: () => undefined,
+    guesses: () => [{}],
     predicate(parameters) {
       const shape = shapeOf(parameters);
       return fits(shape, shape.threads, sharedBytesOf(shape));
@@ -87,5 +90,5 @@ export function pages(dialect: Dialect): Algorithm<Parameters> {
       };
       return stageMicros(stage, device);
     },
-  };
+  });
 }

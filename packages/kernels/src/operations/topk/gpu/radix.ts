@@ -1,25 +1,20 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, satisfies } from "@kernelpick/predicates";
 import type { TopkProblem } from "@kernelpick/problem-key";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode, Launch } from "../../../kernel.js";
-import type { Algorithm } from "../algorithm.js";
 import { countLines } from "../operands.js";
 import type { Dialect, Layout } from "./dialect.js";
 import { bytesAlongLines, sortInstructions, stageMicros } from "./estimate.js";
-import {
-  commonDerived,
-  fits,
-  type LaunchOptions,
-  launchOf,
-  layoutOf,
-  spaceFor,
-} from "./launching.js";
+import { commonDerived, fits, type LaunchOptions, launchOf, layoutOf } from "./launching.js";
 import { radixModule, radixShape } from "./radix-source.js";
 
-type Parameters = Layout & {
+type Slicing = {
   /** Lines are sliced until each compute unit has about this many groups. */
   readonly fill: number;
 };
+
+type Parameters = Layout & Slicing;
 
 const { threads, items, digitBits, runLength } = radixShape;
 const tile = threads * items;
@@ -103,15 +98,15 @@ function estimateMicros({ fill }: Parameters, problem: TopkProblem, device: Devi
 }
 
 /** Radix selection by the whole device, and a merge sort. It suits a large k, up to n. */
-export function radix(dialect: Dialect): Algorithm<Parameters> {
-  return {
+export function radix(dialect: Dialect): DefinedVariant<TopkProblem> {
+  return defineVariant<TopkProblem, Layout, Slicing>({
     name: `${dialect.language}-radix`,
     language: dialect.language,
-    space: (problem) =>
-      problem.k < Math.min(leastK, problem.n / 4)
-        ? undefined
-        : spaceFor(problem, { fill: [2, 4, 8] }),
-    guess: (problem) => ({ ...layoutOf(problem), fill: 4 }),
+    tuned: ["fill"],
+    specialise: layoutOf,
+    tunedSpace: ({ n, k }) =>
+      k < Math.min(leastK, n / 4) ? undefined : { parameters: { fill: [2, 4, 8] } },
+    guesses: () => [{ fill: 4 }],
     predicate: (parameters) =>
       and(
         fits(parameters, threads, sortBytes),
@@ -119,5 +114,5 @@ export function radix(dialect: Dialect): Algorithm<Parameters> {
       ),
     emit: (parameters) => emit(parameters, dialect),
     estimateMicros,
-  };
+  });
 }

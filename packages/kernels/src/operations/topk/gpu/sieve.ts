@@ -1,11 +1,11 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, evaluateExpression, includes, inRange } from "@kernelpick/predicates";
 import type { TopkProblem } from "@kernelpick/problem-key";
-import type { Algorithm } from "../algorithm.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import { countLines } from "../operands.js";
-import type { Dialect } from "./dialect.js";
+import type { Dialect, Layout } from "./dialect.js";
 import { bytesAlongLines, type Stage, sortInstructions, stageMicros } from "./estimate.js";
-import { fits, layoutOf, powerOfTwo, spaceFor } from "./launching.js";
+import { fits, layoutOf, powerOfTwo } from "./launching.js";
 import { emitSieve, listedItems, type SieveParameters, slicing } from "./sieve-source.js";
 import { delegatesOf, type SieveShape, sharedBytesOf } from "./sifting.js";
 
@@ -75,7 +75,10 @@ function estimateMicros(
   return stageMicros(sifting, device) + stageMicros(finished(merging), device);
 }
 
-function guess(problem: TopkProblem, device: DeviceInfo): SieveParameters {
+type Specialised = Layout & Pick<SieveParameters, "overlap">;
+type Tuned = Omit<SieveParameters, keyof Specialised>;
+
+function guess(problem: TopkProblem, device: DeviceInfo): Tuned {
   const { n, k } = problem;
   const { threadsPerGroup, sharedBytesPerGroup } = device.limits;
   // With few lines a group has its multiprocessor to itself, and more threads only help.
@@ -90,23 +93,20 @@ function guess(problem: TopkProblem, device: DeviceInfo): SieveParameters {
       (each) =>
         each <= roomy && sharedBytesOf({ threads, items, capacity: each }) <= sharedBytesPerGroup,
     ) ?? roomy;
-  const overlap = device.features.includes(overlapFeature);
-  return {
-    ...layoutOf(problem),
-    threads,
-    items,
-    capacity,
-    fill: Math.max(1, 512 / Math.max(128, threads)),
-    overlap,
-  };
+  return { threads, items, capacity, fill: Math.max(1, 512 / Math.max(128, threads)) };
 }
 
 /** A workgroup per line, or per slice of a line with a merge. It suits all but short lines. */
-export function sieve(dialect: Dialect): Algorithm<SieveParameters> {
-  return {
+export function sieve(dialect: Dialect): DefinedVariant<TopkProblem> {
+  return defineVariant<TopkProblem, Specialised, Tuned>({
     name: `${dialect.language}-sieve`,
     language: dialect.language,
-    space(problem, { limits, computeUnits, features }) {
+    tuned: ["threads", "items", "capacity", "fill"],
+    specialise: (problem, { features }) => ({
+      overlap: features.includes(overlapFeature),
+      ...layoutOf(problem),
+    }),
+    tunedSpace(problem, { limits, computeUnits }) {
       const { n, k } = problem;
       const usefulCapacity = Math.max(2 * k, Math.min(n, Math.max(16 * k, 2048)));
       const parameters = {
@@ -120,15 +120,16 @@ export function sieve(dialect: Dialect): Algorithm<SieveParameters> {
         fill: [0, 1, 2, 4, 8].filter(
           (fill) => fill === 0 || fill * computeUnits >= 2 * countLines(problem),
         ),
-        overlap: [features.includes(overlapFeature)],
       };
-      return spaceFor(problem, parameters, [
+      if (parameters.capacity.length === 0) return undefined;
+      const constraints = [
         `threads * items < ${Math.max(2 * n, 257)}`,
         "threads * items <= 16384 and 2 * threads <= capacity",
         "threads * fill <= 2048",
-      ]);
+      ];
+      return { parameters, constraints };
     },
-    guess,
+    guesses: (problem, device) => [guess(problem, device)],
     predicate: (parameters) =>
       and(
         fits(parameters, parameters.threads, sharedBytesOf(parameters)),
@@ -137,5 +138,5 @@ export function sieve(dialect: Dialect): Algorithm<SieveParameters> {
       ),
     emit: (parameters) => emitSieve(parameters, dialect),
     estimateMicros,
-  };
+  });
 }

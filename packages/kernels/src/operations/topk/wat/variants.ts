@@ -1,8 +1,9 @@
 import { equal } from "@kernelpick/predicates";
+import type { TopkProblem } from "@kernelpick/problem-key";
+import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { integer, loop } from "../../gemm/wat/text.js";
-import type { Algorithm } from "../algorithm.js";
 import { countLines, topkWork, type ValueType, valueTypeOf } from "../operands.js";
 import { heap, type Keeper, quickselect } from "./keepers.js";
 import { addressOf, type Format, formatOf } from "./keys.js";
@@ -68,12 +69,14 @@ function emit({ type }: Parameters, keeper: Keeper): KernelCode {
 const nanosPerByte = 0.08;
 const nanosPerStridedValue = 2;
 
-function filtering(keeper: Keeper): Algorithm<Parameters> {
-  return {
+function filtering(keeper: Keeper): DefinedVariant<TopkProblem> {
+  return defineVariant<TopkProblem, Parameters, Untuned>({
     name: `wat-${keeper.name}`,
     language: "wat",
-    space: (problem) => ({ parameters: { type: [valueTypeOf(problem)] } }),
-    guess: (problem) => ({ type: valueTypeOf(problem) }),
+    tuned: [],
+    specialise: (problem) => ({ type: valueTypeOf(problem) }),
+    tunedSpace: () => ({ parameters: {} }),
+    guesses: () => [{}],
     predicate: ({ type }) => equal("type", type),
     emit: (parameters) => emit(parameters, keeper),
     estimateMicros(_, problem) {
@@ -85,8 +88,11 @@ function filtering(keeper: Keeper): Algorithm<Parameters> {
       const passing = k * (1 + Math.log1p(n / (k + 1)));
       return (scan + lines * passing * keeper.cost(k)) / 1000;
     },
-  };
+  });
 }
 
 /** Either applies at every size. The last is the last resort. */
-export const watAlgorithms: readonly Algorithm[] = [filtering(heap), filtering(quickselect)];
+export const watAlgorithms: readonly DefinedVariant<TopkProblem>[] = [
+  filtering(heap),
+  filtering(quickselect),
+];
