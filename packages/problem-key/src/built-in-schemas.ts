@@ -1,6 +1,22 @@
+import { cumsumSchema } from "./operations/cumsum.js";
+import { elementwiseSchema } from "./operations/elementwise.js";
+import { gridSampleSchema } from "./operations/grid-sample.js";
+import { padSchema } from "./operations/pad.js";
+import { poolSchema } from "./operations/pool.js";
+import { reduceSchema } from "./operations/reduce.js";
+import { resizeSchema } from "./operations/resize.js";
+import { scatterSchema } from "./operations/scatter.js";
 import { SchemaRegistry } from "./registry.js";
 
 /** The schemas of all built-in operations. */
 export const builtInSchemas: SchemaRegistry = new SchemaRegistry([
   // One line for each operation besides the three that every registry has.
+  cumsumSchema,
+  elementwiseSchema,
+  gridSampleSchema,
+  padSchema,
+  poolSchema,
+  reduceSchema,
+  resizeSchema,
+  scatterSchema,
 ]);

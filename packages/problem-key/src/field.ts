@@ -13,8 +13,10 @@ import { ProblemError, quoted } from "./problem-error.js";
  * - `flag`: true or false, or one of some words.
  * - `setting`: any other whole number, such as a padding or a block size. It is never varied.
  * - `scalar`: a real number that reaches the kernel at run time.
+ * - `text`: any word, such as a formula, which the schema's `check` reads.
  */
-export type Role = "parallel" | "reduced" | "stride" | "type" | "flag" | "setting" | "scalar";
+export type Role =
+  "parallel" | "reduced" | "stride" | "type" | "flag" | "setting" | "scalar" | "text";
 
 /** One field of an operation's problems. With neither `default` nor `derived`, it is required. */
 export interface Field {
@@ -50,6 +52,7 @@ export function readerOf(name: string, field: Field): (value: FieldValue) => Fie
   const refuse = (value: FieldValue, expected: string): never => {
     throw new ProblemError(`${name} must be ${expected}, not ${quoted(value)}`);
   };
+  if (role === "text") return String;
   if (role === "type" || role === "flag") {
     const spellings = new Map<string | undefined, FieldValue>([
       ...(values?.map((word) => [word.toLowerCase(), word] as const) ?? Object.entries(flags)),

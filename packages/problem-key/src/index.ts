@@ -4,8 +4,25 @@ export type { Field, Role } from "./field.js";
 export type { Formula } from "./formula.js";
 export { buildKey, type KeyOptions } from "./key.js";
 export { openSchema } from "./open-schema.js";
+export { type CumsumProblem, cumsumSchema } from "./operations/cumsum.js";
+export { type ElementwiseProblem, elementwiseSchema } from "./operations/elementwise.js";
 export { type FftProblem, fft, fftSchema, isFft } from "./operations/fft.js";
 export { type GemmProblem, gemm, gemmSchema, isGemm, type Transpose } from "./operations/gemm.js";
+export { type GridSampleProblem, gridSampleSchema } from "./operations/grid-sample.js";
+export { type PadProblem, padSchema } from "./operations/pad.js";
+export { type PoolProblem, poolSchema } from "./operations/pool.js";
+export { type ReduceProblem, reduceSchema } from "./operations/reduce.js";
+export { type ResizeProblem, resizeSchema } from "./operations/resize.js";
+export { type ScatterProblem, scatterSchema } from "./operations/scatter.js";
+export { type TensorType, tensorTypeBits } from "./operations/tensor-type.js";
+export {
+  type OperandName,
+  operandNames,
+  parseTerm,
+  subterms,
+  type Term,
+  type TermFunction,
+} from "./operations/term.js";
 export { isTopk, type TopkProblem, topk, topkSchema } from "./operations/topk.js";
 export { parseProperty } from "./parse-property.js";
 export type { ElementType, Fields, FieldValue, Problem } from "./problem.js";
