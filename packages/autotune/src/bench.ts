@@ -1,8 +1,9 @@
+import type { Ceilings } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family, resolveKernel } from "@kernelpick/kernels";
 import { formatProblem, type Problem } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select, type Via } from "@kernelpick/selector";
 import { familyOf } from "./family-of.js";
-import { type Ceilings, floorMicros } from "./measure/ceilings.js";
+import { floorMicros } from "./measure/ceilings.js";
 import { refusalOn } from "./refusal.js";
 import { vendorPeerFor } from "./runner/peer.js";
 import type { Entrant, Runner, VendorKernel } from "./runner/runner.js";

@@ -1,4 +1,4 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
 import { builtInFamilies, type Family, kernelName } from "@kernelpick/kernels";
 import { formatProblem, type Problem, parseProblem } from "@kernelpick/problem-key";
@@ -6,7 +6,7 @@ import { learnSelector, type Selector, select } from "@kernelpick/selector";
 import { Catalog, isVendors, sourceHashOf } from "./catalog.js";
 import { findFamily } from "./family-of.js";
 import { groupBy } from "./group-by.js";
-import { type Ceilings, floorMicros } from "./measure/ceilings.js";
+import { floorMicros } from "./measure/ceilings.js";
 import { refusalOn } from "./refusal.js";
 import { Standings } from "./standings.js";
 import { tablesOf } from "./timing-tables.js";

@@ -2,8 +2,7 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Family } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import { findFamily } from "./family-of.js";
-import { guardBytes } from "./verify/guarded-buffer.js";
-import { bytesOf } from "./verify/verifier.js";
+import { bytesOf, guardBytes } from "./verify/guarded-buffer.js";
 
 /** The rest is left for scratch memory, the driver and other programs. */
 const usableShare = 0.85;

@@ -1,8 +1,7 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Outcome, Trial } from "@kernelpick/kernel-cache-nearest";
 import { formatProblem } from "@kernelpick/problem-key";
 import { identityOf, sourceHashOf } from "./catalog.js";
-import type { Ceilings } from "./measure/ceilings.js";
 import type { Job } from "./runner/runner.js";
 
 /**

@@ -1,5 +1,6 @@
 import { autotune } from "@kernelpick/autotune/browser";
 import type { Command, Device, DeviceInfo } from "@kernelpick/gpu-backend";
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import { builtInFamilies } from "@kernelpick/kernels";
 import { parseProblem } from "@kernelpick/problem-key";
 import { createSelector } from "@kernelpick/selector";
@@ -7,8 +8,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { withSteadyClock } from "../src/browser/steady-clock.js";
 import { mindingWatchdog } from "../src/browser/watchdog.js";
 import { interleave, startTimer } from "../src/measure/timer.js";
-import { sampleMicrosFor } from "../src/runner/rig.js";
-import { withResources } from "../src/verify/resources.js";
+import { withResources } from "../src/resources.js";
 
 interface Clock {
   timestamps: boolean;
@@ -49,7 +49,7 @@ function timesOn(device: Device, trueMicros: number[]) {
     const timers = [];
     for (const micros of trueMicros) {
       const call = () => [{ micros } as unknown as Command];
-      const sampleMicros = sampleMicrosFor("webgpu", "search");
+      const sampleMicros = traitsOf(device.info).sampleMicros.search;
       timers.push(await startTimer(device, { call, sets: 1, sampleMicros }, resources));
     }
     const samples = await interleave(timers, { rounds: 3, patienceMicros: 1e9 });

@@ -4,9 +4,9 @@ import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
 import { gemmFamily, type Kernel } from "@kernelpick/kernels";
 import { gemm } from "@kernelpick/problem-key";
 import { expect, onTestFinished, test } from "vitest";
-import { Laboratory } from "../src/runner/laboratory.js";
 import { answer } from "../src/runner/protocol.js";
 import { supervise } from "../src/runner/supervisor.js";
+import { TrialExecutor } from "../src/runner/trial-executor.js";
 import { naiveGemm } from "./naive-gemm.js";
 
 /** A runner whose workers live in this process, each with a real device that `alter` may change. */
@@ -16,11 +16,11 @@ async function runnerWith(
   let workers = 0;
   const runner = await supervise((onReply, onDeath) => {
     const worker = ++workers;
-    const laboratory = openWasmDevice().then((device) => {
+    const executor = openWasmDevice().then((device) => {
       alter(device, worker, () => onDeath("killed"));
-      return new Laboratory({ device, families: [gemmFamily] });
+      return new TrialExecutor({ device, families: [gemmFamily] });
     });
-    return { post: (request) => void answer(laboratory, request).then(onReply), terminate() {} };
+    return { post: (request) => void answer(executor, request).then(onReply), terminate() {} };
   }, 1);
   onTestFinished(runner.close);
   const problem = gemm({ m: 8, n: 8, k: 8 });
@@ -57,7 +57,9 @@ test.each([
   [2, "crashed"],
 ])("a kernel whose worker dies %d time(s) is %s", async (deaths, status) => {
   const { statusesOf } = await runnerWith((device, worker, die) => {
-    if (worker <= deaths) device.run = () => new Promise(die);
+    const run = device.run.bind(device);
+    device.run = (commands) =>
+      worker <= deaths && commands.some((of) => "program" in of) ? new Promise(die) : run(commands);
   });
   expect(await statusesOf(good)).toEqual([status]);
 });

@@ -3,7 +3,7 @@ import { medianMicros } from "@kernelpick/kernel-cache-nearest";
 import { expect, test } from "vitest";
 import { startRollingTimer } from "../src/measure/rolling-timer.js";
 import { interleave, plausible, startTimer } from "../src/measure/timer.js";
-import { Resources } from "../src/verify/resources.js";
+import { Resources } from "../src/resources.js";
 
 type Timed = Command & { micros: number; set: number };
 

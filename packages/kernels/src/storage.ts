@@ -3,6 +3,8 @@ import type { StorageType } from "./check.js";
 /** The size of one element of each type. */
 export const storageBytes: Readonly<Record<StorageType, 1 | 2 | 4 | 8>> = {
   u8: 1,
+  i8: 1,
+  f8: 1,
   f16: 2,
   bf16: 2,
   f32: 4,
@@ -11,9 +13,11 @@ export const storageBytes: Readonly<Record<StorageType, 1 | 2 | 4 | 8>> = {
   f64: 8,
 };
 
-/** The nearest number that a type can hold. Integer types wrap, as typed arrays do. */
+/** The nearest number that a type can hold. Integer types wrap, and `f8` saturates at ±448. */
 export function roundTo(type: StorageType, value: number): number {
   switch (type) {
+    case "f8":
+      return byteValue(byteBits(value));
     case "f16":
       return halfValue(halfBits(value));
     case "bf16":
@@ -26,33 +30,29 @@ export function roundTo(type: StorageType, value: number): number {
       return value | 0;
     case "u32":
       return value >>> 0;
+    case "i8":
+      return (value << 24) >> 24;
     case "u8":
       return value & 0xff;
   }
 }
 
-/** Numbers as the elements of a buffer. The 16-bit floats come as their bits. */
+/** Numbers as the elements of a buffer. The floats of 8 and 16 bits come as their bits. */
 export function encodeAs(type: StorageType, values: ArrayLike<number>): ArrayBufferView {
-  if (type !== "f16" && type !== "bf16") return new nativeArrays[type](values);
-  const bits = new Uint16Array(values.length);
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index] as number;
-    bits[index] = type === "f16" ? halfBits(value) : bitsOf(roundTo(type, value)) >>> 16;
-  }
+  if (!isNarrowFloat(type)) return new nativeArrays[type](values);
+  const { Bits, encode } = narrowFloats[type];
+  const bits = new Bits(values.length);
+  for (let index = 0; index < values.length; index++) bits[index] = encode(values[index] as number);
   return bits;
 }
 
-/** The numbers in a buffer: a view of it, or for the 16-bit floats a copy. */
+/** The numbers in a buffer: a view of it, or for the floats of 8 and 16 bits a copy. */
 export function decodeAs(type: StorageType, data: ArrayBufferView): ArrayLike<number> {
-  const { buffer, byteOffset, byteLength } = data;
-  const length = byteLength / storageBytes[type];
-  if (type !== "f16" && type !== "bf16") {
-    return new nativeArrays[type](buffer as ArrayBuffer, byteOffset, length);
-  }
-  const bits = new Uint16Array(buffer, byteOffset, length);
-  return new Float32Array(bits).map((half) =>
-    type === "f16" ? halfValue(half) : floatOf(half << 16),
-  );
+  const buffer = data.buffer as ArrayBuffer;
+  const length = data.byteLength / storageBytes[type];
+  if (!isNarrowFloat(type)) return new nativeArrays[type](buffer, data.byteOffset, length);
+  const { Bits, decode } = narrowFloats[type];
+  return new Float32Array(new Bits(buffer, data.byteOffset, length)).map(decode);
 }
 
 /** Rounds an f32 to a shorter fraction, ties to even: 7 bits give bf16, and 10 give TF32. */
@@ -69,7 +69,22 @@ const nativeArrays = {
   i32: Int32Array,
   u32: Uint32Array,
   u8: Uint8Array,
+  i8: Int8Array,
 };
+
+const narrowFloats = {
+  f8: { Bits: Uint8Array, encode: byteBits, decode: byteValue },
+  f16: { Bits: Uint16Array, encode: halfBits, decode: halfValue },
+  bf16: {
+    Bits: Uint16Array,
+    encode: (value: number): number => bitsOf(roundTo("bf16", value)) >>> 16,
+    decode: (bits: number): number => floatOf(bits << 16),
+  },
+};
+
+function isNarrowFloat(type: StorageType): type is keyof typeof narrowFloats {
+  return type in narrowFloats;
+}
 
 const single = new Float32Array(1);
 const word = new Uint32Array(single.buffer);
@@ -104,4 +119,19 @@ function halfValue(bits: number): number {
       ? floatOf(magnitude << 13) * 2 ** 112
       : floatOf(0x7f800000 | (magnitude << 13));
   return bits & 0x8000 ? -size : size;
+}
+
+/** As e4m3, which has no infinity, and one NaN of each sign. */
+function byteBits(value: number): number {
+  if (Number.isNaN(value)) return 0x7f;
+  const size = Math.min(Math.abs(value), 448);
+  const exponent = Math.max((bitsOf(size) >>> 23) - 127, -6);
+  const steps = bitsOf(floatOf((exponent + 20 + 127) << 23) + size) & 0x1f;
+  return ((bitsOf(value) >>> 24) & 0x80) | (((exponent + 6) << 3) + steps);
+}
+
+function byteValue(bits: number): number {
+  if ((bits & 0x7f) === 0x7f) return Number.NaN;
+  // Moved into an f16, the exponent is 8 too small.
+  return 256 * halfValue(((bits & 0x80) << 8) | ((bits & 0x7f) << 7));
 }

@@ -32,3 +32,15 @@ test("bf16 keeps eight bits, with ties to even", () => {
     ...values.slice(2),
   ]);
 });
+
+test("f8 is e4m3: each number encodes back, ties go to even, and it saturates", () => {
+  const bits = new Uint8Array(256).map((_, index) => index);
+  const values = Array.from(decodeAs("f8", bits));
+  const sizeOf = (index: number) =>
+    index < 8 ? index * 2 ** -9 : (1 + (index % 8) / 8) * 2 ** ((index >> 3) - 7);
+  const sizes = [...Array.from({ length: 127 }, (_, index) => sizeOf(index)), Number.NaN];
+  expect(values).toEqual([...sizes, ...sizes.map((size) => -size)]);
+  expect(encodeAs("f8", values)).toEqual(bits.with(255, 127));
+  const rounded = [17, 19, 2 ** -10, 3 * 2 ** -10, 15.6, 465, -Infinity];
+  expect(rounded.map((of) => roundTo("f8", of))).toEqual([16, 20, 0, 2 ** -8, 16, 448, -448]);
+});

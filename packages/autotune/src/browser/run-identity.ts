@@ -1,9 +1,8 @@
 // A browser says "nvidia ampere" of a dozen cards. So that their times are never compared, each
 // run's trials are stored under a device of their own, whose name ends in a random tag.
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import { sameDevice, type TrialStore } from "@kernelpick/kernel-cache-nearest";
 import type { Selector } from "@kernelpick/selector";
-import type { Ceilings } from "../measure/ceilings.js";
 
 /** The store's run on this device, to resume it, or else a new one. */
 export async function runOn(

@@ -1,6 +1,6 @@
 import { builtInFamilies, type Family } from "@kernelpick/kernels";
-import { Laboratory } from "../runner/laboratory.js";
 import { answer, type Request } from "../runner/protocol.js";
+import { TrialExecutor } from "../runner/trial-executor.js";
 import { type DeviceWish, openDevice } from "./open-device.js";
 
 /**
@@ -8,16 +8,16 @@ import { type DeviceWish, openDevice } from "./open-device.js";
  * it before the worker's first `await`, so that no message is missed.
  */
 export function serveTrials(families: readonly Family[] | Promise<readonly Family[]> = []): void {
-  async function open(wish: DeviceWish): Promise<Laboratory> {
+  async function open(wish: DeviceWish): Promise<TrialExecutor> {
     const [own, device] = await Promise.all([families, openDevice(wish)]);
-    return new Laboratory({ device, families: [...own, ...builtInFamilies] });
+    return new TrialExecutor({ device, families: [...own, ...builtInFamilies] });
   }
   function onWish({ data: wish }: MessageEvent<DeviceWish>): void {
-    const laboratory = open(wish);
+    const executor = open(wish);
     // Each request reports the failure to open, so it is not an unhandled one.
-    laboratory.catch(() => undefined);
+    executor.catch(() => undefined);
     addEventListener("message", async ({ data: request }: MessageEvent<Request>) => {
-      postMessage(await answer(laboratory, request));
+      postMessage(await answer(executor, request));
     });
   }
   addEventListener("message", onWish, { once: true });

@@ -1,4 +1,5 @@
 import type { Command, Device, Recording } from "@kernelpick/gpu-backend";
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 
 /** What it takes to read a clock well. */
 interface Calibration {
@@ -33,7 +34,7 @@ export async function withSteadyClock(device: Device): Promise<Device> {
   return Object.assign(device, {
     async record(commands: readonly Command[]): Promise<Recording> {
       const programs = commands.flatMap((command) => ("program" in command ? command.program : []));
-      if (device.info.backend === "wasm" && !programs.every((program) => warmed.has(program))) {
+      if (traitsOf(device.info).runsOnHost && !programs.every((program) => warmed.has(program))) {
         const end = performance.now() + warmUpMilliseconds;
         while (performance.now() < end) await device.run(commands);
         for (const program of programs) warmed.add(program);

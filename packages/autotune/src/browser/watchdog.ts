@@ -1,6 +1,7 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import type { Family } from "@kernelpick/kernels";
-import { type Ceilings, floorMicros } from "../measure/ceilings.js";
+import { floorMicros } from "../measure/ceilings.js";
 
 /**
  * Windows resets a GPU after two seconds in one submission, and a dispatch cannot be split. This
@@ -14,7 +15,7 @@ export function mindingWatchdog(
   device: DeviceInfo,
   ceilings: Ceilings,
 ): readonly Family[] {
-  if (device.backend !== "webgpu" || device.software) return families;
+  if (!traitsOf(device).watchdog || device.software) return families;
   return families.map((family) => ({
     ...family,
     refusal(problem, on): string | undefined {

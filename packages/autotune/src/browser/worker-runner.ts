@@ -1,4 +1,5 @@
 import { DeviceError } from "@kernelpick/gpu-backend";
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import type { StartWorker } from "../runner/connection.js";
 import type { Reply } from "../runner/protocol.js";
 import type { Runner } from "../runner/runner.js";
@@ -19,7 +20,7 @@ export async function startWorkerRunner(
   for (const wish of wishes) {
     // On a processor, compiling would disturb the timing.
     const spareCores = Math.floor(navigator.hardwareConcurrency / 2);
-    const parallelCompiles = wish.backend === "wasm" ? 1 : Math.max(1, spareCores);
+    const parallelCompiles = traitsOf(wish).runsOnHost ? 1 : Math.max(1, spareCores);
     try {
       const runner = await supervise(webWorker(wish, createWorker), parallelCompiles);
       if (!runner.device.software || wish === wishes.at(-1)) return runner;

@@ -1,7 +1,7 @@
 import { type BufferRange, type Device, rangeOf } from "@kernelpick/gpu-backend";
 import type { Buffers } from "@kernelpick/kernels";
-import type { Resources } from "../verify/resources.js";
-import { roundUp } from "../verify/upload.js";
+import type { Resources } from "../resources.js";
+import { roundUp } from "../round-up.js";
 
 /** How many times the cache's size the copies should cover. */
 export const cacheMultiple = 3;

@@ -1,6 +1,6 @@
 import type { Command, Device, Recording } from "@kernelpick/gpu-backend";
-import type { Resources } from "../verify/resources.js";
-import { roundUp } from "../verify/upload.js";
+import type { Resources } from "../resources.js";
+import { roundUp } from "../round-up.js";
 
 /** Repeated calls of one candidate, timed together. */
 export interface Timer {
@@ -48,6 +48,22 @@ export async function startTimer(
     }
     calls = wanted;
   }
+}
+
+/** The time of a command that runs by itself again and again, when least disturbed. */
+export async function fastestMicros(
+  device: Device,
+  command: Command,
+  sampleMicros: number,
+  resources: Resources,
+): Promise<number> {
+  const timer = await startTimer(
+    device,
+    { call: () => [command], sets: 1, sampleMicros },
+    resources,
+  );
+  const samples = [await timer.sample(), await timer.sample(), await timer.sample()];
+  return Math.max(1e-3, Math.min(...plausible(samples)));
 }
 
 /** How many calls make a sample long enough, given that `calls` of them took `elapsed`. */

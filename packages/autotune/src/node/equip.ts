@@ -1,13 +1,13 @@
 import type { Device } from "@kernelpick/gpu-backend";
-import { Laboratory } from "../runner/laboratory.js";
+import { TrialExecutor } from "../runner/trial-executor.js";
 import { loadFamilies } from "./load-families.js";
 import { openPeer } from "./peers.js";
 
-/** A laboratory with the built-in families, those of some modules, and the vendors' libraries. */
-export async function laboratoryFor(
+/** An executor with the built-in families, those of some modules, and the vendors' libraries. */
+export async function executorFor(
   device: Device,
   modules: readonly string[],
-): Promise<Laboratory> {
+): Promise<TrialExecutor> {
   const families = await loadFamilies(modules);
-  return new Laboratory({ device, families, openPeer: (name) => openPeer(name, device) });
+  return new TrialExecutor({ device, families, openPeer: (name) => openPeer(name, device) });
 }

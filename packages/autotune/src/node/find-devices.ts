@@ -1,4 +1,5 @@
 import { type Backend, DeviceError, type DeviceInfo } from "@kernelpick/gpu-backend";
+import { instruments, traitsOf } from "@kernelpick/gpu-backend/instruments";
 import type { Runner } from "../runner/runner.js";
 import { type RunnerOptions, startRunner } from "./start-runner.js";
 
@@ -10,7 +11,7 @@ export interface DeviceList {
   readonly unavailable: readonly { readonly backend: Backend; readonly reason: string }[];
 }
 
-const bestFirst: readonly Backend[] = ["cuda", "webgpu", "wasm"];
+const bestFirst = Object.keys(instruments) as Backend[];
 
 /** Opens every device in a child process, so that a broken driver harms nothing. */
 export async function listDevices(): Promise<DeviceList> {
@@ -32,7 +33,7 @@ async function listBackend(backend: Backend): Promise<DeviceList> {
 /** A runner for each of a back end's devices after the first. Only CUDA tells of more than one. */
 export async function startSiblings(options: Omit<RunnerOptions, "index">): Promise<Runner[]> {
   const runners: Runner[] = [];
-  while (options.backend === "cuda") {
+  while (traitsOf(options).indexed) {
     const runner = await startRunner({ ...options, index: runners.length + 1 }).catch(reasonOf);
     if (typeof runner === "string") break;
     runners.push(runner);

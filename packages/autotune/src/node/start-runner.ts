@@ -4,6 +4,7 @@ import { availableParallelism, homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Backend } from "@kernelpick/gpu-backend";
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import type { StartWorker } from "../runner/connection.js";
 import type { Reply } from "../runner/protocol.js";
 import type { Runner } from "../runner/runner.js";
@@ -33,8 +34,9 @@ export async function startRunner({
   index = 0,
   modules = [],
 }: RunnerOptions): Promise<Runner> {
+  const { runsOnHost } = traitsOf({ backend });
   // Two cores are left to feed the device. On a processor, compiling would disturb the timing.
-  const parallelCompiles = backend === "wasm" ? 1 : Math.max(1, availableParallelism() - 2);
+  const parallelCompiles = runsOnHost ? 1 : Math.max(1, availableParallelism() - 2);
   const options: WorkerOptions = {
     backend,
     index,
@@ -43,7 +45,7 @@ export async function startRunner({
     parent: process.pid,
   };
   const runner = await supervise(childProcess(options, parallelCompiles), parallelCompiles);
-  if (backend === "wasm" || runner.device.software) return runner;
+  if (runsOnHost || runner.device.software) return runner;
   const card = process.env.CUDA_VISIBLE_DEVICES?.split(",")[index] ?? index;
   const gpu = `${runner.device.vendor} ${card}`;
   return {

@@ -2,8 +2,8 @@
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { Device } from "@kernelpick/gpu-backend";
-import type { Laboratory } from "../runner/laboratory.js";
 import { answer, type Request } from "../runner/protocol.js";
+import type { TrialExecutor } from "../runner/trial-executor.js";
 import type { WorkerOptions } from "./worker-options.js";
 
 const options = JSON.parse(process.argv[2] ?? "") as WorkerOptions;
@@ -19,17 +19,17 @@ process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 // Ctrl-C reaches the whole process group, and it is for the parent to act on.
 process.on("SIGINT", () => undefined);
 
-const laboratory = openLaboratory();
+const executor = openExecutor();
 // Each request reports the failure to open, so it is not an unhandled one.
-laboratory.catch(() => undefined);
+executor.catch(() => undefined);
 process.on("message", async (request: Request) => {
-  process.send?.(await answer(laboratory, request));
+  process.send?.(await answer(executor, request));
 });
 
-async function openLaboratory(): Promise<Laboratory> {
+async function openExecutor(): Promise<TrialExecutor> {
   // The rest loads only if there is a device, since `auto` tries back ends that have none.
   const device = await openDevice(options);
-  return (await import("./equip.js")).laboratoryFor(device, options.modules);
+  return (await import("./equip.js")).executorFor(device, options.modules);
 }
 
 async function openDevice({ backend, index, cacheFolder }: WorkerOptions): Promise<Device> {

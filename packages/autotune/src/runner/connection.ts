@@ -1,6 +1,6 @@
 import { after } from "../time-limit.js";
-import type { Laboratory } from "./laboratory.js";
 import { type Method, type Reply, type Request, revive } from "./protocol.js";
+import type { TrialExecutor } from "./trial-executor.js";
 
 /** A child process or a Web Worker that answers requests. */
 export interface WorkerHandle {
@@ -52,9 +52,9 @@ export class Connection {
 
   call<Name extends Method>(
     method: Name,
-    parameters: Parameters<Laboratory[Name]>,
+    parameters: Parameters<TrialExecutor[Name]>,
     { limitSeconds, signal }: Patience,
-  ): Promise<Awaited<ReturnType<Laboratory[Name]>>> {
+  ): Promise<Awaited<ReturnType<TrialExecutor[Name]>>> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       if (!this.#alive) throw new WorkerLost("bystander", "the worker was replaced");
@@ -65,7 +65,7 @@ export class Connection {
         this.#pending.delete(id);
         if (settled instanceof Error) reject(settled);
         else if ("error" in settled) reject(revive(settled.error));
-        else resolve(settled.result as Awaited<ReturnType<Laboratory[Name]>>);
+        else resolve(settled.result as Awaited<ReturnType<TrialExecutor[Name]>>);
       };
       // A running kernel cannot be interrupted, so giving up means ending the worker.
       const giveUp = (error: Error): void => {

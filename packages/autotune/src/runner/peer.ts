@@ -1,4 +1,5 @@
 import type { Command, DeviceInfo } from "@kernelpick/gpu-backend";
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import type { Buffers, Configuration } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 
@@ -19,12 +20,10 @@ export interface Peer {
   plan(problem: Problem): PeerPlan | undefined | Promise<PeerPlan | undefined>;
 }
 
-const cudaPeers = new Map([
-  ["gemm", "cublas"],
-  ["fft", "cufft"],
-]);
+/** The operation that each vendor's library serves. */
+const operations: Readonly<Record<string, string>> = { cublas: "gemm", cufft: "fft" };
 
 /** The name of the peer that a device's vendor offers for an operation, if any. */
-export function vendorPeerFor({ backend }: DeviceInfo, op: string): string | undefined {
-  return backend === "cuda" ? cudaPeers.get(op) : undefined;
+export function vendorPeerFor(device: DeviceInfo, op: string): string | undefined {
+  return traitsOf(device).libraries.find((name) => operations[name] === op);
 }

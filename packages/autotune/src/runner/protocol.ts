@@ -1,7 +1,7 @@
 import { DeviceError, type DeviceFault } from "@kernelpick/gpu-backend";
-import type { Laboratory } from "./laboratory.js";
+import type { TrialExecutor } from "./trial-executor.js";
 
-export type Method = keyof Laboratory;
+export type Method = keyof TrialExecutor;
 
 export interface Request {
   readonly id: number;
@@ -19,10 +19,10 @@ export interface Thrown {
 export type Reply = { readonly id: number } & ({ result: unknown } | { error: Thrown });
 
 /** Carries out a request, in the worker. */
-export async function answer(laboratory: Promise<Laboratory>, request: Request): Promise<Reply> {
+export async function answer(executor: Promise<TrialExecutor>, request: Request): Promise<Reply> {
   const { id, method, parameters } = request;
   try {
-    const opened = await laboratory;
+    const opened = await executor;
     return { id, result: await Reflect.apply(opened[method], opened, parameters) };
   } catch (error) {
     const { message = String(error), badInput } = Object(error) as Partial<Thrown>;

@@ -1,8 +1,7 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { KernelIdentity, Outcome } from "@kernelpick/kernel-cache-nearest";
 import type { Kernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
-import type { Ceilings } from "../measure/ceilings.js";
 
 /** One algorithm of a vendor's library. Its name says so. */
 export interface VendorKernel extends KernelIdentity {
@@ -27,6 +26,8 @@ export interface Job {
   readonly entrants: readonly Entrant[];
   /** Whether operands are rotated past the memory cache or left in it. */
   readonly cache: "cold" | "warm";
+  /** Whether a small foreign kernel runs before each timed call on a GPU. Its time is subtracted. */
+  readonly between?: boolean;
   /** A `final` job takes more and longer samples. */
   readonly stage: "search" | "final";
   /** Sampling ends early for kernels seen to be slower than this. */

@@ -53,7 +53,8 @@ export async function supervise(start: StartWorker, parallelCompiles: number): P
 
   async function measureOn(live: Connection, job: Job, signal?: AbortSignal): Promise<Outcome[]> {
     await Promise.all(job.entrants.map((entrant) => compileOn(live, entrant, signal)));
-    await live.call("prepare", [job.problem, job.cache], { ...routine, signal }).catch(excuse);
+    const { problem, cache, between } = job;
+    await live.call("prepare", [problem, { cache, between }], { ...routine, signal }).catch(excuse);
     return live.call("measure", [job], { limitSeconds: job.limitSeconds, signal });
   }
 

@@ -1,4 +1,4 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import {
   deviceKey,
   medianMicros,
@@ -12,7 +12,6 @@ import type { KernelChoice } from "@kernelpick/kernels";
 import { type Problem, parseProblem } from "@kernelpick/problem-key";
 import type { Catalog } from "../catalog.js";
 import { groupBy } from "../group-by.js";
-import type { Ceilings } from "../measure/ceilings.js";
 import type { Entrant, Job } from "../runner/runner.js";
 import { Standings } from "../standings.js";
 import { trialsOf } from "../trials-of.js";

@@ -1,8 +1,7 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import type { Work } from "@kernelpick/kernels";
-import type { Ceilings } from "../measure/ceilings.js";
 import { cacheMultiple, mostCopies } from "../measure/rotation.js";
-import { sampleMicrosFor } from "../runner/rig.js";
 import type { Job } from "../runner/runner.js";
 
 /** Checking, sizing a sample and sampling take about this many runs of a kernel, or samples. */
@@ -27,14 +26,11 @@ export class Pace {
   #logErrors = 0;
   #weight = 1;
 
-  constructor(
-    { backend, cacheBytes }: DeviceInfo,
-    { bytesPerMicro }: Ceilings,
-    cache: Job["cache"],
-  ) {
+  constructor(device: DeviceInfo, { bytesPerMicro }: Ceilings, cache: Job["cache"]) {
+    const { runsOnHost, sampleMicros } = traitsOf(device);
     // On a processor, a sample need not go through all the copies.
-    this.#rotatedBytes = cache === "cold" && backend !== "wasm" ? cacheMultiple * cacheBytes : 0;
-    this.#sampleMicros = sampleMicrosFor(backend, "search");
+    this.#rotatedBytes = cache === "cold" && !runsOnHost ? cacheMultiple * device.cacheBytes : 0;
+    this.#sampleMicros = sampleMicros.search;
     this.#bytesPerMicro = bytesPerMicro;
   }
 

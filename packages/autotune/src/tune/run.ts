@@ -1,7 +1,6 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Random } from "@kernelpick/kernels";
 import type { Catalog } from "../catalog.js";
-import type { Ceilings } from "../measure/ceilings.js";
 import type { Entrant, Job, Runner } from "../runner/runner.js";
 import type { Logbook } from "./logbook.js";
 import type { Pace } from "./pace.js";

@@ -1,9 +1,8 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Failure, Trial, TrialStore } from "@kernelpick/kernel-cache-nearest";
 import type { Family } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import type { Selector } from "@kernelpick/selector";
-import type { Ceilings } from "../measure/ceilings.js";
 import type { Runner } from "../runner/runner.js";
 import type { StrategyName } from "../search/index.js";
 

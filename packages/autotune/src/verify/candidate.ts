@@ -1,10 +1,11 @@
 import type { Program } from "@kernelpick/gpu-backend";
 import { type BufferRange, type Command, type Device, rangeOf } from "@kernelpick/gpu-backend";
+import { upload } from "@kernelpick/gpu-backend/instruments";
 import { type Buffers, bindKernel, type Family, type Kernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
+import type { Resources } from "../resources.js";
+import { roundUp } from "../round-up.js";
 import { allocateGuarded } from "./guarded-buffer.js";
-import type { Resources } from "./resources.js";
-import { roundUp, upload } from "./upload.js";
 
 /** Something that claims to solve a problem: one of our kernels, or a vendor's. */
 export interface Candidate {

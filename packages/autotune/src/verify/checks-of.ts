@@ -8,18 +8,17 @@ import {
   resolveKernel,
 } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
+import { withResources } from "../resources.js";
 import { equipKernel } from "./candidate.js";
-import { allocateGuarded } from "./guarded-buffer.js";
+import { allocateGuarded, bytesOf } from "./guarded-buffer.js";
 import { probeFor } from "./open-probe.js";
-import { withResources } from "./resources.js";
-import { bytesOf } from "./verifier.js";
 
 /** A problem's checks. A family whose reference is a trusted kernel has that run on the device. */
 export async function checksOf(
   device: Device,
   family: Family,
   problem: Problem,
-  seed: number,
+  seed: number = 1,
 ): Promise<readonly Check[]> {
   const execute: Execute = (choice, inputs) =>
     withResources(async (resources) => {
@@ -31,7 +30,8 @@ export async function checksOf(
         const { data } = await allocateGuarded(device, bytesOf(operand));
         resources.hold(data.buffer);
         const input = inputs[operand.name];
-        if (input) await resources.hold(await probe.writer(operand.type, input)).apply(data);
+        const writer = input && resources.hold(await probe.writer(operand.type, input));
+        if (writer) await probe.run([[writer.over(data)]]);
         operands.push({ ...operand, data });
       }
       const trusted = await equipKernel(device, { family, problem, kernel, program }, resources);

@@ -1,6 +1,7 @@
 import { type BufferRange, type Device, rangeOf } from "@kernelpick/gpu-backend";
-import { poison } from "./probe.js";
-import { roundUp } from "./upload.js";
+import { poison } from "@kernelpick/gpu-backend/instruments";
+import { type Operand, storageBytes } from "@kernelpick/kernels";
+import { roundUp } from "../round-up.js";
 
 /** A stray write lands here, where it is seen, and a stray read finds NaN. */
 export const guardBytes = 16384;
@@ -29,4 +30,8 @@ export async function allocateGuarded(device: Device, bytes: number): Promise<Gu
     guards: [rangeOf(buffer, 0, guardBytes), rangeOf(buffer, guardBytes + aligned)],
     exposed: rangeOf(buffer, guardBytes, reach),
   };
+}
+
+export function bytesOf({ type, length }: Operand): number {
+  return length * storageBytes[type];
 }

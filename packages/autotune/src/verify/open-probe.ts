@@ -1,15 +1,14 @@
 import type { Device } from "@kernelpick/gpu-backend";
-import { deviceProbe } from "./device-probe.js";
-import { hostProbe } from "./host-probe.js";
-import type { Probe } from "./probe.js";
+import { instruments, type Probe } from "@kernelpick/gpu-backend/instruments";
+import { decodeAs, encodeAs, storageBytes } from "@kernelpick/kernels";
 
 const probes = new WeakMap<Device, Promise<Probe>>();
 
 /** A device's probe, made on first use. */
 export function probeFor(device: Device): Promise<Probe> {
-  const view = device.view?.bind(device);
   const probe =
-    probes.get(device) ?? (view ? Promise.resolve(hostProbe(view)) : deviceProbe(device));
+    probes.get(device) ??
+    instruments[device.info.backend].openProbe(device, { decodeAs, encodeAs, storageBytes });
   probes.set(device, probe);
   return probe;
 }

@@ -1,11 +1,11 @@
 import type { Device } from "@kernelpick/gpu-backend";
 import type { Family, Kernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
+import { withResources } from "../resources.js";
 import { equipKernel } from "./candidate.js";
 import { checksOf } from "./checks-of.js";
-import { probeFor } from "./open-probe.js";
-import { withResources } from "./resources.js";
-import { type Verdict, Verifier } from "./verifier.js";
+import type { Verdict } from "./verdict.js";
+import { Verifier } from "./verifier.js";
 
 /** Which kernel to check, and on what. */
 export interface VerifyOptions {
@@ -21,15 +21,11 @@ export interface VerifyOptions {
  * and the family's reference. A kernel that does not compile or run throws a `DeviceError`.
  */
 export function verifyKernel(device: Device, options: VerifyOptions): Promise<Verdict> {
-  const { family, problem, kernel, seed = 1 } = options;
+  const { family, problem, kernel, seed } = options;
   return withResources(async (resources) => {
     const program = resources.hold(await device.compile(kernel.source));
-    const verifier = new Verifier(device, await probeFor(device));
-    await verifier.load(
-      family.operands(problem),
-      await checksOf(device, family, problem, seed),
-      resources,
-    );
+    const checks = await checksOf(device, family, problem, seed);
+    const verifier = await Verifier.open(device, family.operands(problem), checks, resources);
     return verifier.verify(await equipKernel(device, { ...options, program }, resources));
   });
 }

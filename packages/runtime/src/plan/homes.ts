@@ -16,6 +16,8 @@ export interface Home {
 
 const arrayTypes = {
   u8: Uint8Array,
+  i8: Int8Array,
+  f8: Uint8Array,
   f16: Uint16Array,
   bf16: Uint16Array,
   f32: Float32Array,

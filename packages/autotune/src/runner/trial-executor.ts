@@ -1,15 +1,18 @@
+import type { Ceilings } from "@kernelpick/gpu-backend";
 import { type Device, DeviceError, type DeviceInfo, type Program } from "@kernelpick/gpu-backend";
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import { type Check, type Family, kernelName } from "@kernelpick/kernels";
 import { formatProblem, type Problem } from "@kernelpick/problem-key";
 import { LRUCache } from "lru-cache";
 import { familyOf } from "../family-of.js";
-import { type Ceilings, measureCeilings } from "../measure/ceilings.js";
+import { measureCeilings } from "../measure/ceilings.js";
+import { DeviceTestbed } from "../measure/testbed.js";
+import { type TimingMode, timingModeOn } from "../measure/timing-mode.js";
+import type { Resources } from "../resources.js";
 import { type Candidate, equipKernel } from "../verify/candidate.js";
 import { checksOf } from "../verify/checks-of.js";
-import type { Resources } from "../verify/resources.js";
 import type { Peer } from "./peer.js";
-import { Rig } from "./rig.js";
+import { race } from "./race.js";
 import type { Entrant, Job, VendorKernel } from "./runner.js";
 
 /** What a worker has to work with. */
@@ -20,13 +23,12 @@ export interface Equipment {
   readonly openPeer?: (name: string) => Promise<Peer>;
 }
 
-const checkSeed = 1;
 /** Above what rounding partial sums to bf16 costs, and far below any wrong layout. */
 const comparisonError = 0.01;
 const keptCheckValues = 2 ** 25;
 
 /** The worker's side of a runner. Every argument and result is plain data. */
-export class Laboratory {
+export class TrialExecutor {
   readonly #equipment: Equipment;
   readonly #programs = new Map<string, Promise<Program>>();
   readonly #peers = new Map<string, Promise<Peer | undefined>>();
@@ -35,7 +37,7 @@ export class Laboratory {
     maxSize: keptCheckValues,
     sizeCalculation: countValues,
   });
-  #current: { readonly key: string; readonly rig: Rig } | undefined;
+  #current: { readonly key: string; readonly testbed: DeviceTestbed } | undefined;
 
   constructor(equipment: Equipment) {
     this.#equipment = equipment;
@@ -66,37 +68,38 @@ export class Laboratory {
   }
 
   /** Sets a problem up, apart from `measure` so that the time does not count against a kernel. */
-  async prepare(problem: Problem, cache: Job["cache"]): Promise<void> {
-    await this.#rigFor(problem, cache);
+  async prepare(problem: Problem, mode: Partial<TimingMode>): Promise<void> {
+    await this.#testbedFor(problem, mode);
   }
 
   async measure(job: Job): Promise<Outcome[]> {
-    const rig = await this.#rigFor(job.problem, job.cache);
+    const testbed = await this.#testbedFor(job.problem, job);
     const entries = job.entrants.map(
       (entrant) => (resources: Resources) => this.#candidateOf(entrant, job.problem, resources),
     );
-    const outcomes = await rig.race(entries, job);
+    const outcomes = await race(testbed, entries, job);
     // A wrong kernel may have written anywhere, and must not make the next one look wrong.
     if (outcomes.some(({ status }) => status === "wrong-result")) this.#dismantle();
     return outcomes;
   }
 
-  async #rigFor(problem: Problem, cache: Job["cache"]): Promise<Rig> {
-    const text = formatProblem(problem);
-    const key = `${cache} ${text}`;
-    if (this.#current?.key === key) return this.#current.rig;
-    this.#dismantle();
+  async #testbedFor(problem: Problem, wanted: Partial<TimingMode>): Promise<DeviceTestbed> {
     const { device, families } = this.#equipment;
+    const mode = timingModeOn(device.info, wanted);
+    const text = formatProblem(problem);
+    const key = JSON.stringify([text, mode]);
+    if (this.#current?.key === key) return this.#current.testbed;
+    this.#dismantle();
     const family = familyOf(problem, families);
-    const checks = this.#checks.get(text) ?? (await checksOf(device, family, problem, checkSeed));
+    const checks = this.#checks.get(text) ?? (await checksOf(device, family, problem));
     this.#checks.set(text, checks);
-    const rig = await Rig.open(device, family.operands(problem), checks, cache);
-    this.#current = { key, rig };
-    return rig;
+    const testbed = await DeviceTestbed.open(device, family.operands(problem), checks, mode);
+    this.#current = { key, testbed };
+    return testbed;
   }
 
   #dismantle(): void {
-    this.#current?.rig.resources.dispose();
+    this.#current?.testbed.resources.dispose();
     this.#current = undefined;
   }
 

@@ -1,0 +1,16 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
+
+/** How kernels are timed. Times taken in different modes are never compared. */
+export interface TimingMode {
+  readonly cache: "cold" | "warm";
+  readonly between: boolean;
+}
+
+/** The mode that some options come to on a device. One that launches nothing has no `between`. */
+export function timingModeOn(
+  device: DeviceInfo,
+  { cache = "cold", between = false }: Partial<TimingMode>,
+): TimingMode {
+  return { cache, between: between && traitsOf(device).foreignKernel !== undefined };
+}

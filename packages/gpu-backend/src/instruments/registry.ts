@@ -1,0 +1,22 @@
+import * as cuda from "../cuda/instruments.js";
+import type { Backend, Device, DeviceInfo } from "../device.js";
+import * as wasm from "../wasm/instruments.js";
+import * as webgpu from "../webgpu/instruments.js";
+import type { CeilingKernels } from "./ceiling-kernels.js";
+import type { Codec, Probe } from "./probe.js";
+import type { Traits } from "./traits.js";
+
+/** What it takes to verify and time kernels on one back end. */
+export interface Instruments {
+  readonly traits: Traits;
+  ceilingKernels(device: DeviceInfo): CeilingKernels;
+  openProbe(device: Device, codec: Codec): Promise<Probe>;
+}
+
+/** Each back end's instruments, the fastest back end first. */
+export const instruments: Readonly<Record<Backend, Instruments>> = { cuda, webgpu, wasm };
+
+/** The traits of a device's back end. */
+export function traitsOf({ backend }: Pick<DeviceInfo, "backend">): Traits {
+  return instruments[backend].traits;
+}
