@@ -1,11 +1,13 @@
 import { cumsumSchema } from "./operations/cumsum.js";
 import { elementwiseSchema } from "./operations/elementwise.js";
 import { gridSampleSchema } from "./operations/grid-sample.js";
+import { normSchema } from "./operations/norm.js";
 import { padSchema } from "./operations/pad.js";
 import { poolSchema } from "./operations/pool.js";
 import { reduceSchema } from "./operations/reduce.js";
 import { resizeSchema } from "./operations/resize.js";
 import { scatterSchema } from "./operations/scatter.js";
+import { softmaxSchema } from "./operations/softmax.js";
 import { SchemaRegistry } from "./registry.js";
 
 /** The schemas of all built-in operations. */
@@ -14,9 +16,11 @@ export const builtInSchemas: SchemaRegistry = new SchemaRegistry([
   cumsumSchema,
   elementwiseSchema,
   gridSampleSchema,
+  normSchema,
   padSchema,
   poolSchema,
   reduceSchema,
   resizeSchema,
   scatterSchema,
+  softmaxSchema,
 ]);

@@ -9,11 +9,13 @@ export { type ElementwiseProblem, elementwiseSchema } from "./operations/element
 export { type FftProblem, fft, fftSchema, isFft } from "./operations/fft.js";
 export { type GemmProblem, gemm, gemmSchema, isGemm, type Transpose } from "./operations/gemm.js";
 export { type GridSampleProblem, gridSampleSchema } from "./operations/grid-sample.js";
+export { type NormProblem, normSchema } from "./operations/norm.js";
 export { type PadProblem, padSchema } from "./operations/pad.js";
 export { type PoolProblem, poolSchema } from "./operations/pool.js";
 export { type ReduceProblem, reduceSchema } from "./operations/reduce.js";
 export { type ResizeProblem, resizeSchema } from "./operations/resize.js";
 export { type ScatterProblem, scatterSchema } from "./operations/scatter.js";
+export { type SoftmaxProblem, softmaxSchema } from "./operations/softmax.js";
 export { type TensorType, tensorTypeBits } from "./operations/tensor-type.js";
 export {
   type OperandName,
