@@ -136,6 +136,19 @@ export interface Recording {
   dispose(): void;
 }
 
+/** Commands to submit again and again, with no wait between them: a pass, or a graph on CUDA. */
+export interface CommandList {
+  /** Replaces the commands. Those that were in the list already, as objects, cost nothing more. */
+  set(commands: readonly Command[]): void;
+  /**
+   * Runs the commands, and resolves to copies of the ranges as they left them. Without ranges, it
+   * may resolve while the device is still at work.
+   */
+  submit(reads: readonly BufferRange[]): Promise<ArrayBuffer[]>;
+  /** Frees what was readied. */
+  dispose(): void;
+}
+
 /** Something that runs kernels. Operations take effect in the order they are called. */
 export interface Device {
   readonly info: DeviceInfo;
@@ -157,6 +170,8 @@ export interface Device {
   run(commands: readonly Command[]): Promise<void>;
   /** Readies the commands to be timed, and runs nothing yet. */
   record(commands: readonly Command[]): Promise<Recording>;
+  /** Makes an empty list. A device that gains nothing over `run` leaves this out. */
+  createCommandList?(): CommandList;
   /** Lets go of the device. */
   dispose(): void;
 }

@@ -1,4 +1,5 @@
 import type { DeviceBuffer } from "@kernelpick/gpu-backend";
+import type { FieldValue } from "@kernelpick/problem-key";
 
 /**
  * A typed array of an operand's type. f16 and bf16 come as their bits in a `Uint16Array`, and f16
@@ -27,6 +28,11 @@ export interface Call {
    * the call returns. Without one, the work is submitted at once.
    */
   readonly encoder?: GPUCommandEncoder | GPUComputePassEncoder;
+}
+
+/** A call of any operation: the fields of its problem, and its operands by the family's names. */
+export interface AnyCall extends Call {
+  readonly [fieldOrOperand: string]: FieldValue | Operand | Call["encoder"];
 }
 
 /** C = activation(alpha · op(A) · op(B) + beta · C + bias). Distances count elements. */

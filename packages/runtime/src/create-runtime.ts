@@ -1,11 +1,12 @@
 import type { Device } from "@kernelpick/gpu-backend";
-import { fftFamily, gemmFamily, topkFamily } from "@kernelpick/kernels";
+import { builtInFamilies, fftFamily, gemmFamily, topkFamily } from "@kernelpick/kernels";
 import { isDevice, onDevice } from "./backend/on-device.js";
 import { onWebGpu } from "./backend/on-webgpu.js";
-import { gemmPortfolios, topkPortfolios } from "./defaults/portfolios.js";
+import { portfoliosOf } from "./defaults/portfolios.js";
 import { Engine } from "./engine.js";
-import { plainOperation } from "./operations/operation.js";
-import { productOperations } from "./operations/product.js";
+import { gemmRuntime, productOperations } from "./operations/gemm.js";
+import { type Operation, plainOperation } from "./operations/operation.js";
+import { Recorder } from "./recorder.js";
 import type { Runtime, RuntimeOptions } from "./runtime.js";
 
 /**
@@ -15,9 +16,25 @@ import type { Runtime, RuntimeOptions } from "./runtime.js";
 export function createRuntime(device: GPUDevice | Device, options: RuntimeOptions = {}): Runtime {
   const backend = isDevice(device) ? onDevice(device) : onWebGpu(device);
   const engine = new Engine(backend, options, {
-    ...productOperations(gemmFamily, gemmPortfolios),
-    fft: plainOperation(fftFamily, [], ["input", "output"]),
-    topk: plainOperation(topkFamily, topkPortfolios, ["input", "values", "indices"]),
+    ...operationsOf(builtInFamilies),
+    ...productOperations(gemmFamily, portfoliosOf(gemmFamily)),
+    ...operationsOf(options.families ?? []),
   });
-  return { ...engine.gemmRuntime(), fft: engine.method("fft"), topk: engine.method("topk") };
+  return {
+    ...gemmRuntime(engine),
+    fft: engine.method(fftFamily.name),
+    topk: engine.method(topkFamily.name),
+    run: ((op, call) => engine.run(op, call)) as Runtime["run"],
+    async record(calls) {
+      const recorder = new Recorder(engine);
+      await recorder.update(calls);
+      return recorder;
+    },
+  };
+}
+
+function operationsOf(families: typeof builtInFamilies): Record<string, Operation> {
+  return Object.fromEntries(
+    families.map((family) => [family.name, plainOperation(family, portfoliosOf(family))]),
+  );
 }

@@ -1,9 +1,30 @@
 /**
- * Runs GEMM, FFT and TopK on the caller's own device and buffers, with the kernels that a selector
- * chooses.
+ * Runs kernels on the caller's own device and buffers, as a selector chooses them.
  * @module
  */
 export { CallError } from "./call-error.js";
-export type * from "./calls.js";
+export type {
+  AnyCall,
+  Call,
+  FftCall,
+  GemmCall,
+  MatmulCall,
+  Memory,
+  NumberArray,
+  Operand,
+  ProductCall,
+  Rehearsal,
+  Slice,
+  TopkCall,
+} from "./calls.js";
 export { createRuntime } from "./create-runtime.js";
-export type * from "./runtime.js";
+export type {
+  CallRecording,
+  Choice,
+  GemmRuntime,
+  Method,
+  NamedCalls,
+  RecordedCall,
+  Runtime,
+  RuntimeOptions,
+} from "./runtime.js";

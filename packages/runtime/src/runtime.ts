@@ -1,5 +1,9 @@
+import type { BufferRange, DeviceBuffer } from "@kernelpick/gpu-backend";
+import type { Family } from "@kernelpick/kernels";
+import type { Problem } from "@kernelpick/problem-key";
 import type { Selector, Via } from "@kernelpick/selector";
 import type {
+  AnyCall,
   FftCall,
   GemmCall,
   MatmulCall,
@@ -13,6 +17,8 @@ import type {
 export interface RuntimeOptions {
   /** Asked first. The built-in defaults answer for whatever it does not. */
   readonly selector?: Selector;
+  /** Your own families, for `run`. One takes the place of a built-in family of its name. */
+  readonly families?: readonly Family[];
 }
 
 /** Which kernel a call runs, and why. */
@@ -54,9 +60,52 @@ export interface GemmRuntime<Calls = { matmul: MatmulCall; gemm: GemmCall }> {
   dispose(): void;
 }
 
-/** Runs matrix products, Fourier transforms and TopK on one device. */
-export interface Runtime
-  extends GemmRuntime<{ matmul: MatmulCall; gemm: GemmCall; fft: FftCall; topk: TopkCall }> {
+/** The arguments of one call of `run`. Its operands must be buffers. */
+export type RecordedCall = readonly [op: string | Problem, call: AnyCall];
+
+/** A sequence of calls, ready to run as a whole: one pass on WebGPU, and a graph on CUDA. */
+export interface CallRecording {
+  /** The kernel of each call. */
+  readonly choices: readonly Choice[];
+  /**
+   * Runs the calls on what their buffers hold now, and resolves to copies of `reads` as the calls
+   * left them. With nothing to read, it does not wait for a WebGPU device.
+   */
+  replay(reads?: readonly (GPUBuffer | DeviceBuffer | BufferRange)[]): Promise<ArrayBuffer[]>;
+  /**
+   * Replaces the calls, and resolves once their kernels are compiled. Those that were recorded
+   * already, as objects, are not looked at again.
+   */
+  update(calls: readonly RecordedCall[]): Promise<void>;
+  /** Runs the calls in order, each `repeats` times, and resolves to the time of one run of each. */
+  measureMicros(repeats?: number): Promise<number[]>;
+  /** Frees what was recorded. */
+  dispose(): void;
+}
+
+/** The calls that have a method of their own. */
+export type NamedCalls = {
+  matmul: MatmulCall;
+  gemm: GemmCall;
+  fft: FftCall;
+  topk: TopkCall;
+};
+
+/** Runs the kernels of any family on one device. */
+export interface Runtime extends GemmRuntime<NamedCalls> {
+  /**
+   * Runs any operation. Give its name, and its fields beside the operands, or give a problem and
+   * the operands alone. Outputs that are left out come back as new arrays.
+   */
+  run<Output extends string = never>(
+    op: string | Problem,
+    call: AnyCall,
+  ): Promise<Choice & Readonly<Record<Output, NumberArray>>>;
+  /** Checks the calls and compiles their kernels side by side. Runs nothing. */
+  record(calls: readonly RecordedCall[]): Promise<CallRecording>;
+  /** Compiles a call's kernel in the background and sets aside its scratch memory. Runs nothing. */
+  warmUp: GemmRuntime<NamedCalls>["warmUp"] &
+    ((op: string | Problem, call?: AnyCall) => Promise<Choice>);
   /** Computes Fourier transforms. */
   readonly fft: Method<FftCall, "output">;
   /** Finds the best k. NaN is the greatest value, and of equal values the earlier comes first. */

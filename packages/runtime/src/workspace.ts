@@ -19,16 +19,15 @@ export interface Needs {
 
 /** The programs and buffers that calls share. */
 export class Workspace {
+  /** Counts the moves of a slot to a larger buffer, each of which outdates earlier commands. */
+  generation = 0;
   readonly #backend: Backend;
-  readonly #onReplace: () => void;
   readonly #programs = new Map<string, Program>();
   readonly #compiling = new Map<string, Promise<void>>();
   readonly #buffers = new Map<string, DeviceBuffer>();
 
-  /** `onReplace` hears that a slot has moved to a larger buffer. */
-  constructor(backend: Backend, onReplace: () => void) {
+  constructor(backend: Backend) {
     this.#backend = backend;
-    this.#onReplace = onReplace;
   }
 
   stockNow({ sources, slots }: Needs, immediate: Immediate): void {
@@ -98,7 +97,7 @@ export class Workspace {
     const whole = { buffer, offset: 0, bytes: buffer.bytes };
     if (zeroed) device.fill(whole, 0);
     if (contents) device.write(whole, contents);
-    if (this.#buffers.has(name)) this.#onReplace();
+    if (this.#buffers.has(name)) this.generation++;
     this.#buffers.set(name, buffer);
   }
 }

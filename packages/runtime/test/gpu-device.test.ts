@@ -200,6 +200,45 @@ describeEachDevice(["webgpu"], ({ info: offered }) => {
     },
   );
 
+  test("unawaited calls that share an array take effect in order", async () => {
+    const [a, b] = [encode("f32", left), encode("f32", right)];
+    const [first, second, woven] = [32, 32, 64].map((length) => new Float32Array(length));
+    const next = { m: 3, n: 8, k: 8 };
+    const column = { m: 32, n: 1, k: 3, ldc: 2, a };
+    await Promise.all([
+      runtime.matmul({ ...sizes, a, b, c: first }),
+      runtime.matmul({ ...next, a: first.subarray(5), b, c: second }),
+      runtime.matmul({ ...sizes, a: b, b: a, c: first, beta: 1 }),
+      runtime.matmul({ ...column, b, c: woven }),
+      runtime.matmul({ ...column, b: a, c: { data: woven, offset: 1 } }),
+    ]);
+    const product = multiply(sizes, left, right);
+    expect([...second.subarray(0, 24)]).toEqual(multiply(next, product.slice(5), right));
+    expect([...first]).toEqual(multiply({ ...sizes, beta: 1 }, right, left, product));
+    const [even, odd] = [right, left].map((by) => multiply({ m: 32, n: 1, k: 3 }, left, by));
+    expect([...woven]).toEqual(even.flatMap((value, row) => [value, odd[row]]));
+  });
+
+  test("a replay is one submission, and makes nothing new even after its sizes change", async () => {
+    const [a, b, c, d] = [left, right, left, left].map((values) => upload(values));
+    const calls = (alpha: number, m: number) => [
+      ["matmul", { ...sizes, m, alpha, a, b, c }],
+      ["matmul", { m, n: 8, k: 8, a: c, b, c: d }],
+    ];
+    const recording = await runtime.record(calls(1, 5));
+    await recording.replay([d]);
+    const makers = ["createBuffer", "createBindGroup", "createShaderModule"];
+    const spies = makers.map((name) => vi.spyOn(device, name));
+    const submit = vi.spyOn(device.queue, "submit");
+    await recording.update(calls(2, 6));
+    const [result] = await recording.replay([d]);
+    for (const spy of spies) expect(spy).not.toHaveBeenCalled();
+    expect(submit).toHaveBeenCalledTimes(1);
+    const first = multiply({ ...sizes, m: 6, alpha: 2 }, left, right);
+    const second = multiply({ m: 6, n: 8, k: 8 }, first, right);
+    expect([...new Float32Array(result, 0, 48)]).toEqual(second);
+  });
+
   test("a buffer that cannot be bound is named", async () => {
     const call = { ...sizes, a: upload(left), b: upload(right), c: upload(left) };
     const create = (options: object) =>

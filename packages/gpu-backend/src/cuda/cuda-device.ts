@@ -1,6 +1,7 @@
-import type { BufferRange, Command, Device, Program, Recording } from "../device.js";
+import type { BufferRange, Command, CommandList, Device, Program, Recording } from "../device.js";
 import { DeviceError } from "../device-error.js";
 import { checkFits, checkSize } from "../range-checks.js";
+import { GraphList } from "./command-list.js";
 import { type CudaCompilerOptions, openCudaCompiler } from "./compiler.js";
 import { describeCard } from "./describe.js";
 import { type Driver, ignoringFaults, loadDriver } from "./driver.js";
@@ -95,6 +96,7 @@ export async function openCudaDevice(options: CudaDeviceOptions = {}): Promise<C
     async record(commands: readonly Command[]): Promise<Recording> {
       return recordGraph(driver, stream, () => enqueue(commands));
     },
+    createCommandList: (): CommandList => new GraphList(driver, stream, enqueue),
     dispose(): void {
       ignoringFaults(() => driver.cuStreamDestroy_v2(stream));
       ignoringFaults(() => shared.cuDevicePrimaryCtxRelease_v2(card));

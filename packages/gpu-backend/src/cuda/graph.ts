@@ -6,10 +6,15 @@ import { type Handle, receiveHandle } from "./native.js";
 const relaxedCapture = 2;
 
 /** Captures what `enqueue` puts on the stream as a graph, whose replay has no launch gaps. */
-export function recordGraph(driver: Driver, stream: Handle, enqueue: () => void): Recording {
+export function instantiate(driver: Driver, stream: Handle, enqueue: () => void): Handle {
   const graph = capture(driver, stream, enqueue);
   const executable = receiveHandle((made) => driver.cuGraphInstantiateWithFlags(made, graph, 0));
   driver.cuGraphDestroy(graph);
+  return executable;
+}
+
+export function recordGraph(driver: Driver, stream: Handle, enqueue: () => void): Recording {
+  const executable = instantiate(driver, stream, enqueue);
   driver.cuGraphUpload(executable, stream);
   const start = receiveHandle((event) => driver.cuEventCreate(event, 0));
   const end = receiveHandle((event) => driver.cuEventCreate(event, 0));

@@ -1,4 +1,5 @@
-import type { BufferRange, Dispatch } from "../device.js";
+import type { BufferRange, Command, Dispatch } from "../device.js";
+import { DeviceError } from "../device-error.js";
 import { bindingAlignment, gpuBufferOf, roundUp, usage } from "./buffers.js";
 import { entryPointOf } from "./program.js";
 import { ScalarArena, scalarWords } from "./scalar-arena.js";
@@ -55,6 +56,11 @@ export function prepareOwned(
       for (const buffer of owned) buffer.destroy();
     },
   };
+}
+
+export function asDispatch(command: Command): Dispatch {
+  if ("enqueue" in command) throw new DeviceError("launch-failed", "WebGPU has no library calls");
+  return command;
 }
 
 function prepare(device: GPUDevice, dispatches: readonly Dispatch[], supply: Supply): Encode {

@@ -5,6 +5,8 @@ import { DeviceError } from "../device-error.js";
 export interface EntryPoint {
   readonly pipeline: GPUComputePipeline;
   readonly layout: () => GPUBindGroupLayout;
+  /** Whether it can tell how long its bindings are. */
+  readonly seesLengths: boolean;
 }
 
 class WebGpuProgram implements Program {
@@ -26,10 +28,11 @@ function entryPointNames(source: string): string[] {
   return Array.from(declarations, ([, name]) => String(name));
 }
 
-function entryPoint(pipeline: GPUComputePipeline): EntryPoint {
+function entryPoint(pipeline: GPUComputePipeline, source: string): EntryPoint {
   // Asked for on first use, since an entry point without variables has none.
   let layout: GPUBindGroupLayout | undefined;
-  return { pipeline, layout: () => (layout ??= pipeline.getBindGroupLayout(0)) };
+  const seesLengths = source.includes("arrayLength");
+  return { pipeline, layout: () => (layout ??= pipeline.getBindGroupLayout(0)), seesLengths };
 }
 
 /** Builds every entry point's pipeline now, so that launching never waits for the compiler. */
@@ -38,7 +41,7 @@ export async function compileProgram(device: GPUDevice, source: string): Promise
   const entryPoints = entryPointNames(source).map(async (name) => {
     const compute = { module, entryPoint: name };
     const pipeline = await device.createComputePipelineAsync({ layout: "auto", compute });
-    return [name, entryPoint(pipeline)] as const;
+    return [name, entryPoint(pipeline, source)] as const;
   });
   return new WebGpuProgram(new Map(await Promise.all(entryPoints)));
 }
@@ -51,7 +54,8 @@ export function compileNow(device: GPUDevice, source: string): Program {
   const module = device.createShaderModule({ code: source });
   const entryPoints = entryPointNames(source).map((name) => {
     const compute = { module, entryPoint: name };
-    return [name, entryPoint(device.createComputePipeline({ layout: "auto", compute }))] as const;
+    const pipeline = device.createComputePipeline({ layout: "auto", compute });
+    return [name, entryPoint(pipeline, source)] as const;
   });
   return new WebGpuProgram(new Map(entryPoints));
 }

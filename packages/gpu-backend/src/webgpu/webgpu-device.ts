@@ -1,10 +1,10 @@
 import type {
   BufferRange,
   Command,
+  CommandList,
   Device,
   DeviceBuffer,
   DeviceInfo,
-  Dispatch,
   Program,
   Recording,
 } from "../device.js";
@@ -12,8 +12,9 @@ import { DeviceError } from "../device-error.js";
 import { checkFits, checkSize } from "../range-checks.js";
 import { gpuBufferOf, readMapped, roundUp, usage, WebGpuBuffer } from "./buffers.js";
 import { bestClock, encodePass } from "./clocks.js";
+import { PassList } from "./command-list.js";
 import { describeDevice } from "./describe.js";
-import { prepareOwned } from "./dispatches.js";
+import { asDispatch, prepareOwned } from "./dispatches.js";
 import { FaultMonitor } from "./faults.js";
 import { compileProgram } from "./program.js";
 import { WordWriter } from "./word-writer.js";
@@ -128,6 +129,10 @@ export class WebGpuDevice implements Device {
     });
   }
 
+  createCommandList(): CommandList {
+    return new PassList(this.#device, this.#faults);
+  }
+
   dispose(): void {
     this.#wordWriter?.dispose();
     if (this.#owned) this.#device.destroy();
@@ -143,9 +148,4 @@ export class WebGpuDevice implements Device {
     encoder.copyBufferToBuffer(source, from, target, to, bytes);
     this.#device.queue.submit([encoder.finish()]);
   }
-}
-
-function asDispatch(command: Command): Dispatch {
-  if ("enqueue" in command) throw new DeviceError("launch-failed", "WebGPU has no library calls");
-  return command;
 }

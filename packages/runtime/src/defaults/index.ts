@@ -2,10 +2,9 @@
  * The selector that the runtime is shipped with.
  * @module
  */
-import { gemmFamily, topkFamily } from "@kernelpick/kernels";
 import type { Selector } from "@kernelpick/selector";
 import { selectorOf } from "./portfolio.js";
-import { gemmPortfolios, topkPortfolios } from "./portfolios.js";
+import { shipped } from "./portfolios.js";
 
 /**
  * Trees learnt on an H100, for CUDA on sm_90 and for WebGPU on NVIDIA's cards. It names no kernel
@@ -13,7 +12,4 @@ import { gemmPortfolios, topkPortfolios } from "./portfolios.js";
  * serves as the shortlist for `autotune`. Its kernels are those for one plain layout; the runtime
  * and `autotune` make their twins for any other.
  */
-export const defaultSelector: Selector = selectorOf([
-  { kernels: gemmFamily, portfolios: gemmPortfolios },
-  { kernels: topkFamily, portfolios: topkPortfolios },
-]);
+export const defaultSelector: Selector = selectorOf(shipped);

@@ -18,17 +18,21 @@ export interface Shifted {
   readonly problem: Problem;
 }
 
-/** What one of the runtime's methods means. */
+/** What a call of one operation means. */
 export interface Operation {
   readonly kernels: Kernels;
   readonly schema: Schema;
   readonly portfolios: readonly Portfolio[];
-  /** The caller's name for each of the family's operands. */
-  readonly labels: Readonly<Record<string, string>>;
-  /** `fields` is the call without its operands. */
-  problemOf(fields: Fields, call: Given): Problem;
-  /** How many elements an output has, if its length may also count gaps between them. */
-  countWritten?(problem: Problem): number;
+  /** The caller's name for each of the family's operands, unless they all go by their own. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Ends the errors about an operand that has no use, and about an output that must be given. */
+  readonly reasons?: { readonly unused: string; readonly read: string };
+  /** Whether a name that a rehearsal sets to `true` is an operand's, and no flag's. */
+  namesOperand(name: string): boolean;
+  /** `fields` is the call without its operands, whose names come apart. */
+  problemOf(fields: Fields, operands: readonly string[]): Problem;
+  /** Whether an output of this length may have gaps between its elements. */
+  hasGaps(problem: Problem, length: number): boolean;
   /** The operands that a WGSL kernel can be told to start anywhere in, and how to tell it. */
   readonly shifting?: {
     operands(problem: Problem): readonly string[];
@@ -36,18 +40,25 @@ export interface Operation {
   };
 }
 
-/** An operation whose calls hold just the problem's fields and the family's operands. */
-export function plainOperation(
-  kernels: Kernels,
-  portfolios: readonly Portfolio[],
-  operands: readonly string[],
-): Operation {
+/**
+ * An operation whose calls hold just the problem's fields and the family's operands. An operand
+ * sets the flag of its name, as a `bias` does.
+ */
+export function plainOperation(kernels: Kernels, portfolios: readonly Portfolio[]): Operation {
   const schema = schemaOf(kernels);
+  const { fields, names, isOpen = false } = schema;
+  const isFlag = (name: string): boolean => fields[name]?.role === "flag" && !fields[name].values;
+  const isStrided = isOpen || Object.values(fields).some(({ role }) => role === "stride");
   return {
     kernels,
     schema,
     portfolios,
-    labels: Object.fromEntries(operands.map((name) => [name, name])),
-    problemOf: schema.make,
+    namesOperand: (name) =>
+      !isOpen && !names.some((field) => field.toLowerCase() === name.toLowerCase()),
+    problemOf(given, operands) {
+      const flags = Object.fromEntries(operands.filter(isFlag).map((name) => [name, true]));
+      return schema.make({ ...flags, ...given });
+    },
+    hasGaps: () => isStrided,
   };
 }

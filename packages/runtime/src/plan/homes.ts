@@ -34,10 +34,9 @@ const otherArrays: Partial<Record<StorageType, string>> = {
 
 /** Finds an operand in what the caller gave for it. An output that was left out gets a new array. */
 export function locate(place: Place, given: unknown, backend: Backend): Home {
-  const { label, type, length, access } = place;
+  const { label, type, length, access, whyNeeded } = place;
   if (given === undefined && access !== "write") {
-    const why = access === "read-write" ? ", and is read since beta is not 0" : "";
-    throw new CallError(`operand ${label} is missing${why}`);
+    throw new CallError(`operand ${label} is missing${whyNeeded ? `, and ${whyNeeded}` : ""}`);
   }
   if (given === undefined) return inArray(place, new arrayTypes[type](length), 0, backend);
 

@@ -45,8 +45,9 @@ export function obstructed(
 ): Place[] {
   const residents = homes.filter(isResident);
   const outputs = residents.filter(({ place }) => place.access !== "read");
-  const [first, second] = outputs;
-  if (first && second && overlap(first, second)) {
+  for (const [position, first] of outputs.entries()) {
+    const second = outputs.slice(position + 1).find((other) => overlap(first, other));
+    if (!second) continue;
     const labels = `${first.place.label} and ${second.place.label}`;
     throw new CallError(`operands ${labels} overlap, and both are written`);
   }

@@ -18,6 +18,7 @@ interface Parts {
 
 /** All that a call does, for any operands of one shape that lie alike. It holds none of them. */
 export class Plan {
+  readonly choice: Choice;
   readonly outcome: Promise<Choice>;
   readonly needs: Needs;
   /** The operands that are typed arrays. */
@@ -29,6 +30,7 @@ export class Plan {
 
   constructor(device: Device, parts: Parts) {
     const { choice, source, bound, tables, arrays, copied } = parts;
+    this.choice = choice;
     this.outcome = Promise.resolve(choice);
     this.arrays = arrays;
     this.#device = device;
@@ -63,23 +65,6 @@ export class Plan {
     return [...before, ...bound.dispatches(workspace.program(source), buffers), ...after];
   }
 
-  /** Queues the whole round trip before it waits, so that the next call may reuse the slots. */
-  async runOnArrays(homes: readonly Home[], workspace: Workspace): Promise<Choice> {
-    const device = this.#device;
-    for (const { place, host } of homes) {
-      if (host && place.isLive) device.write(workspace.range(standInFor(place)), host.view);
-    }
-    const running = device.run(this.commands(homes, workspace));
-    const outputs = homes.filter(({ place, host }) => host && place.access !== "read");
-    const reading = outputs.map(({ place }) => device.read(workspace.range(standInFor(place))));
-    const [, ...results] = await Promise.all([running, ...reading]);
-    for (const [position, result] of results.entries()) {
-      outputs[position]?.host?.view.set(new Uint8Array(result));
-    }
-    const arrays = Object.fromEntries(outputs.map(({ place, host }) => [place.label, host?.array]));
-    return { ...this.#parts.choice, ...arrays };
-  }
-
   get #isWebGpu(): boolean {
     return this.#device.info.backend === "webgpu";
   }
@@ -90,6 +75,7 @@ export class Plan {
   }
 }
 
-function standInFor({ name, bytes }: Place): Slot {
+/** The buffer that a kernel uses in place of an array, or of an operand out of its reach. */
+export function standInFor({ name, bytes }: Place): Slot {
   return { name: `operand ${name}`, bytes };
 }

@@ -1,3 +1,4 @@
+import type { Fields } from "@kernelpick/problem-key";
 import type { Selector } from "@kernelpick/selector";
 import type { Backend } from "../backend/backend.js";
 import { Key } from "../cache/key.js";
@@ -22,8 +23,11 @@ export interface Job {
   readonly recurs: boolean;
 }
 
+/** Stands for any operand in a shape's key, and equals no field's value. */
+const anOperand = Symbol();
+
 /**
- * Turns the calls of one method into jobs, without touching the device. It remembers each stage:
+ * Turns the calls of one operation into jobs, without touching the device. It remembers each stage:
  * a shape by a call's fields, a plan by how the operands lie, and a job by the very memory. So
  * a call pays only for what is new about it.
  */
@@ -43,7 +47,7 @@ export class Planner {
   constructor(operation: Operation, backend: Backend) {
     this.#operation = operation;
     this.#backend = backend;
-    this.#labels = new Set(Object.values(operation.labels));
+    this.#labels = new Set(Object.values(operation.labels ?? {}));
     this.#chooser = new Chooser(operation, backend.device.info);
     this.#fitter = new Fitter(operation, this.#chooser.catalog, backend.device);
   }
@@ -54,8 +58,10 @@ export class Planner {
     for (const stage of [this.#shapes, this.#plans, this.#jobs]) stage.clear();
   }
 
-  jobFor(call: Given): Job {
+  /** `stated` holds the fields, where the caller gives them apart from the operands. */
+  jobFor(call: Given, stated?: Fields): Job {
     const key = this.#callKey.restart();
+    for (const field in stated) key.add(field).add(stated[field]);
     for (const field in call) {
       if (field === "encoder") continue;
       const value = call[field];
@@ -67,16 +73,21 @@ export class Planner {
     const known = this.#jobs.get(key);
     if (known) return known;
 
-    const shape = this.#shapeFor(call);
-    const homes = shape.places.map((place) => locate(place, call[place.label], this.#backend));
-    const plan = this.#planFor(shape, homes);
+    const { plan, homes } = this.passingJobFor(call, stated);
     const job = { plan, homes, recurs: plan.arrays.length === 0 && this.#sightings.note(key) };
     return job.recurs ? this.#jobs.set(key, job) : job;
   }
 
+  /** A job that the planner does not remember, so it keeps none of the caller's buffers. */
+  passingJobFor(call: Given, stated?: Fields): Job {
+    const shape = this.#shapeFor(call, stated, false);
+    const homes = shape.places.map((place) => locate(place, call[place.label], this.#backend));
+    return { plan: this.#planFor(shape, homes), homes, recurs: false };
+  }
+
   /** The plan for a call whose operands may be left out, or be `true`. */
-  rehearse(call: Given): Plan {
-    const shape = this.#shapeFor(call);
+  rehearse(call: Given, stated?: Fields): Plan {
+    const shape = this.#shapeFor(call, stated, true);
     const homes = shape.places.map((place) => {
       const given = call[place.label] ?? true;
       return given === true ? { place } : locate(place, given, this.#backend);
@@ -84,14 +95,31 @@ export class Planner {
     return this.#planFor(shape, homes);
   }
 
-  #shapeFor(call: Given): Shape {
+  #shapeFor(call: Given, stated: Fields | undefined, isRehearsal: boolean): Shape {
+    const isOperand = (name: string, value: unknown): boolean =>
+      typeof value === "object" ||
+      this.#labels.has(name) ||
+      (isRehearsal && value === true && this.#operation.namesOperand(name));
     const key = this.#stageKey.restart();
-    for (const field in call) {
-      if (field === "encoder") continue;
-      key.add(field).add(this.#labels.has(field) ? Boolean(call[field]) : call[field]);
+    for (const field in stated) key.add(field).add(stated[field]);
+    for (const name in call) {
+      const value = call[name];
+      if (name !== "encoder")
+        key.add(name).add(isOperand(name, value) ? value && anOperand : value);
     }
     const known = this.#shapes.get(key);
-    return known ?? this.#shapes.set(key, shapeOf(call, this.#operation, this.#chooser));
+    if (known) return known;
+
+    const fields: Record<string, unknown> = Object.assign({}, stated);
+    const operands: string[] = [];
+    for (const name in call) {
+      const value = call[name];
+      if (name === "encoder" || value === undefined) continue;
+      if (!isOperand(name, value)) fields[name] = value;
+      else if (value) operands.push(name);
+    }
+    const shape = shapeOf(fields as Fields, operands, this.#operation, this.#chooser);
+    return this.#shapes.set(key, shape);
   }
 
   #planFor(shape: Shape, homes: readonly Home[]): Plan {

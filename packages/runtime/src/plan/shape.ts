@@ -2,7 +2,7 @@ import { type Operand, storageBytes } from "@kernelpick/kernels";
 import type { Fields, Problem } from "@kernelpick/problem-key";
 import { CallError } from "../call-error.js";
 import type { Chooser, Chosen } from "../choose/chooser.js";
-import type { Given, Operation } from "../operations/operation.js";
+import type { Operation } from "../operations/operation.js";
 
 /** What a problem asks of one operand. */
 export interface Place extends Operand {
@@ -11,6 +11,8 @@ export interface Place extends Operand {
   readonly bytes: number;
   /** Whether what it holds before the call matters: it is read, or has gaps that must survive. */
   readonly isLive: boolean;
+  /** Why an output cannot be left out, if it is read too. */
+  readonly whyNeeded?: string;
 }
 
 /** All that follows from a call's fields, wherever its operands lie. */
@@ -22,25 +24,37 @@ export interface Shape {
   readonly shiftable: readonly string[];
 }
 
-export function shapeOf(call: Given, operation: Operation, chooser: Chooser): Shape {
-  const labels = Object.values(operation.labels);
-  const fields: Record<string, unknown> = {};
-  for (const field in call) {
-    if (field !== "encoder" && !labels.includes(field)) fields[field] = call[field];
-  }
-  const problem = operation.problemOf(fields as Fields, call);
+/** `operands` names those that the call gives. */
+export function shapeOf(
+  fields: Fields,
+  operands: readonly string[],
+  operation: Operation,
+  chooser: Chooser,
+): Shape {
+  const problem = operation.problemOf(fields, operands);
   const chosen = chooser.choose(problem);
   const places = placesOf(problem, operation);
-  const unused = labels.find((name) => call[name] && !places.some(({ label }) => label === name));
-  if (unused) throw new CallError(`operand ${unused} has no use without 4-bit weights`);
+  const unused = operands.find((name) => !places.some(({ label }) => label === name));
+  if (unused) {
+    const used = places.map(({ label }) => label).join(", ");
+    const isKnown = operation.labels?.[unused] !== undefined;
+    const reason = (isKnown && operation.reasons?.unused) || `in a call that takes ${used}`;
+    throw new CallError(`operand ${unused} has no use ${reason}`);
+  }
   const shifting = chosen.kernel.language === "wgsl" ? operation.shifting : undefined;
   return { problem, chosen, places, shiftable: shifting?.operands(problem) ?? [] };
 }
 
-function placesOf(problem: Problem, { kernels, labels, countWritten }: Operation): Place[] {
-  return kernels.operands(problem).map(({ name, type, length, access }) => {
-    const isLive = access !== "write" || length > (countWritten?.(problem) ?? length);
-    const bytes = length * storageBytes[type];
-    return { name, type, length, access, label: labels[name] ?? name, bytes, isLive };
-  });
+function placesOf(problem: Problem, operation: Operation): Place[] {
+  const { kernels, labels, reasons } = operation;
+  return kernels.operands(problem).map(({ name, type, length, access }) => ({
+    name,
+    type,
+    length,
+    access,
+    label: labels?.[name] ?? name,
+    bytes: length * storageBytes[type],
+    isLive: access !== "write" || operation.hasGaps(problem, length),
+    whyNeeded: access === "read-write" ? (reasons?.read ?? "is read too") : undefined,
+  }));
 }

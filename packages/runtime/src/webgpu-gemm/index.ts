@@ -6,11 +6,11 @@ import { wgslGemm } from "@kernelpick/kernels";
 import { onWebGpu } from "../backend/on-webgpu.js";
 import { portfolios } from "../defaults/learnt/webgpu-gemm.js";
 import { Engine } from "../engine.js";
-import { productOperations } from "../operations/product.js";
+import { gemmRuntime, productOperations } from "../operations/gemm.js";
 import type { GemmRuntime, RuntimeOptions } from "../runtime.js";
 
 /** Makes a runtime with `matmul` and `gemm` on the caller's `GPUDevice`. */
 export function createGemmRuntime(device: GPUDevice, options: RuntimeOptions = {}): GemmRuntime {
   const operations = productOperations(wgslGemm, portfolios);
-  return new Engine(onWebGpu(device), options, operations).gemmRuntime();
+  return gemmRuntime(new Engine(onWebGpu(device), options, operations));
 }

@@ -2,9 +2,13 @@ import { withOffsets } from "@kernelpick/kernels";
 import { type Fields, gemm, gemmSchema, type Problem } from "@kernelpick/problem-key";
 import { CallError } from "../call-error.js";
 import type { Portfolio } from "../defaults/portfolio.js";
+import type { Engine } from "../engine.js";
+import type { GemmRuntime, Runtime } from "../runtime.js";
 import type { Given, Kernels, Operation } from "./operation.js";
 
 const tables = { bias: "bias", scales: "scales", zeroPoints: "zeroPoints" };
+
+const reasons = { unused: "without 4-bit weights", read: "is read since beta is not 0" };
 
 const shifting: Operation["shifting"] = {
   operands: ({ typeA }) => (typeA === "q4" ? ["b", "c"] : ["a", "b", "c"]),
@@ -21,29 +25,40 @@ export function productOperations(
   kernels: Kernels,
   portfolios: readonly Portfolio[],
 ): Record<"matmul" | "gemm", Operation> {
-  const shared = { kernels, schema: gemmSchema, portfolios, shifting, countWritten };
+  const shared = { kernels, schema: gemmSchema, portfolios, shifting, reasons, hasGaps, namesOperand: () => false };
   return {
     gemm: {
       ...shared,
       labels: { a: "a", b: "b", c: "c", ...tables },
-      problemOf: (fields, call) => productOf("column", fields, call),
+      problemOf: (fields, operands) => productOf("column", fields, operands),
     },
     matmul: {
       ...shared,
       // A row-major C is a column-major Cᵀ = Bᵀ · Aᵀ, so the factors change places.
       labels: { a: "b", b: "a", c: "c", ...tables },
-      problemOf: (fields, call) => productOf("row", fields, call),
+      problemOf: (fields, operands) => productOf("row", fields, operands),
     },
   };
 }
 
-function productOf(order: string, fields: Fields, { bias, zeroPoints }: Given): Problem {
+export function gemmRuntime(engine: Engine): GemmRuntime & Pick<Runtime, "warmUp"> {
+  return {
+    matmul: engine.method("matmul"),
+    gemm: engine.method("gemm"),
+    warmUp: (op: string | Problem, call: object = {}) => engine.warmUp(op, call as Given),
+    useSelector: (selector) => engine.useSelector(selector),
+    dispose: () => engine.dispose(),
+  };
+}
+
+function productOf(order: string, fields: Fields, operands: readonly string[]): Problem {
   if (fields.order !== undefined) {
     throw new CallError("a call has no order: matmul is row-major, and gemm is column-major");
   }
-  return gemm({ bias: Boolean(bias), zeroPoints: Boolean(zeroPoints), ...fields, order });
+  const [bias, zeroPoints] = [operands.includes("bias"), operands.includes("zeroPoints")];
+  return gemm({ bias, zeroPoints, ...fields, order });
 }
 
-function countWritten({ m, n, batch }: Problem): number {
-  return Number(m) * Number(n) * Number(batch);
+function hasGaps({ m, n, batch }: Problem, length: number): boolean {
+  return length > Number(m) * Number(n) * Number(batch);
 }
