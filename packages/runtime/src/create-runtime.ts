@@ -1,4 +1,5 @@
 import type { Device } from "@kernelpick/gpu-backend";
+import { webGpuDevice } from "@kernelpick/gpu-backend/webgpu";
 import { builtInFamilies, fftFamily, gemmFamily, topkFamily } from "@kernelpick/kernels";
 import { isDevice, onDevice } from "./backend/on-device.js";
 import { onWebGpu } from "./backend/on-webgpu.js";
@@ -14,7 +15,7 @@ import type { Runtime, RuntimeOptions } from "./runtime.js";
  * as CUDA or WebAssembly. The device stays the caller's to dispose of.
  */
 export function createRuntime(device: GPUDevice | Device, options: RuntimeOptions = {}): Runtime {
-  const backend = isDevice(device) ? onDevice(device) : onWebGpu(device);
+  const backend = isDevice(device) ? onDevice(device) : onWebGpu(device, webGpuDevice);
   const engine = new Engine(backend, options, {
     ...operationsOf(builtInFamilies),
     ...productOperations(gemmFamily, portfoliosOf(gemmFamily)),
@@ -26,7 +27,7 @@ export function createRuntime(device: GPUDevice | Device, options: RuntimeOption
     topk: engine.method(topkFamily.name),
     run: ((op, call) => engine.run(op, call)) as Runtime["run"],
     async record(calls) {
-      const recorder = new Recorder(engine);
+      const recorder = new Recorder(engine, backend.device);
       await recorder.update(calls);
       return recorder;
     },

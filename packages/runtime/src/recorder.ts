@@ -22,6 +22,7 @@ interface Entry {
 /** Keeps a device's command list in step with some calls. */
 export class Recorder implements CallRecording {
   readonly #engine: Engine;
+  readonly #device: Device;
   readonly #list: CommandList;
   #known = new Map<RecordedCall, Entry>();
   #entries: readonly Entry[] = [];
@@ -29,8 +30,8 @@ export class Recorder implements CallRecording {
   #listed: { entries: readonly Entry[]; generation: number } | undefined;
   #isDisposed = false;
 
-  constructor(engine: Engine) {
-    const { device } = engine.backend;
+  constructor(engine: Engine, device: Device) {
+    this.#device = device;
     this.#engine = engine;
     this.#list = device.createCommandList?.() ?? plainList(device);
   }
@@ -69,7 +70,7 @@ export class Recorder implements CallRecording {
       const times: number[] = [];
       for (const entry of entries) {
         const commands = Array.from({ length: repeats }, () => this.#commandsOf(entry)).flat();
-        const recording = await this.#engine.backend.device.record(commands);
+        const recording = await this.#device.record(commands);
         times.push((await recording.measureMicros().finally(() => recording.dispose())) / repeats);
       }
       return times;

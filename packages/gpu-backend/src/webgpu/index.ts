@@ -1,4 +1,5 @@
-export { webGpuBuffer } from "./buffers.js";
+export { BasicWebGpuDevice } from "./basic-device.js";
+export { gpuBufferOf, webGpuBuffer } from "./buffers.js";
 export { dispatchPreparer, type Encode } from "./dispatches.js";
 export { compileNow } from "./program.js";
 export { requestWebGpuDevice, type WebGpuOptions } from "./request.js";

@@ -2,6 +2,9 @@ import type { Command, Device, DeviceBuffer, Program } from "@kernelpick/gpu-bac
 import type { Call } from "../calls.js";
 import type { Choice } from "../runtime.js";
 
+/** All that single calls need of a device. */
+export type BasicDevice = Omit<Device, "record">;
+
 /** Starts a call's commands, and gives what the call returns. */
 export type Launch = (encoder: Call["encoder"]) => Promise<Choice>;
 
@@ -12,8 +15,8 @@ export interface Immediate {
 }
 
 /** How the runtime reaches a device, and the caller's buffers on it. */
-export interface Backend {
-  readonly device: Device;
+export interface Backend<Reached extends BasicDevice = BasicDevice> {
+  readonly device: Reached;
   readonly immediate?: Immediate;
   /** The caller's buffer, or what is wrong with it. */
   bufferOf(data: object): DeviceBuffer | string;

@@ -6,7 +6,7 @@ export function isDevice(given: unknown): given is Device {
   return "allocate" in Object(given);
 }
 
-export function onDevice(device: Device): Backend {
+export function onDevice(device: Device): Backend<Device> {
   const { backend } = device.info;
   const isOurs = (data: object): data is DeviceBuffer =>
     "bytes" in data && (backend === "cuda" ? "address" : "dispose") in data;

@@ -4,16 +4,18 @@ import {
   dispatchPreparer,
   type Encode,
   webGpuBuffer,
-  webGpuDevice,
 } from "@kernelpick/gpu-backend/webgpu";
 import { CallError } from "../call-error.js";
 import type { Choice } from "../runtime.js";
-import type { Backend, Launch } from "./backend.js";
+import type { Backend, BasicDevice, Launch } from "./backend.js";
 
 /** WebGPU's `GPUBufferUsage` flags, which are a global in browsers only. */
 const usage = { copySource: 0x4, copyTarget: 0x8, storage: 0x80 };
 
-export function onWebGpu(gpuDevice: GPUDevice): Backend {
+export function onWebGpu<Reached extends BasicDevice>(
+  gpuDevice: GPUDevice,
+  present: (gpuDevice: GPUDevice) => Reached,
+): Backend<Reached> {
   if (!("queue" in Object(gpuDevice))) {
     throw new CallError("a runtime needs a device, such as `await adapter.requestDevice()`");
   }
@@ -22,7 +24,7 @@ export function onWebGpu(gpuDevice: GPUDevice): Backend {
   const flags = usage.storage | usage.copySource | usage.copyTarget;
   const prepare = dispatchPreparer(gpuDevice);
   return {
-    device: webGpuDevice(gpuDevice),
+    device: present(gpuDevice),
     immediate: {
       compile: (source) => compileNow(gpuDevice, source),
       allocate: (size) => webGpuBuffer(gpuDevice.createBuffer({ size, usage: flags })),

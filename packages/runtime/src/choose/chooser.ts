@@ -1,5 +1,5 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { type Kernel, type KernelChoice, kernelName, storageBytes } from "@kernelpick/kernels";
+import { joinChoice, type Kernel, type KernelChoice, kernelName, storageBytes } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import type { Problem, Schema } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
@@ -7,7 +7,6 @@ import { CallError } from "../call-error.js";
 import { recipeBook, type Shipped } from "../defaults/portfolio.js";
 import type { Choice } from "../runtime.js";
 import { Catalog } from "./catalog.js";
-import { completer } from "./complete.js";
 
 export interface Chosen {
   readonly kernel: Kernel;
@@ -90,15 +89,13 @@ export class Chooser {
     const subject = { ...problem, device: this.#device };
     const { leeway = 1 } =
       this.#shipped.portfolios.find(({ predicate }) => holds(predicate, subject)) ?? {};
-    const complete = completer(this.#shipped.kernels, problem, this.#device);
     let bar: number | undefined;
     return ({ variant = "", parameters = {} }) => {
-      const choice = complete({ variant, parameters });
+      const choice = joinChoice(this.#shipped.kernels, { variant, parameters }, problem, this.#device);
       if (!choice) return "it does not suit this problem";
       bar ??= leeway * this.#estimate(this.#untuned(question), problem);
       if (this.#estimate(choice, problem) > bar) return "it is estimated to be slow here";
-      const kernel = this.catalog.resolve(choice);
-      return this.catalog.applies(kernel, problem) ? kernel : "it does not apply to this problem";
+      return this.catalog.resolve(choice);
     };
   }
 

@@ -28,8 +28,8 @@ export function isGenerated(
   const isOffered = (name: string): boolean => {
     const value = parameters[name];
     const lists = spaces.map((space) => space.parameters[name] ?? []);
-    if (lists.some(({ length }) => length > 1)) return lists.flat().some((one) => one === value);
-    // What is never tuned is compiled in, and the predicate judges it. A flag may be left off.
+    if (variant.tuned?.includes(name) ?? true) return lists.flat().some((one) => one === value);
+    // The predicate judges what is specialised. A flag may be left off.
     return lists.flat().some((one) => typeof one === typeof (value ?? false));
   };
   const allows = ({ constraints = [], constants }: SpaceDefinition): boolean =>

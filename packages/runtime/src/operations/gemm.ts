@@ -25,7 +25,15 @@ export function productOperations(
   kernels: Kernels,
   portfolios: readonly Portfolio[],
 ): Record<"matmul" | "gemm", Operation> {
-  const shared = { kernels, schema: gemmSchema, portfolios, shifting, reasons, hasGaps, namesOperand: () => false };
+  const shared = {
+    kernels,
+    schema: gemmSchema,
+    portfolios,
+    shifting,
+    reasons,
+    hasGaps,
+    namesOperand: () => false,
+  };
   return {
     gemm: {
       ...shared,

@@ -1,4 +1,4 @@
-import type { Device } from "@kernelpick/gpu-backend";
+import type { BasicDevice } from "../backend/backend.js";
 import { bindKernel, type Kernel, storageBytes } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import type { Catalog } from "../choose/catalog.js";
@@ -20,10 +20,10 @@ interface Fit {
 export class Fitter {
   readonly #operation: Operation;
   readonly #catalog: Catalog;
-  readonly #device: Device;
+  readonly #device: BasicDevice;
   readonly #tables = new Map<string, Slot>();
 
-  constructor(operation: Operation, catalog: Catalog, device: Device) {
+  constructor(operation: Operation, catalog: Catalog, device: BasicDevice) {
     this.#operation = operation;
     this.#catalog = catalog;
     this.#device = device;

@@ -1,4 +1,5 @@
-import type { BufferRange, Command, Device } from "@kernelpick/gpu-backend";
+import type { BasicDevice } from "../backend/backend.js";
+import type { BufferRange, Command } from "@kernelpick/gpu-backend";
 import type { BoundKernel } from "@kernelpick/kernels";
 import { moverSource, moves, widened } from "../backend/mover.js";
 import type { Choice } from "../runtime.js";
@@ -23,12 +24,12 @@ export class Plan {
   readonly needs: Needs;
   /** The operands that are typed arrays. */
   readonly arrays: readonly Place[];
-  readonly #device: Device;
+  readonly #device: BasicDevice;
   readonly #parts: Parts;
   /** The runtime's own buffers, by the names that the kernel's launches use. */
   readonly #slots: readonly (readonly [string, Slot])[];
 
-  constructor(device: Device, parts: Parts) {
+  constructor(device: BasicDevice, parts: Parts) {
     const { choice, source, bound, tables, arrays, copied } = parts;
     this.choice = choice;
     this.outcome = Promise.resolve(choice);

@@ -2,6 +2,7 @@
  * The runtime for matrix products on WebGPU alone, which makes a much smaller bundle.
  * @module
  */
+import { BasicWebGpuDevice } from "@kernelpick/gpu-backend/webgpu";
 import { wgslGemm } from "@kernelpick/kernels";
 import { onWebGpu } from "../backend/on-webgpu.js";
 import { portfolios } from "../defaults/learnt/webgpu-gemm.js";
@@ -12,5 +13,6 @@ import type { GemmRuntime, RuntimeOptions } from "../runtime.js";
 /** Makes a runtime with `matmul` and `gemm` on the caller's `GPUDevice`. */
 export function createGemmRuntime(device: GPUDevice, options: RuntimeOptions = {}): GemmRuntime {
   const operations = productOperations(wgslGemm, portfolios);
-  return gemmRuntime(new Engine(onWebGpu(device), options, operations));
+  const backend = onWebGpu(device, () => new BasicWebGpuDevice(device, { owned: false }));
+  return gemmRuntime(new Engine(backend, options, operations));
 }
