@@ -1,9 +1,6 @@
 // Learns the runtime's built-in trees from stores, and rewrites src/defaults/learnt.
 // Usage, after a build:
 //   node packages/runtime/scripts/learn-defaults.mjs [--card H100] STORE...
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { timingTables } from "../../autotune/dist/index.js";
 import { openSqliteStore } from "../../kernel-cache-nearest/dist/sqlite/index.js";
@@ -11,6 +8,7 @@ import { gemmFamily, topkFamily } from "../../kernels/dist/index.js";
 import { and, equal, oneOf } from "../../predicates/dist/index.js";
 import { gemm, topk } from "../../problem-key/dist/index.js";
 import { learnSelector } from "../../selector/dist/index.js";
+import { writePortfolios } from "./portfolio-file.mjs";
 import { recipeTable } from "./recipe-table.mjs";
 
 const families = [gemmFamily, topkFamily];
@@ -100,18 +98,6 @@ function learnPortfolio(family, table, { label, types, plain }) {
       leaves: tree.leaves.map((leaf) => leaf.slice(0, rankedPerLeaf).map((at) => used.indexOf(at))),
     },
   };
-}
-
-function writePortfolios(name, portfolios) {
-  const path = fileURLToPath(new URL(`../src/defaults/learnt/${name}.ts`, import.meta.url));
-  writeFileSync(
-    path,
-    `// Written by scripts/learn-defaults.mjs.
-import type { Portfolio } from "../portfolio.js";
-
-export const portfolios: readonly Portfolio[] = ${JSON.stringify(portfolios)};`,
-  );
-  execFileSync("npx", ["--no", "biome", "format", "--write", path]);
 }
 
 const all = (await Promise.all(paths.map(readTrials))).flat();

@@ -1,11 +1,4 @@
-import type {
-  BufferRange,
-  Command,
-  Device,
-  DeviceBuffer,
-  DeviceInfo,
-  Program,
-} from "../device.js";
+import type { BufferRange, Command, Device, DeviceBuffer, DeviceInfo, Program } from "../device.js";
 import { DeviceError } from "../device-error.js";
 import { checkFits, checkSize } from "../range-checks.js";
 import { gpuBufferOf, readMapped, roundUp, usage, WebGpuBuffer } from "./buffers.js";

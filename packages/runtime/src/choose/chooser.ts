@@ -1,5 +1,11 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { joinChoice, type Kernel, type KernelChoice, kernelName, storageBytes } from "@kernelpick/kernels";
+import {
+  joinChoice,
+  type Kernel,
+  type KernelChoice,
+  kernelName,
+  storageBytes,
+} from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import type { Problem, Schema } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
@@ -91,7 +97,12 @@ export class Chooser {
       this.#shipped.portfolios.find(({ predicate }) => holds(predicate, subject)) ?? {};
     let bar: number | undefined;
     return ({ variant = "", parameters = {} }) => {
-      const choice = joinChoice(this.#shipped.kernels, { variant, parameters }, problem, this.#device);
+      const choice = joinChoice(
+        this.#shipped.kernels,
+        { variant, parameters },
+        problem,
+        this.#device,
+      );
       if (!choice) return "it does not suit this problem";
       bar ??= leeway * this.#estimate(this.#untuned(question), problem);
       if (this.#estimate(choice, problem) > bar) return "it is estimated to be slow here";

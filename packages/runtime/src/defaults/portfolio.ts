@@ -13,10 +13,15 @@ export interface Portfolio {
   readonly predicate: Predicate;
   /** A tree is coarse, so a recipe is passed over if estimated at this many times the untuned choice. */
   readonly leeway: number;
-  readonly recipes: readonly KernelChoice[];
+  /** For each variant, the parameters that its recipes have values for. */
+  readonly columns: Readonly<Record<string, readonly string[]>>;
+  /** Rows keep a bundle small. */
+  readonly recipes: readonly (readonly [variant: string, ...(Configuration[string] | null)[]])[];
   /** For each variant, what it compiles in for one plain layout. */
   readonly plainLayout: Readonly<Record<string, Configuration>>;
-  readonly tree: TreeLibrary;
+  readonly features: TreeLibrary["features"];
+  readonly splits: readonly (readonly [feature: number, threshold: number, number, number])[];
+  readonly leaves: TreeLibrary["leaves"];
 }
 
 export interface Shipped {
@@ -26,16 +31,37 @@ export interface Shipped {
 
 type Describe = (recipe: KernelChoice, portfolio: Portfolio, family: Kernels) => SelectorKernel;
 
+function recipesOf({ columns, recipes }: Portfolio): KernelChoice[] {
+  return recipes.map(([variant, ...values]) => {
+    const entries = values.map((value, at) => [columns[variant]?.[at], value]);
+    return { variant, parameters: Object.fromEntries(entries.filter(([, one]) => one !== null)) };
+  });
+}
+
+/** `first` is the position of the portfolio's first recipe among the selector's kernels. */
+function treeOf({ features, splits, leaves }: Portfolio, first: number): TreeLibrary {
+  return {
+    kind: "tree",
+    features,
+    splits: splits.map(([feature, threshold, atMost, above]) => ({
+      feature,
+      threshold,
+      atMost,
+      above,
+    })),
+    leaves: leaves.map((leaf) => leaf.map((position) => first + position)),
+  };
+}
+
 function assemble(families: readonly Shipped[], describe: Describe): Selector {
   const kernels: SelectorKernel[] = [];
   const rows: Row[] = [];
   for (const { kernels: family, portfolios } of families) {
     for (const portfolio of portfolios) {
-      const { label, predicate, recipes, tree } = portfolio;
-      const leaves = tree.leaves.map((leaf) => leaf.map((position) => kernels.length + position));
-      const applies = and(equal("op", family.name), predicate);
-      rows.push({ label, predicate: applies, library: { ...tree, leaves } });
-      kernels.push(...recipes.map((recipe) => describe(recipe, portfolio, family)));
+      const { label, predicate } = portfolio;
+      const library = treeOf(portfolio, kernels.length);
+      rows.push({ label, predicate: and(equal("op", family.name), predicate), library });
+      kernels.push(...recipesOf(portfolio).map((recipe) => describe(recipe, portfolio, family)));
     }
   }
   const library = { kind: "rows", rows } as const;

@@ -1,6 +1,6 @@
-import type { BasicDevice } from "../backend/backend.js";
 import { bindKernel, type Kernel, storageBytes } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
+import type { BasicDevice } from "../backend/backend.js";
 import type { Catalog } from "../choose/catalog.js";
 import type { Operation } from "../operations/operation.js";
 import type { Slot } from "../workspace.js";

@@ -1,6 +1,6 @@
-import type { BasicDevice } from "../backend/backend.js";
 import type { BufferRange, Command } from "@kernelpick/gpu-backend";
 import type { BoundKernel } from "@kernelpick/kernels";
+import type { BasicDevice } from "../backend/backend.js";
 import { moverSource, moves, widened } from "../backend/mover.js";
 import type { Choice } from "../runtime.js";
 import type { Needs, Slot, Workspace } from "../workspace.js";

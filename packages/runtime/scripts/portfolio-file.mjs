@@ -1,0 +1,34 @@
+// Writes portfolios as source, with recipes and splits as rows of values.
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+function inRows({ recipes, tree, ...rest }) {
+  const columns = {};
+  for (const { variant, parameters } of recipes) {
+    columns[variant] = [...new Set([...(columns[variant] ?? []), ...Object.keys(parameters)])];
+  }
+  return {
+    ...rest,
+    columns,
+    recipes: recipes.map(({ variant, parameters }) => [
+      variant,
+      ...columns[variant].map((name) => parameters[name] ?? null),
+    ]),
+    features: tree.features,
+    splits: tree.splits.map((split) => [split.feature, split.threshold, split.atMost, split.above]),
+    leaves: tree.leaves,
+  };
+}
+
+export function writePortfolios(name, portfolios) {
+  const path = fileURLToPath(new URL(`../src/defaults/learnt/${name}.ts`, import.meta.url));
+  writeFileSync(
+    path,
+    `// Written by scripts/learn-defaults.mjs.
+import type { Portfolio } from "../portfolio.js";
+
+export const portfolios: readonly Portfolio[] = ${JSON.stringify(portfolios.map(inRows))};`,
+  );
+  execFileSync("npx", ["--no", "biome", "format", "--write", path]);
+}
