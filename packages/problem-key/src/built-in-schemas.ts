@@ -1,3 +1,4 @@
+import { attentionSchema } from "./operations/attention.js";
 import { cumsumSchema } from "./operations/cumsum.js";
 import { elementwiseSchema } from "./operations/elementwise.js";
 import { gridSampleSchema } from "./operations/grid-sample.js";
@@ -13,6 +14,7 @@ import { SchemaRegistry } from "./registry.js";
 /** The schemas of all built-in operations. */
 export const builtInSchemas: SchemaRegistry = new SchemaRegistry([
   // One line for each operation besides the three that every registry has.
+  attentionSchema,
   cumsumSchema,
   elementwiseSchema,
   gridSampleSchema,

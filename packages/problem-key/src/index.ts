@@ -4,6 +4,7 @@ export type { Field, Role } from "./field.js";
 export type { Formula } from "./formula.js";
 export { buildKey, type KeyOptions } from "./key.js";
 export { openSchema } from "./open-schema.js";
+export { type AttentionProblem, attention, attentionSchema } from "./operations/attention.js";
 export { type CumsumProblem, cumsumSchema } from "./operations/cumsum.js";
 export { type ElementwiseProblem, elementwiseSchema } from "./operations/elementwise.js";
 export { type FftProblem, fft, fftSchema, isFft } from "./operations/fft.js";
