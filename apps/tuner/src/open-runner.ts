@@ -7,11 +7,12 @@ import type { Crew, Crews } from "./crew.js";
 import { note } from "./output.js";
 import { backendsFor, type OwnKernels } from "./own-kernels.js";
 
-/** What `--backend`, `--devices` and `--cache` add to a command's options. */
+/** What `--backend`, `--devices`, `--cache` and `--between` add to a command's options. */
 export interface DeviceFlags {
   readonly backend: Backend | "auto";
   readonly devices?: "first" | "all";
   readonly cache: "cold" | "warm";
+  readonly between?: boolean;
 }
 
 export const backendOption: Option = new Option(
@@ -32,6 +33,11 @@ export const cacheOption: Option = new Option(
 )
   .choices(["cold", "warm"])
   .default("cold");
+
+export const betweenOption: Option = new Option(
+  "--between",
+  "time with a small foreign kernel between calls, as inside another framework",
+);
 
 /** The back ends that will do; nothing if any will. */
 export function wantedBackends(

@@ -1,9 +1,10 @@
 import type { Ceilings } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family, resolveKernel } from "@kernelpick/kernels";
-import { formatProblem, type Problem } from "@kernelpick/problem-key";
+import type { Problem } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select, type Via } from "@kernelpick/selector";
-import { familyOf } from "./family-of.js";
+import { familyOf, schemasOf } from "./family-of.js";
 import { floorMicros } from "./measure/ceilings.js";
+import { timingModeOn } from "./measure/timing-mode.js";
 import { refusalOn } from "./refusal.js";
 import { vendorPeerFor } from "./runner/peer.js";
 import type { Entrant, Runner, VendorKernel } from "./runner/runner.js";
@@ -17,10 +18,12 @@ export interface BenchOptions {
   readonly selector: Selector;
   /** Runs the kernels. */
   readonly runner: Runner;
-  /** The library whose first choice is measured in turns with ours, such as `cublas`. */
+  /** What is measured in turns with ours: a library's first choice, such as `cublas`, or `untuned`. */
   readonly against?: string;
   /** Whether operands are rotated past the memory cache (the default) or left in it. */
   readonly cache?: "cold" | "warm";
+  /** On a GPU, puts a small foreign kernel before each timed call, the peer's too, and subtracts its time. */
+  readonly between?: boolean;
   /** The families that the runner knows; the built-in ones by default. */
   readonly families?: readonly Family[];
   /** Called as each row is finished. */
@@ -51,8 +54,10 @@ export interface BenchRow {
 
 /** A selector's kernels beside a peer's. */
 export interface Benchmark {
-  /** The peer's library with its version; null if it ran on no problem. */
+  /** The peer's library with its version, or `untuned`; null if it ran on no problem. */
   readonly peer: string | null;
+  /** Whether a foreign kernel ran between the timed calls. */
+  readonly between: boolean;
   /** What the floors come from. */
   readonly ceilings: Ceilings;
   /** In the order given. */
@@ -61,18 +66,21 @@ export interface Benchmark {
   readonly unsupported: readonly { readonly key: string; readonly reason: string }[];
 }
 
+const untuned = "untuned";
 /** Only a kernel that hangs takes this many times its floor, and this much more. */
 const hang = { floors: 2000, graceSeconds: 30 };
 
 /** Verifies and times the kernel that a selector picks for each problem, in turns with a peer. */
 export async function bench(options: BenchOptions): Promise<Benchmark> {
-  const { runner, selector, against, cache = "cold", families = builtInFamilies } = options;
+  const { runner, selector, against, families = builtInFamilies } = options;
   const { device } = runner;
+  const mode = timingModeOn(device, options);
+  const schemas = schemasOf(families);
   const ceilings = await runner.ceilings();
   const unsupported: { key: string; reason: string }[] = [];
   const picks: (Pick<BenchRow, "key" | "via"> & { problem: Problem; entrant: Entrant })[] = [];
   for (const problem of options.problems) {
-    const key = formatProblem(problem);
+    const key = schemas.format(problem);
     const reason = refusalOn(device, problem, families);
     if (reason) unsupported.push({ key, reason });
     else picks.push({ key, problem, ...(await pick(problem, selector, runner, families)) });
@@ -82,22 +90,22 @@ export async function bench(options: BenchOptions): Promise<Benchmark> {
   const rows: BenchRow[] = [];
   let peer: string | null = null;
   for (const { key, problem, entrant, via } of picks) {
-    const floor = floorMicros(
-      familyOf(problem, families).work(problem),
-      problem.type,
-      device,
-      ceilings,
-    );
-    const [rival] = against ? await runner.vendorKernels(against, problem) : [];
-    peer ??= rival?.library ?? null;
-    const [ours, theirs] = await runner.measure({
+    const family = familyOf(problem, families);
+    const floor = floorMicros(family.work(problem), problem.type, device, ceilings);
+    const rival = against ? await rivalOn(problem, against, runner, family) : undefined;
+    if (rival) peer ??= "library" in rival ? rival.library : untuned;
+    // One kernel has one time, so a selector that keeps the untuned choice neither gains nor loses.
+    const isOurs = against === untuned && rival?.name === entrant.name;
+    const outcomes = await runner.measure({
       id: crypto.randomUUID(),
       problem,
-      entrants: rival ? [entrant, { ...rival, forComparison: true }] : [entrant],
-      cache,
+      key,
+      entrants: rival && !isOurs ? [entrant, rival] : [entrant],
+      ...mode,
       stage: "final",
       limitSeconds: hang.graceSeconds + (hang.floors * floor) / 1e6,
     });
+    const [ours, theirs] = [outcomes[0], outcomes[isOurs ? 0 : 1]];
     const row: BenchRow = {
       key,
       kernel: entrant.name,
@@ -112,7 +120,21 @@ export async function bench(options: BenchOptions): Promise<Benchmark> {
     rows.push(row);
     options.onRow?.(row);
   }
-  return { peer, ceilings, rows, unsupported };
+  return { peer, between: mode.between, ceilings, rows, unsupported };
+}
+
+async function rivalOn(
+  problem: Problem,
+  against: string,
+  runner: Runner,
+  family: Family,
+): Promise<Entrant | undefined> {
+  if (against === untuned) {
+    const [choice] = family.defaults(problem, runner.device);
+    return choice && resolveKernel(family, choice);
+  }
+  const [firstChoice] = await runner.vendorKernels(against, problem);
+  return firstChoice && { ...firstChoice, forComparison: true };
 }
 
 async function pick(

@@ -7,9 +7,10 @@ import {
   kernelName,
   resolveKernel,
 } from "@kernelpick/kernels";
+import type { SchemaRegistry } from "@kernelpick/problem-key";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
-import { findFamily } from "./family-of.js";
+import { findFamily, schemasOf } from "./family-of.js";
 import type { Entrant } from "./runner/runner.js";
 
 const hashes = new WeakMap<Entrant, string>();
@@ -40,10 +41,12 @@ export function identityOf({ name, family, variant, parameters }: KernelIdentity
 /** The kernels of some families, each generated once. */
 export class Catalog {
   readonly families: readonly Family[];
+  readonly schemas: SchemaRegistry;
   readonly #kernels = new Map<string, Kernel>();
 
   constructor(families: readonly Family[]) {
     this.families = families;
+    this.schemas = schemasOf(families);
   }
 
   resolve(family: Family, choice: KernelChoice): Kernel {

@@ -1,10 +1,10 @@
 import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
 import { builtInFamilies, type Family, kernelName } from "@kernelpick/kernels";
-import { formatProblem, type Problem, parseProblem } from "@kernelpick/problem-key";
+import type { Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import { learnSelector, type Selector, select } from "@kernelpick/selector";
 import { Catalog, isVendors, sourceHashOf } from "./catalog.js";
-import { findFamily } from "./family-of.js";
+import { findFamily, schemasOf } from "./family-of.js";
 import { groupBy } from "./group-by.js";
 import { floorMicros } from "./measure/ceilings.js";
 import { refusalOn } from "./refusal.js";
@@ -34,7 +34,7 @@ export interface Recollection extends Omit<Tuning, "device" | "ceilings" | "prob
 }
 
 /**
- * Sums up trials of one device and cache mode, given oldest first, and measures nothing. It tells
+ * Sums up trials of one device and timing mode, given oldest first, and measures nothing. It tells
  * what was measured, so a kernel that has changed since still counts: use it for reports, and
  * never to choose kernels.
  */
@@ -42,17 +42,20 @@ export function recallTuning(
   trials: readonly [Trial, ...Trial[]],
   { families = builtInFamilies, ...options }: RecallOptions = {},
 ): Recollection {
-  const { device: recorded, cache } = trials.at(-1) as Trial;
+  const { device: recorded, cache, between = false } = trials.at(-1) as Trial;
+  const schemas = schemasOf(families);
   const { details: { ceilings: peaks, ...details } = {}, ...identity } = recorded;
   const device = { ...details, ...identity } as DeviceInfo;
   const ceilings = (peaks as Ceilings | undefined) ?? null;
   const latest = ofLatestSources(trials);
   const byProblem = groupBy(latest, ({ problem }) => problem);
-  const wanted = (options.problems ?? racedProblems(latest)).map(({ problem, count = 1 }) => {
-    const key = formatProblem(problem);
-    const isJudged = !byProblem.has(key) && device.language !== undefined;
-    return { key, problem, count, reason: isJudged && refusalOn(device, problem, families) };
-  });
+  const wanted = (options.problems ?? racedProblems(latest, schemas)).map(
+    ({ problem, count = 1 }) => {
+      const key = schemas.format(problem);
+      const isJudged = !byProblem.has(key) && device.language !== undefined;
+      return { key, problem, count, reason: isJudged && refusalOn(device, problem, families) };
+    },
+  );
   const learnt = learnFrom(latest, families, new Map(wanted.map(({ key, count }) => [key, count])));
   const selector = options.selector ?? learnt?.selector ?? null;
 
@@ -75,6 +78,7 @@ export function recallTuning(
     device,
     ceilings,
     cache,
+    between,
     partial: problems.some(({ status }) => status === "partial" || status === "predicted"),
     trials: { measured: trials.length - failed, reused: 0, failed },
     failures,
@@ -94,10 +98,10 @@ function ofLatestSources(trials: readonly Trial[]): Trial[] {
 }
 
 /** The others are mostly shapes that were sampled for the selector. */
-function racedProblems(trials: readonly Trial[]): TuneOptions["problems"] {
+function racedProblems(trials: readonly Trial[], schemas: SchemaRegistry): TuneOptions["problems"] {
   const raced = trials.filter(({ stage }) => stage === "final");
   const keys = new Set((raced.length > 0 ? raced : trials).map(({ problem }) => problem));
-  return [...keys].map((key) => ({ problem: parseProblem(key) }));
+  return [...keys].map((key) => ({ problem: schemas.parseKey(key) }));
 }
 
 type Outcome = Pick<TunedProblem, "status" | "kernel" | "micros" | "defaultMicros" | "tried">;

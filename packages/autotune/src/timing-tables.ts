@@ -2,10 +2,11 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { deviceKey, type Trial } from "@kernelpick/kernel-cache-nearest";
 import { builtInFamilies, type Family, type KernelChoice, kernelName } from "@kernelpick/kernels";
 import { always } from "@kernelpick/predicates";
-import { type Problem, parseProblem } from "@kernelpick/problem-key";
+import type { Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selector";
 import { Catalog, identityOf, isVendors } from "./catalog.js";
 import { groupBy } from "./group-by.js";
+import { sameMode } from "./measure/timing-mode.js";
 import { Standings } from "./standings.js";
 
 /** How to read trials. */
@@ -18,7 +19,7 @@ export interface TimingTableOptions {
 
 /**
  * Sorts trials, given oldest first, into a table for each device and family, ready to learn a
- * selector from. Trials of kernels that have since changed are left out. Cold and warm times do
+ * selector from. Trials of kernels that have since changed are left out. Times in different modes do
  * not compare, so each device keeps those that were taken like its latest.
  */
 export function timingTables(
@@ -39,12 +40,13 @@ export function tablesOf(
     const { details: { ceilings: _, ...details } = {}, ...identity } = latest.device;
     const device = { ...details, ...identity } as DeviceInfo;
     const usable = own.filter(
-      (trial) =>
-        trial.cache === latest.cache && (isVendors(trial.kernel) || catalog.current(trial)),
+      (trial) => sameMode(trial, latest) && (isVendors(trial.kernel) || catalog.current(trial)),
     );
     return catalog.families.flatMap((family) => {
       const ofFamily = usable.filter(({ kernel }) => kernel.family === family.name);
-      return ofFamily.length > 0 ? [tableOf(family, device, ofFamily, counts)] : [];
+      return ofFamily.length > 0
+        ? [tableOf(family, device, ofFamily, catalog.schemas, counts)]
+        : [];
     });
   });
 }
@@ -53,6 +55,7 @@ function tableOf(
   family: Family,
   device: DeviceInfo,
   trials: readonly Trial[],
+  schemas: SchemaRegistry,
   counts: ReadonlyMap<string, number> | undefined,
 ): TimingTable {
   const kernels = new Map<string, SelectorKernel>();
@@ -62,7 +65,7 @@ function tableOf(
     return name;
   };
   const rows = [...groupBy(trials, ({ problem }) => problem)].map(([key, own]): TimingRow => {
-    const problem = parseProblem(key);
+    const problem = schemas.parseKey(key);
     const standings = new Standings();
     for (const trial of own) {
       list(trial.kernel);

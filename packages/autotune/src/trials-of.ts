@@ -2,6 +2,7 @@ import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Outcome, Trial } from "@kernelpick/kernel-cache-nearest";
 import { formatProblem } from "@kernelpick/problem-key";
 import { identityOf, sourceHashOf } from "./catalog.js";
+import { timingModeOn } from "./measure/timing-mode.js";
 import type { Job } from "./runner/runner.js";
 
 /**
@@ -25,10 +26,11 @@ export function trialsOf(
       id: `${job.id}.${index}`,
       at: origin.at.toISOString(),
       device: { backend, name, vendor, architecture, driver, compiler, details },
-      problem: formatProblem(job.problem),
+      problem: job.key ?? formatProblem(job.problem),
       kernel: identityOf(entrant),
       sourceHash: sourceHashOf(entrant),
       cache: job.cache,
+      ...(timingModeOn(origin.device, job).between && { between: true }),
       stage: job.stage,
       outcome,
     };

@@ -88,6 +88,20 @@ describe("winners", () => {
     );
   });
 
+  test("so does timing between foreign kernels, on a device that launches any", async () => {
+    const store = memoryStore();
+    const split: Behaviour = ({ between }, { parameters: { tile } }) =>
+      tile === (between ? 2 : 4) ? 5 : 10;
+    const alone = await simulate([64], { ...behaving(split), store });
+    const between = await simulate([64], { ...behaving(split), store, between: true });
+    expect([alone.problems[0]?.kernel, between.problems[0]?.kernel]).toEqual([plain(4), plain(2)]);
+    expect(between).toMatchObject({ between: true, trials: { reused: 0 } });
+    expect(await store.find({ between: true })).toHaveLength(between.trials.measured);
+
+    const runners = [simulatedRunner({ device: { ...simulatedDevice, backend: "wasm" } })] as const;
+    expect((await simulate([64], { runners, between: true })).between).toBe(false);
+  });
+
   test("with a fixed summing order asked for, a stored faster kernel without one is passed over", async () => {
     const store = memoryStore();
     const atomicWins: Behaviour = (_job, { variant }) => (variant === "atomic" ? 1 : 10);

@@ -1,3 +1,5 @@
+import type { Ceilings } from "./ceilings.js";
+
 /** The kinds of device that kernelpick ships with. */
 export type Backend = "cuda" | "webgpu" | "wasm";
 
@@ -50,6 +52,8 @@ export interface DeviceInfo {
   readonly memoryBytes: number;
   /** Whether this is a GPU imitated on the CPU. */
   readonly software: boolean;
+  /** The best that it was seen to do, if measured. That scales estimates, and is no part of its identity. */
+  readonly ceilings?: Ceilings;
 }
 
 /** One allocation on a device. */

@@ -10,6 +10,8 @@ export interface Wanted {
   readonly problem: string;
   /** How the memory cache must have been treated. */
   readonly cache?: Trial["cache"];
+  /** Whether a foreign kernel must have run between calls. */
+  readonly between?: boolean;
   /** The kernel's name. */
   readonly kernel?: string;
   /** The hash of that kernel's present source. */
@@ -18,7 +20,7 @@ export interface Wanted {
 
 /** A field that keeps a stored trial from being the answer. */
 export interface Difference {
-  /** A field of the device, such as `driver`, or `cache`, `kernel` or `sourceHash`. */
+  /** A field of the device, such as `driver`, or `cache`, `between`, `kernel` or `sourceHash`. */
   readonly field: string;
   /** Its value in the stored trial. */
   readonly stored: string;
@@ -34,12 +36,14 @@ export interface Miss {
   readonly message: string;
 }
 
-function differencesOf(trial: Trial, { device, cache, kernel, sourceHash }: Wanted): Difference[] {
+function differencesOf(trial: Trial, sought: Wanted): Difference[] {
+  const { device, cache, between, kernel, sourceHash } = sought;
   const compare = (field: string, stored: string, wanted = stored): Difference[] =>
     stored === wanted ? [] : [{ field, stored, wanted }];
   return [
     ...identityFields.flatMap((field) => compare(field, trial.device[field], device[field])),
     ...compare("cache", trial.cache, cache),
+    ...compare("between", String(trial.between ?? false), between?.toString()),
     ...compare("kernel", trial.kernel.name, kernel),
     ...compare("sourceHash", trial.sourceHash, sourceHash),
   ];

@@ -26,6 +26,7 @@ const trialSchema: z.ZodType<Trial> = z.object({
   }),
   sourceHash: z.string(),
   cache: z.enum(["cold", "warm"]),
+  between: z.boolean().optional(),
   stage: z.enum(["search", "final"]),
   outcome: z.discriminatedUnion("status", [
     z.object({

@@ -54,6 +54,8 @@ export interface Trial {
   readonly sourceHash: string;
   /** Whether operands were rotated past the memory cache or left in it. */
   readonly cache: "cold" | "warm";
+  /** True if a small foreign kernel ran before each call, whose time was then subtracted. */
+  readonly between?: boolean;
   /** `final` marks the fresh, interleaved measurement that follows a search. */
   readonly stage: "search" | "final";
   readonly outcome: Outcome;

@@ -78,6 +78,18 @@ describe.each(Object.entries(openers))("the %s store", (_, open) => {
     expect(await store.stats()).toEqual({ trials: 5, problems: 2, devices: 2 });
   });
 
+  test("keeps trials that were timed between foreign kernels apart", async () => {
+    const between = trial("b", { between: true });
+    const store = await storeOf(trial("a"), between, trial("c", { between: false }));
+    expect(await store.find({ between: true })).toEqual([between]);
+    expect(await ids(store, { between: false })).toEqual(["a", "c"]);
+    expect(await ids(store, { problem })).toEqual(["a", "b", "c"]);
+    await store.remove(["b"]);
+    expect((await explainMiss(store, { device, problem, between: true }))?.message).toBe(
+      'the stored trials differ in between ("false" then, "true" now)',
+    );
+  });
+
   test("does not tell devices apart by their details", async () => {
     const { details: _, ...bare } = device;
     const store = await storeOf(trial("a"), trial("b", { device: bare }));

@@ -40,6 +40,8 @@ export interface Run {
   } | null;
   /** How the memory cache was treated. */
   readonly cache: "cold" | "warm";
+  /** Whether a foreign kernel ran between the timed calls. */
+  readonly between?: boolean;
   /** Whether some problem was left unmeasured or barely searched. */
   readonly partial: boolean;
   /** How many trials passed, came from earlier runs, and failed. */

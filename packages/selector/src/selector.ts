@@ -58,6 +58,8 @@ export interface Selector {
   readonly partial?: boolean;
   /** The state of the device's memory cache while kernels were timed. */
   readonly cache?: "cold" | "warm";
+  /** True if they were timed with a foreign kernel between calls. */
+  readonly between?: boolean;
   /** The kernels, which libraries name by position. */
   readonly kernels: readonly SelectorKernel[];
   /** Where the search starts. */

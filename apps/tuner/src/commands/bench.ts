@@ -4,13 +4,19 @@ import type { Selector } from "@kernelpick/selector";
 import { mergeCases } from "@kernelpick/workloads";
 import { Command, Option } from "commander";
 import { formatMicros, formatShare, formatSpeedup, plural } from "../figures.js";
-import { backendOption, cacheOption, type DeviceFlags, openRunners } from "../open-runner.js";
+import {
+  backendOption,
+  betweenOption,
+  cacheOption,
+  type DeviceFlags,
+  openRunners,
+} from "../open-runner.js";
 import { printJson, printTable } from "../output.js";
 import { readAssignment } from "../own-kernels.js";
 import { progressBar } from "../progress.js";
 import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 import { readSelector } from "../selector-files.js";
-import { warnOfUnsupported } from "../tune/warnings.js";
+import { warnOfIgnoredBetween, warnOfUnsupported } from "../tune/warnings.js";
 
 interface Flags extends WorkloadFlags, DeviceFlags {
   readonly selector: string;
@@ -21,8 +27,9 @@ interface Flags extends WorkloadFlags, DeviceFlags {
 const examples = `
 With --backend auto, the back end is the one that the selector was tuned on.
 
-Example:
-  kernelpick bench gemms.csv --selector kernelpick-out/selector.json --against cublas`;
+Examples:
+  kernelpick bench gemms.csv --selector kernelpick-out/selector.json --against cublas
+  kernelpick bench new-shapes.csv --selector kernelpick-out/selector.json --against untuned`;
 
 export const command: Command = workloadOptions(
   new Command("bench")
@@ -30,11 +37,16 @@ export const command: Command = workloadOptions(
     .argument("<workload...>", "files, or problems such as gemm:m=512,n=64,k=256")
     .requiredOption("--selector <file>", "the selector that tune or learn wrote")
     .addOption(
-      new Option("--against <peer>", "a vendor's first choice").choices(["cublas", "cufft"]),
+      new Option("--against <peer>", "a vendor's first choice, or the untuned kernels").choices([
+        "cublas",
+        "cufft",
+        "untuned",
+      ]),
     )
     .addOption(backendOption),
 )
   .addOption(cacheOption)
+  .addOption(betweenOption)
   .option("--json", "print one JSON document")
   .addHelpText("after", examples)
   .action(async (words: string[], flags: Flags): Promise<void> => {
@@ -57,6 +69,7 @@ export const command: Command = workloadOptions(
       runner.close();
     });
 
+    warnOfIgnoredBetween(flags, benchmark);
     warnOfUnsupported(benchmark.unsupported);
     if (flags.against && !benchmark.peer) {
       throw new Error(`${flags.against} does not load, or takes none of these problems`);
@@ -76,7 +89,9 @@ export const command: Command = workloadOptions(
 function backendFor({ devices }: Selector, { backend, against }: Flags): Flags["backend"] {
   if (backend !== "auto") return backend;
   const tunedOn = new Set(devices.map((device) => device.backend as Backend | undefined));
-  return against ? "cuda" : (tunedOn.size === 1 && [...tunedOn][0]) || "auto";
+  return against && against !== "untuned"
+    ? "cuda"
+    : (tunedOn.size === 1 && [...tunedOn][0]) || "auto";
 }
 
 /** The peer's time over ours: the geometric mean and the worst case. */

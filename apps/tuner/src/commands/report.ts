@@ -55,7 +55,7 @@ export const command: Command = workloadOptions(
     note(`Wrote ${out}, for ${describe(trials[0])}.`);
   });
 
-/** Times of different devices or cache modes do not compare, so a report shows one of each. */
+/** Times of different devices or timing modes do not compare, so a report shows one of each. */
 function trialsOfOneDevice(stored: readonly Trial[], flags: Flags): [Trial, ...Trial[]] {
   const wanted = flags.device?.toLowerCase() ?? "";
   const latest = stored.findLast((trial) => describe(trial).toLowerCase().includes(wanted));
@@ -65,7 +65,8 @@ function trialsOfOneDevice(stored: readonly Trial[], flags: Flags): [Trial, ...T
   if (!latest) throw new UsageError(`no device matches "${flags.device}"; the store has:${list}`);
   if (devices.size > 1 && !wanted) note(`--device chooses among:${list}`);
   const own = stored.filter(
-    ({ device, cache }) => sameDevice(device, latest.device) && cache === latest.cache,
+    ({ device, cache, between }) =>
+      sameDevice(device, latest.device) && cache === latest.cache && !between === !latest.between,
   );
   return own as [Trial, ...Trial[]];
 }

@@ -10,6 +10,7 @@ import { positiveInteger, seconds, wholeNumber } from "../arguments.js";
 import type { Crews } from "../crew.js";
 import {
   backendOption,
+  betweenOption,
   cacheOption,
   type DeviceFlags,
   devicesOption,
@@ -65,6 +66,7 @@ export const command: Command = workloadOptions(
     .option("--store <file>", "the file of trials (default: store.db in the output folder)"),
 )
   .addOption(cacheOption)
+  .addOption(betweenOption)
   .addOption(devicesOption)
   .addOption(
     new Option("--queue <url>", "run the trials on the workers of a Redis server").conflicts(
@@ -149,7 +151,7 @@ async function tuneAssignment(
   const following = follow(flags.budget);
   try {
     for (const { runners } of crews) {
-      await explainUnusedTrials(store, workload, { device: runners[0].device, cache: flags.cache });
+      await explainUnusedTrials(store, assignment, { ...flags, device: runners[0].device });
     }
     return await tuneCrews(crews, {
       ...flags,

@@ -4,7 +4,7 @@ import { type Entrant, type Job, sourceHashOf } from "@kernelpick/autotune";
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { deviceKey } from "@kernelpick/kernel-cache-nearest";
 import { type Family, resolveKernel } from "@kernelpick/kernels";
-import { formatProblem, parseProblem } from "@kernelpick/problem-key";
+import { formatProblem, SchemaRegistry, schemaOf } from "@kernelpick/problem-key";
 import * as z from "zod";
 import { hashOf } from "../hash.js";
 
@@ -34,6 +34,7 @@ const measureOrder = z.object({
     .min(1)
     .max(16),
   cache: z.enum(["cold", "warm"]),
+  between: z.boolean().optional(),
   stage: z.enum(["search", "final"]),
   cutoffMicros: amount.optional(),
   limitSeconds: amount,
@@ -67,11 +68,11 @@ export function queueName(device: DeviceInfo, moduleHash: string = "built-in"): 
   return `${hashOf(deviceKey(device))}-${moduleHash}`;
 }
 
-export function orderFor({ problem, entrants, cutoffMicros, ...job }: Job): MeasureOrder {
+export function orderFor({ problem, key, entrants, cutoffMicros, ...job }: Job): MeasureOrder {
   return {
     ...job,
     kind: "measure",
-    problem: formatProblem(problem),
+    problem: key ?? formatProblem(problem),
     entrants: entrants.map((entrant) => {
       const { variant, parameters } = entrant;
       return "peer" in entrant
@@ -85,7 +86,7 @@ export function orderFor({ problem, entrants, cutoffMicros, ...job }: Job): Meas
 
 /** The job that an order stands for. Throws unless this program generates the very same kernels. */
 export function jobFor(order: MeasureOrder, families: readonly Family[]): Job {
-  const problem = parseProblem(order.problem);
+  const problem = new SchemaRegistry(families.map(schemaOf).reverse()).parseKey(order.problem);
   const family = families.find((candidate) => candidate.name === problem.op);
   if (!family) throw new Error(`the worker has no kernels for ${problem.op}`);
   const entrants = order.entrants.map((entrant): Entrant => {
@@ -94,5 +95,5 @@ export function jobFor(order: MeasureOrder, families: readonly Family[]): Job {
     if (sourceHashOf(kernel) === entrant.sourceHash) return kernel;
     throw new Error(`the worker generates ${kernel.name} differently; run one version everywhere`);
   });
-  return { ...order, problem, entrants };
+  return { ...order, problem, key: order.problem, entrants };
 }

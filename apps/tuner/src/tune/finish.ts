@@ -4,19 +4,16 @@ import type { Workload } from "@kernelpick/workloads";
 import { note, printJson, writeOutput } from "../output.js";
 import { printResults } from "./print-results.js";
 import type { DeviceTuning } from "./tune-crews.js";
-import { warnOfFailures, warnOfUnsupported } from "./warnings.js";
+import { warnOfFailures, warnOfIgnoredBetween, warnOfUnsupported } from "./warnings.js";
 
 /** Writes the selector and a report for each kind of device, and prints the results. */
 export async function finish(
   tunings: readonly DeviceTuning[],
   selector: Selector | null,
   workload: Workload,
-  {
-    out,
-    json,
-    cache,
-  }: { readonly out: string; readonly json?: boolean; readonly cache: "cold" | "warm" },
+  flags: { readonly out: string; readonly json?: boolean; readonly between?: boolean },
 ): Promise<void> {
+  const { out, json } = flags;
   const { renderReport, resultsOf } = await import("@kernelpick/report");
   const tuningSeconds = Number(process.uptime().toFixed(1));
   const devices = tunings.map(({ tuning: { selector: own, ...tuning }, trials }, index) => ({
@@ -28,9 +25,14 @@ export async function finish(
   const selectorPath = join(out, "selector.json");
   if (selector) {
     const partial = all.some((results) => results.partial);
-    await writeOutput(selectorPath, formatSelector({ ...selector, tuningSeconds, partial, cache }));
+    const mode = { cache: all[0]?.cache, between: all.some(({ between }) => between) || undefined };
+    await writeOutput(
+      selectorPath,
+      formatSelector({ ...selector, tuningSeconds, partial, ...mode }),
+    );
   }
   for (const { results, evidence, reportPath } of devices) {
+    warnOfIgnoredBetween(flags, results);
     warnOfUnsupported(results.unsupported);
     warnOfFailures(results.failures);
     if (evidence) await writeOutput(reportPath, await renderReport(results, evidence));

@@ -28,7 +28,8 @@ export function tuneCrews(
           onTrial?.(trial);
         },
       });
-      const trials = await options.store.find({ device: tuning.device, cache: tuning.cache });
+      const { device, cache, between } = tuning;
+      const trials = await options.store.find({ device, cache, between });
       return { tuning, trials, loss: lost?.reason };
     }),
   );

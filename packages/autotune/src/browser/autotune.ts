@@ -16,7 +16,7 @@ import { withWinners } from "./with-winners.js";
 /** What to try on the user's device, and for how long. */
 export interface AutotuneOptions
   extends BrowserOptions,
-    Pick<TuneOptions, "problems" | "budgetSeconds" | "signal" | "cache" | "onTrial"> {
+    Pick<TuneOptions, "problems" | "budgetSeconds" | "signal" | "cache" | "between" | "onTrial"> {
   /** The selector that the application ships. Its kernels are the ones to try. */
   readonly shortlist: Selector;
 }
@@ -41,7 +41,7 @@ export async function autotune(options: AutotuneOptions): Promise<Selector> {
       const run = await startRun({ ...options, ...equipment }, signal);
       const targets = byPriority(sortOut(run, options.problems).targets);
       for (const op of new Set(targets.map(({ problem }) => problem.op))) {
-        await run.logbook.load(op, run.catalog, run.admits);
+        await run.logbook.load(op, run.admits);
       }
       await tryShortlist(run, targets, shortlist);
       return withoutTag(withWinners(shortlist, run, targets), tag);

@@ -14,3 +14,8 @@ export function timingModeOn(
 ): TimingMode {
   return { cache, between: between && traitsOf(device).foreignKernel !== undefined };
 }
+
+/** Whether two times were taken alike. */
+export function sameMode(first: Partial<TimingMode>, second: Partial<TimingMode>): boolean {
+  return first.cache === second.cache && Boolean(first.between) === Boolean(second.between);
+}

@@ -22,6 +22,8 @@ export interface Job {
   readonly id: string;
   /** What they must solve. */
   readonly problem: Problem;
+  /** The key that its trials are stored under, as its schema writes it. By default `formatProblem`'s. */
+  readonly key?: string;
   /** One for a trial of a search, or several for a race. */
   readonly entrants: readonly Entrant[];
   /** Whether operands are rotated past the memory cache or left in it. */

@@ -2,7 +2,7 @@ import type { Ceilings } from "@kernelpick/gpu-backend";
 import { type Device, DeviceError, type DeviceInfo, type Program } from "@kernelpick/gpu-backend";
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import { type Check, type Family, kernelName } from "@kernelpick/kernels";
-import { formatProblem, type Problem } from "@kernelpick/problem-key";
+import { type Problem, schemaOf } from "@kernelpick/problem-key";
 import { LRUCache } from "lru-cache";
 import { familyOf } from "../family-of.js";
 import { measureCeilings } from "../measure/ceilings.js";
@@ -86,11 +86,11 @@ export class TrialExecutor {
   async #testbedFor(problem: Problem, wanted: Partial<TimingMode>): Promise<DeviceTestbed> {
     const { device, families } = this.#equipment;
     const mode = timingModeOn(device.info, wanted);
-    const text = formatProblem(problem);
+    const family = familyOf(problem, families);
+    const text = schemaOf(family).format(problem);
     const key = JSON.stringify([text, mode]);
     if (this.#current?.key === key) return this.#current.testbed;
     this.#dismantle();
-    const family = familyOf(problem, families);
     const checks = this.#checks.get(text) ?? (await checksOf(device, family, problem));
     this.#checks.set(text, checks);
     const testbed = await DeviceTestbed.open(device, family.operands(problem), checks, mode);

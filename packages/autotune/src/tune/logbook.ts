@@ -9,9 +9,10 @@ import {
   type TrialStore,
 } from "@kernelpick/kernel-cache-nearest";
 import type { KernelChoice } from "@kernelpick/kernels";
-import { type Problem, parseProblem } from "@kernelpick/problem-key";
+import type { Problem } from "@kernelpick/problem-key";
 import type { Catalog } from "../catalog.js";
 import { groupBy } from "../group-by.js";
+import { sameMode, type TimingMode } from "../measure/timing-mode.js";
 import type { Entrant, Job } from "../runner/runner.js";
 import { Standings } from "../standings.js";
 import { trialsOf } from "../trials-of.js";
@@ -23,7 +24,8 @@ export class Logbook {
   readonly #device: DeviceInfo;
   readonly #ceilings: Ceilings;
   readonly #store: TrialStore;
-  readonly #cache: Job["cache"];
+  readonly #mode: TimingMode;
+  readonly #catalog: Catalog;
   readonly #standings = new Map<string, Standings>();
   readonly #entrants = new Map<string, Entrant>();
   readonly #problems = new NearestCache<Problem, Standings>(problemDistance);
@@ -32,25 +34,27 @@ export class Logbook {
 
   constructor(
     store: TrialStore,
-    { device, ceilings, cache }: { device: DeviceInfo; ceilings: Ceilings; cache: Job["cache"] },
+    {
+      device,
+      ceilings,
+      mode,
+      catalog,
+    }: { device: DeviceInfo; ceilings: Ceilings; mode: TimingMode; catalog: Catalog },
     onTrial?: (trial: Trial) => void,
   ) {
     this.#device = device;
     this.#ceilings = ceilings;
     this.#store = store;
-    this.#cache = cache;
+    this.#mode = mode;
+    this.#catalog = catalog;
     this.#onTrial = onTrial;
   }
 
   /** Takes up a family's stored trials, of those kernels that are unchanged and are admitted. */
-  async load(
-    family: string,
-    catalog: Catalog,
-    admits: (entrant: Entrant) => boolean,
-  ): Promise<void> {
-    const stored = await this.#store.find({ device: this.#device, cache: this.#cache, family });
+  async load(family: string, admits: (entrant: Entrant) => boolean): Promise<void> {
+    const stored = await this.#store.find({ device: this.#device, family });
     for (const trial of stored) {
-      const kernel = catalog.current(trial);
+      const kernel = sameMode(trial, this.#mode) && this.#catalog.current(trial);
       if (kernel && admits(kernel)) this.#remember(trial, kernel);
     }
   }
@@ -113,7 +117,7 @@ export class Logbook {
     const standings = this.standingsOf(trial.problem);
     if (!this.has(trial.problem)) {
       this.#standings.set(trial.problem, standings);
-      this.#problems.add(parseProblem(trial.problem), standings);
+      this.#problems.add(this.#catalog.schemas.parseKey(trial.problem), standings);
     }
     standings.add(trial);
     this.#entrants.set(entrant.name, entrant);

@@ -1,7 +1,8 @@
 import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Random } from "@kernelpick/kernels";
 import type { Catalog } from "../catalog.js";
-import type { Entrant, Job, Runner } from "../runner/runner.js";
+import type { TimingMode } from "../measure/timing-mode.js";
+import type { Entrant, Runner } from "../runner/runner.js";
 import type { Logbook } from "./logbook.js";
 import type { Pace } from "./pace.js";
 
@@ -14,7 +15,7 @@ export interface Run {
   readonly catalog: Catalog;
   readonly logbook: Logbook;
   readonly pace: Pace;
-  readonly cache: Job["cache"];
+  readonly mode: TimingMode;
   readonly random: Random;
   readonly budgetMilliseconds: number;
   /** When the budget ends. */

@@ -1,5 +1,5 @@
 import type { Random } from "@kernelpick/kernels";
-import { type Problem, ProblemError, withFields } from "@kernelpick/problem-key";
+import { type Problem, ProblemError, schemaOf } from "@kernelpick/problem-key";
 import { refusalOn } from "../refusal.js";
 import type { Run } from "./run.js";
 import { Target } from "./target.js";
@@ -61,7 +61,7 @@ export class ShapeSampler {
     const { problem, family } = base;
     const sizes = family.sizes.map((size) => [size, vary(Number(problem[size]), octaves, random)]);
     try {
-      return [withFields(problem, Object.fromEntries(sizes))];
+      return [schemaOf(family).change(problem, Object.fromEntries(sizes))];
     } catch (error) {
       // Sizes drawn one by one need not go together, as when k comes out above n.
       if (error instanceof ProblemError) return [];

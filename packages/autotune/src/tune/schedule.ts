@@ -98,7 +98,7 @@ async function runBatch(
 }
 
 export function jobFor(
-  { device, cache, budgetMilliseconds }: Run,
+  { device, mode, budgetMilliseconds }: Run,
   target: Target,
   entrants: readonly Entrant[],
   stage: Job["stage"],
@@ -108,7 +108,8 @@ export function jobFor(
   const benefit = target.bestMicros === undefined ? hang.shareAtFirst * budgetMilliseconds : 0;
   const limitSeconds =
     graceSeconds(device) + Math.max(trials * target.trialMilliseconds, benefit) / 1000;
-  return { id: crypto.randomUUID(), problem: target.problem, entrants, cache, stage, limitSeconds };
+  const { problem, key } = target;
+  return { id: crypto.randomUUID(), problem, key, entrants, ...mode, stage, limitSeconds };
 }
 
 /** A job's outcomes, or nothing if it was stopped for want of time, which is no fault of a kernel. */

@@ -1,6 +1,6 @@
 import type { Family, Kernel, KernelChoice, Variant, Work } from "@kernelpick/kernels";
 import { buildSpace, holds, type Space } from "@kernelpick/predicates";
-import { formatProblem, type Problem } from "@kernelpick/problem-key";
+import type { Problem } from "@kernelpick/problem-key";
 import { familyOf } from "../family-of.js";
 import { floorMicros } from "../measure/ceilings.js";
 import type { Entrant } from "../runner/runner.js";
@@ -29,7 +29,7 @@ export class Target {
 
   constructor(run: Run, problem: Problem, count: number) {
     this.#run = run;
-    this.key = formatProblem(problem);
+    this.key = run.catalog.schemas.format(problem);
     this.problem = problem;
     this.family = familyOf(problem, run.catalog.families);
     this.count = count;

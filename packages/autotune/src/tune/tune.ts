@@ -1,6 +1,6 @@
 import { builtInFamilies, seededRandom } from "@kernelpick/kernels";
-import { formatProblem } from "@kernelpick/problem-key";
 import { Catalog } from "../catalog.js";
+import { timingModeOn } from "../measure/timing-mode.js";
 import { refusalOn } from "../refusal.js";
 import { withTimeLimit } from "../time-limit.js";
 import { findWinners } from "./find-winners.js";
@@ -24,19 +24,21 @@ export function tune(options: TuneOptions): Promise<Tuning> {
 }
 
 export async function startRun(options: TuneOptions, signal: AbortSignal): Promise<Run> {
-  const { runners, store, cache = "cold", deterministic = false } = options;
+  const { runners, store, deterministic = false } = options;
   const budgetMilliseconds = 1000 * options.budgetSeconds;
   const deadline = performance.now() + budgetMilliseconds;
   const { device } = runners[0];
   const ceilings = await runners[0].ceilings();
+  const mode = timingModeOn(device, options);
+  const catalog = new Catalog(options.families ?? builtInFamilies);
   return {
     runners,
     device,
     ceilings,
-    catalog: new Catalog(options.families ?? builtInFamilies),
-    logbook: new Logbook(store, { device, ceilings, cache }, options.onTrial),
-    pace: new Pace(device, ceilings, cache),
-    cache,
+    catalog,
+    logbook: new Logbook(store, { device, ceilings, mode, catalog }, options.onTrial),
+    pace: new Pace(device, ceilings, mode.cache),
+    mode,
     random: seededRandom(options.seed ?? 1),
     budgetMilliseconds,
     deadline,
@@ -46,10 +48,10 @@ export async function startRun(options: TuneOptions, signal: AbortSignal): Promi
 }
 
 async function conduct(run: Run, options: TuneOptions): Promise<Tuning> {
-  const { logbook, device, ceilings, cache } = run;
+  const { logbook, device, ceilings, mode } = run;
   const { targets, unsupported } = sortOut(run, options.problems);
   for (const op of new Set(targets.map(({ problem }) => problem.op))) {
-    await logbook.load(op, run.catalog, run.admits);
+    await logbook.load(op, run.admits);
   }
   const keys = new Set(targets.map(({ key }) => key));
   const reused = logbook.trials.filter(({ problem }) => keys.has(problem)).length;
@@ -70,7 +72,7 @@ async function conduct(run: Run, options: TuneOptions): Promise<Tuning> {
   return {
     device,
     ceilings,
-    cache,
+    ...mode,
     partial: unfinished || Boolean(options.signal?.aborted),
     trials: { measured: fresh.length - failed, reused, failed },
     failures,
@@ -88,7 +90,7 @@ export function sortOut(
   const unsupported: { key: string; reason: string }[] = [];
   for (const { problem, count = 1 } of problems) {
     const reason = refusalOn(run.device, problem, run.catalog.families);
-    if (reason) unsupported.push({ key: formatProblem(problem), reason });
+    if (reason) unsupported.push({ key: run.catalog.schemas.format(problem), reason });
     else targets.push(new Target(run, problem, count));
   }
   return { targets, unsupported };

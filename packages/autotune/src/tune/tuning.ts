@@ -31,6 +31,11 @@ export interface TuneOptions {
   readonly families?: readonly Family[];
   /** Whether operands are rotated past the memory cache (the default) or left in it. */
   readonly cache?: "cold" | "warm";
+  /**
+   * On a GPU, puts a small foreign kernel before each timed call and subtracts its time. That is how
+   * a kernel runs inside another framework.
+   */
+  readonly between?: boolean;
   /** Admits only kernels that give the same bits on every run. */
   readonly deterministic?: boolean;
   /** Lets the vendor library's algorithms compete, and not only be compared with. */
@@ -87,6 +92,8 @@ export interface Tuning {
   readonly ceilings: Ceilings;
   /** How the memory cache was treated. */
   readonly cache: "cold" | "warm";
+  /** Whether a foreign kernel ran between the timed calls. */
+  readonly between: boolean;
   /** Whether it was interrupted, or the budget left some problem unmeasured or barely searched. */
   readonly partial: boolean;
   /** This run's trials that passed and failed, and the stored trials of these problems. */

@@ -12,7 +12,7 @@ type TrialRow = [
   device: number,
   kernel: number,
   cache: Trial["cache"],
-  rest: Pick<Trial, "at" | "sourceHash" | "stage" | "outcome">,
+  rest: Pick<Trial, "at" | "sourceHash" | "between" | "stage" | "outcome">,
 ];
 
 function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
@@ -25,11 +25,13 @@ function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Val
 }
 
 /** A condition on `trials`, with its parameters. */
-export function condition({ device, problem, family, cache }: TrialQuery): [string, ...string[]] {
+export function condition(query: TrialQuery): [string, ...string[]] {
+  const { device, problem, family, cache, between } = query;
   const clauses: [string, string | undefined][] = [
     ["problem = (SELECT id FROM problems WHERE key = ?)", problem],
     ["device IN (SELECT id FROM devices WHERE identity = ?)", device && deviceKey(device)],
     ["cache = ?", cache],
+    ["coalesce(json_type(json, '$.between'), 'false') = ?", between?.toString()],
     // The plus keeps the planner from probing the index once for every kernel of the family.
     ["+kernel IN (SELECT id FROM kernels WHERE family = ?)", family],
   ];
@@ -66,6 +68,7 @@ export function selectTrials(
         kernel: kernelOf(kernel),
         sourceHash: rest.sourceHash,
         cache,
+        ...(rest.between !== undefined && { between: rest.between }),
         stage: rest.stage,
         outcome: rest.outcome,
       };

@@ -10,11 +10,13 @@ export function compareText(first: string, second: string): number {
   return first < second ? -1 : Number(first > second);
 }
 
-export function matches(trial: Trial, { device, problem, family, cache }: TrialQuery): boolean {
+export function matches(trial: Trial, query: TrialQuery): boolean {
+  const { device, problem, family, cache, between } = query;
   return (
     (problem === undefined || problem === trial.problem) &&
     (family === undefined || family === trial.kernel.family) &&
     (cache === undefined || cache === trial.cache) &&
+    (between === undefined || between === Boolean(trial.between)) &&
     (device === undefined || sameDevice(device, trial.device))
   );
 }

@@ -10,6 +10,8 @@ export interface TrialQuery {
   readonly family?: string;
   /** How the memory cache was treated. */
   readonly cache?: Trial["cache"];
+  /** Whether a foreign kernel ran between calls. */
+  readonly between?: boolean;
 }
 
 /** What became of the trials given to a store. */

@@ -8,6 +8,7 @@ export function summary(results: Results): Markup {
     device.software ? `${device.backend}, imitated on the CPU` : device.backend,
     plural(problems.length, "problem"),
     `${cache} cache`,
+    results.between && "timed between other kernels",
     tuningSeconds !== null && `tuned in ${formatCount(tuningSeconds)}\u00a0s`,
   ];
   const notice = "This result is partial. Tuning again with the same store goes on from here.";

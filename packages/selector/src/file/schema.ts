@@ -118,6 +118,7 @@ export const selectorSchema: z.ZodType<Selector> = z
     tuningSeconds: z.number().nonnegative().optional(),
     partial: z.boolean().optional(),
     cache: z.enum(["cold", "warm"]).optional(),
+    between: z.boolean().optional(),
     kernels: z.array(kernel),
     library,
   })
