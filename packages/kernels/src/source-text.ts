@@ -28,6 +28,11 @@ export function times<Result>(count: number, make: (index: number) => Result): R
   return Array.from({ length: count }, (_, index) => make(index));
 }
 
+/** An expression with a constant added, written as one would by hand. */
+export function plus(expression: string, offset: number): string {
+  return offset === 0 ? expression : `${expression} + ${offset}`;
+}
+
 const slot = "\0";
 
 function indentationOf(line: string): number {

@@ -1,3 +1,4 @@
+import type { ElementType } from "@kernelpick/problem-key";
 import type { StorageType } from "./check.js";
 
 /** The size of one element of each type. */
@@ -12,6 +13,11 @@ export const storageBytes: Readonly<Record<StorageType, 1 | 2 | 4 | 8>> = {
   u32: 4,
   f64: 8,
 };
+
+/** How the elements of the types that kernels support are stored. */
+export function storageOf(type: ElementType): StorageType {
+  return type === "f16" || type === "bf16" || type === "f64" ? type : "f32";
+}
 
 /** The nearest number that a type can hold. Integer types wrap, and `f8` saturates at ±448. */
 export function roundTo(type: StorageType, value: number): number {

@@ -1,10 +1,11 @@
 import type { ElementType, GemmProblem } from "@kernelpick/problem-key";
 import type { Check, Pattern, Tolerance } from "../../check.js";
 import { drawValues, type Random, seededRandom } from "../../random.js";
-import { roundFraction, roundTo } from "../../storage.js";
+import { roundFraction, roundTo, storageOf } from "../../storage.js";
+import { activate } from "../../toolkit/activation.js";
 import { deal, dealtAxis, denseFactor, type Factor, quantisedFactor } from "./factors.js";
-import { layoutOfA, layoutOfB, layoutOfC, storageOf } from "./operands.js";
-import { activate, multiplyClasses } from "./reference.js";
+import { layoutOfA, layoutOfB, layoutOfC } from "./operands.js";
+import { multiplyClasses } from "./reference.js";
 import { integerTolerance, roundingTolerance } from "./tolerance.js";
 
 /** One kind of input, and how close a right result comes on it. */

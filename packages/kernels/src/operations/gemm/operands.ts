@@ -1,12 +1,7 @@
-import type { ElementType, GemmProblem } from "@kernelpick/problem-key";
+import type { GemmProblem } from "@kernelpick/problem-key";
 import type { StorageType } from "../../check.js";
 import type { Operand, Work } from "../../family.js";
-import { storageBytes } from "../../storage.js";
-
-/** How the elements of the types that kernels support are stored. */
-export function storageOf(type: ElementType): StorageType {
-  return type === "f16" || type === "bf16" || type === "f64" ? type : "f32";
-}
+import { storageBytes, storageOf } from "../../storage.js";
 
 /** One of a matrix's axes, in the buffer. */
 export interface Span {

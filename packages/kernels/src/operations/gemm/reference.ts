@@ -1,4 +1,3 @@
-import type { GemmProblem } from "@kernelpick/problem-key";
 import type { Deal, Factor } from "./factors.js";
 
 /** op(A) · op(B) in float64 for each combination of classes: rows fastest, then columns. */
@@ -25,20 +24,4 @@ function dot(a: Factor, startA: number, b: Factor, startB: number, k: number): n
       (valuesA[startA + depth * stepA] as number) * (valuesB[startB + depth * stepB] as number);
   }
   return sum;
-}
-
-export function activate(activation: GemmProblem["activation"], value: number): number {
-  if (activation === "relu") return Math.max(value, 0);
-  return activation === "gelu" ? 0.5 * value * (1 + erf(value / Math.SQRT2)) : value;
-}
-
-/** By the series whose terms all have one sign, so nothing cancels. Past 6, erf rounds to 1. */
-function erf(x: number): number {
-  if (Math.abs(x) > 6) return Math.sign(x);
-  let sum = 0;
-  for (let term = x, index = 1; sum + term !== sum; index++) {
-    sum += term;
-    term *= (2 * x * x) / (2 * index + 1);
-  }
-  return (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * sum;
 }

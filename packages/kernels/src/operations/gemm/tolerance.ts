@@ -1,6 +1,7 @@
 import type { GemmProblem } from "@kernelpick/problem-key";
 import type { StorageType, Tolerance } from "../../check.js";
-import { storageOf } from "./operands.js";
+import { storageOf } from "../../storage.js";
+import { isExact } from "../../toolkit/activation.js";
 
 /** One unit in the last place, since WGSL may round a conversion either way. */
 const outputSpacing: Partial<Record<StorageType, number>> = { f16: 2 ** -10, bf16: 2 ** -7 };
@@ -35,7 +36,7 @@ export function integerTolerance(problem: GemmProblem, largest: number): Toleran
   const { alpha, beta, activation, typeC } = problem;
   const isDyadic = (factor: number): boolean =>
     Number.isInteger(8 * factor) && Math.abs(factor) <= 8;
-  const exact = isDyadic(alpha) && isDyadic(beta) && activation !== "gelu";
+  const exact = isDyadic(alpha) && isDyadic(beta) && isExact(activation);
   const flushed = typeC === "f16" ? leastNormalHalf : 0;
   return {
     absolute: exact ? 0 : 16 * roundoffOf(problem) * largest + flushed,

@@ -4,10 +4,10 @@ import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { argumentsOf, entryPoint, scalar } from "./entry-point.js";
+import { argumentsOf, entryPoint, scalar } from "../../../toolkit/cuda/entry-point.js";
+import { prelude } from "../../../toolkit/cuda/prelude.js";
 import { launchMicros, memoryMicros } from "./estimate.js";
 import { type Input, inputParameters, inputsOf } from "./inputs.js";
-import { prelude } from "./prelude.js";
 import { declareResult, result, resultParameters, singleLayout } from "./result.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 

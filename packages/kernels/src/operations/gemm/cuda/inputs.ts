@@ -1,6 +1,11 @@
 import { and, multipleOf, type Predicate } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import { buffer, type IndexType, type Parameter, scalar } from "./entry-point.js";
+import {
+  buffer,
+  type IndexType,
+  type Parameter,
+  scalar,
+} from "../../../toolkit/cuda/entry-point.js";
 import type { Signature } from "./signature.js";
 
 /** A or B, seen as a matrix with a k axis and an outer one, so that one piece of code reads both. */

@@ -1,10 +1,5 @@
 import { code } from "../../../source-text.js";
-
-export type MmaType = "f16" | "bf16" | "tf32" | "f64";
-
-export function isMmaType(type: string): type is MmaType {
-  return ["f16", "bf16", "tf32", "f64"].includes(type);
-}
+import { loadMatrices, type MmaType, multiplyBlock } from "../../../toolkit/cuda/mma.js";
 
 export const mmaLayout = code`
   // A warp's sums are blocks of 16 x 8, of which each thread holds two rows by two columns.
@@ -42,56 +37,13 @@ function sharedTile(type: MmaType): string {
     };`;
 }
 
-function multiplyBlock(type: MmaType): string {
-  if (type === "f64") {
-    return code`
-      using Word = double;
-
-      __device__ void multiplyQuarter(double* d, double a, double b) {
-        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-            : "+d"(d[0]), "+d"(d[1]) : "d"(a), "d"(b));
-      }
-
-      __device__ void multiplyBlock(Sum* sums, const Word* a, const Word* b) {
-      #if __CUDA_ARCH__ >= 900
-        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
-            "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-            : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-            : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
-      #else
-        #pragma unroll
-        for (int i = 0; i < 4; i++) multiplyQuarter(sums + i % 2 * 2, a[i], b[i / 2]);
-      #endif
-      }`;
-  }
-  return code`
-    using Word = unsigned;
-
-    __device__ void multiplyBlock(Sum* sums, const Word* a, const Word* b) {
-      asm("mma.sync.aligned.m16n8k${type === "tf32" ? 8 : 16}.row.col.f32.${type}.${type}.f32 "
-          "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-          : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-          : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
-    }`;
-}
-
 const quarters = code`
   // A fragment of 16 x SLICE_K has four quarters. A wants those along m first, B those along k.
   template <bool IS_A> __device__ int quarterOuter(int quarter) { return (IS_A ? quarter % 2 : quarter / 2) * 8; }
   template <bool IS_A> __device__ int quarterK(int quarter) { return (IS_A ? quarter / 2 : quarter % 2) * SLICE_K / 2; }`;
 
 const shortFragments = code`
-  template <bool TRANSPOSE>
-  __device__ void loadMatrices(Word* words, const void* line) {
-    const unsigned address = (unsigned)__cvta_generic_to_shared(line);
-    if constexpr (TRANSPOSE) {
-      asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3]) : "r"(address));
-    } else {
-      asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3]) : "r"(address));
-    }
-  }
+  ${loadMatrices}
 
   // Each lane points at one line of one quarter.
   template <bool IS_A, class Tile>

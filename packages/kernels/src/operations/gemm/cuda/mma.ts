@@ -11,7 +11,10 @@ import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
-import { constants } from "./entry-point.js";
+import { warpTeam } from "../../../toolkit/cuda/barriers.js";
+import { sumBytes } from "../../../toolkit/cuda/elements.js";
+import { constants } from "../../../toolkit/cuda/entry-point.js";
+import { isMmaType, type MmaType } from "../../../toolkit/cuda/mma.js";
 import { estimatePacking, estimateTiled } from "./estimate.js";
 import {
   allowsVector,
@@ -23,11 +26,9 @@ import {
   widestVector,
 } from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
-import { isMmaType, linePadding, type MmaType, mmaFragments, mmaLayout } from "./mma-source.js";
+import { linePadding, mmaFragments, mmaLayout } from "./mma-source.js";
 import { packing, placementOf } from "./packing.js";
-import { warpTeam } from "./partial-sums.js";
 import { asyncPipeline, pipelinedBody, pipelinedProduct } from "./pipeline.js";
-import { sumBytes } from "./prelude.js";
 import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
 import { mmaShortlist } from "./shortlists.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";

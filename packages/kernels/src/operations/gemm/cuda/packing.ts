@@ -2,7 +2,7 @@
 import { elementBytes } from "@kernelpick/problem-key";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { argumentsOf, buffer, entryPoint, scalar } from "./entry-point.js";
+import { argumentsOf, buffer, entryPoint, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { type Input, inputParameters, type Placement } from "./inputs.js";
 import type { Signature } from "./signature.js";
 

@@ -1,9 +1,10 @@
 /** The main loop of the kernels whose own threads bring tiles to shared memory. */
 import { code } from "../../../source-text.js";
+import { asyncCopies } from "../../../toolkit/cuda/async-copy.js";
 import { type Input, inputsOf } from "./inputs.js";
 import { forEachPiece } from "./schedule.js";
 import type { Signature } from "./signature.js";
-import { asyncCopies, heldTile, readerStart } from "./tile-reader.js";
+import { heldTile, readerStart } from "./tile-reader.js";
 
 function forBoth(signature: Signature, line: (input: Input) => string): string[] {
   return inputsOf(signature).map(line);

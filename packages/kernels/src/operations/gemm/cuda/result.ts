@@ -1,6 +1,12 @@
 import { code } from "../../../source-text.js";
-import { buffer, type IndexType, type Parameter, scalar } from "./entry-point.js";
-import { sumType } from "./prelude.js";
+import { activationFunction } from "../../../toolkit/cuda/activations.js";
+import { sumType } from "../../../toolkit/cuda/elements.js";
+import {
+  buffer,
+  type IndexType,
+  type Parameter,
+  scalar,
+} from "../../../toolkit/cuda/entry-point.js";
 import type { Signature } from "./signature.js";
 
 /** As in BLAS, a zero alpha leaves A and B unread. */
@@ -22,18 +28,6 @@ export function declareResult({ bias }: Signature): string {
   return `const Result result{c, ldc, strideC, ${bias ? "bias, " : ""}alpha, beta, m, n};`;
 }
 
-function activate({ activation, type }: Signature): string {
-  const bodies = {
-    none: "value",
-    relu: "value < 0 ? 0 : value",
-    gelu:
-      type === "f64"
-        ? "0.5 * value * (1 + erf(value * 0.7071067811865476))"
-        : "0.5f * value * (1 + erff(value * 0.70710678f))",
-  };
-  return `__device__ Sum activate(Sum value) { return ${bodies[activation]}; }`;
-}
-
 /**
  * The epilogue. It works in passes over all of a thread's sums, so that the loads of one pass are
  * in flight together and each run-time choice is made once.
@@ -41,7 +35,7 @@ function activate({ activation, type }: Signature): string {
 export function result(signature: Signature): string {
   const biased = signature.bias ? " + widen(bias[min(row + Layout::row(i), m - 1)])" : "";
   return code`
-    ${activate(signature)}
+    ${activationFunction(signature.activation, signature.type)}
 
     // Turns sums into elements of C. A Layout places a thread's COUNT sums: sum i lies row(i) and
     // column(i) past the first, and each RUN of them are neighbours in a column.

@@ -8,7 +8,7 @@ import { type Predicate, satisfies } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import type { Size } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { type IndexType, type Parameter, scalar } from "./entry-point.js";
+import { type IndexType, type Parameter, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { depth } from "./result.js";
 
 /** `none` shares nothing, `split` cuts each left-over tile alike, `stream` cuts across tiles. */

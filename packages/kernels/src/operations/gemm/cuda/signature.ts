@@ -1,6 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { and, equal, includes, type Predicate } from "@kernelpick/predicates";
+import { and, equal, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
+import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
 import { outputTypes } from "../refusal.js";
 
 const problemFields = ["type", "typeC", "transA", "transB", "bias", "activation"] as const;
@@ -15,15 +16,13 @@ export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
 export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature | undefined {
   const { type, typeC, transA, transB, bias, activation } = problem;
   if (problem.typeA !== type || !outputTypes[type]?.includes(typeC)) return undefined;
-  // Overlapped launches came with the same architecture as clusters.
-  const overlap = device.features.includes("clusters");
-  return { type, typeC, transA, transB, bias, activation, overlap };
+  return { type, typeC, transA, transB, bias, activation, overlap: canOverlap(device) };
 }
 
 export function matchesSignature(signature: Signature): Predicate {
   return and(
     equal("typeA", signature.type),
     ...problemFields.map((field) => equal(field, signature[field])),
-    ...(signature.overlap ? [includes("device.features", "clusters")] : []),
+    allowsOverlap(signature.overlap),
   );
 }

@@ -11,7 +11,9 @@ import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
-import { constants, type IndexType } from "./entry-point.js";
+import { warpTeam } from "../../../toolkit/cuda/barriers.js";
+import { sumBytes } from "../../../toolkit/cuda/elements.js";
+import { constants, type IndexType } from "../../../toolkit/cuda/entry-point.js";
 import { estimateTiled } from "./estimate.js";
 import {
   allowsVector,
@@ -22,9 +24,7 @@ import {
   vectorFor,
   widestVector,
 } from "./inputs.js";
-import { warpTeam } from "./partial-sums.js";
 import { asyncPipeline, pipelinedBody, pipelinedProduct, registerPipeline } from "./pipeline.js";
-import { sumBytes } from "./prelude.js";
 import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
 import { simtShortlist } from "./shortlists.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";

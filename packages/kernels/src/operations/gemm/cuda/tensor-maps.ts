@@ -1,14 +1,15 @@
 import { and, equal, multipleOf, type Predicate, satisfies } from "@kernelpick/predicates";
-import type { Parameter } from "./entry-point.js";
+import type { Parameter } from "../../../toolkit/cuda/entry-point.js";
+import { tensorMapParameter } from "../../../toolkit/cuda/tma.js";
 import type { Placement } from "./inputs.js";
 
-/** The copy engine takes 16-bit matrices whose lines and batches start at multiples of this. */
+/** The TMA takes 16-bit matrices whose lines and batches start at multiples of this. */
 export const mappedVector = 8;
 
-/** The copy engine moves lines of this length, which is also the span of the swizzle. */
+/** The TMA moves lines of this length, which is also the span of the swizzle. */
 export const lineBytes = 128;
 
-/** A batch of matrices for the copy engine, moved `boxLines` lines at a time. */
+/** A batch of matrices for the TMA, moved `boxLines` lines at a time. */
 export function tensorMap(
   name: string,
   { buffer, leading, stride }: Placement,
@@ -16,18 +17,15 @@ export function tensorMap(
   { elementBytes, boxLines }: { readonly elementBytes: 2 | 4; readonly boxLines: number },
 ): Parameter {
   const strides = [leading, `(${stride} if ${stride} != 0 else ${leading})`];
-  return {
-    declaration: `const __grid_constant__ TensorMap ${name}`,
-    argument: {
-      tensorMap: buffer,
-      elementBytes,
-      // A matrix that the whole batch shares is described once.
-      extents: [...extents, `batch if ${stride} != 0 else 1`],
-      strideBytes: strides.map((elements) => `${elementBytes} * ${elements}`),
-      box: [lineBytes / elementBytes, boxLines, 1],
-      swizzleBytes: lineBytes,
-    },
-  };
+  return tensorMapParameter(name, {
+    tensorMap: buffer,
+    elementBytes,
+    // A matrix that the whole batch shares is described once.
+    extents: [...extents, `batch if ${stride} != 0 else 1`],
+    strideBytes: strides.map((elements) => `${elementBytes} * ${elements}`),
+    box: [lineBytes / elementBytes, boxLines, 1],
+    swizzleBytes: lineBytes,
+  });
 }
 
 export function isMappable({ leading, stride }: Pick<Placement, "leading" | "stride">): Predicate {
@@ -38,7 +36,7 @@ export function isMappable({ leading, stride }: Pick<Placement, "leading" | "str
   );
 }
 
-/** The copy engine writes whole 16-byte units, and cannot add to what is there. */
+/** The TMA writes whole 16-byte units, and cannot add to what is there. */
 export const allowsBulkStore: Predicate = and(
   isMappable({ leading: "ldc", stride: "strideC" }),
   multipleOf("m", mappedVector),

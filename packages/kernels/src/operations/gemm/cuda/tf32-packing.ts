@@ -1,6 +1,6 @@
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { argumentsOf, buffer, entryPoint, scalar } from "./entry-point.js";
+import { argumentsOf, buffer, entryPoint, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { type Input, inputParameters } from "./inputs.js";
 import { placementOf } from "./packing.js";
 import type { Signature } from "./signature.js";

@@ -119,22 +119,3 @@ export const heldTile = code`
       });
     }
   };`;
-
-export const asyncCopies = code`
-  // Starts a copy to shared memory, or fills it with zeros without reading the source.
-  template <int BYTES>
-  __device__ void copyAsync(void* target, const void* source, bool present) {
-    const unsigned address = (unsigned)__cvta_generic_to_shared(target);
-    if constexpr (BYTES == 16) {
-      asm volatile("{ .reg .pred absent; setp.eq.s32 absent, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, absent; }"
-                   :: "r"(address), "l"(source), "r"((int)present));
-    } else {
-      asm volatile("{ .reg .pred absent; setp.eq.s32 absent, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, absent; }"
-                   :: "r"(address), "l"(source), "r"((int)present), "n"(BYTES));
-    }
-  }
-
-  __device__ void commitCopies() { asm volatile("cp.async.commit_group;"); }
-
-  template <int PENDING>
-  __device__ void awaitCopies() { asm volatile("cp.async.wait_group %0;" :: "n"(PENDING) : "memory"); }`;

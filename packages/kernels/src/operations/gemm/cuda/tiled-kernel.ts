@@ -1,8 +1,13 @@
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { argumentsOf, entryPoint, type IndexType, type ParameterLines } from "./entry-point.js";
-import { combinePieces, partialParameters, partialScratch } from "./partial-sums.js";
-import { prelude } from "./prelude.js";
+import {
+  argumentsOf,
+  entryPoint,
+  type IndexType,
+  type ParameterLines,
+} from "../../../toolkit/cuda/entry-point.js";
+import { prelude } from "../../../toolkit/cuda/prelude.js";
+import { combinePieces, partialParameters, partialScratch } from "../../../toolkit/cuda/split-k.js";
 import { declareResult, result, resultParameters } from "./result.js";
 import {
   declareSchedule,

@@ -9,7 +9,7 @@ export type WgmmaSpecialised = Signature & {
   /** Below 8, the input is packed first. */
   readonly vectorA: number;
   readonly vectorB: number;
-  /** Whether the copy engine writes C. */
+  /** Whether the TMA writes C. */
   readonly bulkStore: boolean;
 };
 
@@ -93,7 +93,7 @@ export function planOf(parameters: WgmmaParameters): Plan {
   };
 }
 
-/** The inputs as the copy engine finds them: packing turns TF32 ones along k. */
+/** The inputs as the TMA finds them: packing turns TF32 ones along k. */
 export function mappedInputsOf(
   layout: Pick<Signature, "type" | "transA" | "transB">,
 ): readonly [Input, Input] {

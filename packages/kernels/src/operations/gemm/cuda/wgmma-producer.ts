@@ -1,4 +1,4 @@
-/** The ring of stages in shared memory, and the thread that has the copy engine fill it. */
+/** The ring of stages in shared memory, and the thread that has the TMA fill it. */
 import { code } from "../../../source-text.js";
 
 export const swizzledTiles = code`

@@ -1,5 +1,5 @@
 /**
- * The warpgroup kernel. One thread, the producer, has the copy engine fill a ring of stages; the
+ * The warpgroup kernel. One thread, the producer, has the TMA fill a ring of stages; the
  * consumers, a warpgroup each, multiply from them. Consumers either share each tile by rows, or
  * alternate, so that one's epilogue hides behind the other's products.
  */

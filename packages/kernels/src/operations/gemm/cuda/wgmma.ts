@@ -12,17 +12,13 @@ import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
-import { constants, type Parameter, scalar } from "./entry-point.js";
+import { clusterBarriers, memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
+import { narrowPair } from "../../../toolkit/cuda/elements.js";
+import { constants, type Parameter, scalar } from "../../../toolkit/cuda/entry-point.js";
+import { storeTransposed } from "../../../toolkit/cuda/mma.js";
+import { broadcastBox, loadBox, storeBox, tensorMaps } from "../../../toolkit/cuda/tma.js";
+import { productGroups, registerTransfers, warpgroupProduct } from "../../../toolkit/cuda/wgmma.js";
 import { estimatePacking, estimateTiled, softMaximum } from "./estimate.js";
-import {
-  clusterInstructions,
-  memoryBarriers,
-  registerTransfers,
-  tensorLoads,
-  tensorStores,
-  warpgroupProducts,
-  warpgroupTeam,
-} from "./hopper-instructions.js";
 import { allowsVector, type Input, inputsOf, vectorFor, widestVector } from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
 import { packing, placementOf } from "./packing.js";
@@ -66,6 +62,13 @@ function emit(parameters: WgmmaParameters): KernelCode {
     elementBytes: 2,
     boxLines: 16,
   });
+  const product = {
+    name: "startProduct",
+    type,
+    columns: tileN,
+    transposeA: "!TileA::ALONG_K",
+    transposeB: "!TileB::ALONG_K",
+  };
   return emitTiled({
     signature: parameters,
     schedule: plan.schedule,
@@ -86,15 +89,19 @@ function emit(parameters: WgmmaParameters): KernelCode {
 
       ${memoryBarriers}
 
-      ${tensorLoads}
+      ${tensorMaps}
 
-      ${clustered && clusterInstructions}
+      ${loadBox(3)}
 
-      ${bulkStore && tensorStores(type)}
+      ${clustered && [clusterBarriers, broadcastBox(3)].join("\n\n")}
+
+      ${bulkStore && [narrowPair(type), storeTransposed, storeBox(3)].join("\n\n")}
 
       ${plan.registers && registerTransfers}
 
-      ${warpgroupProducts(type, tileN)}
+      ${productGroups}
+
+      ${warpgroupProduct(product)}
 
       ${stageRing}
 
@@ -183,7 +190,7 @@ function estimateMicros(
   const { tileM, tileN, clusterM, clusterN, alternate, resident, bulkStore } = parameters;
   const { schedule, stages, clustered } = planOf(parameters);
   const [a, b] = inputsOf(parameters);
-  // A line that starts within a sector costs the copy engine nearly two.
+  // A line that starts within a sector costs the TMA nearly two.
   const fetched = (input: Input): number =>
     lineBytes * (isPacked(input, parameters) || problem[input.leading] % 16 === 0 ? 1 : 1.86);
   const stepBytes = (tileM / clusterN) * fetched(a) + (tileN / clusterM) * fetched(b);
@@ -193,7 +200,7 @@ function estimateMicros(
   const costs = {
     step: (tileM / 16) * softMaximum(tileN / 2, 8 + tileN / 3) + moving,
     stepLatency: 97 + 1140 / (stages - 1),
-    // The copy engine gets more out of L2 than threads do.
+    // The TMA gets more out of L2 than threads do.
     stepBytes: 0.69 * stepBytes,
     piece: alternate ? 0.2 * storing : storing,
     partial: 72 + 0.08 * tileM * tileN,
@@ -209,7 +216,7 @@ function estimateMicros(
   );
 }
 
-/** Hopper's warpgroup products, fed by its copy engine. */
+/** Hopper's warpgroup products, fed by its TMA. */
 export const wgmma: DefinedVariant<GemmProblem> = defineVariant<
   GemmProblem,
   WgmmaSpecialised,

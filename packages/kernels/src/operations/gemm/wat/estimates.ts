@@ -1,9 +1,9 @@
 /** Rough times, which order the search and choose the defaults, in cycles of a desktop processor. */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
+import { elementBytesOf, vectorBytes } from "../../../toolkit/wat/simd.js";
 import type { Blocking } from "./packed.js";
 import type { Signature } from "./signature.js";
-import { elementBytesOf, vectorBytes } from "./simd.js";
 import type { Streaming } from "./thin.js";
 
 const cyclesPerMicro = 3000;

@@ -1,10 +1,13 @@
 /** What every variant shares: the entry point, its loop over the batch, and the writing of C. */
 import type { KernelCode, LaunchArgument, Size } from "../../../kernel.js";
 import { code, type Piece } from "../../../source-text.js";
-import { activationFunction } from "./activations.js";
+import { activationFunction } from "../../../toolkit/wat/activations.js";
+import type { Access, Simd } from "../../../toolkit/wat/simd.js";
+import { declare, func, get, set } from "../../../toolkit/wat/text.js";
+import { formulas, globalIntegers } from "./formulas.js";
 import type { Signature } from "./signature.js";
-import { type Access, overElements, type Simd } from "./simd.js";
-import { call, declare, func, get, globalIntegers, loop, set } from "./text.js";
+
+const { call, loop } = formulas;
 
 /**
  * `functions` must define `$product(a, b, c)`, which computes one matrix of the batch. It may use
@@ -84,7 +87,7 @@ export function scaleInto(
 
 function updateFunction(simd: Simd): string {
   const body = scaleInto(simd, (combine) =>
-    overElements(simd, "count", ({ load, store }) =>
+    simd.overElements("count", ({ load, store }) =>
       store("c + at", combine(load("sums + at"), load("c + at"))),
     ),
   );
@@ -107,7 +110,7 @@ export function finishColumn(
 
 function finishFunctions(signature: Signature, simd: Simd): string | false {
   if (!needsFinishing(signature)) return false;
-  const activate = activationFunction(signature, simd);
+  const activate = activationFunction(signature.activation, simd);
   const finish = ({ load, store }: Access): string => {
     const bias = load(`bias + row * ${simd.elementBytes} + at`);
     const value = signature.bias ? simd.apply("add", load("c + at"), bias) : load("c + at");
@@ -116,5 +119,5 @@ function finishFunctions(signature: Signature, simd: Simd): string | false {
   return code`
     ${activate}
 
-    ${func("finish", { takes: ["c", "row", "count"] }, overElements(simd, "count", finish))}`;
+    ${func("finish", { takes: ["c", "row", "count"] }, simd.overElements("count", finish))}`;
 }

@@ -7,7 +7,10 @@ import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
+import { type Simd, simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
+import { func, get, set } from "../../../toolkit/wat/text.js";
 import { estimatePacked } from "./estimates.js";
+import { formulas } from "./formulas.js";
 import { finishColumn, gemmModule, scaleInto } from "./module.js";
 import { packFunction, stepBytes } from "./packing.js";
 import {
@@ -20,8 +23,8 @@ import {
   specialise,
   stepsOf,
 } from "./signature.js";
-import { type Simd, simdOf, vectorBytes } from "./simd.js";
-import { assign, call, func, get, integer, loop, set, when } from "./text.js";
+
+const { assign, call, integer, loop, when } = formulas;
 
 export type Blocking = {
   /** The register tile: this many vectors of rows, by this many columns. */
@@ -68,7 +71,7 @@ export const packed: DefinedVariant<GemmProblem> = defineVariant<
 
 function emit(parameters: Signature & Blocking): KernelCode {
   const { vectors, columns, blockM, blockK } = parameters;
-  const simd = simdOf(parameters);
+  const simd = simdOf(parameters, formulas);
   const rows = vectors * simd.lanes;
   // The workspace holds one tile of sums, then A's panels, then B's.
   const panelsA = vectors * columns * vectorBytes;

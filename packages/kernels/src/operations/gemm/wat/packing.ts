@@ -3,9 +3,13 @@
  * of k after another, so that the innermost loop reads memory in order whatever the layout.
  */
 import { type Piece, times } from "../../../source-text.js";
+import { type Simd, vectorBytes } from "../../../toolkit/wat/simd.js";
+import { func } from "../../../toolkit/wat/text.js";
+import { transpose, transposeLocals } from "../../../toolkit/wat/transpose.js";
+import { formulas } from "./formulas.js";
 import { type Signature, stepsOf } from "./signature.js";
-import { type Simd, vectorBytes } from "./simd.js";
-import { assign, func, get, integer, loop, set, when } from "./text.js";
+
+const { assign, integer, loop, when } = formulas;
 
 /** The bytes that one step of a panel takes: whole vectors. */
 export function stepBytes(width: number, { lanes }: Simd): number {
@@ -73,29 +77,4 @@ export function packFunction(
       ),
     ],
   );
-}
-
-function transposeLocals(lanes: number): string[] {
-  return times(Math.log2(lanes), (round) => times(lanes, (row) => `row${round}_${row}`)).flat();
-}
-
-/** Interleaving the two halves of a square's rows transposes it after log₂(lanes) rounds. */
-function transpose(rows: readonly string[]): { statements: string[]; results: readonly string[] } {
-  const lanes = rows.length;
-  const laneBytes = vectorBytes / lanes;
-  const statements: string[] = [];
-  let results = rows;
-  for (let round = 0; 2 ** round < lanes; round++) {
-    const name = (row: number): string => `row${round}_${row}`;
-    statements.push(...results.map((value, row) => set(name(row), value)));
-    results = times(lanes, (row) => {
-      const pattern = times(vectorBytes, (byte) => {
-        const lane = Math.floor(byte / laneBytes);
-        const source = (lane % 2) * lanes + (row % 2) * (lanes / 2) + (lane >> 1);
-        return source * laneBytes + (byte % laneBytes);
-      });
-      return `(i8x16.shuffle ${pattern.join(" ")} ${get(name(row >> 1))} ${get(name((row >> 1) + lanes / 2))})`;
-    });
-  }
-  return { statements, results };
 }

@@ -1,6 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { always, and, equal, includes, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
+import { needsExponential } from "../../../toolkit/wat/activations.js";
 
 const problemFields = ["type", "transA", "transB", "bias", "activation"] as const;
 
@@ -17,6 +18,7 @@ export type Signature = Specialised & Fusing;
 export function specialise(problem: GemmProblem): Specialised | undefined {
   const { type, typeA, typeC, transA, transB, bias, activation } = problem;
   const isSupported = ["f32", "tf32", "f64"].includes(type) && typeA === type && typeC === type;
+  if (type === "f64" && needsExponential(activation)) return undefined;
   return isSupported ? { type, transA, transB, bias, activation } : undefined;
 }
 

@@ -7,7 +7,10 @@ import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { type Piece, times } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
+import { type Simd, simdOf } from "../../../toolkit/wat/simd.js";
+import { func, get, set } from "../../../toolkit/wat/text.js";
 import { estimateThin } from "./estimates.js";
+import { formulas } from "./formulas.js";
 import { finishColumn, gemmModule } from "./module.js";
 import {
   canFuse,
@@ -19,8 +22,8 @@ import {
   specialise,
   stepsOf,
 } from "./signature.js";
-import { overElements, type Simd, simdOf } from "./simd.js";
-import { assign, call, func, get, loop, set } from "./text.js";
+
+const { assign, call, loop } = formulas;
 
 export type Streaming = {
   readonly columns: number;
@@ -67,7 +70,7 @@ export const thin: DefinedVariant<GemmProblem> = defineVariant<
 /** The workspace holds a block of sums for each column, and then any copy of B's columns. */
 function emit(parameters: Parameters): KernelCode {
   const { columns, streams, transA, transB } = parameters;
-  const simd = simdOf(parameters);
+  const simd = simdOf(parameters, formulas);
   const { elementBytes } = simd;
   const columnBytes = (blockM + streams) * elementBytes;
   const [a, b] = [stepsOf(parameters, "A", elementBytes), stepsOf(parameters, "B", elementBytes)];
@@ -126,7 +129,7 @@ function sumScaledColumns(parameters: Parameters, simd: Simd, columnBytes: numbe
         set(factor(stream, column), simd.broadcast(`b${column} + (depth + ${stream}) * ${stepB}`)),
       ),
     ]),
-    overElements(simd, "rows", ({ load, store }) => [
+    simd.overElements("rows", ({ load, store }) => [
       times(count, (stream) => set(`a${stream}`, load(`stream${stream} + at`))),
       times(columns, (column) => [
         set("sum", load("sums + at", column * columnBytes)),
@@ -142,7 +145,7 @@ function sumScaledColumns(parameters: Parameters, simd: Simd, columnBytes: numbe
     ...times(columns, (column) => factor(stream, column)),
   ]);
   return func("sum", { takes: sumParameters(columns), vectors: ["sum", ...vectors.flat()] }, [
-    overElements(simd, "rows", ({ store }) =>
+    simd.overElements("rows", ({ store }) =>
       times(columns, (column) => store("sums + at", simd.zero, column * columnBytes)),
     ),
     assign("streamsEnd", `k - k % ${streams}`),
@@ -172,7 +175,7 @@ function sumDotProducts({ columns, streams }: Parameters, simd: Simd, columnByte
         assign(`stream${stream}`, `a + min(row + ${stream}, rows - 1) * lda`),
       ),
       sums.map(({ name }) => set(name, simd.zero)),
-      overElements(simd, "k", ({ load }) => [
+      simd.overElements("k", ({ load }) => [
         times(columns, (column) => set(`factor${column}`, load(`b${column} + at`))),
         times(streams, (stream) => set(`a${stream}`, load(`stream${stream} + at`))),
         sums.map(({ name, stream, column }) =>

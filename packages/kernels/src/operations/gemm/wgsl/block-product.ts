@@ -1,5 +1,4 @@
-import { code, times } from "../../../source-text.js";
-import { plus } from "./plus.js";
+import { code, plus, times } from "../../../source-text.js";
 import type { Reader } from "./readers.js";
 
 /**

@@ -7,13 +7,13 @@ import type { GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
+import { fitsGroup } from "../../../toolkit/wgsl/grid.js";
 import { blockProduct } from "./block-product.js";
 import { estimateDirect } from "./estimates.js";
 import { readerOfA } from "./quantised-reader.js";
 import { denseReader } from "./readers.js";
 import { assembleShader, quadEntry } from "./shader.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
-import { fitsGroup } from "./spaces.js";
 
 type Group = { readonly threads: number };
 

@@ -12,7 +12,7 @@ import { modestTiling, tiled } from "./tiled.js";
 export const variants: readonly DefinedVariant<GemmProblem>[] = [tiled, thin, direct];
 
 export const defaults: Family<GemmProblem>["defaults"] = defaultsOf(variants, (problem, device) => {
-  const parameters = Object.assign({}, widestSignatureOf(problem, device), modestTiling);
+  const parameters = Object.assign(widestSignatureOf(problem, device), modestTiling);
   const isServed = problem.type !== "f64" && applies(tiled, parameters, problem, device);
   return isServed ? { variant: tiled.name, parameters } : undefined;
 });

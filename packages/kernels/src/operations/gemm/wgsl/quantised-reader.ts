@@ -1,7 +1,7 @@
 import { code } from "../../../source-text.js";
-import { numberArray, windowed } from "./arrays.js";
+import { numberArray, windowed } from "../../../toolkit/wgsl/arrays.js";
 import { denseReader, type Reader } from "./readers.js";
-import type { Signature } from "./signature.js";
+import { type Signature, storageFor } from "./signature.js";
 
 const weightsPerWord = 8;
 
@@ -18,11 +18,10 @@ export function readerOfA(signature: Signature, words: number = 1): Reader {
 function quantisedReader(signature: Signature, blockSize: number, words: number): Reader {
   const length = words * weightsPerWord;
   const element = words === 1 ? "u32" : `vec${words}u`;
-  const weights = windowed(signature, "a", element, false);
-  const scales = numberArray(signature, { buffer: "scales", vectors: false });
-  const zeroPoints = signature.zeroPoints
-    ? windowed(signature, "zeroPoints", "u32", false)
-    : undefined;
+  const weights = windowed(storageFor(signature, "A"), element);
+  const { type, shaderF16 } = signature;
+  const scales = numberArray({ buffer: "scales", type, shaderF16, vectors: false });
+  const zeroPoints = signature.zeroPoints ? windowed({ buffer: "zeroPoints" }, "u32") : undefined;
   const findZero = zeroPoints
     ? code`
         // Each row's zero points are padded to a whole byte.

@@ -4,15 +4,15 @@
  * at that position, as a `RunX`.
  */
 
-import { code, times } from "../../../source-text.js";
-import { numberArray, type Piece } from "./arrays.js";
-import { plus } from "./plus.js";
-import { offsetTerm, type Signature } from "./signature.js";
+import { code, plus, times } from "../../../source-text.js";
+import { numberArray } from "../../../toolkit/wgsl/arrays.js";
+import type { ShaderPart } from "../../../toolkit/wgsl/bindings.js";
+import { offsetTerm, type Signature, storageFor } from "./signature.js";
 
 export type Factor = "A" | "B";
 export type Direction = "outer" | "depth";
 
-export interface Reader extends Piece {
+export interface Reader extends ShaderPart {
   readonly factor: Factor;
   /** The axis along which a run lies. */
   readonly direction: Direction;
@@ -35,7 +35,7 @@ export function denseReader(
   const buffer = factor.toLowerCase();
   const contiguous = contiguousDirection(signature, factor);
   const vectors = signature.aligned.includes(factor) && direction === contiguous;
-  const array = numberArray(signature, { buffer, vectors });
+  const array = numberArray({ ...storageFor(signature, factor), vectors });
   const extents = { outer: factor === "A" ? "problem.m" : "problem.n", depth: "problem.k" };
   const across = direction === "outer" ? "depth" : "outer";
   const strided = contiguous === "outer" ? "depth" : "outer";

@@ -1,30 +1,18 @@
-import { code, times } from "../../../source-text.js";
-import { normalTail } from "../gelu.js";
-import { numberArray, type Piece } from "./arrays.js";
-import { plus } from "./plus.js";
-import { offsetTerm, type Signature } from "./signature.js";
-
-const [leading, ...lower] = normalTail.coefficients;
-
-const activations: Readonly<Record<Signature["activation"], string>> = {
-  none: "",
-  relu: "fn activate(x: Value) -> Value { return max(x, Value()); }",
-  gelu: code`
-    fn activate(x: Value) -> Value {
-      let t = min(abs(x), Value(${normalTail.reach}));
-      var power = Value(${leading});
-      ${lower.map((coefficient) => `power = power * t + ${coefficient};`)}
-      ${times(4, () => "power *= power;").join(" ")}
-      return max(x, Value()) - 0.5 * t / power;
-    }`,
-};
+import { code, plus, times } from "../../../source-text.js";
+import { activationFunction } from "../../../toolkit/wgsl/activations.js";
+import { numberArray } from "../../../toolkit/wgsl/arrays.js";
+import type { ShaderPart } from "../../../toolkit/wgsl/bindings.js";
+import { offsetTerm, type Signature, storageFor } from "./signature.js";
 
 /** `finish(row, column, sums)` turns the sums of four rows, the first of them inside C, into C. */
-export function resultWriter(signature: Signature): Piece {
+export function resultWriter(signature: Signature): ShaderPart {
   const vectors = signature.aligned.includes("C");
-  const c = numberArray(signature, { buffer: "c", vectors, writable: true });
-  const bias = signature.bias ? numberArray(signature, { buffer: "bias", vectors }) : undefined;
-  const activation = activations[signature.activation];
+  const c = numberArray({ ...storageFor(signature, "C"), vectors });
+  const { typeC: type, shaderF16 } = signature;
+  const bias = signature.bias
+    ? numberArray({ buffer: "bias", type, shaderF16, vectors })
+    : undefined;
+  const activation = activationFunction(signature.activation);
   const finishOne = (row: number): string =>
     `if (${plus("row", row)} < problem.m) { finishOne(${plus("row", row)}, column, sums[${row}]); }`;
   const source = code`

@@ -5,10 +5,10 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import type { KernelCode } from "../../../kernel.js";
-import { code, times } from "../../../source-text.js";
-import type { Piece } from "./arrays.js";
-import { plus } from "./plus.js";
-import { assembleShader, builtins, depth, quadEntry, type Shader } from "./shader.js";
+import { code, plus, times } from "../../../source-text.js";
+import type { ShaderPart } from "../../../toolkit/wgsl/bindings.js";
+import { builtins } from "../../../toolkit/wgsl/grid.js";
+import { assembleShader, depth, quadEntry, type Shader } from "./shader.js";
 import { bindingCount, type Signature } from "./signature.js";
 
 export interface Schedule {
@@ -23,7 +23,7 @@ export interface Schedule {
 /** A variant's own part of a shader. */
 export interface TileProgram {
   readonly threads: number;
-  readonly pieces: readonly Piece[];
+  readonly pieces: readonly ShaderPart[];
   readonly subgroups?: boolean;
   /** Sums `tile` from `tile.start` to `tile.end`, and calls `deliver` for every four rows of it. */
   readonly body: string;
@@ -122,7 +122,7 @@ function locate({ tileM, tileN }: Schedule): string {
     }`;
 }
 
-function delivery(splitting: boolean): Piece {
+function delivery(splitting: boolean): ShaderPart {
   const source = code`
     ${
       splitting &&

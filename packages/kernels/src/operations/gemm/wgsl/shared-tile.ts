@@ -2,8 +2,7 @@
  * One factor's tile in workgroup memory: a row of `vec4f` for each step of k. It gets there through
  * registers, so that the next tile's loads are in flight while this one is multiplied.
  */
-import { code, times } from "../../../source-text.js";
-import { plus } from "./plus.js";
+import { code, plus, times } from "../../../source-text.js";
 import type { Direction, Reader } from "./readers.js";
 
 export interface TileShape {

@@ -10,8 +10,9 @@ import {
   satisfies,
 } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { storageBytes } from "../../../storage.js";
-import { gemmOperands, storageOf } from "../operands.js";
+import { storageBytes, storageOf } from "../../../storage.js";
+import { type Encoding, type Storage, windowBytes } from "../../../toolkit/wgsl/arrays.js";
+import { gemmOperands } from "../operands.js";
 
 export type Matrix = "A" | "B" | "C";
 export const matrices = ["A", "B", "C"] as const;
@@ -37,9 +38,6 @@ export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
   /** The matrices start `offsetA`, `offsetB` and `offsetC` elements into their bindings. */
   readonly offsets?: boolean;
 };
-
-/** The size of one window. A binding's offset must be a multiple of 256. */
-export const windowBytes = "(device.limits.bindingBytes // 256 * 256)";
 
 export function windowsOf(signature: Signature, matrix: Matrix): number {
   return signature[`windows${matrix}`] ?? 1;
@@ -77,6 +75,18 @@ export function bytesOf(signature: Signature, matrix: Matrix): string {
   const last = `(batch - 1) * stride${matrix} + (${columns} - 1) * ${leadingField[matrix]} + ${rows}`;
   const bytes = storageBytes[storageOf(matrix === "C" ? typeC : type)];
   return `(${bytes} * (${offsetTerm(signature, matrix)}${last}) if ${rows} * ${columns} * batch else 0)`;
+}
+
+/** How a matrix is stored and bound. */
+export function storageFor(signature: Signature, matrix: Matrix): Encoding & Storage {
+  return {
+    buffer: matrix.toLowerCase(),
+    type: matrix === "C" ? signature.typeC : signature.type,
+    shaderF16: signature.shaderF16,
+    writable: matrix === "C",
+    bytes: bytesOf(signature, matrix),
+    windows: windowsOf(signature, matrix),
+  };
 }
 
 /** The fields that must be multiples of 4 for no vector to straddle a column's end. */
@@ -118,12 +128,6 @@ function compiledFields(problem: GemmProblem, aligned: string): Signature {
 
 type WindowField = `windows${Matrix}`;
 
-const windowFields: Readonly<Record<string, WindowField>> = {
-  a: "windowsA",
-  b: "windowsB",
-  c: "windowsC",
-};
-
 function windowsFor(
   problem: GemmProblem,
   device: DeviceInfo,
@@ -132,9 +136,9 @@ function windowsFor(
   const capacity = Math.floor(device.limits.bindingBytes / 256) * 256;
   const windows: Partial<Record<WindowField, number>> = {};
   for (const { name, type, length } of gemmOperands(problem)) {
-    const field = windowFields[name];
+    const matrix = matrices.find((each) => each === name.toUpperCase());
     const count = Math.max(least, Math.ceil((length * storageBytes[type]) / capacity));
-    if (field && count > 1) windows[field] = count;
+    if (matrix && count > 1) windows[`windows${matrix}`] = count;
   }
   return windows;
 }

@@ -1,22 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { always, and, inRange, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { canSplit } from "./schedule.js";
 import type { Signature } from "./signature.js";
-
-/** What every WebGPU device allows, compatibility mode included. */
-const guaranteed = { threads: 128, sharedBytes: 16384 };
-
-export function fitsGroup(threads: number, sharedBytes: number): Predicate {
-  return and(
-    threads > guaranteed.threads
-      ? inRange("device.limits.threadsPerGroup", { min: threads })
-      : always,
-    sharedBytes > guaranteed.sharedBytes
-      ? inRange("device.limits.sharedBytesPerGroup", { min: sharedBytes })
-      : always,
-  );
-}
 
 /** The values of `groupsPerUnit` worth trying: only 0 where tiles of this area fill the device. */
 export function splitChoices(

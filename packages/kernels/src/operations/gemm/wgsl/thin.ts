@@ -8,16 +8,16 @@ import { always, and, inRange } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
-import { code, times } from "../../../source-text.js";
+import { code, plus, times } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
+import { fitsGroup } from "../../../toolkit/wgsl/grid.js";
 import { blockProduct } from "./block-product.js";
 import { estimateThin } from "./estimates.js";
-import { plus } from "./plus.js";
 import { readerOfA } from "./quantised-reader.js";
 import { denseReader } from "./readers.js";
 import { type Schedule, scheduledKernel } from "./schedule.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
-import { fitsGroup, splitChoices } from "./spaces.js";
+import { splitChoices } from "./spaces.js";
 
 export type Lanes = {
   readonly lanesM: number;

@@ -7,16 +7,16 @@ import { and } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
-import { code, times } from "../../../source-text.js";
+import { code, plus, times } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
+import { fitsGroup } from "../../../toolkit/wgsl/grid.js";
 import { estimateTiled } from "./estimates.js";
-import { plus } from "./plus.js";
 import { readerOfA } from "./quantised-reader.js";
 import { contiguousDirection, denseReader } from "./readers.js";
 import { type Schedule, scheduledKernel } from "./schedule.js";
 import { sharedTile, tileLength } from "./shared-tile.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
-import { fitsGroup, splitChoices } from "./spaces.js";
+import { splitChoices } from "./spaces.js";
 
 export type Tiling = Pick<Schedule, keyof Schedule> & {
   readonly threadM: number;

@@ -4,7 +4,9 @@
  */
 
 import { code } from "../../../source-text.js";
-import { assign, integer, loop, when } from "../../gemm/wat/text.js";
+import { formulas } from "./formulas.js";
+
+const { assign, integer, loop, when } = formulas;
 
 export interface Keeper {
   readonly name: string;

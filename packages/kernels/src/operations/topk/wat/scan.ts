@@ -4,8 +4,10 @@
  */
 
 import { code, times } from "../../../source-text.js";
-import { assign, loop, when } from "../../gemm/wat/text.js";
+import { formulas } from "./formulas.js";
 import { addressOf, type Format, keyLocals, setKey, setKeys } from "./keys.js";
+
+const { assign, loop, when } = formulas;
 
 /** A block's values are rejected by a single test, and fit one word as bits. */
 const blockVectors = 4;

@@ -3,11 +3,13 @@ import type { TopkProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { integer, loop } from "../../gemm/wat/text.js";
 import { countLines, topkWork, type ValueType, valueTypeOf } from "../operands.js";
+import { formulas } from "./formulas.js";
 import { heap, type Keeper, quickselect } from "./keepers.js";
 import { addressOf, type Format, formatOf } from "./keys.js";
 import { scanning } from "./scan.js";
+
+const { integer, loop } = formulas;
 
 type Parameters = { readonly type: ValueType };
 

@@ -1,8 +1,8 @@
 import { type ElementType, elementBytes } from "@kernelpick/problem-key";
-import { code } from "../../../source-text.js";
+import { code } from "../../source-text.js";
 import type { IndexType } from "./entry-point.js";
-import type { Signature } from "./signature.js";
 
+/** The type of the accumulators for products of an element type. */
 export function sumType(type: ElementType): "float" | "double" {
   return type === "f64" ? "double" : "float";
 }
@@ -48,21 +48,40 @@ const shortTypes: Partial<Record<ElementType, { name: string; definition: string
   bf16: { name: "Bfloat", definition: bfloat },
 };
 
-function elements({ type, typeC }: Signature, index: IndexType): string {
-  const [input, output] = [shortTypes[type], shortTypes[typeC]];
-  return code`
-    ${type === "tf32" ? tf32 : input?.definition}
+/** The C++ type in which an element is stored. */
+export function storedType(type: ElementType): string {
+  return shortTypes[type]?.name ?? sumType(type);
+}
 
-    using Input = ${input?.name ?? sumType(type)};
-    using Output = ${output?.name ?? sumType(typeC)};
-    using Sum = ${sumType(type)};
+/** `Half` or `Bfloat` with `widen` and `floatTo…`, or `roundForTf32`. Other types need nothing. */
+export function conversions(type: ElementType): string | undefined {
+  return type === "tf32" ? tf32 : shortTypes[type]?.definition;
+}
+
+/**
+ * Defines the types `Input`, `Output`, `Sum` and `Index`, with `widen` and `narrow` between them.
+ * The output is of the input's type, or of its accumulator's.
+ */
+export function elementTypes(
+  input: ElementType,
+  output: ElementType,
+  index: IndexType = "int",
+): string {
+  const short = shortTypes[output];
+  return code`
+    ${conversions(input)}
+
+    using Input = ${storedType(input)};
+    using Output = ${storedType(output)};
+    using Sum = ${sumType(input)};
     using Index = ${index};
 
     __device__ Sum widen(Sum value) { return value; }
-    __device__ Output narrow(Sum value) { return ${output ? `{floatTo${output.name}(value)}` : "value"}; }`;
+    __device__ Output narrow(Sum value) { return ${short ? `{floatTo${short.name}(value)}` : "value"}; }`;
 }
 
-const vector = code`
+/** Defines `Vector<Element, COUNT>`, which is aligned so that one instruction moves it. */
+export const alignedVector = code`
   template <class Element, int COUNT>
   struct alignas(sizeof(Element) * COUNT) Vector {
     Element elements[COUNT];
@@ -92,24 +111,17 @@ const shortPacket = code`
     __device__ Sum operator[](int) const { return widen(input); }
   };`;
 
-const overlappedLaunch = code`
-  // This launch may start early, and must wait here before it reads or writes memory.
-  __device__ void awaitPreviousLaunch() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
-  __device__ void admitNextLaunch() { asm volatile("griddepcontrol.launch_dependents;"); }`;
+/** Defines `Packet<COUNT>`. Expects {@link elementTypes} and {@link alignedVector}. */
+export function packets(input: ElementType): string {
+  return elementBytes(input) === 2 ? shortPacket : widePacket;
+}
 
-const serialLaunch = code`
-  // Launches do not overlap on this card.
-  __device__ void awaitPreviousLaunch() {}
-  __device__ void admitNextLaunch() {}`;
-
-/** What every kernel starts with: its element types, and how it follows the launch before it. */
-export function prelude(signature: Signature, index: IndexType = "int"): string {
+/** Defines `narrowPair(low, high)`, which rounds two floats into one word. Needs sm_80. */
+export function narrowPair(type: ElementType): string {
   return code`
-    ${elements(signature, index)}
-
-    ${vector}
-
-    ${elementBytes(signature.type) === 2 ? shortPacket : widePacket}
-
-    ${signature.overlap ? overlappedLaunch : serialLaunch}`;
+    __device__ unsigned narrowPair(float low, float high) {
+      unsigned pair;
+      asm("cvt.rn.${type}x2.f32 %0, %2, %1;" : "=r"(pair) : "f"(low), "f"(high));
+      return pair;
+    }`;
 }

@@ -1,32 +1,36 @@
 /**
- * The problem's buffers as WGSL arrays. An array is read and written through generated functions,
+ * Buffers as WGSL arrays. An array is read and written through generated functions,
  * which hide how its elements are stored and how many bindings it is spread over.
  */
-import type { BufferArgument } from "../../../kernel.js";
-import { code, times } from "../../../source-text.js";
-import { storageOf } from "../operands.js";
-import { bytesOf, type Matrix, type Signature, windowBytes, windowsOf } from "./signature.js";
+import type { ElementType } from "@kernelpick/problem-key";
+import { code, times } from "../../source-text.js";
+import { storageOf } from "../../storage.js";
+import type { Binding, ShaderPart } from "./bindings.js";
 
-/** A storage variable, and the launch argument that fills it. */
-export interface Binding {
-  readonly name: string;
-  readonly element: string;
-  readonly writable?: boolean;
-  readonly argument: BufferArgument;
+/** The size of one window. A binding's offset must be a multiple of 256. */
+export const windowBytes = "(device.limits.bindingBytes // 256 * 256)";
+
+/** How a kernel's floats are stored. */
+export interface Encoding {
+  readonly type: ElementType;
+  /** Whether f16 is WGSL's own type. Otherwise it is unpacked from words, which any device can do. */
+  readonly shaderF16?: boolean;
 }
 
-/** A part of a shader: the variables that it binds, and its declarations. */
-export interface Piece {
-  readonly bindings: readonly Binding[];
-  readonly source: string;
-}
-
-interface ArrayOptions {
-  /** The buffer's name. With `a`, the functions are `loadA`, `decodeA` and `storeA`. */
+/** A buffer, and how it is bound. */
+export interface Storage {
   readonly buffer: string;
+  readonly writable?: boolean;
+  /** An expression for the bytes to bind, if not all. Needed with several windows. */
+  readonly bytes?: string;
+  /** How many bindings it is spread over, when it may be too large for one. */
+  readonly windows?: number;
+}
+
+/** With the buffer `a`, the functions are `loadA`, `decodeA` and `storeA`. */
+export interface NumberArray extends Encoding, Storage {
   /** Whether an index, a multiple of 4, names four elements rather than one. */
   readonly vectors: boolean;
-  readonly writable?: boolean;
 }
 
 /** How elements are stored. `bits` is a stored element, and `value` one of f32. */
@@ -38,16 +42,17 @@ interface Format {
 
 /**
  * `loadX(index)` gives a `RawX`, which `decodeX` turns into f32. They are two steps so that a kernel
- * can start a load long before it needs the value. `storeX(index, value)` encodes.
+ * can start a load long before it needs the value. `storeX(index, value)` encodes. The
+ * 16-bit types expect {@link pairFunctions}.
  */
-export function numberArray(signature: Signature, options: ArrayOptions): Piece {
+export function numberArray(options: NumberArray): ShaderPart {
   const { buffer, vectors, writable = false } = options;
-  const type = storageOf(buffer === "c" || buffer === "bias" ? signature.typeC : signature.type);
-  const isNative = type === "f32" || (type === "f16" && signature.shaderF16);
-  if (!isNative && !vectors) return halfWordArray(signature, options);
+  const type = storageOf(options.type);
+  const isNative = type === "f32" || (type === "f16" && options.shaderF16);
+  if (!isNative && !vectors) return halfWordArray(options);
   const value = vectors ? "vec4f" : "f32";
   const { element, decoded, encoded } = isNative ? nativeFormat(type, vectors) : packedQuads;
-  const { bindings, access } = windowed(signature, buffer, element, writable);
+  const { bindings, access } = windowed(options, element);
   const name = capitalise(buffer);
   const slot = vectors ? "index / 4" : "index";
   const source = code`
@@ -79,13 +84,9 @@ const packedQuads: Format = {
 };
 
 /** Single 16-bit elements, two to a word. The other half of a word may be another thread's. */
-function halfWordArray(signature: Signature, { buffer, writable = false }: ArrayOptions): Piece {
-  const { bindings, access } = windowed(
-    signature,
-    buffer,
-    writable ? "atomic<u32>" : "u32",
-    writable,
-  );
+function halfWordArray(storage: Storage): ShaderPart {
+  const { buffer, writable = false } = storage;
+  const { bindings, access } = windowed(storage, writable ? "atomic<u32>" : "u32");
   const name = capitalise(buffer);
   const word = (place: string): string => (writable ? `atomicLoad(&${place})` : place);
   const replace = (place: string): string =>
@@ -109,8 +110,8 @@ function halfWordArray(signature: Signature, { buffer, writable = false }: Array
   return { bindings, source };
 }
 
-/** Conversions between two 16-bit numbers in a word and f32, where the signature needs them. */
-export function pairFunctions({ type, shaderF16 }: Signature): string {
+/** Conversions between two 16-bit numbers in a word and f32, where the encoding needs them. */
+export function pairFunctions({ type, shaderF16 }: Encoding): string {
   if (type === "f16" && !shaderF16) {
     return code`
       fn unpackPair(word: u32) -> vec2f { return unpack2x16float(word); }
@@ -129,18 +130,11 @@ export function pairFunctions({ type, shaderF16 }: Signature): string {
     }`;
 }
 
-const matrixOf: Readonly<Record<string, Matrix>> = { a: "A", b: "B", c: "C" };
-
 /** A buffer's bindings, and a way to write a statement about the array element at a slot. */
 export function windowed(
-  signature: Signature,
-  buffer: string,
+  { buffer, writable = false, bytes, windows: count = 1 }: Storage,
   element: string,
-  writable: boolean,
 ): { bindings: Binding[]; access(slot: string, use: (place: string) => string): string } {
-  const matrix = matrixOf[buffer];
-  const count = matrix ? windowsOf(signature, matrix) : 1;
-  const bytes = matrix && bytesOf(signature, matrix);
   if (count === 1) {
     return {
       bindings: [

@@ -1,6 +1,6 @@
 import type { ScalarType } from "@kernelpick/gpu-backend";
-import type { LaunchArgument, Size } from "../../../kernel.js";
-import { code } from "../../../source-text.js";
+import type { LaunchArgument, Size } from "../../kernel.js";
+import { code } from "../../source-text.js";
 
 /** A kernel's parameter with what is passed for it, so that the two cannot drift apart. */
 export interface Parameter {

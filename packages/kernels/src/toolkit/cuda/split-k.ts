@@ -1,5 +1,6 @@
-import type { Scratch } from "../../../kernel.js";
-import { code } from "../../../source-text.js";
+/** Split-K and Stream-K: workers that share a tile add their partial sums through memory. */
+import type { Scratch } from "../../kernel.js";
+import { code } from "../../source-text.js";
 import { buffer, type Parameter } from "./entry-point.js";
 
 export const partialParameters: readonly Parameter[] = [
@@ -15,19 +16,8 @@ export function partialScratch(teams: number, bytesPerWorker: number): Scratch[]
   ];
 }
 
-export const warpTeam = code`
-  constexpr int TEAM = 32;
-
-  // A barrier for the team that also tells whether the flag was set in any of its threads.
-  __device__ bool anyInTeam(bool flag) {
-    __syncwarp();
-    flag = __any_sync(~0u, flag);
-    __syncwarp();
-    return flag;
-  }`;
-
-/** Expects TEAM, TEAMS and anyInTeam. */
-export const combinePieces = code`
+/** Defines `countArrival` and `readArrivals`, for counters in scratch memory that is `zeroed`. */
+export const arrivalCounters = code`
   // Counts an arrival. The last one wraps the counter to zero, ready for the next launch.
   __device__ unsigned countArrival(unsigned* counter, unsigned last) {
     unsigned before;
@@ -40,7 +30,14 @@ export const combinePieces = code`
     unsigned count;
     asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(count) : "l"(counter) : "memory");
     return count;
-  }
+  }`;
+
+/**
+ * Expects a team, TEAMS, a `Piece` with `share` and `sharedTile`, and a `Schedule` with `tileSteps`
+ * and `shareSteps`.
+ */
+export const combinePieces = code`
+  ${arrivalCounters}
 
   // Adds up the pieces of a shared tile. Each team leaves its sums in memory, and the last to
   // arrive adds them in the order of k: nobody waits, and every run gives the same bits.

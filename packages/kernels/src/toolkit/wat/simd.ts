@@ -1,6 +1,6 @@
-import type { Piece } from "../../../source-text.js";
-import type { Signature } from "./signature.js";
-import { assign, integer, loop } from "./text.js";
+import type { ElementType } from "@kernelpick/problem-key";
+import type { Piece } from "../../source-text.js";
+import type { Formulas } from "./text.js";
 
 /** Moves vectors to and from an address formula, plus a constant number of bytes. */
 export interface Access {
@@ -21,23 +21,29 @@ export interface Simd extends Access {
   /** One element from memory, in every lane. */
   broadcast(address: string, offset?: number): string;
   multiplyAdd(left: string, right: string, sum: string): string;
+  /** Loops over `count` elements, in vectors while they last and then one by one. `at` counts bytes. */
+  overElements(count: string, body: (access: Access) => Piece): Piece;
 }
 
 export const vectorBytes = 16;
 
-export function elementBytesOf({ type }: Pick<Signature, "type">): number {
+export function elementBytesOf({ type }: { readonly type: ElementType }): number {
   return type === "f64" ? 8 : 4;
 }
 
-export function simdOf(signature: Signature): Simd {
-  const elementBytes = elementBytesOf(signature);
+/** With `fused`, multiply-adds are relaxed SIMD's, which a device may lack. */
+export function simdOf(
+  { type, fused }: { readonly type: ElementType; readonly fused: boolean },
+  { integer, assign, loop }: Formulas,
+): Simd {
+  const elementBytes = elementBytesOf({ type });
   const [bits, lanes] = [8 * elementBytes, vectorBytes / elementBytes];
   const scalar = bits === 64 ? "f64" : "f32";
   const apply = (instruction: string, ...operands: readonly string[]): string =>
     `(${scalar}x${lanes}.${instruction} ${operands.join(" ")})`;
   const place = (address: string, offset: number = 0, lane: string = ""): string =>
     `${offset ? `offset=${offset} ` : ""}${lane}${integer(address)}`;
-  return {
+  const simd: Simd = {
     scalar,
     elementBytes,
     lanes,
@@ -53,18 +59,15 @@ export function simdOf(signature: Signature): Simd {
     constant: (value) => apply("splat", `(${scalar}.const ${value})`),
     broadcast: (address, offset) => `(v128.load${bits}_splat ${place(address, offset)})`,
     multiplyAdd: (left, right, sum) =>
-      signature.fused
+      fused
         ? apply("relaxed_madd", left, right, sum)
         : apply("add", sum, apply("mul", left, right)),
+    overElements: (count, body) => [
+      assign("end", `${count} * ${elementBytes}`),
+      assign("vectorsEnd", `end - end % ${vectorBytes}`),
+      loop("at", { to: "vectorsEnd", by: vectorBytes }, body(simd)),
+      loop("at", { from: "vectorsEnd", to: "end", by: elementBytes }, body(simd.single)),
+    ],
   };
-}
-
-/** Loops over `count` elements, in vectors while they last and then one by one. `at` counts bytes. */
-export function overElements(simd: Simd, count: string, body: (access: Access) => Piece): Piece {
-  return [
-    assign("end", `${count} * ${simd.elementBytes}`),
-    assign("vectorsEnd", `end - end % ${vectorBytes}`),
-    loop("at", { to: "vectorsEnd", by: vectorBytes }, body(simd)),
-    loop("at", { from: "vectorsEnd", to: "end", by: simd.elementBytes }, body(simd.single)),
-  ];
+  return simd;
 }

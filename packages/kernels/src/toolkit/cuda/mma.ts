@@ -1,0 +1,66 @@
+/** The matrix instructions of one warp, on sm_80 and later. */
+import { code } from "../../source-text.js";
+
+export type MmaType = "f16" | "bf16" | "tf32" | "f64";
+
+export function isMmaType(type: string): type is MmaType {
+  return ["f16", "bf16", "tf32", "f64"].includes(type);
+}
+
+/**
+ * Defines `Word` and `multiplyBlock(sums, a, b)`, which adds the product of four words of A and two
+ * of B to a thread's four accumulators of a 16 × 8 block. Its depth is 16 in 16 bits, and else 8.
+ */
+export function multiplyBlock(type: MmaType): string {
+  if (type === "f64") {
+    return code`
+      using Word = double;
+
+      __device__ void multiplyQuarter(double* d, double a, double b) {
+        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+            : "+d"(d[0]), "+d"(d[1]) : "d"(a), "d"(b));
+      }
+
+      __device__ void multiplyBlock(Sum* sums, const Word* a, const Word* b) {
+      #if __CUDA_ARCH__ >= 900
+        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
+            "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+            : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
+            : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+      #else
+        #pragma unroll
+        for (int i = 0; i < 4; i++) multiplyQuarter(sums + i % 2 * 2, a[i], b[i / 2]);
+      #endif
+      }`;
+  }
+  return code`
+    using Word = unsigned;
+
+    __device__ void multiplyBlock(Sum* sums, const Word* a, const Word* b) {
+      asm("mma.sync.aligned.m16n8k${type === "tf32" ? 8 : 16}.row.col.f32.${type}.${type}.f32 "
+          "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+          : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+          : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+    }`;
+}
+
+/** Defines `loadMatrices<TRANSPOSE>`, which is `ldmatrix` of four matrices. Expects `Word`. */
+export const loadMatrices = code`
+  template <bool TRANSPOSE>
+  __device__ void loadMatrices(Word* words, const void* line) {
+    const unsigned address = (unsigned)__cvta_generic_to_shared(line);
+    if constexpr (TRANSPOSE) {
+      asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3]) : "r"(address));
+    } else {
+      asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3]) : "r"(address));
+    }
+  }`;
+
+/** Defines `storeTransposed`, which is sm_90's transposing `stmatrix` of four matrices. */
+export const storeTransposed = code`
+  __device__ void storeTransposed(unsigned line, const unsigned* pairs) {
+    asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};"
+                 :: "r"(line), "r"(pairs[0]), "r"(pairs[1]), "r"(pairs[2]), "r"(pairs[3]) : "memory");
+  }`;

@@ -1,0 +1,62 @@
+/** The tensor memory accelerator of sm_90, which moves boxes of a tensor to and from shared memory. */
+import type { TensorMapArgument } from "../../kernel.js";
+import { code, times } from "../../source-text.js";
+import type { Parameter } from "./entry-point.js";
+
+/** A tensor's axes. A box's coordinates are an `int2`, `int3` or `int4`, the contiguous one first. */
+export type Rank = 2 | 3 | 4;
+
+/** A kernel's parameter that describes a tensor to the TMA. */
+export function tensorMapParameter(name: string, argument: TensorMapArgument): Parameter {
+  return { declaration: `const __grid_constant__ TensorMap ${name}`, argument };
+}
+
+/** Defines `TensorMap` and `prefetchMap`, which the other pieces here expect. */
+export const tensorMaps = code`
+  struct alignas(64) TensorMap { unsigned char opaque[128]; };
+
+  __device__ void prefetchMap(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" :: "l"(&map)); }`;
+
+/** The coordinates of `at` in an instruction, as its operands from number `first` on. */
+function coordinates(rank: Rank, first: number): { list: string; operands: string } {
+  return {
+    list: `{${times(rank, (axis) => `%${first + axis}`).join(", ")}}`,
+    operands: times(rank, (axis) => `"r"(at.${"xyzw"[axis]})`).join(", "),
+  };
+}
+
+/** Defines `loadBox`, which counts the bytes that arrive at a memory barrier. Ranks may overload it. */
+export function loadBox(rank: Rank): string {
+  const { list, operands } = coordinates(rank, 2);
+  return code`
+    __device__ void loadBox(const TensorMap& map, int${rank} at, unsigned target, unsigned barrier) {
+      asm volatile("cp.async.bulk.tensor.${rank}d.shared::cluster.global.mbarrier::complete_tx::bytes "
+                   "[%0], [%1, ${list}], [%${2 + rank}];"
+                   :: "r"(target), "l"(&map), ${operands}, "r"(barrier) : "memory");
+    }`;
+}
+
+/** Defines `broadcastBox`: a load into each of the cluster's blocks that has its bit in `blocks`. */
+export function broadcastBox(rank: Rank): string {
+  const { list, operands } = coordinates(rank, 2);
+  return code`
+    __device__ void broadcastBox(const TensorMap& map, int${rank} at, unsigned target, unsigned barrier,
+                                 unsigned short blocks) {
+      asm volatile("cp.async.bulk.tensor.${rank}d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
+                   "[%0], [%1, ${list}], [%${2 + rank}], %${3 + rank};"
+                   :: "r"(target), "l"(&map), ${operands}, "r"(barrier), "h"(blocks) : "memory");
+    }`;
+}
+
+/** Defines `storeBox`, `commitStores` and `awaitStoresRead`. */
+export function storeBox(rank: Rank): string {
+  const { list, operands } = coordinates(rank, 1);
+  return code`
+    __device__ void storeBox(const TensorMap& map, int${rank} at, unsigned source) {
+      asm volatile("cp.async.bulk.tensor.${rank}d.global.shared::cta.bulk_group [%0, ${list}], [%${1 + rank}];"
+                   :: "l"(&map), ${operands}, "r"(source) : "memory");
+    }
+
+    __device__ void commitStores() { asm volatile("cp.async.bulk.commit_group;"); }
+    __device__ void awaitStoresRead() { asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory"); }`;
+}
