@@ -3,6 +3,17 @@ const core = ["predicates", "problem-key"];
 const mayImport = {
   report: ["selector", "kernel-cache-nearest", "problem-key"],
   workloads: ["lowering", "shape-inference", "problem-key"],
+  inference: [
+    "lowering",
+    "shape-inference",
+    "runtime",
+    "autotune",
+    "selector",
+    "kernels",
+    "gpu-backend",
+    "kernel-cache-nearest",
+    ...core,
+  ],
   lowering: ["shape-inference", "problem-key"],
   runtime: ["selector", "kernels", "gpu-backend", ...core],
   autotune: [
@@ -44,7 +55,7 @@ const forbidden = [
   },
   {
     name: "only-through-entry-points",
-    from: { path: "^((?:packages|apps)/[^/]+)/" },
+    from: { path: "^((?:packages|apps)/[^/]+|bench)/" },
     to: { path: "^(packages|apps)/", pathNot: ["^$1/", "/index\\.ts$"] },
   },
   {

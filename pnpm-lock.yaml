@@ -321,6 +321,30 @@ importers:
         specifier: 0.6.2
         version: 0.6.2
 
+  packages/inference:
+    dependencies:
+      '@kernelpick/gpu-backend':
+        specifier: workspace:^
+        version: link:../gpu-backend
+      '@kernelpick/kernels':
+        specifier: workspace:^
+        version: link:../kernels
+      '@kernelpick/lowering':
+        specifier: workspace:^
+        version: link:../lowering
+      '@kernelpick/problem-key':
+        specifier: workspace:^
+        version: link:../problem-key
+      '@kernelpick/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@kernelpick/selector':
+        specifier: workspace:^
+        version: link:../selector
+      '@kernelpick/shape-inference':
+        specifier: workspace:^
+        version: link:../shape-inference
+
   packages/kernel-cache-nearest:
     dependencies:
       '@kernelpick/problem-key':

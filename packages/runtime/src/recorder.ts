@@ -40,6 +40,10 @@ export class Recorder implements CallRecording {
     return this.#entries.map(({ job }) => job.plan.choice);
   }
 
+  get dispatches(): number[] {
+    return this.#entries.map(({ commands = [] }) => commands.length);
+  }
+
   async update(calls: readonly RecordedCall[]): Promise<void> {
     const known = new Map<RecordedCall, Entry>();
     this.#entries = calls.map((call) => {

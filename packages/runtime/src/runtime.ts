@@ -67,6 +67,8 @@ export type RecordedCall = readonly [op: string | Problem, call: AnyCall];
 export interface CallRecording {
   /** The kernel of each call. */
   readonly choices: readonly Choice[];
+  /** How many launches each call takes, once it has been replayed. */
+  readonly dispatches: readonly number[];
   /**
    * Runs the calls on what their buffers hold now, and resolves to copies of `reads` as the calls
    * left them. With nothing to read, it does not wait for a WebGPU device.

@@ -24,6 +24,8 @@ export class PassList implements CommandList {
   readonly #device: GPUDevice;
   readonly #faults: FaultMonitor;
   #bindings: Binding[] = [];
+  /** Those of earlier dispatches, the latest first. Callers often take turns between buffers. */
+  #spare: Binding[] = [];
   #uniforms: GPUBuffer | undefined;
   /** The host's copy of the uniform buffer, which is given out from its start. */
   #words = new Int32Array();
@@ -88,13 +90,14 @@ export class PassList implements CommandList {
     return this.#device.createBuffer({ size, usage: usage.mapRead | usage.copyTarget });
   }
 
-  /** Leaves room for the scalars of as many bind groups again. */
+  /** Leaves room for the scalars of twice as many further bind groups. */
   #bindAfresh(dispatches: readonly Dispatch[]): void {
     const slots = dispatches.map((one) => roundUp(4 * one.arguments.length, bindingAlignment));
-    const size = 2 * slots.reduce((sum, bytes) => sum + bytes, 0);
+    const size = 3 * slots.reduce((sum, bytes) => sum + bytes, 0);
     this.#uniforms?.destroy();
     this.#uniforms = this.#device.createBuffer({ size, usage: usage.uniform | usage.copyTarget });
-    [this.#words, this.#usedBytes, this.#bindings] = [new Int32Array(size / 4), 0, []];
+    this.#words = new Int32Array(size / 4);
+    [this.#usedBytes, this.#bindings, this.#spare] = [0, [], []];
     this.#bind(dispatches, this.#uniforms);
   }
 
@@ -102,10 +105,10 @@ export class PassList implements CommandList {
   #bind(dispatches: readonly Dispatch[], uniforms: GPUBuffer): boolean {
     const staying = new Set(dispatches);
     const kept = new Map(this.#bindings.map((binding) => [binding.dispatch, binding]));
-    const spare = this.#bindings.filter(({ dispatch }) => !staying.has(dispatch));
+    this.#spare.unshift(...this.#bindings.filter(({ dispatch }) => !staying.has(dispatch)));
     const bindings: Binding[] = [];
     for (const dispatch of dispatches) {
-      const binding = kept.get(dispatch) ?? this.#rebind(dispatch, spare, uniforms);
+      const binding = kept.get(dispatch) ?? this.#rebind(dispatch, uniforms);
       if (!binding) return false;
       bindings.push(binding);
     }
@@ -114,7 +117,8 @@ export class PassList implements CommandList {
     return true;
   }
 
-  #rebind(dispatch: Dispatch, spare: Binding[], uniforms: GPUBuffer): Binding | undefined {
+  #rebind(dispatch: Dispatch, uniforms: GPUBuffer): Binding | undefined {
+    const spare = this.#spare;
     const entry = entryPointOf(dispatch);
     const resources = this.#resourcesOf(dispatch, entry);
     const words = scalarWords(dispatch.arguments);

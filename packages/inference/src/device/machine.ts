@@ -1,0 +1,71 @@
+import type { Device } from "@kernelpick/gpu-backend";
+import type { Plan, Sizes } from "@kernelpick/lowering";
+import { createRuntime, type RuntimeOptions } from "@kernelpick/runtime";
+import type { ExternalDataReader } from "../external-data.js";
+import { Constants } from "./constants.js";
+import type { Context } from "./context.js";
+import { Executor, type Wishes } from "./executor.js";
+import { Memory } from "./memory.js";
+import { DeviceValue, type HostValue, type Value } from "./values.js";
+
+/** More than the plans of a model with many branches. Unusual inputs can make further ones. */
+const executorsKept = 512;
+
+/** One model's plans on one device. It does one thing at a time. */
+export class DeviceMachine {
+  readonly context: Context;
+  readonly #constants: Constants;
+  /** The least recently used comes first. */
+  readonly #executors = new Map<Plan, Executor>();
+
+  constructor(device: Device, read: ExternalDataReader, options: RuntimeOptions) {
+    this.context = { device, runtime: createRuntime(device, options), memory: new Memory(device) };
+    this.#constants = new Constants(this.context, read);
+  }
+
+  async load(plan: Plan): Promise<Executor> {
+    let executor = this.#executors.get(plan);
+    if (!executor) {
+      executor = new Executor(this.context, this.#constants, plan);
+      await executor.load();
+    }
+    this.#executors.delete(plan);
+    this.#executors.set(plan, executor);
+    for (const [oldest, its] of this.#executors) {
+      if (this.#executors.size <= executorsKept) break;
+      its.dispose();
+      this.#executors.delete(oldest);
+    }
+    return executor;
+  }
+
+  async run(
+    plan: Plan,
+    sizes: Sizes,
+    inputs: ReadonlyMap<string, Value>,
+    wishes: Wishes,
+  ): Promise<Map<string, Value>> {
+    return (await this.load(plan)).run(sizes, inputs, wishes);
+  }
+
+  async toHost(value: Value): Promise<HostValue> {
+    if (!(value instanceof DeviceValue)) return value;
+    return value.fromRange(await this.context.device.read(value.range));
+  }
+
+  /** The result is the caller's to release. */
+  async toDevice(value: Value): Promise<DeviceValue> {
+    if (value instanceof DeviceValue) return value.share();
+    const { memory } = this.context;
+    const placed = await memory.take(value.type, value.dims);
+    memory.write(placed.allocation.buffer, value.bytes);
+    return placed;
+  }
+
+  dispose(): void {
+    for (const executor of this.#executors.values()) executor.dispose();
+    this.#executors.clear();
+    this.context.runtime.dispose();
+    this.context.memory.dispose();
+  }
+}
