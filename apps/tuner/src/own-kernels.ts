@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Backend, Language } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family } from "@kernelpick/kernels";
-import type { Workload } from "@kernelpick/workloads";
+import { schemasOf } from "@kernelpick/problem-key";
 import { hashOf } from "./hash.js";
-import { readWorkloads, type WorkloadFlags } from "./read-workloads.js";
+import { type KeyedWorkload, readWorkloads, type WorkloadFlags } from "./read-workloads.js";
 import { UsageError } from "./usage-error.js";
 
 /** The kernels that a user has named. */
@@ -18,7 +18,7 @@ export interface OwnKernels {
 
 /** A workload, with the families that may serve it. */
 export interface Assignment extends OwnKernels {
-  readonly workload: Workload;
+  readonly workload: KeyedWorkload;
 }
 
 const backends: Readonly<Record<Language, Backend>> = { cuda: "cuda", wgsl: "webgpu", wat: "wasm" };
@@ -44,10 +44,11 @@ export async function readAssignment(
   const modules = [...new Set(words.filter(isModule))];
   const own = await importOwnKernels(modules);
   const others = words.filter((word) => !isModule(word));
-  const given: Workload =
+  const schemas = schemasOf(own.families);
+  const given: KeyedWorkload =
     others.length > 0
-      ? await readWorkloads(others, flags)
-      : { entries: [], ranges: [], skipped: [] };
+      ? await readWorkloads(others, flags, schemas)
+      : { entries: [], ranges: [], skipped: [], schemas };
   const brought = modules.flatMap((source, index) => {
     const { name, problems = [] } = own.families[index] as Family;
     const replaced = given.entries.some(({ problem }) => problem.op === name);

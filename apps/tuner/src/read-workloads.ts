@@ -1,5 +1,5 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
-import { ProblemError, parseFields } from "@kernelpick/problem-key";
+import { ProblemError, parseFields, type SchemaRegistry } from "@kernelpick/problem-key";
 import { externalDataBeside } from "@kernelpick/shape-inference/node";
 import {
   readCalls,
@@ -21,6 +21,9 @@ export interface WorkloadFlags {
   readonly set?: Readonly<Record<string, string>>;
 }
 
+/** A workload, with the registry that gives its problems' keys. */
+export type KeyedWorkload = Workload & { readonly schemas: SchemaRegistry };
+
 export function workloadOptions(command: Command): Command {
   return command
     .option(
@@ -41,16 +44,21 @@ export function workloadOptions(command: Command): Command {
 }
 
 /** Reads files and problems' texts into one workload. */
-export function readWorkloads(words: readonly string[], flags: WorkloadFlags): Promise<Workload> {
-  return readWorkload(words.map(toInput), toOptions(flags));
+export async function readWorkloads(
+  words: readonly string[],
+  flags: WorkloadFlags,
+  schemas: SchemaRegistry,
+): Promise<KeyedWorkload> {
+  return { ...(await readWorkload(words.map(toInput), { ...toOptions(flags), schemas })), schemas };
 }
 
 /** The problems of one file or text in input order, with repeats kept. */
 export function readProblemsInOrder(
   word: string,
   flags: WorkloadFlags = {},
+  schemas?: SchemaRegistry,
 ): Promise<WorkloadEntry[]> {
-  return readCalls([toInput(word)], toOptions(flags));
+  return readCalls([toInput(word)], { ...toOptions(flags), schemas });
 }
 
 function addFields(text: string, earlier: WorkloadFlags["set"]): Record<string, string> {

@@ -1,4 +1,4 @@
-import type { Problem } from "@kernelpick/problem-key";
+import { type Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import type { Family } from "./family.js";
 import { fftFamily } from "./operations/fft/index.js";
 import { gemmFamily } from "./operations/gemm/family.js";
@@ -13,5 +13,9 @@ export function refusalOf(
   families: readonly Family[] = builtInFamilies,
 ): string | undefined {
   const family = families.find(({ name }) => name === problem.op);
-  return family ? family.refusal(problem) : `there are no kernels for ${problem.op}`;
+  if (!family) return `there are no kernels for ${problem.op}`;
+  if (family.schema && new SchemaRegistry([family.schema]).of(problem).isOpen) {
+    return `the kernels for ${problem.op} take other fields; make the problem with their schema`;
+  }
+  return family.refusal(problem);
 }

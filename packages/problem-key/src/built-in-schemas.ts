@@ -9,7 +9,7 @@ import { reduceSchema } from "./operations/reduce.js";
 import { resizeSchema } from "./operations/resize.js";
 import { scatterSchema } from "./operations/scatter.js";
 import { softmaxSchema } from "./operations/softmax.js";
-import { SchemaRegistry } from "./registry.js";
+import { type SchemaOwner, SchemaRegistry, schemaOf } from "./registry.js";
 
 /** The schemas of all built-in operations. */
 export const builtInSchemas: SchemaRegistry = new SchemaRegistry([
@@ -26,3 +26,8 @@ export const builtInSchemas: SchemaRegistry = new SchemaRegistry([
   scatterSchema,
   softmaxSchema,
 ]);
+
+/** The built-in schemas, except that each of some families owns its name. The first of two does. */
+export function schemasOf(families: readonly SchemaOwner[]): SchemaRegistry {
+  return builtInSchemas.with(families.map(schemaOf));
+}

@@ -36,6 +36,8 @@ export interface Field {
   readonly outer?: boolean;
   /** A size that changes with each call, as a key cache's length does. Kernels serve a range of it. */
   readonly perCall?: boolean;
+  /** An exported C constructor takes it as an argument, although it has a default. */
+  readonly basic?: boolean;
 }
 
 const flags = { true: true, false: false, yes: true, no: false, 1: true, 0: false };

@@ -1,4 +1,4 @@
-export { builtInSchemas } from "./built-in-schemas.js";
+export { builtInSchemas, schemasOf } from "./built-in-schemas.js";
 export { elementBytes, elementTypes } from "./element-type.js";
 export type { Field, Role } from "./field.js";
 export type { Formula } from "./formula.js";
@@ -38,7 +38,13 @@ export {
   problemFlops,
   withFields,
 } from "./problems.js";
-export { describeProperty, evaluateProperty, type Property, type Tiling } from "./property.js";
+export {
+  describeProperty,
+  evaluateProperty,
+  type Property,
+  type PropertyFunction,
+  type Tiling,
+} from "./property.js";
 export { type SchemaOwner, SchemaRegistry, schemaOf } from "./registry.js";
 export { type Draft, defineSchema, type Schema, type SchemaDefinition } from "./schema.js";
 export { parseFields } from "./text.js";

@@ -1,6 +1,11 @@
 import type { Problem } from "./problem.js";
 import { ProblemError } from "./problem-error.js";
-import { describeProperty, evaluateProperty, type Property } from "./property.js";
+import {
+  describeProperty,
+  evaluateProperty,
+  type Property,
+  type PropertyFunction,
+} from "./property.js";
 
 /** How {@link buildKey} stores and reports a key. */
 export interface KeyOptions {
@@ -13,9 +18,9 @@ export interface KeyOptions {
 }
 
 /** The values of an ordered list of properties for one problem. */
-export function buildKey(
-  properties: readonly Property[],
-  problem: Problem,
+export function buildKey<Subject extends Problem>(
+  properties: readonly (Property | PropertyFunction<Subject>)[],
+  problem: Subject,
   { length = properties.length, float32 = false, trace }: KeyOptions = {},
 ): number[] {
   if (properties.length === 0) throw new ProblemError("a key needs at least one property");

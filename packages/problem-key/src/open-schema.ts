@@ -7,11 +7,13 @@ import { joinProblem } from "./text.js";
 /**
  * The schema of an operation that declares none: it takes any fields, and has no defaults. Its
  * `sizes`, and the other fields of a `sample`, get the roles that their names have in BLAS: the size
- * `k` is reduced, and `lda` and `strideA` are strides.
+ * `k` is reduced, `batch` is outer, and `lda` and `strideA` are strides.
  */
 export function openSchema(op: string, sizes: readonly string[] = [], sample: Fields = {}): Schema {
   const fields: Record<string, Field> = {};
-  for (const name of sizes) fields[name] = { role: /^k$/i.test(name) ? "reduced" : "parallel" };
+  for (const name of sizes) {
+    fields[name] = { role: /^k$/i.test(name) ? "reduced" : "parallel", outer: name === "batch" };
+  }
   for (const [name, value] of Object.entries(sample)) {
     if (name === "op" || sizes.includes(name)) continue;
     const numeric = /stride|^ld[a-z]?$/i.test(name) ? "stride" : "setting";

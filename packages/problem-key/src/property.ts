@@ -28,6 +28,14 @@ export type Property =
   | ({ readonly kind: "wavesPerSimd"; readonly waveScale: number } & Tiling)
   | { readonly kind: "problemScale" };
 
+/**
+ * A property that is the caller's own function. Traces call it by the function's name. Unlike a
+ * {@link Property}, it cannot be saved in a file.
+ */
+export type PropertyFunction<Subject extends Problem = Problem> = (
+  problem: Subject,
+) => number | boolean;
+
 function numericField(problem: Problem, field: string): number {
   const value = problem[field];
   if (typeof value === "number" || typeof value === "boolean") return Number(value);
@@ -50,7 +58,15 @@ function tilesPerUnit(problem: Problem, { perTileM, perTileN, perUnit }: Tiling)
 }
 
 /** A property's value for one problem. */
-export function evaluateProperty(property: Property, problem: Problem): number {
+export function evaluateProperty<Subject extends Problem>(
+  property: Property | PropertyFunction<Subject>,
+  problem: Subject,
+): number {
+  if (typeof property === "function") {
+    const value: unknown = property(problem);
+    if (typeof value === "number" || typeof value === "boolean") return Number(value);
+    throw new ProblemError(`${describeProperty(property)} gave ${quoted(value)}, not a number`);
+  }
   switch (property.kind) {
     case "field":
       return numericField(problem, property.field);
@@ -62,6 +78,8 @@ export function evaluateProperty(property: Property, problem: Problem): number {
       return multiply32(Math.ceil(tilesPerUnit(problem, property)), property.waveScale);
     case "problemScale":
       return Math.fround(numericField(problem, "n") ** 2 * numericField(problem, "batch"));
+    default:
+      throw new ProblemError("a property is a function, or an object of a known kind");
   }
 }
 
@@ -74,7 +92,8 @@ function describeTiling({ perTileM, perTileN, perUnit }: Tiling): string {
 }
 
 /** A property in words, for traces and explanations. */
-export function describeProperty(property: Property): string {
+export function describeProperty(property: Property | PropertyFunction<never>): string {
+  if (typeof property === "function") return property.name || "an unnamed function";
   switch (property.kind) {
     case "field":
       return property.field;

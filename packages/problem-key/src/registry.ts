@@ -15,12 +15,13 @@ const reserved: readonly Schema[] = [gemmSchema, fftSchema, topkSchema];
  * that it does not know is the caller's own operation, which may have any fields.
  */
 export class SchemaRegistry {
-  readonly #schemas: ReadonlyMap<string, Schema>;
+  readonly #schemas = new Map<string, Schema>();
 
-  /** Of two schemas with one name, the later counts. */
+  /** Of two schemas with one name, the first counts. */
   constructor(schemas: Iterable<Schema> = []) {
-    const all = [...reserved, ...schemas, ...reserved];
-    this.#schemas = new Map(all.map((schema) => [schema.op, schema]));
+    for (const schema of [...reserved, ...schemas]) {
+      if (!this.#schemas.has(schema.op)) this.#schemas.set(schema.op, schema);
+    }
   }
 
   /** Every schema in it. */
@@ -30,7 +31,7 @@ export class SchemaRegistry {
 
   /** A registry in which these schemas take the place of any with the same names. */
   with(schemas: Iterable<Schema>): SchemaRegistry {
-    return new SchemaRegistry([...this.schemas, ...schemas]);
+    return new SchemaRegistry([...schemas, ...this.schemas]);
   }
 
   /** An operation's schema. A declared one is found in any case of letters. */

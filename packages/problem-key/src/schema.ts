@@ -17,6 +17,8 @@ export interface SchemaDefinition<Subject extends Problem = Problem> {
   readonly keyOrder?: readonly string[];
   /** What a caller may also give, for `normalise` to express through the fields. */
   readonly inputs?: Readonly<Record<string, Field>>;
+  /** The buffers that an exported launcher takes first, whichever kernels it holds. */
+  readonly operands?: readonly string[];
   /** Makes the problem, where several ways of stating it should give one. */
   normalise?(given: Draft, withDefaults: (given: Fields) => Subject): Subject;
   /** Why the fields do not go together, if they do not. */
@@ -39,6 +41,8 @@ export interface Schema<Subject extends Problem = Problem> {
   readonly names: readonly string[];
   /** The fields that are parallel or reduced sizes. */
   readonly sizes: readonly string[];
+  /** The buffers that an exported launcher takes first, whichever kernels it holds. */
+  readonly operands?: readonly string[];
   /** Checks the fields, fills in the defaults and gives the canonical problem. */
   make(fields: Fields): Subject;
   /** The problem with some fields changed. Those that had their derived default follow. */
@@ -66,7 +70,7 @@ export interface Schema<Subject extends Problem = Problem> {
 export function defineSchema<Subject extends Problem = Problem>(
   definition: SchemaDefinition<Subject>,
 ): Schema<Subject> {
-  const { op, keyOrder = [], normalise, check, change, flops } = definition;
+  const { op, keyOrder = [], operands, normalise, check, change, flops } = definition;
   const fields: Schema["fields"] = definition.fields;
   const accepted = { ...fields, ...definition.inputs };
   const names = [...new Set([...keyOrder, ...Object.keys(accepted)])];
@@ -139,6 +143,7 @@ export function defineSchema<Subject extends Problem = Problem>(
     sizes: entries.flatMap(([name, { role }]) =>
       role === "parallel" || role === "reduced" ? name : [],
     ),
+    operands,
     make,
     change: (problem, changes) =>
       change?.(problem, read(changes)) ?? make({ ...essentials(problem), ...read(changes) }),

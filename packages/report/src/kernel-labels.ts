@@ -1,4 +1,4 @@
-import { fieldNames } from "@kernelpick/problem-key";
+import { builtInSchemas } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "@kernelpick/selector";
 import { groupBy } from "./group-by.js";
 
@@ -29,7 +29,7 @@ export function kernelLabels(
 
 function tellingParameters(alike: readonly Kernel[]): string[] {
   const names = new Set(alike.flatMap(({ parameters = {} }) => Object.keys(parameters)));
-  const fields = fieldNames(alike[0]?.family ?? "") ?? [];
+  const fields = builtInSchemas.get(alike[0]?.family ?? "").names;
   const rank = (name: string): number =>
     /^tile[^K]/.test(name) ? 0 : fields.includes(name) ? 2 : 1;
   const isAlone = alike.every(({ name }) => name === alike[0]?.name);

@@ -1,6 +1,6 @@
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
-import { parseProblem } from "@kernelpick/problem-key";
-import type { Selector } from "@kernelpick/selector";
+import { builtInSchemas } from "@kernelpick/problem-key";
+import { type Selector, selectorSchemas } from "@kernelpick/selector";
 import { kernelMaps } from "./charts/kernel-map.js";
 import { portfolioChart } from "./charts/portfolio.js";
 import { progressChart } from "./charts/progress.js";
@@ -35,6 +35,7 @@ export async function renderReport(
   { trials = [], selector }: Evidence = {},
 ): Promise<string> {
   const { device, problems } = results;
+  const schemas = selector ? selectorSchemas(selector) : builtInSchemas;
   const known: Kernel[] = [...trials.map(({ kernel }) => kernel), ...(selector?.kernels ?? [])];
   const kernels = new Map(known.map((kernel) => [kernel.name, kernel]));
   const counts = new Map(problems.map(({ key, count }) => [key, count]));
@@ -42,8 +43,8 @@ export async function renderReport(
   const measured = [...new Set(trials.map(({ problem }) => problem))];
   const times = await beforeAndAfter(results);
   const winners = grid(
-    await rooflineChart(results),
-    ...(await kernelMaps(results, kernels)),
+    await rooflineChart(results, schemas),
+    ...(await kernelMaps(results, kernels, schemas)),
     await progressChart(trials, counts),
     await portfolioChart(results),
   );
@@ -69,7 +70,7 @@ ${section(
   selector &&
     selectorTree(
       selector,
-      measured.map((key) => parseProblem(key)),
+      measured.map((key) => schemas.parseKey(key)),
     ),
 )}
 ${section("Failures", await failures(results))}

@@ -1,4 +1,4 @@
-import { formatProblem, type Problem } from "@kernelpick/problem-key";
+import { type Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import { ratioOf } from "./figures.js";
 import type { ProblemResult, Run } from "./run.js";
 
@@ -38,6 +38,8 @@ export interface WorkloadOutline {
   }[];
   /** What the entries do not cover. */
   readonly skipped: readonly SkippedWork[];
+  /** The registry that gives the problems' keys. */
+  readonly schemas?: SchemaRegistry;
 }
 
 /** A run with its totals: what `kernelpick tune --json` prints. */
@@ -55,14 +57,17 @@ export interface Results extends Run {
 /** Adds up a run's times, weighted by calls. */
 export function resultsOf<Given extends Run>(
   run: Given,
-  { entries, skipped }: WorkloadOutline = { entries: [], skipped: [] },
+  { entries, skipped, schemas = new SchemaRegistry() }: WorkloadOutline = {
+    entries: [],
+    skipped: [],
+  },
   tuningSeconds: number | null = null,
 ): Given & Results {
   const tuned = new Map(run.problems.map((problem) => [problem.key, problem]));
   const names = new Set(entries.flatMap((entry) => entry.case ?? []));
   const problemsOf = (name: string): ProblemResult[] =>
     entries.flatMap((entry) => {
-      const problem = entry.case === name && tuned.get(formatProblem(entry.problem));
+      const problem = entry.case === name && tuned.get(schemas.format(entry.problem));
       return problem ? [{ ...problem, count: entry.count }] : [];
     });
   return {

@@ -1,5 +1,5 @@
 import type { Predicate } from "@kernelpick/predicates";
-import type { FieldValue } from "@kernelpick/problem-key";
+import type { Field, FieldValue } from "@kernelpick/problem-key";
 import type { Library } from "./library.js";
 
 /** A kernel as a selector knows it: enough to make it again, and where it applies. */
@@ -52,6 +52,11 @@ export interface Selector {
   readonly devices: readonly SelectorDevice[];
   /** Present when the selector was learnt from a matrix. */
   readonly columns?: readonly Column[];
+  /**
+   * The operations that have a schema, besides `gemm`, `fft` and `topk`: a built-in one, or the
+   * fields of a user's. Any other operation takes its fields as they are given.
+   */
+  readonly schemas?: Readonly<Record<string, "built-in" | Readonly<Record<string, Field>>>>;
   /** How long the tuning took. */
   readonly tuningSeconds?: number;
   /** Whether the tuning was stopped before it had finished. */

@@ -1,4 +1,4 @@
-import { type Problem, problemFlops } from "@kernelpick/problem-key";
+import { type Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import type { Workload } from "./workload.js";
 
 /** How much of a workload's arithmetic some of its problems account for. */
@@ -13,13 +13,17 @@ export interface Coverage {
 
 /** Weighs the covered problems against the whole, by call count times flops. */
 export function coverage(
-  { entries, skipped }: Pick<Workload, "entries" | "skipped">,
+  {
+    entries,
+    skipped,
+    schemas = new SchemaRegistry(),
+  }: Pick<Workload, "entries" | "skipped" | "schemas">,
   isCovered: (problem: Problem) => boolean,
 ): Coverage {
   let flops = skipped.reduce((sum, skip) => sum + (skip.flops ?? 0), 0);
   let coveredFlops = 0;
   for (const { problem, count } of entries) {
-    const work = count * (problemFlops(problem) ?? 0);
+    const work = count * (schemas.of(problem).flops(problem) ?? 0);
     flops += work;
     if (isCovered(problem)) coveredFlops += work;
   }

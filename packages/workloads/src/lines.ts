@@ -1,3 +1,4 @@
+import type { SchemaRegistry } from "@kernelpick/problem-key";
 import type { Chunks } from "./bytes.js";
 import { limits, mebibytes } from "./limits.js";
 import type { WorkloadSink } from "./workload.js";
@@ -7,6 +8,7 @@ import { WorkloadError } from "./workload-error.js";
 export interface Reading {
   readonly name: string;
   readonly sink: WorkloadSink;
+  readonly schemas: SchemaRegistry;
   warn(message: string): void;
 }
 

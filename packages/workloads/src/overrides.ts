@@ -1,24 +1,20 @@
-import {
-  type Fields,
-  fieldNames,
-  formatProblem,
-  type Problem,
-  withFields,
-} from "@kernelpick/problem-key";
+import type { Fields, Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import type { ProblemRange, Skipped, WorkloadEntry, WorkloadSink } from "./workload.js";
 import { at, excerpt, ifValid, WorkloadError } from "./workload-error.js";
 
 /** Changes the fields of every problem that has them, on its way to another sink. */
 export class OverridingSink implements WorkloadSink {
   readonly #changes: Fields;
+  readonly #schemas: SchemaRegistry;
   readonly #sink: WorkloadSink;
   readonly #unused: Set<string>;
   readonly #fieldsSeen = new Set<string>();
   /** A log's repeats are one object, and need changing only once. */
   readonly #changed = new WeakMap<Problem, Problem>();
 
-  constructor(changes: Fields, sink: WorkloadSink) {
+  constructor(changes: Fields, schemas: SchemaRegistry, sink: WorkloadSink) {
     this.#changes = changes;
+    this.#schemas = schemas;
     this.#sink = sink;
     this.#unused = new Set(Object.keys(changes));
   }
@@ -48,7 +44,10 @@ export class OverridingSink implements WorkloadSink {
   }
 
   #change(problem: Problem): Problem {
-    const names = fieldNames(problem.op) ?? Object.keys(problem).filter((name) => name !== "op");
+    const schema = this.#schemas.of(problem);
+    const names = schema.isOpen
+      ? Object.keys(problem).filter((name) => name !== "op")
+      : schema.names;
     for (const name of names) this.#fieldsSeen.add(name);
     const changes = Object.entries(this.#changes).flatMap(([spelling, value]) => {
       const name = names.find((known) => known.toLowerCase() === spelling.toLowerCase());
@@ -56,8 +55,8 @@ export class OverridingSink implements WorkloadSink {
       this.#unused.delete(spelling);
       return [[name, value] as const];
     });
-    return at(`cannot change ${formatProblem(problem)}`, () =>
-      withFields(problem, Object.fromEntries(changes)),
+    return at(`cannot change ${schema.format(problem)}`, () =>
+      schema.change(problem, Object.fromEntries(changes)),
     );
   }
 }

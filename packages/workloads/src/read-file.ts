@@ -1,10 +1,9 @@
 import type { ExternalReader } from "@kernelpick/shape-inference/onnx";
 import { atMost, type Chunks, chunksOf, concatenate, gunzip, peek } from "./bytes.js";
 import { limits, mebibytes } from "./limits.js";
-import { readLines } from "./lines.js";
+import { type Reading, readLines } from "./lines.js";
 import type { ModelReader } from "./onnx/model-reader.js";
 import { TextReader } from "./text-reader.js";
-import type { WorkloadSink } from "./workload.js";
 
 /** A model, a table, a list of problems or a log, gzipped or not. */
 export interface WorkloadFile {
@@ -18,10 +17,8 @@ export interface WorkloadFile {
   readonly readExternal?: ExternalReader;
 }
 
-interface FileReading {
-  readonly sink: WorkloadSink;
+interface FileReading extends Omit<Reading, "name"> {
   readonly models: ModelReader;
-  warn(message: string): void;
 }
 
 function lengthOf({ content, byteLength = 0 }: WorkloadFile): number {

@@ -1,4 +1,4 @@
-import type { Fields } from "@kernelpick/problem-key";
+import { type Fields, SchemaRegistry } from "@kernelpick/problem-key";
 import { limits } from "./limits.js";
 import { ModelReader } from "./onnx/model-reader.js";
 import { OverridingSink } from "./overrides.js";
@@ -19,6 +19,11 @@ export interface WorkloadOptions {
   readonly cases?: readonly string[];
   /** Fields to change in every problem that has them. */
   readonly set?: Fields;
+  /**
+   * What operations' names mean, such as `builtInSchemas`. Without it, all but `gemm`, `fft` and
+   * `topk` are the caller's own.
+   */
+  readonly schemas?: SchemaRegistry;
   /** Hears of what was passed over and may be a mistake, such as a table's unknown columns. */
   readonly warn?: (message: string) => void;
 }
@@ -30,7 +35,7 @@ export async function readWorkload(
 ): Promise<Workload> {
   const builder = new WorkloadBuilder();
   await readInto(builder, inputs, options);
-  return builder.build();
+  return { ...builder.build(), ...(options.schemas && { schemas: options.schemas }) };
 }
 
 /** Like {@link readWorkload}, but gives the entries in input order, with repeats kept. */
@@ -65,15 +70,22 @@ export function mergeCases(workload: Workload): Workload {
 async function readInto(
   destination: WorkloadSink,
   inputs: readonly WorkloadInput[],
-  { dims = [], cases = [], set, warn = (): void => {} }: WorkloadOptions,
+  {
+    dims = [],
+    cases = [],
+    set,
+    schemas = new SchemaRegistry(),
+    warn = (): void => {},
+  }: WorkloadOptions,
 ): Promise<void> {
-  const overriding = set && new OverridingSink(set, destination);
+  const overriding = set && new OverridingSink(set, schemas, destination);
   const sink = overriding ?? destination;
   const models = new ModelReader({ sink, dims, cases, warn });
   let hasModel = false;
   for (const input of inputs) {
-    if (typeof input === "string") at(input, () => addTemplate(parseTemplate(input), input, sink));
-    else if ((await readFile(input, { sink, warn, models })) === "model") hasModel = true;
+    if (typeof input === "string")
+      at(input, () => addTemplate(parseTemplate(input), input, { sink, schemas }));
+    else if ((await readFile(input, { sink, schemas, warn, models })) === "model") hasModel = true;
   }
   if (hasModel) models.checkAllUsed();
   overriding?.checkAllUsed();

@@ -1,7 +1,7 @@
-import { makeProblem, type Problem, parseFields } from "@kernelpick/problem-key";
+import { type Problem, parseFields } from "@kernelpick/problem-key";
 import { limits } from "./limits.js";
+import type { Reading } from "./lines.js";
 import { parseSizeRange, type SizeRange, sizeAt, spread } from "./size-range.js";
-import type { WorkloadSink } from "./workload.js";
 import { excerpt, ifValid, WorkloadError } from "./workload-error.js";
 
 /** A problem as typed: a value may be a range such as `1..8192`, or alternatives such as `N|T`. */
@@ -32,10 +32,10 @@ export function parseTemplate(text: string): Template {
 export function addTemplate(
   { op, fields, count }: Template,
   source: string,
-  sink: WorkloadSink,
+  { sink, schemas }: Pick<Reading, "sink" | "schemas">,
 ): void {
   for (const [turn, choices] of combinations(fields).entries()) {
-    const draw = (random: () => number): Problem => makeProblem(op, drawFields(choices, random));
+    const draw = (random: () => number): Problem => schemas.make(op, drawFields(choices, random));
     // Both ends are what the user typed, so a fault in either is theirs to hear of.
     const lowest = draw(() => 0);
     if (choices.every(([, value]) => typeof value === "string")) {

@@ -5,15 +5,18 @@ import { TableReader } from "./table/table-reader.js";
 import { addTemplate, parseTemplate } from "./template.js";
 import { at, WorkloadError } from "./workload-error.js";
 
-/** Spaces are allowed only after our own operations, or a banner's `Device: id=0` would match. */
-const problemLine = /^\s*((gemm|fft|topk)\s*:\s*\w+\s*=|[a-z][\w-]*:\w+=\S+\s*$)/i;
+/** Spaces are allowed only after an operation that we know, or a banner's `Device: id=0` would match. */
+function isProblem(text: string, { schemas }: Reading): boolean {
+  const [, op] = /^\s*(\w+)\s*:\s*\w+\s*=/.exec(text) ?? [];
+  return (op !== undefined && !schemas.get(op).isOpen) || /^\s*[a-z][\w-]*:\w+=\S+\s*$/i.test(text);
+}
 
-function problemListReader({ name, sink }: Reading): LineReader {
+function problemListReader(reading: Reading): LineReader {
   return {
     line(text: string, number: number): void {
       if (isBlankOrComment(text)) return;
-      const source = `${name}:${number}`;
-      at(source, () => addTemplate(parseTemplate(text.replace(/\s#.*/, "")), source, sink));
+      const source = `${reading.name}:${number}`;
+      at(source, () => addTemplate(parseTemplate(text.replace(/\s#.*/, "")), source, reading));
     },
     end(): void {},
   };
@@ -53,7 +56,7 @@ export class TextReader implements LineReader {
     if (isBlankOrComment(text)) return undefined;
     const format = logFormatOf(text);
     if (format) return new LogReader(format, this.#reading);
-    if (problemLine.test(text)) return problemListReader(this.#reading);
+    if (isProblem(text, this.#reading)) return problemListReader(this.#reading);
     const delimiter = delimiterOfHeader(text);
     if (delimiter) return new TableReader(delimiter, this.#reading);
     return /^\s*\d/.test(text) ? this.#tableUnderComment(number - 1) : undefined;

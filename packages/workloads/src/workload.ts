@@ -1,4 +1,4 @@
-import type { Problem } from "@kernelpick/problem-key";
+import type { Problem, SchemaRegistry } from "@kernelpick/problem-key";
 
 /** One distinct problem of a workload. */
 export interface WorkloadEntry {
@@ -46,6 +46,8 @@ export interface Workload {
   readonly ranges: readonly ProblemRange[];
   /** What the entries do not cover. */
   readonly skipped: readonly Skipped[];
+  /** The registry that it was read with, if any. It gives the problems' keys and flops. */
+  readonly schemas?: SchemaRegistry;
 }
 
 /** Takes what a reader finds, in the order it is found, repeats included. */

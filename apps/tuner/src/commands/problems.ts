@@ -1,5 +1,5 @@
 import { refusalOf } from "@kernelpick/kernels";
-import { formatProblem, type Problem, problemFlops } from "@kernelpick/problem-key";
+import { builtInSchemas, type Problem } from "@kernelpick/problem-key";
 import {
   type Coverage,
   coverage,
@@ -29,21 +29,25 @@ export const command: Command = workloadOptions(
   .option("--json", "print one JSON document")
   .addHelpText("after", examples)
   .action(async (words: string[], options: WorkloadFlags & { json?: boolean }): Promise<void> => {
-    const workload = await readWorkloads(words, options);
+    const workload = await readWorkloads(words, options, builtInSchemas);
     if (options.json) printJson(toDocument(workload));
     else printListing(workload);
   });
+
+function flopsOf(problem: Problem): number | undefined {
+  return builtInSchemas.of(problem).flops(problem);
+}
 
 function isSupported(problem: Problem): boolean {
   return refusalOf(problem) === undefined;
 }
 
 /** A model's scenarios, each as a workload of its own. */
-function casesOf({ entries }: Workload): [name: string, workload: Workload][] {
+function casesOf({ entries, schemas }: Workload): [name: string, workload: Workload][] {
   const names = new Set(entries.flatMap((entry) => entry.case ?? []));
   return [...names].map((name) => [
     name,
-    { entries: entries.filter((entry) => entry.case === name), ranges: [], skipped: [] },
+    { entries: entries.filter((entry) => entry.case === name), ranges: [], skipped: [], schemas },
   ]);
 }
 
@@ -57,7 +61,10 @@ function toDocument(workload: Workload): object {
     cases: casesOf(workload).map(([name, part]) => ({
       name,
       flops: coverage(part, isSupported).flops,
-      problems: part.entries.map(({ problem, count }) => ({ key: formatProblem(problem), count })),
+      problems: part.entries.map(({ problem, count }) => ({
+        key: builtInSchemas.format(problem),
+        count,
+      })),
     })),
   };
 }
@@ -65,13 +72,13 @@ function toDocument(workload: Workload): object {
 function toRecord({ problem, ...entry }: WorkloadEntry): object {
   const reason = refusalOf(problem);
   const summary = {
-    key: formatProblem(problem),
+    key: builtInSchemas.format(problem),
     op: problem.op,
     count: entry.count,
     supported: reason === undefined,
   };
   // The summary comes first, and again last so that no field of a user's own can hide it.
-  return { ...summary, ...problem, flops: problemFlops(problem), reason, ...entry, ...summary };
+  return { ...summary, ...problem, flops: flopsOf(problem), reason, ...entry, ...summary };
 }
 
 function printListing(workload: Workload): void {
@@ -90,13 +97,13 @@ function printListing(workload: Workload): void {
 
 function printProblems(entries: readonly WorkloadEntry[], allFlops: number): void {
   const rows = entries.map(({ problem, count, note, sampled }) => {
-    const flops = problemFlops(problem);
+    const flops = flopsOf(problem);
     const refusal = refusalOf(problem);
     const remarks = [refusal && `unsupported: ${refusal}`, note, sampled && "sampled"];
     return [
       rounded(count),
       shareOf(flops && count * flops, allFlops),
-      formatProblem(problem),
+      builtInSchemas.format(problem),
       remarks.filter(Boolean).join("; "),
     ];
   });

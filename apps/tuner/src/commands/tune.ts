@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { type StrategyName, strategyNames } from "@kernelpick/autotune";
 import type { TrialStore } from "@kernelpick/kernel-cache-nearest";
 import { refusalOf } from "@kernelpick/kernels";
-import { formatProblem } from "@kernelpick/problem-key";
 import { mergeCases } from "@kernelpick/workloads";
 import { Command, Option } from "commander";
 import { positiveInteger, seconds, wholeNumber } from "../arguments.js";
@@ -109,12 +108,15 @@ function storePathOf({ store, out }: Flags): string {
   return store ?? join(out, "store.db");
 }
 
-function requireSomethingToTune({ workload: { entries, skipped }, families }: Assignment): void {
+function requireSomethingToTune({
+  workload: { entries, skipped, schemas },
+  families,
+}: Assignment): void {
   if (entries.some(({ problem }) => !refusalOf(problem, families))) return;
   const reasons = [
     ...entries
       .slice(0, 3)
-      .map(({ problem }) => `${formatProblem(problem)}: ${refusalOf(problem, families)}`),
+      .map(({ problem }) => `${schemas.format(problem)}: ${refusalOf(problem, families)}`),
     ...skipped.slice(0, 3).map(({ source, reason }) => `${source}: ${reason}`),
   ];
   throw new UsageError(["the workload has no problem that can be tuned", ...reasons].join("\n  "));

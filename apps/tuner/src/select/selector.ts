@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { formatProblem, type Problem, parseFields } from "@kernelpick/problem-key";
+import { type Problem, parseFields } from "@kernelpick/problem-key";
 import {
   type Column,
   readMatrixProblems,
@@ -7,6 +7,7 @@ import {
   type Selector,
   type SelectorDevice,
   select,
+  selectorSchemas,
 } from "@kernelpick/selector";
 import { printJson, printTable } from "../output.js";
 import { readProblemsInOrder } from "../read-workloads.js";
@@ -36,7 +37,7 @@ export async function selectFromSelector(
   for (const word of words) {
     const questions = selector.columns
       ? await matrixQuestions(word, selector.columns)
-      : await workloadQuestions(word, flags);
+      : await workloadQuestions(word, selector, flags);
     for (const { key, problem } of questions) {
       answers.push({ key, ...within(key, () => select(selector, problem, options)) });
     }
@@ -62,9 +63,14 @@ function labelOf({ backend, name }: SelectorDevice): string {
   return backend ? `${backend}:${name}` : name;
 }
 
-async function workloadQuestions(word: string, flags: Flags): Promise<Question[]> {
-  const entries = await readProblemsInOrder(word, flags);
-  return entries.map(({ problem }) => ({ key: formatProblem(problem), problem }));
+async function workloadQuestions(
+  word: string,
+  selector: Selector,
+  flags: Flags,
+): Promise<Question[]> {
+  const schemas = selectorSchemas(selector);
+  const entries = await readProblemsInOrder(word, flags, schemas);
+  return entries.map(({ problem }) => ({ key: schemas.format(problem), problem }));
 }
 
 async function matrixQuestions(word: string, columns: readonly Column[]): Promise<Question[]> {

@@ -1,5 +1,5 @@
 import type { Family } from "@kernelpick/kernels";
-import { parseFields } from "@kernelpick/problem-key";
+import { parseFields, type SchemaRegistry, schemasOf } from "@kernelpick/problem-key";
 import { ModelError, modelSymbols } from "@kernelpick/shape-inference";
 import { decodeModel } from "@kernelpick/shape-inference/onnx";
 import { readWorkload, type Workload } from "@kernelpick/workloads";
@@ -8,7 +8,7 @@ import { importFamilies, isModule } from "./own-kernels.js";
 
 /** A workload, with the user's own kernels. */
 export interface Assignment {
-  readonly workload: Workload;
+  readonly workload: Workload & { readonly schemas: SchemaRegistry };
   readonly modules: readonly File[];
   readonly families: readonly Family[];
 }
@@ -23,6 +23,7 @@ export async function readAssignment(
 ): Promise<Assignment> {
   const modules = inputs.files.filter(isModule);
   const families = await importFamilies(modules);
+  const schemas = schemasOf(families);
   const files = inputs.files
     .filter((file) => !isModule(file))
     .map((content) => ({ name: content.name, content }));
@@ -32,13 +33,15 @@ export async function readAssignment(
     ),
     cases: linesOf(inputs.cases),
     set: inputs.set.trim() ? parseFields(inputs.set) : undefined,
+    schemas,
     warn,
   });
   const brought = families.flatMap(({ name, problems = [] }) => {
     const replaced = given.entries.some(({ problem }) => problem.op === name);
     return replaced ? [] : problems.map((entry) => ({ ...entry, sources: [name] }));
   });
-  return { workload: { ...given, entries: [...given.entries, ...brought] }, modules, families };
+  const entries = [...given.entries, ...brought];
+  return { workload: { ...given, entries, schemas }, modules, families };
 }
 
 /** The symbols of those files that are models. Reading the workload reports a damaged one. */

@@ -1,7 +1,6 @@
 import type { Phase } from "@kernelpick/autotune";
 import { tuneInBrowser } from "@kernelpick/autotune/browser";
 import { builtInFamilies, refusalOf } from "@kernelpick/kernels";
-import { formatProblem } from "@kernelpick/problem-key";
 import { type Results, renderReport, resultsOf } from "@kernelpick/report";
 import { exportSelector, formatSelector, type Selector } from "@kernelpick/selector";
 import { mergeCases } from "@kernelpick/workloads";
@@ -46,7 +45,7 @@ export class Engine {
     const warnings: string[] = [];
     const { workload, families } = await readAssignment(inputs, (text) => warnings.push(text));
     const problems = mergeCases(workload).entries.map(({ problem, count }) => ({
-      key: formatProblem(problem),
+      key: workload.schemas.format(problem),
       count,
       refusal: refusalOf(problem, [...families, ...builtInFamilies]),
     }));
@@ -64,7 +63,9 @@ export class Engine {
     const assignment = await readAssignment(inputs, () => undefined);
     const { workload, families } = assignment;
     const problems = mergeCases(workload).entries;
-    const counts = new Map(problems.map(({ problem, count }) => [formatProblem(problem), count]));
+    const counts = new Map(
+      problems.map(({ problem, count }) => [workload.schemas.format(problem), count]),
+    );
     const live = new LiveChart(await withStore((store) => store.find()), counts);
     let phase: Progress["phase"] = "starting";
     const tell = async (): Promise<void> =>

@@ -1,4 +1,9 @@
-import type { Problem } from "@kernelpick/problem-key";
+import {
+  builtInSchemas,
+  type Field,
+  type Problem,
+  type SchemaRegistry,
+} from "@kernelpick/problem-key";
 import { type Distance, type Position, positionalDistance } from "./distance.js";
 
 /** What doubling a field costs, and what each factor of two in its alignment costs. */
@@ -8,21 +13,16 @@ interface Weights {
 }
 
 const size: Weights = { scale: 1, alignment: 0.1 };
-// Tight leading dimensions and strides follow the sizes, which must not be counted twice.
-const leadingDimension: Weights = { scale: 0.1, alignment: 0.1 };
-const slight: Weights = { scale: 0.01, alignment: 0 };
 
-const gemmWeights: ReadonlyMap<string, Weights> = new Map([
-  ["batch", { scale: 1, alignment: 0 }],
-  ["lda", leadingDimension],
-  ["ldb", leadingDimension],
-  ["ldc", leadingDimension],
-  ["strideA", slight],
-  ["strideB", slight],
-  ["strideC", slight],
-  ["alpha", slight],
-  ["beta", { scale: 0.25, alignment: 0 }],
-]);
+function weightsOf(field: Field | undefined): Weights {
+  if (!field) return size;
+  // A scalar that is 0 by default switches a term on, which changes the work.
+  if (field.role === "scalar") return { scale: field.default === 0 ? 0.25 : 0.01, alignment: 0 };
+  const alignment = field.outer ? 0 : size.alignment;
+  if (field.role !== "stride") return { scale: size.scale, alignment };
+  // Tight strides follow the sizes, which must not be counted twice.
+  return { scale: field.outer ? 0.01 : 0.1, alignment };
+}
 
 /** log2 from 1 upwards, continued through 0 so that empty and negative values have a place. */
 function magnitude(value: number): number {
@@ -35,7 +35,8 @@ function alignment(value: number): number {
   return Number(value % 2 === 0) + Number(value % 4 === 0) + Number(value % 8 === 0);
 }
 
-function locate(problem: Problem): Position {
+function locate(problem: Problem, schemas: SchemaRegistry): Position {
+  const { fields, isOpen } = schemas.of(problem);
   let kind = problem.op;
   const labels: string[] = [];
   const coordinates: number[] = [];
@@ -43,7 +44,7 @@ function locate(problem: Problem): Position {
     const value = problem[field];
     kind += `,${field}:${typeof value}`;
     if (typeof value === "number") {
-      const weights = (problem.op === "gemm" && gemmWeights.get(field)) || size;
+      const weights = weightsOf(isOpen ? undefined : fields[field]);
       coordinates.push(weights.scale * magnitude(value));
       if (weights.alignment > 0) coordinates.push(weights.alignment * alignment(value));
     } else {
@@ -53,10 +54,15 @@ function locate(problem: Problem): Position {
   return { kind, labels, coordinates };
 }
 
+/** {@link problemDistance}, with the roles of fields read from some other schemas. */
+export function problemDistanceFor(schemas: SchemaRegistry): Distance<Problem> {
+  return positionalDistance((problem) => locate(problem, schemas));
+}
+
 /**
  * The default distance, for problems of any operation. Doubling a size costs 1, each factor of two
  * in its alignment (up to 8) 0.1, and another type, layout or flag 2. Problems of different
  * operations, or with different fields, are infinitely far apart. It knows no device, so keep a
  * cache for each.
  */
-export const problemDistance: Distance<Problem> = positionalDistance(locate);
+export const problemDistance: Distance<Problem> = problemDistanceFor(builtInSchemas);

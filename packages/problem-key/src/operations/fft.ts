@@ -23,7 +23,7 @@ export const fftSchema: Schema<FftProblem> = defineSchema<FftProblem>({
   fields: {
     n: { role: "reduced", least: 1 },
     rows: { role: "parallel", least: 1, default: 1 },
-    batch: { role: "parallel", default: 1 },
+    batch: { role: "parallel", basic: true, default: 1 },
     kind: { role: "flag", values: ["c2c", "r2c", "c2r"], default: "c2c" },
     direction: {
       role: "flag",

@@ -68,7 +68,7 @@ export const gemmSchema: Schema<GemmProblem> = defineSchema<GemmProblem>({
     m: { role: "parallel" },
     n: { role: "parallel" },
     k: { role: "reduced" },
-    batch: { role: "parallel", outer: true, default: 1 },
+    batch: { role: "parallel", outer: true, basic: true, default: 1 },
     type,
     typeA: { role: "type", derived: "type" },
     typeC: { role: "type", derived: "type" },
@@ -112,6 +112,7 @@ export const gemmSchema: Schema<GemmProblem> = defineSchema<GemmProblem>({
     typeB: type,
     order: { role: "flag", values: ["column", "row"], aliases: { col: "column" } },
   },
+  operands: ["a", "b", "c", "bias"],
   normalise,
   check({ typeA, blockSize, zeroPoints }) {
     if (isBlockQuantised(typeA)) {

@@ -20,7 +20,7 @@ const orderedTypes = elementTypes.filter((type) => !isComplex(type) && !isBlockQ
 export const topkSchema: Schema<TopkProblem> = defineSchema<TopkProblem>({
   op: "topk",
   fields: {
-    rows: { role: "parallel", default: 1 },
+    rows: { role: "parallel", basic: true, default: 1 },
     n: { role: "reduced" },
     k: { role: "reduced" },
     inner: { role: "parallel", default: 1 },

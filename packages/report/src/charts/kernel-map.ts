@@ -1,4 +1,9 @@
-import { type Problem, parseProblem } from "@kernelpick/problem-key";
+import {
+  openSchema,
+  type Problem,
+  type Schema,
+  type SchemaRegistry,
+} from "@kernelpick/problem-key";
 import { formatCount } from "../figures.js";
 import { groupBy } from "../group-by.js";
 import { type Kernel, kernelLabels } from "../kernel-labels.js";
@@ -23,18 +28,19 @@ const palette = Array.from({ length: 8 }, (_, index) => `var(--series-${index + 
 export async function kernelMaps(
   { problems }: Run,
   kernels: ReadonlyMap<string, Kernel>,
+  schemas: SchemaRegistry,
 ): Promise<Markup[]> {
   const wins = problems.flatMap(({ key, kernel: name, status }): Win[] => {
     if (name === null) return [];
     const kernel = kernels.get(name) ?? { name };
-    return [{ key, problem: parseProblem(key), kernel, predicted: status === "predicted" }];
+    return [{ key, problem: schemas.parseKey(key), kernel, predicted: status === "predicted" }];
   });
   const operations = [...groupBy(wins, ({ problem }) => problem.op)];
-  return (await Promise.all(operations.map(([op, own]) => kernelMap(op, own)))).flat();
+  return (await Promise.all(operations.map(([op, own]) => kernelMap(schemas.get(op), own)))).flat();
 }
 
-async function kernelMap(op: string, wins: readonly Win[]): Promise<Markup[]> {
-  const [across, up] = mostTellingSizes(wins);
+async function kernelMap(schema: Schema, wins: readonly Win[]): Promise<Markup[]> {
+  const [across, up] = mostTellingSizes(schema, wins);
   if (!across || wins.length < 2) return [];
   const { labels, legend } = colouring(wins);
   const colourOf = new Map(legend.map(([colour, label]) => [label, colour]));
@@ -63,7 +69,7 @@ async function kernelMap(op: string, wins: readonly Win[]): Promise<Markup[]> {
     wins.some(({ predicted }) => predicted) && " Faint ones are predicted, not measured.",
   ];
   const chart = await draw([dotLayer(drawn, axes, 70)]);
-  return [figure(`Which ${op} kernel wins`, caption, chart, legend)];
+  return [figure(`Which ${schema.op} kernel wins`, caption, chart, legend)];
 }
 
 function formatSize(size: number): string {
@@ -72,10 +78,11 @@ function formatSize(size: number): string {
 }
 
 /** The two sizes that set the most problems apart, in the order in which a problem lists them. */
-function mostTellingSizes(wins: readonly Win[]): string[] {
-  const sizes = Object.entries(wins[0]?.problem ?? {})
-    .filter(([field, value]) => typeof value === "number" && !/^ld.$|stride|^beta$/i.test(field))
-    .map(([field]) => field);
+function mostTellingSizes(schema: Schema, wins: readonly Win[]): string[] {
+  const { fields } = schema.isOpen ? openSchema(schema.op, [], wins[0]?.problem) : schema;
+  const sizes = Object.entries(fields).flatMap(([field, { role }]) =>
+    role === "parallel" || role === "reduced" || role === "setting" ? field : [],
+  );
   const varied = sizes.filter((field) => spotCount(wins, [field]) > 1);
   if (varied.length < 2) return [...new Set([...varied, ...sizes])].slice(0, 2);
   return varied

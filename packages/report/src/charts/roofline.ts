@@ -1,4 +1,4 @@
-import { parseProblem } from "@kernelpick/problem-key";
+import type { SchemaRegistry } from "@kernelpick/problem-key";
 import { formatAmount } from "../figures.js";
 import type { Markup } from "../markup.js";
 import type { ProblemResult, Run } from "../run.js";
@@ -11,14 +11,17 @@ type Ceilings = NonNullable<Run["ceilings"]>;
 
 const perSecond = 1e6;
 
-export async function rooflineChart({ problems, ceilings }: Run): Promise<Markup | undefined> {
+export async function rooflineChart(
+  { problems, ceilings }: Run,
+  schemas: SchemaRegistry,
+): Promise<Markup | undefined> {
   const timed = problems.filter(({ micros, flops, bytes }) => micros && flops > 0 && bytes > 0);
   if (timed.length === 0) return undefined;
   const dots = [
     ...timed.flatMap((problem) => dotOf(problem, problem.defaultMicros, "untuned")),
     ...timed.flatMap((problem) => dotOf(problem, problem.micros, "tuned")),
   ];
-  const peaks = ceilings ? [...peaksOf(timed, ceilings)] : [];
+  const peaks = ceilings ? [...peaksOf(timed, ceilings, schemas)] : [];
   const bandwidth = perSecond * (ceilings?.bytesPerMicro ?? 0);
   const ridges = peaks.map(([, peak]) => ({ x: peak / bandwidth, y: peak }));
   // Room above the highest roof for its label.
@@ -71,14 +74,18 @@ function dotOf(problem: ProblemResult, micros: number | null, state: "untuned" |
 }
 
 /** Only f32's peak is measured. Another type's shows in the floor of a problem bound by it. */
-function peaksOf(problems: readonly ProblemResult[], ceilings: Ceilings): Map<string, number> {
+function peaksOf(
+  problems: readonly ProblemResult[],
+  ceilings: Ceilings,
+  schemas: SchemaRegistry,
+): Map<string, number> {
   const rates = new Map([["f32", ceilings.flopsPerMicro]]);
   const differs = (first: number, second: number): boolean => Math.abs(first / second - 1) > 0.01;
   for (const { key, flops, bytes, floorMicros: floor } of problems) {
     const otherBound = Math.max(bytes / ceilings.bytesPerMicro, ceilings.launchMicros);
     const isNew = floor && [...rates.values()].every((rate) => differs(rate, flops / floor));
     if (!isNew || !differs(floor, otherBound)) continue;
-    const { type } = parseProblem(key);
+    const { type } = schemas.parseKey(key);
     if (typeof type === "string") rates.set(type, flops / floor);
   }
   return new Map([...rates].map(([type, rate]) => [type, perSecond * rate]));

@@ -51,6 +51,8 @@ export interface Section {
   readonly fields: readonly Field[];
   /** Whether to write a function that fills in a problem's defaults. */
   readonly hasDefaults: boolean;
+  /** The buffers that its launcher takes first, whichever kernels happened to win. */
+  readonly operands?: readonly string[];
   /** Tables and functions, each before its first use. */
   readonly definitions: readonly Lines[];
   /** A call that gives the chosen kernel's position, or a negative number. */

@@ -1,5 +1,6 @@
 import { equal, evaluateExpression, holds, includes, satisfies } from "@kernelpick/predicates";
 import { childrenOf, type Library } from "../library.js";
+import { selectorSchemas } from "../schemas.js";
 import type { Selector, SelectorDevice } from "../selector.js";
 import { cDialect } from "./c.js";
 import type { Dialect, Fact, Section } from "./dialect.js";
@@ -112,17 +113,20 @@ export function exportSelector(
     facts.set(name, { name, path, ...(question ?? { kind: "number" }) });
     return atom(dialect.fact(name), question ? "boolean" : "real");
   };
+  const schemas = selectorSchemas(selector);
   const sectionNames = new Names();
   const served = operationsOf(selector).map(({ op, library }): [Section, Library] => {
     const wish =
       op === undefined || selector.columns ? "kernel" : op.toLowerCase().replace(/[\W_]/g, "");
     const name = sectionNames.of(op ?? "", wish).replace("_", "");
     const kernels = [...new Set(kernelsIn(library))].sort((a, b) => a - b);
-    const { fields, hasDefaults } = fieldsOf(selector, op, library, kernels, dialect);
+    const schema = op === undefined ? undefined : schemas.get(op);
+    const { fields, hasDefaults } = fieldsOf(selector, schema, library, kernels, dialect);
     const writer = new SectionWriter(name, dialect, selector.kernels, fields, op, fact);
     if (kernels.length > 0) writeOffer(kernels, writer);
     const root = writeLibrary(library, writer);
-    return [{ name, fields, hasDefaults, root, definitions: writer.definitions }, library];
+    const { definitions } = writer;
+    return [{ name, fields, hasDefaults, operands: schema?.operands, root, definitions }, library];
   });
   // Before the file, which declares the words and helpers that were used.
   const launcher = withKernels

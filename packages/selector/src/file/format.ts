@@ -1,3 +1,4 @@
+import { describeFeature } from "../feature.js";
 import { childrenOf, type Library } from "../library.js";
 import { type Selector, SelectorError } from "../selector.js";
 
@@ -5,6 +6,13 @@ import { type Selector, SelectorError } from "../selector.js";
 export function requirePlainData(library: Library): void {
   if (library.kind === "table" && typeof library.match !== "string") {
     throw new SelectorError(`a table with its own matcher (${library.match.name}) cannot be saved`);
+  }
+  const features = "features" in library ? library.features : [];
+  for (const feature of library.kind === "map" ? [library.feature] : features) {
+    if (typeof feature !== "function") continue;
+    throw new SelectorError(
+      `a feature that is a function (${describeFeature(feature)}) cannot be saved`,
+    );
   }
   for (const [, child] of childrenOf(library)) requirePlainData(child);
 }

@@ -1,5 +1,5 @@
 import { type Predicate, parseExpression, parsePredicate } from "@kernelpick/predicates";
-import { type Property, parseProperty } from "@kernelpick/problem-key";
+import { type Formula, type Property, parseProperty } from "@kernelpick/problem-key";
 import * as z from "zod";
 import type { Library } from "../library.js";
 import type { Selector } from "../selector.js";
@@ -100,6 +100,35 @@ const column = z.strictObject({
   type: z.enum(["number", "string"]),
 });
 
+const fieldName = z.string().regex(/^(?!(op|device)$)[A-Za-z]\w*$/);
+
+const formula: z.ZodType<Formula> = z
+  .lazy(() =>
+    z.union([
+      z.number(),
+      z.boolean(),
+      fieldName,
+      z.tuple([z.literal("word"), z.string()]),
+      z.tuple([z.enum(["*", "+", "max"]), formula, formula], formula),
+      z.tuple([z.literal("if"), fieldName, value, formula, formula]),
+    ]),
+  )
+  .meta({ id: "formula", description: "A default that follows from other fields." });
+
+const field = z.strictObject({
+  role: z.enum(["parallel", "reduced", "stride", "type", "flag", "setting", "scalar", "text"]),
+  default: value.optional(),
+  derived: formula.optional(),
+  values: z.array(z.string()).optional(),
+  aliases: z.record(z.string(), z.string()).optional(),
+  least: z.number().optional(),
+  outer: z.boolean().optional(),
+  perCall: z.boolean().optional(),
+  basic: z.boolean().optional(),
+});
+
+const declaration = z.union([z.literal("built-in"), z.record(fieldName, field)]);
+
 const kernel = z.strictObject({
   name: z.string(),
   family: z.string().optional(),
@@ -115,6 +144,7 @@ export const selectorSchema: z.ZodType<Selector> = z
     version: z.literal(1),
     devices: z.array(device),
     columns: z.array(column).optional(),
+    schemas: z.record(z.string(), declaration).optional(),
     tuningSeconds: z.number().nonnegative().optional(),
     partial: z.boolean().optional(),
     cache: z.enum(["cold", "warm"]).optional(),

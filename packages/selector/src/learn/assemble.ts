@@ -5,7 +5,7 @@ import { SelectorError, type SelectorKernel } from "../selector.js";
 import { alike, type DeviceGroup } from "./device-groups.js";
 import { dividedFallback, envelopeOf } from "./dispatch.js";
 import type { LearnOptions, LearntTree } from "./learn-tree.js";
-import { sharedFields, type TimingTable } from "./timing-table.js";
+import { type DescribedTable, sharedFields } from "./timing-table.js";
 
 /** Numbers kernels in the order in which they are first named. */
 export class KernelList {
@@ -27,7 +27,11 @@ function kernelNamed(name: string, kernels: readonly SelectorKernel[]): Selector
 }
 
 /** With `kept`, a winner that is not among them is left to the tree. */
-function exactRows(table: TimingTable, list: KernelList, kept?: readonly SelectorKernel[]): Row[] {
+function exactRows(
+  table: DescribedTable,
+  list: KernelList,
+  kept?: readonly SelectorKernel[],
+): Row[] {
   const features = sharedFields(table);
   const rows = table.rows.flatMap(({ problem, winner }): TableRow[] => {
     if (winner === undefined) return [];
@@ -63,7 +67,7 @@ export interface GroupTree extends DeviceGroup {
 }
 
 /** One row for each back end, which all its trees fall through to. */
-function lastResortRows(tables: readonly TimingTable[], list: KernelList): Row[] {
+function lastResortRows(tables: readonly DescribedTable[], list: KernelList): Row[] {
   return [...new Set(tables.map(({ device }) => device.backend))].flatMap((backend) => {
     const own = tables.filter(({ device }) => device.backend === backend);
     const kernels = own.flatMap((table) =>
@@ -77,7 +81,7 @@ function lastResortRows(tables: readonly TimingTable[], list: KernelList): Row[]
 
 /** Exact entries come first, then trees from the narrowest group of devices to the widest. */
 export function operationLibrary(
-  tables: readonly TimingTable[],
+  tables: readonly DescribedTable[],
   groups: readonly GroupTree[],
   list: KernelList,
   { maxKernels }: LearnOptions,

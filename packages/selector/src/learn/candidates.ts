@@ -2,7 +2,7 @@ import { growPortfolio, type PortfolioStep } from "@kernelpick/decision-tree";
 import type { SelectorDevice, SelectorKernel } from "../selector.js";
 import { onAnyOf } from "./applicability.js";
 import { examplesOf, isUseful } from "./costs.js";
-import type { TimingTable } from "./timing-table.js";
+import type { DescribedTable } from "./timing-table.js";
 import { crossings } from "./variations.js";
 
 /** The kernels that the learner is given. */
@@ -22,7 +22,7 @@ const untunedProblems = 300;
 
 /** A portfolio must serve each device, with the kernels that it can run. */
 function measuredPortfolio(
-  table: TimingTable,
+  table: DescribedTable,
   kernels: readonly SelectorKernel[],
   devices: readonly SelectorDevice[],
 ): PortfolioStep[] {
@@ -33,7 +33,7 @@ function measuredPortfolio(
 }
 
 /** Layouts and alignments are compiled in, so the timed kernels leave gaps that these fill. */
-function untunedChoices(table: TimingTable, effort: number): SelectorKernel[] {
+function untunedChoices(table: DescribedTable, effort: number): SelectorKernel[] {
   const { expected = [], untunedChoice } = table;
   const count = Math.ceil(untunedProblems * Math.sqrt(effort));
   const problems = [...expected.slice(0, count), ...crossings(table, count)];
@@ -42,7 +42,7 @@ function untunedChoices(table: TimingTable, effort: number): SelectorKernel[] {
 
 /** With estimates the learner can judge every kernel; without, it gets those that the timings favour. */
 export function candidatesOf(
-  table: TimingTable,
+  table: DescribedTable,
   devices: readonly SelectorDevice[],
   { maxKernels, effort = 1 }: { readonly maxKernels?: number; readonly effort?: number },
 ): Candidates {

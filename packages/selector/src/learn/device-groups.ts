@@ -1,12 +1,12 @@
 import { and, equal, type Predicate } from "@kernelpick/predicates";
 import type { SelectorDevice } from "../selector.js";
-import type { TimingTable } from "./timing-table.js";
+import type { DescribedTable } from "./timing-table.js";
 
 /** Devices that share a tree, and which other devices may use it too. */
 export interface DeviceGroup {
   readonly label: string;
   readonly predicate: Predicate;
-  readonly tables: readonly TimingTable[];
+  readonly tables: readonly DescribedTable[];
 }
 
 type Trait = "backend" | "vendor" | "architecture" | "name";
@@ -30,7 +30,7 @@ export function alike(device: SelectorDevice, traits: readonly Trait[]): Predica
 }
 
 /** One group for each distinct set of devices, under its widest level, narrowest first. */
-export function groupDevices(tables: readonly TimingTable[]): DeviceGroup[] {
+export function groupDevices(tables: readonly DescribedTable[]): DeviceGroup[] {
   const groups = new Map<string, DeviceGroup>();
   for (const traits of levels) {
     for (const { device } of tables) {

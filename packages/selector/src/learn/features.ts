@@ -1,7 +1,7 @@
-import type { FieldValue } from "@kernelpick/problem-key";
+import type { FieldValue, Schema } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "../selector.js";
-import { isSpread, tileOf } from "./kernel-traits.js";
-import { isStride, sharedFields, type TimingTable } from "./timing-table.js";
+import { tileOf } from "./kernel-traits.js";
+import { type DescribedTable, hasRole, sharedFields } from "./timing-table.js";
 
 /** More values than this make a column of words an identifier, from which nothing generalises. */
 const maxWords = 16;
@@ -27,11 +27,19 @@ function proportions(sizes: readonly string[]): string[] {
   if (sizes.length > 3) {
     features.push(...sizes.map((left) => sizes.filter((size) => size !== left).join(" * ")));
   }
-  if (["m", "n", "k"].every((size) => sizes.includes(size))) {
-    const elements = "m * k + k * n + m * n";
-    features.push(elements, `m * n * k / max(${elements}, 1)`, "m * n / max(k, 1)");
-  }
   return features;
+}
+
+/** The parallel work for each step of the reduction, and a product's traffic and intensity. */
+function balances(sizes: readonly string[], schema: Schema): string[] {
+  const reduced = sizes.filter((size) => hasRole(schema, size, "reduced"));
+  const parallel = sizes.filter((size) => !reduced.includes(size) && !schema.fields[size]?.outer);
+  if (reduced.length === 0 || parallel.length === 0 || sizes.length < 3) return [];
+  const width = `${parallel.join(" * ")} / max(${reduced.join(" * ")}, 1)`;
+  if (parallel.length !== 2 || reduced.length !== 1) return [width];
+  const [m, n, k] = [...parallel, ...reduced];
+  const elements = `${m} * ${k} + ${k} * ${n} + ${m} * ${n}`;
+  return [elements, `${m} * ${n} * ${k} / max(${elements}, 1)`, width];
 }
 
 function alignments(sizes: readonly string[], strides: readonly string[]): string[] {
@@ -50,14 +58,17 @@ function alignments(sizes: readonly string[], strides: readonly string[]): strin
 }
 
 /** How many groups the first few tile shapes launch, and how full their last wave leaves the device. */
-function tilings({ sizes, device }: TimingTable, kernels: readonly SelectorKernel[]): string[] {
+function tilings(
+  { sizes, device, schema }: DescribedTable,
+  kernels: readonly SelectorKernel[],
+): string[] {
   const counts = kernels
     .map((kernel) => tileOf(kernel, sizes))
     .filter((tile) => tile.some((extent) => extent > 1))
     .map((tile) =>
       sizes
         .map((size, axis) => ((tile[axis] as number) > 1 ? `ceil(${size} / ${tile[axis]})` : size))
-        .filter((_, axis) => isSpread(sizes[axis] as string))
+        .filter((_, axis) => !hasRole(schema, sizes[axis] as string, "reduced"))
         .join(" * "),
     );
   const units = device.computeUnits ?? 1;
@@ -88,7 +99,10 @@ function otherField(field: string, values: readonly FieldValue[]): string[] {
  * Expressions that a tree may compare, the sizes first. They are cheap to work out, as a selector
  * runs before every call. `kernels` are listed from the most useful down.
  */
-export function deriveFeatures(table: TimingTable, kernels: readonly SelectorKernel[]): string[] {
+export function deriveFeatures(
+  table: DescribedTable,
+  kernels: readonly SelectorKernel[],
+): string[] {
   const valuesOf = (field: string): FieldValue[] => [
     ...new Set(table.rows.map(({ problem }) => problem[field] as FieldValue)),
   ];
@@ -96,10 +110,13 @@ export function deriveFeatures(table: TimingTable, kernels: readonly SelectorKer
   const sizes = table.sizes.filter((size) => varying.includes(size));
   const others = varying.filter((field) => !sizes.includes(field));
   const strides = others.filter(
-    (field) => isStride(field) && valuesOf(field).every((value) => typeof value === "number"),
+    (field) =>
+      hasRole(table.schema, field, "stride") &&
+      valuesOf(field).every((value) => typeof value === "number"),
   );
   const derived = [
     ...proportions(sizes),
+    ...balances(sizes, table.schema),
     ...alignments(sizes, strides),
     ...tilings(table, kernels),
     ...paddings(sizes, kernels),

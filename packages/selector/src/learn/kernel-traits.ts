@@ -1,7 +1,7 @@
 import type { DescribeChoice } from "@kernelpick/decision-tree";
 import type { FieldValue } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "../selector.js";
-import type { TimingTable } from "./timing-table.js";
+import { type DescribedTable, hasRole } from "./timing-table.js";
 
 /** A kernel's tile along each size, from parameters such as `tileM`, `BLOCK_M` or `m`; else 0. */
 export function tileOf({ parameters = {} }: SelectorKernel, sizes: readonly string[]): number[] {
@@ -13,11 +13,6 @@ export function tileOf({ parameters = {} }: SelectorKernel, sizes: readonly stri
       ) ?? [];
     return typeof extent === "number" && extent > 0 ? extent : 0;
   });
-}
-
-/** A kernel loops over the size `k`, and spreads the others over the device. */
-export function isSpread(size: string): boolean {
-  return size.toLowerCase() !== "k";
 }
 
 /** Each kernel's variant and parameters as numbers. What a kernel lacks is NaN. */
@@ -45,12 +40,12 @@ function parameterRows(kernels: readonly SelectorKernel[]): number[][] {
  */
 export function describeKernels(
   kernels: readonly SelectorKernel[],
-  { sizes, device }: TimingTable,
+  { sizes, device, schema }: DescribedTable,
 ): DescribeChoice {
   const parameters = parameterRows(kernels);
   const tiles = kernels.map((kernel) => tileOf(kernel, sizes));
   const tiled = sizes.map((_, axis) => tiles.some((tile) => tile[axis] !== 0));
-  const spread = sizes.map(isSpread);
+  const spread = sizes.map((size) => !hasRole(schema, size, "reduced"));
   const units = device.computeUnits ?? 1;
   return (key, choice) => {
     const traits = (parameters[choice] as number[]).slice();
@@ -72,7 +67,7 @@ export function describeKernels(
         area *= extent;
         fill *= covered;
         edges += extent;
-      } else depth = extent;
+      } else depth *= extent;
     }
     // A tile's edges times its depth is what it loads at each step.
     traits.push(groups, area, fill, edges * depth);

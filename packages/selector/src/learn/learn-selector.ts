@@ -1,12 +1,13 @@
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import { createSelector } from "../file/validate.js";
+import { declareSchemas } from "../schemas.js";
 import { type Selector, type SelectorDevice, SelectorError } from "../selector.js";
 import { type GroupTree, KernelList, operationLibrary } from "./assemble.js";
 import { type DeviceGroup, groupDevices } from "./device-groups.js";
 import { type LearnOptions, learnTree } from "./learn-tree.js";
 import { type DeviceScore, heldOutOverall, portfolioCurve, scoreOn } from "./scores.js";
-import type { TimingTable } from "./timing-table.js";
+import { described, type TimingTable } from "./timing-table.js";
 import { worstCaseTable } from "./worst-case.js";
 
 /** A selector, and how well it does. Efficiency is the best time over the chosen kernel's. */
@@ -49,7 +50,7 @@ export function learnSelector(
   given: readonly TimingTable[],
   options: LearnOptions = {},
 ): LearntSelector {
-  const tables = given.filter(({ rows }) => rows.length > 0);
+  const tables = given.filter(({ rows }) => rows.length > 0).map(described);
   if (tables.length === 0) throw new SelectorError("there are no timings to learn from");
   const list = new KernelList();
   const operations = [...new Set(tables.map(({ op }) => op))].map((op) => {
@@ -65,6 +66,7 @@ export function learnSelector(
   const selector = createSelector({
     devices: columns ? [] : [...devices.values()],
     ...(columns && { columns }),
+    ...declareSchemas(tables.map(({ schema }) => schema)),
     kernels: list.kernels,
     library: { kind: "map", feature: "op", entries },
   });

@@ -8,7 +8,7 @@ import { candidatesOf } from "./candidates.js";
 import { examplesOf, isUseful } from "./costs.js";
 import { deriveFeatures } from "./features.js";
 import { describeKernels } from "./kernel-traits.js";
-import type { TimingRow, TimingTable } from "./timing-table.js";
+import type { DescribedTable, TimingRow } from "./timing-table.js";
 import { drawProblem, nearRowFinder } from "./variations.js";
 
 /** Limits on what is learnt. Each holds for one operation on one device, or group of devices. */
@@ -53,7 +53,7 @@ function libraryOf(
 
 /** Picks a portfolio for one table, and learns a tree that ranks it. */
 export function learnTree(
-  table: TimingTable,
+  table: DescribedTable,
   { maxLeaves, maxKernels, effort, seed }: LearnOptions,
   devices: readonly SelectorDevice[] = [table.device],
 ): LearntTree {

@@ -1,7 +1,8 @@
 import { always } from "@kernelpick/predicates";
+import { openSchema } from "@kernelpick/problem-key";
 import { type Column, SelectorError, type SelectorKernel } from "../selector.js";
 import { isNumber, numberIn, problemIn, type Records, tidy } from "./records.js";
-import { isStride, type TimingRow, type TimingTable } from "./timing-table.js";
+import { hasRole, type TimingRow, type TimingTable } from "./timing-table.js";
 
 /** A timing matrix, divided by its `split` column. Without one, every row is for training. */
 export interface TimingMatrix {
@@ -56,9 +57,10 @@ function kernelNamed(name: string): SelectorKernel {
 
 /** Sizes are the columns of positive numbers that range widely, but for strides and copies. */
 function sizesAmong(columns: readonly Column[], rows: readonly TimingRow[]): string[] {
+  const schema = openSchema("matrix", [], rows[0]?.problem);
   const seen = new Set<string>();
   const sizes = columns.filter(({ field, type }) => {
-    if (type !== "number" || isStride(field)) return false;
+    if (type !== "number" || hasRole(schema, field, "stride")) return false;
     const values = rows.map(({ problem }) => problem[field] as number);
     const distinct = Float64Array.from(new Set(values)).sort();
     const [least = 0, most = 0] = [distinct[0], distinct.at(-1)];

@@ -1,4 +1,10 @@
-import type { Problem } from "@kernelpick/problem-key";
+import {
+  openSchema,
+  type Problem,
+  type Role,
+  type Schema,
+  schemaOf,
+} from "@kernelpick/problem-key";
 import type { Column, SelectorDevice, SelectorKernel } from "../selector.js";
 
 /** What was timed on one problem. */
@@ -19,6 +25,8 @@ export interface TimingTable {
   readonly device: SelectorDevice;
   /** The operation of every row's problem. */
   readonly op: string;
+  /** The operation's schema, as `schemaOf` gives it for a family. By default it follows from `sizes`. */
+  readonly schema?: Schema;
   /** The fields that are sizes. Features derive from them, and rows are held out by them. */
   readonly sizes: readonly string[];
   /** Each kernel serves only the problems that it was timed on, so no tree is learnt. */
@@ -54,7 +62,17 @@ export function sharedFields({ rows }: TimingTable): string[] {
   );
 }
 
-/** Whether a field is a distance in memory, whose alignment matters and whose size does not. */
-export function isStride(field: string): boolean {
-  return /stride|^ld[a-z]?$/i.test(field);
+/** A table whose schema gives each of its fields a role. */
+export interface DescribedTable extends TimingTable {
+  readonly schema: Schema;
+}
+
+export function described(table: TimingTable): DescribedTable {
+  const { op, sizes, rows } = table;
+  const schema = schemaOf({ name: op, sizes, schema: table.schema });
+  return { ...table, schema: schema.isOpen ? openSchema(op, sizes, rows[0]?.problem) : schema };
+}
+
+export function hasRole({ fields }: Schema, field: string, role: Role): boolean {
+  return fields[field]?.role === role;
 }

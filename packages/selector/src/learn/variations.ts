@@ -1,5 +1,5 @@
-import { fieldNames, type Problem, ProblemError, withFields } from "@kernelpick/problem-key";
-import { isStride, type TimingRow, type TimingTable } from "./timing-table.js";
+import { type Problem, ProblemError, type Schema } from "@kernelpick/problem-key";
+import { type DescribedTable, hasRole, type TimingRow } from "./timing-table.js";
 
 /** That a size changes; that it is then taken from any row; or else from a row where it is near. */
 const odds = { changed: 0.6, borrowed: 0.1, seen: 0.5 };
@@ -24,19 +24,29 @@ function nearby(size: number, random: () => number): number {
   return Math.max(1, Math.round(target / alignment)) * alignment;
 }
 
-/** Where kernelpick does not know the operation, a stride that equalled a size goes on doing so. */
-function resizeOwn(problem: Problem, changes: Readonly<Record<string, number>>): Problem {
+/** Where the operation declares no schema, a stride that equalled a size goes on doing so. */
+function resizeOwn(
+  schema: Schema,
+  problem: Problem,
+  changes: Readonly<Record<string, number>>,
+): Problem {
   const followers = Object.entries(problem).flatMap(([field, value]) => {
     const leader = Object.keys(changes).find((size) => problem[size] === value);
-    return isStride(field) && leader && value !== 1 ? [[field, changes[leader]]] : [];
+    return hasRole(schema, field, "stride") && leader && value !== 1
+      ? [[field, changes[leader]]]
+      : [];
   });
   return { ...problem, ...Object.fromEntries(followers), ...changes };
 }
 
-function resize(problem: Problem, changes: Readonly<Record<string, number>>): Problem | undefined {
-  if (!fieldNames(problem.op)) return resizeOwn(problem, changes);
+function resize(
+  schema: Schema,
+  problem: Problem,
+  changes: Readonly<Record<string, number>>,
+): Problem | undefined {
+  if (schema.isOpen) return resizeOwn(schema, problem, changes);
   try {
-    return withFields(problem, changes);
+    return schema.change(problem, changes);
   } catch (error) {
     if (error instanceof ProblemError) return undefined;
     throw error;
@@ -46,7 +56,7 @@ function resize(problem: Problem, changes: Readonly<Record<string, number>>): Pr
 /** A problem like the given one with other sizes: near its own, or taken from other rows. */
 function varyProblem(
   problem: Problem,
-  { sizes, rows }: TimingTable,
+  { schema, sizes, rows }: DescribedTable,
   random: () => number,
 ): Problem | undefined {
   // Sizes recur in real workloads, so some variations take one that was seen.
@@ -64,37 +74,37 @@ function varyProblem(
     const near = nearby(Number(problem[size]), random);
     changes[size] = borrows ? other : random() < odds.seen ? snap(near, size) : near;
   }
-  return resize(problem, changes);
+  return resize(schema, problem, changes);
 }
 
 /** A problem like the given one, each of whose sizes is near that of some row. */
 function recombine(
   problem: Problem,
-  table: TimingTable,
+  table: DescribedTable,
   random: () => number,
 ): Problem | undefined {
   const changes = table.sizes.map((size) => {
     const seen = Number(pick(table.rows, random).problem[size]);
     return [size, seen === 1 ? seen : nearby(seen, random)];
   });
-  return resize(problem, Object.fromEntries(changes));
+  return resize(table.schema, problem, Object.fromEntries(changes));
 }
 
 /** Up to `count` problems, each with the fields of one row and each size from another. */
-export function crossings(table: TimingTable, count: number): Problem[] {
+export function crossings(table: DescribedTable, count: number): Problem[] {
   const { rows, sizes } = table;
   // Multiples of the roots of primes fall evenly, and out of step with each other.
   const rowAt = (draw: number, axis: number): Problem =>
     pick(rows, () => (draw * Math.sqrt(primes[axis % primes.length] as number)) % 1).problem;
   return Array.from({ length: Math.min(count, rows.length ** 2) }, (_, draw) => {
     const changes = sizes.map((size, axis) => [size, rowAt(draw, axis + 1)[size]]);
-    return resize(rowAt(draw, 0), Object.fromEntries(changes)) ?? [];
+    return resize(table.schema, rowAt(draw, 0), Object.fromEntries(changes)) ?? [];
   }).flat();
 }
 
 /** A problem that the tree might be asked about, drawn with one row in mind. */
 export function drawProblem(
-  table: TimingTable,
+  table: DescribedTable,
   row: number,
   random: () => number,
 ): Problem | undefined {
@@ -111,7 +121,7 @@ export function drawProblem(
 export function nearRowFinder({
   sizes,
   rows,
-}: TimingTable): (problem: Problem, given: number, random: () => number) => number {
+}: DescribedTable): (problem: Problem, given: number, random: () => number) => number {
   const locate = (problem: Problem): number[] =>
     sizes.map((size) => Math.log(Number(problem[size])));
   const points = rows.map(({ problem }) => locate(problem));

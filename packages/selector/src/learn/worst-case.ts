@@ -1,9 +1,9 @@
-import { NearestCache, problemDistance } from "@kernelpick/kernel-cache-nearest";
+import { NearestCache, problemDistanceFor } from "@kernelpick/kernel-cache-nearest";
 import { holds } from "@kernelpick/predicates";
-import { formatProblem, type Problem } from "@kernelpick/problem-key";
+import { type Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "../selector.js";
 import { failureFactor } from "./costs.js";
-import { type TimingRow, type TimingTable, timeOf } from "./timing-table.js";
+import { type DescribedTable, type TimingRow, timeOf } from "./timing-table.js";
 
 /** How many times slower than a row's best each of its kernels is, by name. */
 function slowdownsOf(row: TimingRow, kernels: readonly SelectorKernel[]): Map<string, number> {
@@ -21,7 +21,11 @@ const unknownSlowdown = 3;
  * Estimates kernels' slowdowns on one device: from its nearest problem if they were timed there,
  * and otherwise from their record, with one pessimistic entry added to it.
  */
-function estimator({ rows, kernels }: TimingTable): (problem: Problem) => (name: string) => number {
+function estimator({
+  rows,
+  kernels,
+  schema,
+}: DescribedTable): (problem: Problem) => (name: string) => number {
   const slowdowns = rows.map((row) => slowdownsOf(row, kernels));
   const usual = new Map(
     kernels.map(({ name }) => {
@@ -29,7 +33,8 @@ function estimator({ rows, kernels }: TimingTable): (problem: Problem) => (name:
       return [name, Math.exp(record.reduce((sum, one) => sum + Math.log(one), 0) / record.length)];
     }),
   );
-  const nearest = new NearestCache<Problem, Map<string, number> | undefined>(problemDistance);
+  const distance = problemDistanceFor(new SchemaRegistry([schema]));
+  const nearest = new NearestCache<Problem, Map<string, number> | undefined>(distance);
   for (const [at, { problem }] of rows.entries()) nearest.add(problem, slowdowns[at]);
   return (problem) => {
     const row = nearest.query(problem, () => true).nearest(0)?.value;
@@ -41,8 +46,8 @@ function estimator({ rows, kernels }: TimingTable): (problem: Problem) => (name:
  * One table for several devices, in which a kernel's time is its worst slowdown on any of them
  * that can run it. Times from different devices are never compared.
  */
-export function worstCaseTable(tables: readonly TimingTable[]): TimingTable {
-  const first = tables[0] as TimingTable;
+export function worstCaseTable(tables: readonly DescribedTable[]): DescribedTable {
+  const first = tables[0] as DescribedTable;
   const kernels = new Map(
     tables.flatMap((table) => table.kernels.map((kernel) => [kernel.name, kernel])),
   );
@@ -51,10 +56,14 @@ export function worstCaseTable(tables: readonly TimingTable[]): TimingTable {
   for (const { rows } of tables) {
     const total = rows.reduce((sum, { weight }) => sum + weight, 0) || 1;
     for (const { problem, weight, micros } of rows) {
-      const entry = merged.get(formatProblem(problem)) ?? { problem, weight: 0, timed: new Set() };
+      const entry = merged.get(first.schema.format(problem)) ?? {
+        problem,
+        weight: 0,
+        timed: new Set(),
+      };
       entry.weight += weight / total;
       for (const name of Object.keys(micros)) entry.timed.add(name);
-      merged.set(formatProblem(problem), entry);
+      merged.set(first.schema.format(problem), entry);
     }
   }
   const rows = [...merged.values()].map(({ problem, weight, timed }) => {

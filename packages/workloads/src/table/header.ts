@@ -1,4 +1,4 @@
-import { fieldNames } from "@kernelpick/problem-key";
+import { SchemaRegistry } from "@kernelpick/problem-key";
 import { limits } from "../limits.js";
 import { excerpt, WorkloadError } from "../workload-error.js";
 
@@ -21,22 +21,29 @@ const aliases: Record<string, readonly string[]> = {
 };
 
 const meanings: ReadonlyMap<string, string> = new Map(
-  [
-    ...["gemm", "fft", "topk"].flatMap((op) => fieldNames(op) ?? []),
-    ...Object.keys(aliases),
-  ].flatMap((name) =>
-    [name.toLowerCase(), ...(aliases[name] ?? [])].map((title) => [title, name] as const),
+  [...new SchemaRegistry().schemas.flatMap(({ names }) => names), ...Object.keys(aliases)].flatMap(
+    (name) => [name.toLowerCase(), ...(aliases[name] ?? [])].map((title) => [title, name] as const),
   ),
 );
 
-/** One column of a table. `meaning` is a field of a built-in operation, `op`, `problem` or `count`. */
+/** One column of a table. `meaning` is `op`, `problem`, `count` or a field that every registry knows. */
 export interface Column {
   readonly title: string;
   readonly meaning: string | undefined;
 }
 
+function plain(title: string): string {
+  return title.toLowerCase().replace(/[\s"'`*_.-]/g, "");
+}
+
 function meaningOf(title: string): string | undefined {
-  return meanings.get(title.toLowerCase().replace(/[\s"'`*_.-]/g, ""));
+  return meanings.get(plain(title));
+}
+
+/** Which of an operation's fields a column gives. */
+export function fieldOf({ title, meaning }: Column, names: readonly string[]): string | undefined {
+  const spelling = plain(title);
+  return names.find((name) => plain(name) === spelling) ?? names.find((name) => name === meaning);
 }
 
 export function hasGemmSizes(meaningsFound: readonly (string | undefined)[]): boolean {

@@ -1,8 +1,8 @@
-import { fieldNames } from "@kernelpick/problem-key";
+import { fieldNames, gemmSchema, type SchemaRegistry } from "@kernelpick/problem-key";
 import { parseCount, parseTemplate, type Template } from "../template.js";
 import { WorkloadError } from "../workload-error.js";
 import { plainNumber } from "./cell-number.js";
-import { type Column, type Delimiter, hasGemmSizes } from "./header.js";
+import { type Column, type Delimiter, fieldOf, hasGemmSizes } from "./header.js";
 
 /** A sum or a remark among the rows, which would otherwise be refused or, worse, read as a problem. */
 export function isRemark(cells: readonly string[], columns: readonly Column[]): boolean {
@@ -15,6 +15,7 @@ export function rowTemplate(
   cells: readonly string[],
   columns: readonly Column[],
   delimiter: Delimiter,
+  schemas: SchemaRegistry,
 ): Template {
   if (cells.slice(columns.length).some((cell) => cell !== "")) {
     throw new WorkloadError(
@@ -29,11 +30,15 @@ export function rowTemplate(
     const template = parseTemplate(cellOf("problem"));
     return { ...template, count: template.count * count };
   }
-  // Beside m, n and k, an operation that we do not know is a label, such as "qkv_proj".
-  const op = hasSizes && !fieldNames(cellOf("op")) ? "gemm" : cellOf("op");
-  const known = fieldNames(op);
-  const fields = columns.flatMap(({ title, meaning }, index) => {
-    const name = known ? known.find((field) => field === meaning) : title;
+  // Beside m, n and k, an operation is mostly a label, such as "qkv_proj" or "attention".
+  const stated = cellOf("op");
+  const isProduct = hasGemmSizes(meanings.filter((_, index) => cells[index]));
+  const isLabel = hasSizes && !fieldNames(stated) && (isProduct || schemas.get(stated).isOpen);
+  const op = isLabel ? gemmSchema.op : stated;
+  const { isOpen, names } = schemas.get(op);
+  const fields = columns.flatMap((column, index) => {
+    const { title, meaning } = column;
+    const name = isOpen ? title : fieldOf(column, names);
     const cell = cells[index];
     if (!name || !cell || meaning === "op" || meaning === "count") return [];
     return [[name, plainNumber(cell, name, delimiter)] as const];

@@ -3,7 +3,7 @@ import { limits, mebibytes } from "../limits.js";
 import type { LineReader, Reading } from "../lines.js";
 import { addTemplate } from "../template.js";
 import { at, excerpt, WorkloadError } from "../workload-error.js";
-import { type Column, type Delimiter, hasGemmSizes, isHeader, parseHeader } from "./header.js";
+import { type Column, type Delimiter, fieldOf, isHeader, parseHeader } from "./header.js";
 import { isRemark, rowTemplate } from "./row.js";
 
 /** Columns that are plainly for people, and deserve no warning. */
@@ -18,6 +18,8 @@ export class TableReader implements LineReader {
   #headerLine = 0;
   #hasProblems = false;
   #columns: readonly Column[] = [];
+  #headerPlace = "";
+  readonly #unused = new Set<string>();
 
   constructor(delimiter: Delimiter, reading: Reading) {
     this.#delimiter = delimiter;
@@ -77,22 +79,30 @@ export class TableReader implements LineReader {
       this.#reading.warn(`${place}: passed over the row ${excerpt(cells.join(" ").trim())}`);
     } else {
       this.#hasProblems = true;
-      addTemplate(rowTemplate(cells, this.#columns, this.#delimiter), place, this.#reading.sink);
+      const template = rowTemplate(cells, this.#columns, this.#delimiter, this.#reading.schemas);
+      this.#warnOfUnused(cells, template.op);
+      addTemplate(template, place, this.#reading);
     }
   }
 
   /** A header may come again, as it does in tables that were joined. */
   #header(cells: readonly string[], place: string): void {
-    const isFirst = this.#columns.length === 0;
     this.#columns = parseHeader(cells);
-    const unused = this.#columns.filter(
-      ({ title, meaning }) => !meaning && !labelTitle.test(title),
+    this.#headerPlace = place;
+  }
+
+  /** A filled cell that is no field of its row's operation may stand under a misspelt title. */
+  #warnOfUnused(cells: readonly string[], op: string): void {
+    const { isOpen, names } = this.#reading.schemas.get(op);
+    if (isOpen) return;
+    const unused = this.#columns
+      .filter(({ title, meaning }, at) => cells[at] && !meaning && !this.#unused.has(title))
+      .filter((column) => !labelTitle.test(column.title) && !fieldOf(column, names));
+    if (unused.length === 0) return;
+    for (const { title } of unused) this.#unused.add(title);
+    const titles = unused.slice(0, 8).map(({ title }) => excerpt(title));
+    this.#reading.warn(
+      `${this.#headerPlace}: not using the columns ${titles.join(", ")}${unused.length > 8 ? ", …" : ""}`,
     );
-    if (isFirst && unused.length > 0 && hasGemmSizes(this.#columns.map(({ meaning }) => meaning))) {
-      const titles = unused.slice(0, 8).map(({ title }) => excerpt(title));
-      this.#reading.warn(
-        `${place}: not using the columns ${titles.join(", ")}${unused.length > 8 ? ", …" : ""}`,
-      );
-    }
   }
 }

@@ -52,10 +52,10 @@ export function writeLauncher(
       const kernel = generate(selector.kernels[position] as SelectorKernel);
       return kernel && canRun(host, kernel) ? [{ position, kernel }] : [];
     });
-    const operands = operandsFor(
-      section.name,
-      runnable.map(({ kernel }) => kernel),
-    );
+    const { operands: fixed = [] } = section;
+    const operands = [
+      ...new Set([...fixed, ...runnable.flatMap(({ kernel }) => operandsOf(kernel))]),
+    ];
     const plans: string[] = [];
     const kernels = runnable.map(({ position, kernel }) => ({
       position,
@@ -90,12 +90,6 @@ function canRun(host: Host, { language, constants = [], launches }: Kernel): boo
   return (
     language === host.language && constants.length === 0 && !launches.some(({ repeat }) => repeat)
   );
-}
-
-/** A GEMM's launcher has the same arguments whichever kernels happened to win. */
-function operandsFor(operation: string, kernels: readonly Kernel[]): string[] {
-  const fixed = operation === "gemm" ? ["a", "b", "c", "bias"] : [];
-  return [...new Set([...fixed, ...kernels.flatMap(operandsOf)])];
 }
 
 /** Where an item is in a list, to which it is added if it is new. */
