@@ -29,5 +29,5 @@ export const builtInSchemas: SchemaRegistry = new SchemaRegistry([
 
 /** The built-in schemas, except that each of some families owns its name. The first of two does. */
 export function schemasOf(families: readonly SchemaOwner[]): SchemaRegistry {
-  return builtInSchemas.with(families.map(schemaOf));
+  return builtInSchemas.with(families.map(schemaOf).reverse());
 }

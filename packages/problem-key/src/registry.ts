@@ -15,13 +15,12 @@ const reserved: readonly Schema[] = [gemmSchema, fftSchema, topkSchema];
  * that it does not know is the caller's own operation, which may have any fields.
  */
 export class SchemaRegistry {
-  readonly #schemas = new Map<string, Schema>();
+  readonly #schemas: ReadonlyMap<string, Schema>;
 
-  /** Of two schemas with one name, the first counts. */
+  /** Of two schemas with one name, the later counts. */
   constructor(schemas: Iterable<Schema> = []) {
-    for (const schema of [...reserved, ...schemas]) {
-      if (!this.#schemas.has(schema.op)) this.#schemas.set(schema.op, schema);
-    }
+    const all = [...reserved, ...schemas, ...reserved];
+    this.#schemas = new Map(all.map((schema) => [schema.op, schema]));
   }
 
   /** Every schema in it. */
@@ -31,7 +30,7 @@ export class SchemaRegistry {
 
   /** A registry in which these schemas take the place of any with the same names. */
   with(schemas: Iterable<Schema>): SchemaRegistry {
-    return new SchemaRegistry([...schemas, ...this.schemas]);
+    return new SchemaRegistry([...this.schemas, ...schemas]);
   }
 
   /** An operation's schema. A declared one is found in any case of letters. */

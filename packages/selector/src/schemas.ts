@@ -29,5 +29,5 @@ export function selectorSchemas({ library, schemas = {} }: Selector): SchemaRegi
   // Any other library answers for every name.
   if (library.kind !== "map" || library.feature !== "op") return new SchemaRegistry(declared);
   const served = library.entries.map(({ value }) => openSchema(String(value)));
-  return builtInSchemas.with([...declared, ...served]);
+  return builtInSchemas.with([...served, ...declared]);
 }
