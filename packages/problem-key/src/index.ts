@@ -8,7 +8,8 @@ export { type AttentionProblem, attention, attentionSchema } from "./operations/
 export { type CumsumProblem, cumsumSchema } from "./operations/cumsum.js";
 export { type ElementwiseProblem, elementwiseSchema } from "./operations/elementwise.js";
 export { type FftProblem, fft, fftSchema, isFft } from "./operations/fft.js";
-export { type GemmProblem, gemm, gemmSchema, isGemm, type Transpose } from "./operations/gemm.js";
+export { formatGemm, type GemmProblem, gemm, isGemm, type Transpose } from "./operations/gemm.js";
+export { gemmSchema } from "./operations/gemm-schema.js";
 export { type GridSampleProblem, gridSampleSchema } from "./operations/grid-sample.js";
 export { type NormProblem, normSchema } from "./operations/norm.js";
 export { type PadProblem, padSchema } from "./operations/pad.js";

@@ -18,9 +18,20 @@ export interface KeyOptions {
 }
 
 /** The values of an ordered list of properties for one problem. */
+export function buildKey(
+  properties: readonly Property[],
+  problem: Problem,
+  options?: KeyOptions,
+): number[];
+/** The same, where some properties are the caller's own functions. */
 export function buildKey<Subject extends Problem>(
   properties: readonly (Property | PropertyFunction<Subject>)[],
   problem: Subject,
+  options?: KeyOptions,
+): number[];
+export function buildKey(
+  properties: readonly (Property | PropertyFunction)[],
+  problem: Problem,
   { length = properties.length, float32 = false, trace }: KeyOptions = {},
 ): number[] {
   if (properties.length === 0) throw new ProblemError("a key needs at least one property");

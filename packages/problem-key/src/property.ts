@@ -58,10 +58,13 @@ function tilesPerUnit(problem: Problem, { perTileM, perTileN, perUnit }: Tiling)
 }
 
 /** A property's value for one problem. */
+export function evaluateProperty(property: Property, problem: Problem): number;
+/** The same, for a property that may be a function. */
 export function evaluateProperty<Subject extends Problem>(
   property: Property | PropertyFunction<Subject>,
   problem: Subject,
-): number {
+): number;
+export function evaluateProperty(property: Property | PropertyFunction, problem: Problem): number {
   if (typeof property === "function") {
     const value: unknown = property(problem);
     if (typeof value === "number" || typeof value === "boolean") return Number(value);
@@ -92,6 +95,9 @@ function describeTiling({ perTileM, perTileN, perUnit }: Tiling): string {
 }
 
 /** A property in words, for traces and explanations. */
+export function describeProperty(property: Property): string;
+/** The same, for a property that may be a function. */
+export function describeProperty(property: Property | PropertyFunction<never>): string;
 export function describeProperty(property: Property | PropertyFunction<never>): string {
   if (typeof property === "function") return property.name || "an unnamed function";
   switch (property.kind) {

@@ -1,6 +1,6 @@
 import { openSchema } from "./open-schema.js";
 import { fftSchema } from "./operations/fft.js";
-import { gemmSchema } from "./operations/gemm.js";
+import { gemmSchema } from "./operations/gemm-schema.js";
 import { topkSchema } from "./operations/topk.js";
 import type { Fields, Problem } from "./problem.js";
 import { ProblemError } from "./problem-error.js";

@@ -11,14 +11,14 @@ export interface Coverage {
   readonly share: number | null;
 }
 
-/** Weighs the covered problems against the whole, by call count times flops. */
+/**
+ * Weighs the covered problems against the whole, by call count times flops. Pass the registry that
+ * the workload was read with, if there was one.
+ */
 export function coverage(
-  {
-    entries,
-    skipped,
-    schemas = new SchemaRegistry(),
-  }: Pick<Workload, "entries" | "skipped" | "schemas">,
+  { entries, skipped }: Pick<Workload, "entries" | "skipped">,
   isCovered: (problem: Problem) => boolean,
+  schemas: SchemaRegistry = new SchemaRegistry(),
 ): Coverage {
   let flops = skipped.reduce((sum, skip) => sum + (skip.flops ?? 0), 0);
   let coveredFlops = 0;

@@ -43,16 +43,16 @@ function isSupported(problem: Problem): boolean {
 }
 
 /** A model's scenarios, each as a workload of its own. */
-function casesOf({ entries, schemas }: Workload): [name: string, workload: Workload][] {
+function casesOf({ entries }: Workload): [name: string, workload: Workload][] {
   const names = new Set(entries.flatMap((entry) => entry.case ?? []));
   return [...names].map((name) => [
     name,
-    { entries: entries.filter((entry) => entry.case === name), ranges: [], skipped: [], schemas },
+    { entries: entries.filter((entry) => entry.case === name), ranges: [], skipped: [] },
   ]);
 }
 
 function toDocument(workload: Workload): object {
-  const { flops, share } = coverage(workload, isSupported);
+  const { flops, share } = coverage(workload, isSupported, builtInSchemas);
   return {
     problems: mergeCases(workload).entries.map(toRecord),
     skipped: workload.skipped,
@@ -60,7 +60,7 @@ function toDocument(workload: Workload): object {
     tunableShare: share,
     cases: casesOf(workload).map(([name, part]) => ({
       name,
-      flops: coverage(part, isSupported).flops,
+      flops: coverage(part, isSupported, builtInSchemas).flops,
       problems: part.entries.map(({ problem, count }) => ({
         key: builtInSchemas.format(problem),
         count,
@@ -83,7 +83,7 @@ function toRecord({ problem, ...entry }: WorkloadEntry): object {
 
 function printListing(workload: Workload): void {
   const merged = mergeCases(workload);
-  const whole = coverage(workload, isSupported);
+  const whole = coverage(workload, isSupported, builtInSchemas);
   const cases = casesOf(workload);
   for (const [name, { entries }] of cases) {
     printTable([`Case ${name}`], []);

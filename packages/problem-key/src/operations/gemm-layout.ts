@@ -16,6 +16,7 @@ type GemmShape = Record<"m" | "n" | "k" | "batch", number> & Record<"transA" | "
 type GemmLayout = GemmShape &
   Record<`ld${Lowercase<OperandName>}` | `stride${OperandName}`, number>;
 
+export const operandNames = ["A", "B", "C"] as const;
 export const leadingField = { A: "lda", B: "ldb", C: "ldc" } as const;
 export const strideField = { A: "strideA", B: "strideB", C: "strideC" } as const;
 

@@ -1,8 +1,8 @@
-import { isBlockQuantised, isComplex, typeNamed } from "../element-type.js";
+import { isBlockQuantised, isComplex } from "../element-type.js";
 import type { Field } from "../field.js";
 import type { ElementType, Fields, Problem } from "../problem.js";
 import { ProblemError } from "../problem-error.js";
-import { type Draft, defineSchema, type Schema } from "../schema.js";
+import { type Draft, defineSchema, type SchemaDefinition } from "../schema.js";
 import {
   extent,
   isInterleaved,
@@ -10,7 +10,7 @@ import {
   layoutOf,
   leadingField,
   type OperandName,
-  resize,
+  operandNames,
   shapeOf,
   strideField,
 } from "./gemm-layout.js";
@@ -52,7 +52,6 @@ export type GemmProblem = {
   readonly zeroPoints: boolean;
 };
 
-const operandNames = ["A", "B", "C"] as const;
 const type = { role: "type", default: "f32" } as const;
 const transpose: Field = {
   role: "flag",
@@ -61,8 +60,7 @@ const transpose: Field = {
   default: "N",
 };
 
-/** The schema of matrix products. */
-export const gemmSchema: Schema<GemmProblem> = defineSchema<GemmProblem>({
+export const gemmDefinition: SchemaDefinition<GemmProblem> = {
   op: "gemm",
   fields: {
     m: { role: "parallel" },
@@ -122,17 +120,21 @@ export const gemmSchema: Schema<GemmProblem> = defineSchema<GemmProblem>({
     const isSet = blockSize !== 0 || zeroPoints;
     return isSet && `blockSize and zeroPoints need q4 or q8 weights, not ${typeA}`;
   },
-  change,
   flops: ({ m, n, k, batch, type }) => (isComplex(type) ? 8 : 2) * m * n * k * batch,
-});
+};
+
+const { make, format } = defineSchema(gemmDefinition);
 
 /**
  * A GEMM in its canonical form. Only `m`, `n` and `k` are required. With `order: "row"` the fields
  * describe row-major matrices, and the result is the column-major problem on the same memory.
  */
 export function gemm(fields: Fields): GemmProblem {
-  return gemmSchema.make(fields);
+  return make(fields);
 }
+
+/** @internal A GEMM's key, for a bundle that is to carry nothing more of the schemas. */
+export const formatGemm: (problem: GemmProblem) => string = format;
 
 /** Whether the problem is a GEMM. */
 export function isGemm(problem: Problem): problem is GemmProblem {
@@ -154,15 +156,19 @@ function normalise(given: Draft, withDefaults: (given: Fields) => GemmProblem): 
   // Messages speak of the operands as the caller does.
   const called = isRowMajor ? ({ A: "B", B: "A", C: "C" } as const) : undefined;
   settleTypes(given, called?.A ?? "A");
+  let problem = withDefaults(given);
   // A distance that is never stepped over is made tight: callers record anything there.
-  const stated = withDefaults(given);
+  const forget = (distance: string): void => {
+    if (given[distance] === undefined) return;
+    given[distance] = undefined;
+    problem = withDefaults(given);
+  };
   for (const name of operandNames) {
-    const { rows, columns, batch } = shapeOf(stated, name);
-    if (columns <= 1 || rows === 0) given[leadingField[name]] = undefined;
-    if (batch <= 1) given[strideField[name]] = undefined;
+    const { rows, columns, batch } = shapeOf(problem, name);
+    if (columns <= 1 || rows === 0) forget(leadingField[name]);
+    if (batch <= 1) forget(strideField[name]);
+    checkLayout(problem, name, called?.[name] ?? name);
   }
-  const problem = withDefaults(given);
-  for (const name of operandNames) checkLayout(problem, name, called?.[name] ?? name);
   return problem;
 }
 
@@ -204,31 +210,4 @@ function checkLayout(problem: GemmProblem, name: OperandName, called: OperandNam
       `strideC=${stride} makes the batch's results overlap; use at least ${extent(layout, leading)}`,
     );
   }
-}
-
-/** Tight leading dimensions and strides stay tight, and padded ones keep their padding. */
-function change(problem: GemmProblem, changes: Fields): GemmProblem {
-  const fields: Draft = { ...gemmSchema.essentials(problem), ...changes };
-  // A new order reads the same numbers in another way, so there is no padding to carry over.
-  if (changes.order !== undefined) return gemm(fields);
-  if (changes.typeA !== undefined) {
-    const typeA = typeNamed(String(changes.typeA));
-    if (typeA && !isBlockQuantised(typeA)) {
-      fields.blockSize = changes.blockSize;
-      fields.zeroPoints = changes.zeroPoints;
-    }
-  }
-  for (const name of operandNames) {
-    fields[leadingField[name]] = undefined;
-    fields[strideField[name]] = undefined;
-  }
-  const tight = gemm(fields);
-  for (const name of operandNames) {
-    const { leading, stride } = resize(layoutOf(problem, name), shapeOf(tight, name));
-    const givenLeading = changes[leadingField[name]];
-    fields[leadingField[name]] = givenLeading ?? leading;
-    const strideFollows = givenLeading !== undefined && isStacked(layoutOf(problem, name));
-    fields[strideField[name]] = changes[strideField[name]] ?? (strideFollows ? undefined : stride);
-  }
-  return gemm(fields);
 }

@@ -37,12 +37,12 @@ interface Question {
 export class Chooser {
   readonly catalog: Catalog;
   readonly #shipped: Shipped;
-  readonly #schema: Schema;
+  readonly #schema: Pick<Schema, "format">;
   readonly #device: DeviceInfo;
   #builtIn: Selector | undefined;
   #selector: Selector | undefined;
 
-  constructor(shipped: Shipped & { readonly schema: Schema }, device: DeviceInfo) {
+  constructor(shipped: Shipped & { readonly schema: Pick<Schema, "format"> }, device: DeviceInfo) {
     this.catalog = new Catalog(shipped.kernels, device);
     this.#shipped = shipped;
     this.#schema = shipped.schema;

@@ -1,5 +1,5 @@
 import { withOffsets } from "@kernelpick/kernels";
-import { type Fields, gemm, gemmSchema, type Problem } from "@kernelpick/problem-key";
+import { type Fields, formatGemm, gemm, type Problem } from "@kernelpick/problem-key";
 import { CallError } from "../call-error.js";
 import type { Portfolio } from "../defaults/portfolio.js";
 import type { Engine } from "../engine.js";
@@ -27,7 +27,7 @@ export function productOperations(
 ): Record<"matmul" | "gemm", Operation> {
   const shared = {
     kernels,
-    schema: gemmSchema,
+    schema: { format: formatGemm },
     portfolios,
     shifting,
     reasons,

@@ -21,7 +21,7 @@ export interface Shifted {
 /** What a call of one operation means. */
 export interface Operation {
   readonly kernels: Kernels;
-  readonly schema: Schema;
+  readonly schema: Pick<Schema, "format">;
   readonly portfolios: readonly Portfolio[];
   /** The caller's name for each of the family's operands, unless they all go by their own. */
   readonly labels?: Readonly<Record<string, string>>;
