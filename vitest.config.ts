@@ -12,7 +12,7 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["test/**/*.test.ts", "{packages,apps}/*/test/**/*.test.ts"],
+    include: ["test/**/*.test.ts", "bench/test/*.test.ts", "{packages,apps}/*/test/**/*.test.ts"],
     setupFiles: ["test/setup.ts"],
     // Compilers and software GPUs are slow on a busy machine, and no test asserts on time.
     testTimeout: 180_000,

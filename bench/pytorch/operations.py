@@ -1,0 +1,83 @@
+"""How PyTorch solves each operation.
+
+A way takes a problem's fields and its inputs, which are flat tensors named and laid out as our
+operands are. It prepares what a model would prepare once, and returns the call that is timed. That
+gives the outputs by name, as views whose order of axes is our layout. A way that does not suit a
+problem returns None. The fastest way counts.
+"""
+
+from collections.abc import Callable, Mapping
+from types import SimpleNamespace as Problem
+
+import torch
+import torch.nn.functional as F
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+Tensors = Mapping[str, torch.Tensor]
+Solve = Callable[[], Tensors]
+Way = Callable[[Problem, Tensors], Solve | None]
+
+
+def topk(p: Problem, t: Tensors) -> Solve:
+    scores = t["input"].view(p.rows, p.n, p.inner).squeeze(2)
+    # PyTorch leaves the order of ties open, so its indices are not compared.
+    return lambda: {"values": torch.topk(scores, p.k, dim=1, largest=p.largest).values}
+
+
+def softmax(p: Problem, t: Tensors) -> Solve:
+    rows = t["input"].view(p.rows, p.n)
+    function = torch.log_softmax if p.log else torch.softmax
+    return lambda: {"output": function(rows, 1)}
+
+
+def norm(p: Problem, t: Tensors) -> Solve | None:
+    if p.residual or (p.kind == "rms" and p.bias):
+        return None
+    rows, scale, bias = t["input"].view(p.rows, p.n), t.get("scale"), t.get("bias")
+    if p.kind == "rms":
+        return lambda: {"output": F.rms_norm(rows, [p.n], scale, p.epsilon)}
+    return lambda: {"output": F.layer_norm(rows, [p.n], scale, bias, p.epsilon)}
+
+
+def attention(backend: SDPBackend) -> Way:
+    def way(p: Problem, t: Tensors) -> Solve | None:
+        # PyTorch aligns a causal mask to the first key, and we to the last.
+        causal = p.causal and p.queries > 1
+        if p.mask != "none" or p.lengths or p.window or p.softCap:
+            return None
+        if causal and p.queries != p.keys:
+            return None
+        if backend == SDPBackend.CUDNN_ATTENTION and not t["q"].is_cuda:
+            return None
+
+        def strided(name: str, heads: int, tokens: int, size: int) -> torch.Tensor:
+            strides = [getattr(p, f"{name}{axis}Stride") for axis in ("Batch", "Head", "Token")]
+            shape = (p.batch, heads, tokens, size)
+            return t[name].as_strided(shape, (*strides, 1), getattr(p, f"{name}Offset"))
+
+        q = strided("q", p.heads, p.queries, p.headSize)
+        k = strided("k", p.kvHeads, p.keys, p.headSize)
+        v = strided("v", p.kvHeads, p.keys, p.valueSize)
+
+        def solve() -> Tensors:
+            with sdpa_kernel(backend):
+                o = F.scaled_dot_product_attention(
+                    q, k, v, is_causal=causal, scale=p.scale or None, enable_gqa=p.heads > p.kvHeads
+                )
+            return {"o": o if p.layout == "heads" else o.transpose(1, 2)}
+
+        return solve
+
+    return way
+
+
+WAYS: Mapping[str, Mapping[str, Way]] = {
+    "topk": {"torch.topk": topk},
+    "softmax": {"PyTorch": softmax},
+    "norm": {"PyTorch": norm},
+    "attention": {
+        "cuDNN in PyTorch": attention(SDPBackend.CUDNN_ATTENTION),
+        "flash in PyTorch": attention(SDPBackend.FLASH_ATTENTION),
+    },
+}
+"""Each operation's ways, by the names that results give them."""

@@ -1,0 +1,37 @@
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type TuneOptions, type Tuning, tune } from "@kernelpick/autotune";
+import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+import { createSelector, formatSelector, type Selector } from "@kernelpick/selector";
+
+export interface Tuned {
+  readonly selector: Selector;
+  readonly tuningSeconds: number;
+  /** Absent when the budget was 0. */
+  readonly tuning?: Tuning;
+}
+
+/** Tunes from an empty store, which is left in `folder` with the selector. */
+export async function tuneAfresh(
+  folder: string,
+  options: Omit<TuneOptions, "store">,
+): Promise<Tuned> {
+  if (options.budgetSeconds === 0) {
+    const selector = createSelector({ kernels: [], library: { kind: "rows", rows: [] } });
+    return { selector, tuningSeconds: 0 };
+  }
+  await rm(folder, { recursive: true, force: true });
+  await mkdir(folder, { recursive: true });
+  const store = await openSqliteStore(join(folder, "store.db"), { create: true });
+  const start = performance.now();
+  const tuning = await tune({ ...options, store }).finally(() => store.close());
+  const tuningSeconds = (performance.now() - start) / 1000;
+  const { selector, trials, failures } = tuning;
+  console.log(`${trials.measured} trials passed and ${trials.failed} failed`);
+  for (const { count, cause, kernel, problem, reason } of failures) {
+    console.log(`${count} × ${cause}, first ${kernel} on ${problem}: ${reason}`);
+  }
+  if (!selector) throw new Error("no kernel passed on any problem");
+  await writeFile(join(folder, "selector.json"), formatSelector(selector));
+  return { selector, tuningSeconds, tuning };
+}

@@ -1,0 +1,81 @@
+import { createReadStream } from "node:fs";
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { builtInFamilies, type Family, type Kernel, resolveKernel } from "@kernelpick/kernels";
+import { type Fields, type Problem, builtInSchemas as schemas } from "@kernelpick/problem-key";
+import { mergeCases, readWorkload, type Workload, type WorkloadEntry } from "@kernelpick/workloads";
+import { dataPath } from "../paths.js";
+import { isWanted, type Settings } from "../suite.js";
+
+/** A problem's text, or a file in the data folder with any fields to change and symbols to bind. */
+export type Source =
+  string | { readonly data: string; readonly set?: Fields; readonly dims?: readonly string[] };
+
+export interface Shapes {
+  /** What is tuned. */
+  readonly workload: readonly Source[];
+  /** What the selector is then asked about, if not the same. */
+  readonly timed?: readonly Source[];
+  /** Tuned and timed too, but kept out of the figures, as `otherRows`. */
+  readonly others?: readonly Source[];
+}
+
+/** A suite's shapes, read and cut down to those that the settings keep. */
+export interface Cases {
+  readonly tuned: Workload;
+  readonly timed: readonly Problem[];
+  readonly otherKeys: ReadonlySet<string>;
+}
+
+export function familyOf({ op }: Problem): Family {
+  const family = builtInFamilies.find(({ name }) => name === op);
+  if (!family) throw new Error(`there are no kernels for ${op}`);
+  return family;
+}
+
+export function untunedKernel(problem: Problem, device: DeviceInfo): Kernel {
+  const family = familyOf(problem);
+  const [choice] = family.defaults(problem, device);
+  if (!choice) throw new Error(`no kernel runs ${schemas.format(problem)} on this device`);
+  return resolveKernel(family, choice);
+}
+
+export function filesOf({ workload, timed = [], others = [] }: Shapes): string[] {
+  const sources = [...workload, ...timed, ...others];
+  return sources.flatMap((source) => (typeof source === "string" ? [] : source.data));
+}
+
+export async function readSources(sources: readonly Source[]): Promise<Workload> {
+  const parts = await Promise.all(
+    sources.map((source) => {
+      if (typeof source === "string") return readWorkload([source], { schemas });
+      const { data: name, ...options } = source;
+      return readWorkload([{ name, content: createReadStream(dataPath(name)) }], {
+        ...options,
+        schemas,
+      });
+    }),
+  );
+  return mergeCases({
+    schemas,
+    entries: parts.flatMap(({ entries }) => entries),
+    ranges: parts.flatMap(({ ranges }) => ranges),
+    skipped: parts.flatMap(({ skipped }) => skipped),
+  });
+}
+
+export async function casesOf(shapes: Shapes, settings: Settings): Promise<Cases> {
+  const { workload, timed, others = [] } = shapes;
+  const keyOf = ({ problem }: WorkloadEntry): string => schemas.format(problem);
+  const bytesOf = ({ problem }: WorkloadEntry): number => familyOf(problem).work(problem).bytes;
+  const asked = await readSources([...(timed ?? workload), ...others]);
+  const wanted = asked.entries.filter((entry) => isWanted(keyOf(entry), settings));
+  if (wanted.length === 0) throw new Error(`no problem matches ${settings.only}`);
+  const entries = settings.smoke
+    ? wanted.toSorted((first, second) => bytesOf(first) - bytesOf(second)).slice(0, 1)
+    : wanted;
+  return {
+    tuned: timed ? await readSources(workload) : { ...asked, entries },
+    timed: entries.map(({ problem }) => problem),
+    otherKeys: new Set((await readSources(others)).entries.map(keyOf)),
+  };
+}

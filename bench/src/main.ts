@@ -1,0 +1,46 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { runSuites } from "./run-suites.js";
+import type { Settings, Suite } from "./suite.js";
+import { suites } from "./suites/index.js";
+
+interface Flags extends Omit<Settings, "budgetSeconds"> {
+  readonly budget?: number;
+  readonly out: string;
+}
+
+function addSuites(pattern: string, earlier: readonly Suite[] = []): Suite[] {
+  const matches = suites.filter(({ name }) =>
+    pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern,
+  );
+  if (matches.length === 0) throw new InvalidArgumentError("There is no such suite.");
+  return [...new Set([...earlier, ...matches])];
+}
+
+function seconds(text: string): number {
+  if (!/^\d+(\.\d+)?s?$/.test(text)) throw new InvalidArgumentError("Expected seconds.");
+  return Number.parseFloat(text);
+}
+
+await new Command("npm run bench --")
+  .description("Run benchmark suites, and set their headlines beside the stored ones.")
+  .argument("<suite...>", "names, or the start of some and a *", addSuites)
+  .option("--out <folder>", "where the results go", "kernelpick-out/bench")
+  .option("--budget <seconds>", "tune for this long; with 0, time the untuned choices", seconds)
+  .option("--only <pattern>", "keep the cases whose key matches a regular expression")
+  .option("--between", "put a foreign kernel between calls")
+  .option("--no-between", "time calls back to back")
+  .addOption(
+    new Option("--backend <name>", "rehearse on another back end").choices([
+      "cuda",
+      "webgpu",
+      "wasm",
+    ]),
+  )
+  .option("--smoke", "run the smallest form of a suite, which measures nothing well")
+  .addHelpText("after", `\nSuites:\n${suites.map(({ name }) => `  ${name}`).join("\n")}`)
+  .showHelpAfterError("Add --help to see the suites.")
+  .action(async (chosen: Suite[], { out, budget, ...flags }: Flags): Promise<void> => {
+    const passed = await runSuites(chosen, { ...flags, budgetSeconds: budget }, out);
+    process.exitCode = passed ? 0 : 1;
+  })
+  .parseAsync();

@@ -1,0 +1,24 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** A path inside `bench`. This file lies one folder down, both as source and in the bundle. */
+export function benchPath(...parts: string[]): string {
+  return join(fileURLToPath(new URL("..", import.meta.url)), ...parts);
+}
+
+/** The path of third-party data, which is kept outside the repository. */
+export function dataPath(...parts: string[]): string {
+  return join(process.env.KERNELPICK_DATA ?? benchPath("../../shared/data"), ...parts);
+}
+
+/** The interpreter that has the Python peers. */
+export const python: string = process.env.KERNELPICK_PYTHON ?? "python3";
+
+export async function withScratchFolder<Result>(
+  work: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), "kernelpick-bench-"));
+  return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
+}
