@@ -20,8 +20,8 @@ interface Mirror {
 export class ArrayCalls {
   readonly #backend: Backend;
   readonly #workspace: Workspace;
-  /** Oldest first. */
-  readonly #awaited = new Set<Mirror>();
+  /** The results of each call that is under way, oldest first. */
+  readonly #awaited = new Set<readonly Mirror[]>();
   #last: Promise<unknown> | undefined;
 
   constructor(backend: Backend, workspace: Workspace) {
@@ -31,56 +31,59 @@ export class ArrayCalls {
 
   /** Queues the whole round trip before it waits, so that the next call may reuse the slots. */
   async run({ plan, homes }: Job): Promise<Choice> {
-    const [{ device }, workspace] = [this.#backend, this.#workspace];
+    const [{ device, immediate }, workspace] = [this.#backend, this.#workspace];
     const arrays = homes.flatMap(({ place, host }) =>
       host ? { place, ...host, range: workspace.range(standInFor(place)) } : [],
     );
-    const patches = arrays.flatMap((array) => (array.place.isLive ? this.#upload(array) : []));
-    const running = device.run([...patches, ...plan.commands(homes, workspace)]);
     const outputs = arrays.filter(({ place }) => place.access !== "read");
-    const kept = outputs.flatMap((output) => this.#keep(output) ?? []);
-    const reading = Promise.all([running, ...outputs.map(({ range }) => device.read(range))]);
+    const commands = arrays.flatMap((array) => (array.place.isLive ? this.#upload(array) : []));
+    commands.push(...plan.commands(homes, workspace));
+    const kept: Mirror[] = [];
+    if (immediate) {
+      for (const { view, range } of outputs) {
+        const copy = { ...range, buffer: immediate.allocate(4 * Math.ceil(range.bytes / 4)) };
+        commands.push(...this.#move(range, copy));
+        kept.push({ view, range: copy });
+      }
+    }
+    this.#awaited.add(kept);
+    const reading = Promise.all([
+      device.run(commands),
+      ...outputs.map(({ range }) => device.read(range)),
+    ]);
 
-    const arrival = Promise.allSettled([this.#last, reading]).then(async () => {
+    this.#last = Promise.allSettled([this.#last, reading]).then(async () => {
       try {
         const [, ...results] = await reading;
         for (const [at, result] of results.entries()) outputs[at]?.view.set(new Uint8Array(result));
       } finally {
-        for (const mirror of kept) if (this.#awaited.delete(mirror)) mirror.range.buffer.dispose();
+        this.#awaited.delete(kept);
+        for (const { range } of kept) range.buffer.dispose();
       }
     });
-    this.#last = arrival;
-    await arrival;
+    await this.#last;
     const named = outputs.map(({ place, array }) => [place.label, array]);
     return { ...plan.choice, ...Object.fromEntries(named) };
   }
 
   /** Gives the commands that bring the uploaded bytes up to date. */
   #upload(target: Mirror): Command[] {
-    const { device, immediate } = this.#backend;
-    device.write(target.range, target.view);
-    return [...this.#awaited].flatMap((source) => {
+    this.#backend.device.write(target.range, target.view);
+    return [...this.#awaited].flat().flatMap((source) => {
       const [one, other] = [source.view, target.view];
       const start = Math.max(one.byteOffset, other.byteOffset);
       const bytes = Math.min(one.byteOffset + one.length, other.byteOffset + other.length) - start;
-      if (!immediate || one.buffer !== other.buffer || bytes <= 0) return [];
+      if (one.buffer !== other.buffer || bytes <= 0) return [];
       const shared = ({ view, range }: Mirror): BufferRange => ({
         ...range,
         offset: start - view.byteOffset,
         bytes,
       });
-      this.#workspace.stockNow({ sources: [moverSource], slots: [] }, immediate);
-      return moves(this.#workspace.program(moverSource), shared(source), shared(target));
+      return this.#move(shared(source), shared(target));
     });
   }
 
-  #keep({ view, range }: Mirror): Mirror | undefined {
-    const { device, immediate } = this.#backend;
-    if (!immediate) return undefined;
-    const bytes = 4 * Math.ceil(range.bytes / 4);
-    const mirror = { view, range: { buffer: immediate.allocate(bytes), offset: 0, bytes } };
-    device.copy({ ...range, bytes }, mirror.range);
-    this.#awaited.add(mirror);
-    return mirror;
+  #move(from: BufferRange, to: BufferRange): Command[] {
+    return moves(this.#workspace.program(moverSource), from, to);
   }
 }

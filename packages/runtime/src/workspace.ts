@@ -49,7 +49,7 @@ export class Workspace {
     for (const slot of slots) {
       if (!this.#lacks(slot)) continue;
       const outgrown = this.#buffers.get(slot.name);
-      this.#install(slot, await this.#backend.device.allocate(this.#roomFor(slot)));
+      this.#install(slot, await this.#backend.allocate(this.#roomFor(slot), slot.zeroed));
       outgrown?.dispose();
     }
   }
@@ -92,11 +92,8 @@ export class Workspace {
     return 4 * Math.ceil(Math.max(4, bytes, ample) / 4);
   }
 
-  #install({ name, zeroed, contents }: Slot, buffer: DeviceBuffer): void {
-    const { device } = this.#backend;
-    const whole = { buffer, offset: 0, bytes: buffer.bytes };
-    if (zeroed) device.fill(whole, 0);
-    if (contents) device.write(whole, contents);
+  #install({ name, contents }: Slot, buffer: DeviceBuffer): void {
+    if (contents) this.#backend.device.write({ buffer, offset: 0, bytes: buffer.bytes }, contents);
     if (this.#buffers.has(name)) this.generation++;
     this.#buffers.set(name, buffer);
   }

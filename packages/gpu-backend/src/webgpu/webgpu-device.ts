@@ -1,8 +1,19 @@
-import type { Command, CommandList, Device, Recording } from "../device.js";
+import type {
+  BufferRange,
+  Command,
+  CommandList,
+  Device,
+  DeviceBuffer,
+  Recording,
+} from "../device.js";
+import { DeviceError } from "../device-error.js";
+import { checkFits, checkSize } from "../range-checks.js";
 import { BasicWebGpuDevice } from "./basic-device.js";
+import { gpuBufferOf, roundUp, usage, WebGpuBuffer } from "./buffers.js";
 import { bestClock } from "./clocks.js";
 import { PassList } from "./command-list.js";
 import { asDispatch, prepareOwned } from "./dispatches.js";
+import { WordWriter } from "./word-writer.js";
 
 /**
  * Presents the caller's `GPUDevice` as a {@link Device}, with the features and limits that it has
@@ -13,6 +24,44 @@ export function webGpuDevice(gpuDevice: GPUDevice): Device {
 }
 
 export class WebGpuDevice extends BasicWebGpuDevice implements Device {
+  readonly #owned: boolean;
+  #wordWriter: WordWriter | undefined;
+
+  constructor(device: GPUDevice, { owned, compiler }: { owned: boolean; compiler?: string }) {
+    super(device, compiler);
+    this.#owned = owned;
+  }
+
+  async allocate(bytes: number): Promise<DeviceBuffer> {
+    checkSize(bytes);
+    const { bufferBytes } = this.info.limits;
+    if (bytes > bufferBytes) {
+      throw new DeviceError("out-of-memory", `a buffer holds ${bufferBytes} bytes, not ${bytes}`);
+    }
+    const flags = usage.storage | usage.copySource | usage.copyTarget;
+    return this.faults.attempt("out-of-memory", async () => {
+      const gpuBuffer = this.gpu.createBuffer({ size: roundUp(bytes, 4), usage: flags });
+      return new WebGpuBuffer(gpuBuffer, bytes);
+    });
+  }
+
+  copy(from: BufferRange, to: BufferRange): void {
+    checkFits(from.bytes, to);
+    const [source, target, size] = [gpuBufferOf(from), gpuBufferOf(to), from.bytes];
+    this.faults.defer(() => {
+      if (source !== target) return this.submitCopy(source, from.offset, target, to.offset, size);
+      // WebGPU refuses a copy within one buffer.
+      const relay = this.gpu.createBuffer({ size, usage: usage.copySource | usage.copyTarget });
+      this.submitCopy(source, from.offset, relay, 0, size);
+      this.submitCopy(relay, 0, target, to.offset, size);
+      relay.destroy();
+    });
+  }
+
+  fill(range: BufferRange, word: number): void {
+    this.faults.defer(() => this.#words().fill(range, word));
+  }
+
   record(commands: readonly Command[]): Promise<Recording> {
     return this.faults.perform(async () => {
       const dispatches = prepareOwned(this.gpu, commands.map(asDispatch));
@@ -30,5 +79,19 @@ export class WebGpuDevice extends BasicWebGpuDevice implements Device {
 
   createCommandList(): CommandList {
     return new PassList(this.gpu, this.faults);
+  }
+
+  dispose(): void {
+    this.#wordWriter?.dispose();
+    if (this.#owned) this.gpu.destroy();
+  }
+
+  protected override writeTail(range: BufferRange, word: number): void {
+    this.#words().fill({ ...range, bytes: 4 }, word, ~0 << (8 * range.bytes));
+  }
+
+  #words(): WordWriter {
+    this.#wordWriter ??= new WordWriter(this.gpu);
+    return this.#wordWriter;
   }
 }

@@ -12,6 +12,13 @@ export function onDevice(device: Device): Backend<Device> {
     "bytes" in data && (backend === "cuda" ? "address" : "dispose") in data;
   return {
     device,
+    async allocate(bytes, zeroed) {
+      const buffer = await device.allocate(bytes);
+      if (zeroed) device.fill({ buffer, offset: 0, bytes }, 0);
+      return buffer;
+    },
+    copy:
+      backend === "webgpu" ? undefined : (from, to) => ({ enqueue: () => device.copy(from, to) }),
     bufferOf: (data) =>
       isOurs(data) ? data : `is neither a typed array nor a buffer of this ${backend} device`,
     prepare: (commands, outcome) => (encoder) => {

@@ -23,12 +23,12 @@ export function onWebGpu<Reached extends BasicDevice>(
   const wrappers = new WeakMap<GPUBuffer, DeviceBuffer>();
   const flags = usage.storage | usage.copySource | usage.copyTarget;
   const prepare = dispatchPreparer(gpuDevice);
+  const allocate = (size: number): DeviceBuffer =>
+    webGpuBuffer(gpuDevice.createBuffer({ size, usage: flags }));
   return {
     device: present(gpuDevice),
-    immediate: {
-      compile: (source) => compileNow(gpuDevice, source),
-      allocate: (size) => webGpuBuffer(gpuDevice.createBuffer({ size, usage: flags })),
-    },
+    immediate: { compile: (source) => compileNow(gpuDevice, source), allocate },
+    allocate: async (bytes) => allocate(bytes),
     bufferOf(data: object): DeviceBuffer | string {
       if (!isGpuBuffer(data)) return "is neither a typed array nor a GPUBuffer";
       // A buffer that passed once always will: one for storage can be mapped at its creation only.

@@ -1,6 +1,6 @@
 import { bindKernel, type Kernel, storageBytes } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
-import type { BasicDevice } from "../backend/backend.js";
+import type { Backend } from "../backend/backend.js";
 import type { Catalog } from "../choose/catalog.js";
 import type { Operation } from "../operations/operation.js";
 import type { Slot } from "../workspace.js";
@@ -20,23 +20,23 @@ interface Fit {
 export class Fitter {
   readonly #operation: Operation;
   readonly #catalog: Catalog;
-  readonly #device: BasicDevice;
+  readonly #backend: Backend;
   readonly #tables = new Map<string, Slot>();
 
-  constructor(operation: Operation, catalog: Catalog, device: BasicDevice) {
+  constructor(operation: Operation, catalog: Catalog, backend: Backend) {
     this.#operation = operation;
     this.#catalog = catalog;
-    this.#device = device;
+    this.#backend = backend;
   }
 
   plan(shape: Shape, homes: readonly Home[], obstructed: readonly Place[]): Plan {
     const { kernel, problem, copied } = this.#fit(shape, homes, obstructed);
     const { via, key, explain } = shape.chosen;
     const labels = copied.map(({ label }) => label);
-    return new Plan(this.#device, {
+    return new Plan(this.#backend, {
       choice: { kernel: kernel.name, via, problem: key, copied: labels, explain },
       source: kernel.source,
-      bound: bindKernel(kernel, problem, this.#device.info),
+      bound: bindKernel(kernel, problem, this.#backend.device.info),
       tables: this.#tablesOf(kernel),
       arrays: homes.filter(({ host }) => host).map(({ place }) => place),
       copied,
@@ -49,7 +49,10 @@ export class Fitter {
     const { shifting } = this.#operation;
     const astray = homes
       .filter(isResident)
-      .map(({ place, range }) => ({ place, lead: leadBytes(range, this.#device.info.backend) }))
+      .map(({ place, range }) => ({
+        place,
+        lead: leadBytes(range, this.#backend.device.info.backend),
+      }))
       .filter(({ place, lead }) => lead > 0 && !copied.includes(place));
     if (!shifting || astray.length === 0) return { kernel, problem, copied };
 

@@ -1,6 +1,6 @@
 import type { BufferRange, Command } from "@kernelpick/gpu-backend";
 import type { BoundKernel } from "@kernelpick/kernels";
-import type { BasicDevice } from "../backend/backend.js";
+import type { Backend } from "../backend/backend.js";
 import { moverSource, moves, widened } from "../backend/mover.js";
 import type { Choice } from "../runtime.js";
 import type { Needs, Slot, Workspace } from "../workspace.js";
@@ -24,17 +24,17 @@ export class Plan {
   readonly needs: Needs;
   /** The operands that are typed arrays. */
   readonly arrays: readonly Place[];
-  readonly #device: BasicDevice;
+  readonly #backend: Backend;
   readonly #parts: Parts;
   /** The runtime's own buffers, by the names that the kernel's launches use. */
   readonly #slots: readonly (readonly [string, Slot])[];
 
-  constructor(device: BasicDevice, parts: Parts) {
+  constructor(backend: Backend, parts: Parts) {
     const { choice, source, bound, tables, arrays, copied } = parts;
     this.choice = choice;
     this.outcome = Promise.resolve(choice);
     this.arrays = arrays;
-    this.#device = device;
+    this.#backend = backend;
     this.#parts = parts;
 
     const scratch = bound.scratch.map(({ name, bytes, zeroed }, position): [string, Slot] => [
@@ -46,7 +46,8 @@ export class Plan {
       standInFor(place),
     ]);
     this.#slots = [...scratch, ...tables, ...standIns];
-    const sources = this.#isWebGpu && copied.length > 0 ? [source, moverSource] : [source];
+    const needsMover = (!backend.copy && copied.length > 0) || backend.immediate;
+    const sources = needsMover ? [source, moverSource] : [source];
     this.needs = { sources, slots: this.#slots.map(([, slot]) => slot) };
   }
 
@@ -67,12 +68,12 @@ export class Plan {
   }
 
   get #isWebGpu(): boolean {
-    return this.#device.info.backend === "webgpu";
+    return this.#backend.device.info.backend === "webgpu";
   }
 
   #copy(from: BufferRange, to: BufferRange, workspace: Workspace): Command[] {
-    if (this.#isWebGpu) return moves(workspace.program(moverSource), from, to);
-    return [{ enqueue: (): void => this.#device.copy(from, to) }];
+    const { copy } = this.#backend;
+    return copy ? [copy(from, to)] : moves(workspace.program(moverSource), from, to);
   }
 }
 

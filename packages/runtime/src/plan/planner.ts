@@ -49,7 +49,7 @@ export class Planner {
     this.#backend = backend;
     this.#labels = new Set(Object.values(operation.labels ?? {}));
     this.#chooser = new Chooser(operation, backend.device.info);
-    this.#fitter = new Fitter(operation, this.#chooser.catalog, backend.device);
+    this.#fitter = new Fitter(operation, this.#chooser.catalog, backend);
   }
 
   /** Forgets all that was planned, and with it the caller's buffers. */

@@ -13,6 +13,6 @@ import type { GemmRuntime, RuntimeOptions } from "../runtime.js";
 /** Makes a runtime with `matmul` and `gemm` on the caller's `GPUDevice`. */
 export function createGemmRuntime(device: GPUDevice, options: RuntimeOptions = {}): GemmRuntime {
   const operations = productOperations(wgslGemm, portfolios);
-  const backend = onWebGpu(device, () => new BasicWebGpuDevice(device, { owned: false }));
+  const backend = onWebGpu(device, () => new BasicWebGpuDevice(device));
   return gemmRuntime(new Engine(backend, options, operations));
 }
