@@ -6,7 +6,7 @@ export { chooseFromForest, type Forest, type ForestOptions, validateForest } fro
 export type { DescribeChoice } from "./learn/cells.js";
 export type { EstimateCost } from "./learn/estimates.js";
 export type { Example, Situation } from "./learn/examples.js";
-export { growPortfolio, type PortfolioStep } from "./learn/portfolio.js";
+export { growPortfolio, type PortfolioStep, worthwhileSteps } from "./learn/portfolio.js";
 export { type TrainedTree, type TrainOptions, trainTree } from "./learn/train.js";
 export {
   findLeaf,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Booster } from "../src/learn/booster.js";
+import { cascade } from "../src/learn/cascade.js";
 import { cellBinCount } from "../src/learn/cells.js";
-import { poll } from "../src/learn/poll.js";
 import { seededRandom } from "../src/learn/random.js";
 import { blockSize, CellBlock, maxLeafCount } from "../src/learn/regression-tree.js";
 
@@ -85,13 +85,13 @@ describe("boosting", () => {
   });
 });
 
-describe("a poll puts only the leading choices to the later trees", () => {
+describe("the cascade puts only the leading choices to the later trees", () => {
   const choices = range(40);
   const byChoice = choices.reduceRight((above, at) => fork(0, at, leaf(at), above), leaf(0));
   const model = [byChoice, leaf(0.5)];
-  const refined = (ballot) =>
+  const refined = (batch) =>
     choices.filter(
-      (cell) => poll([model], { columns: [Uint8Array.from(choices)], ...ballot })[0][cell] > cell,
+      (cell) => cascade([model], { columns: [Uint8Array.from(choices)], ...batch })[0][cell] > cell,
     );
 
   test("a quarter of them, and at least five, in each situation", () => {

@@ -1,6 +1,7 @@
 export { deviceKey, differingField, sameDevice } from "./device-identity.js";
 export { type Difference, explainMiss, type Miss, type Wanted } from "./explain-miss.js";
 export { findStale, type StaleTrials } from "./find-stale.js";
+export { groupBy } from "./group-by.js";
 export { medianMicros } from "./median.js";
 export { type Distance, type Position, positionalDistance } from "./nearest/distance.js";
 export { type MiopenGemmKey, miopenGemmDistance } from "./nearest/miopengemm-distance.js";
@@ -15,5 +16,5 @@ export {
   type TrialQuery,
   type TrialStore,
 } from "./store/trial-store.js";
-export type * from "./trial.js";
+export type { DeviceIdentity, Failure, KernelIdentity, Outcome, Trial } from "./trial.js";
 export { exportTrials, type ReadOptions, readTrials } from "./trial-lines.js";

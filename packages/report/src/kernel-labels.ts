@@ -1,6 +1,6 @@
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { builtInSchemas } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "@kernelpick/selector";
-import { groupBy } from "./group-by.js";
 
 export type Kernel = Omit<SelectorKernel, "predicate">;
 

@@ -18,6 +18,7 @@ export { type LearntSelector, learnSelector } from "./learn/learn-selector.js";
 export type { LearnOptions } from "./learn/learn-tree.js";
 export { readTimingMatrix, type TimingMatrix } from "./learn/matrix.js";
 export { type Records, readMatrixProblems } from "./learn/records.js";
+export { nearbySize, pick, varySizes } from "./learn/resize.js";
 export { type DeviceScore, type Score, scoreSelector } from "./learn/scores.js";
 export type { TimingRow, TimingTable } from "./learn/timing-table.js";
 export type {

@@ -5,28 +5,28 @@ import type { Situation } from "./examples.js";
 export type EstimateCost = (key: readonly number[], choice: number) => number;
 
 /** A choice estimated at this many times the least cost is past any correction. */
-const hopelessRatio = 2;
+const mostCorrectableRatio = 2;
 
 export function logarithmsOf({ key, choices }: Situation, estimateCost: EstimateCost): number[] {
   return choices.map((choice) => Math.log(estimateCost(key, choice)));
 }
 
-/** A situation's estimates, of which only the hopeful ones are worth the work of correcting. */
-export interface Appraisal {
-  readonly hopeful: Described;
-  /** The logarithm of every choice's cost, given a correction for each hopeful one. */
+/** A situation's estimates, of which only the contenders are worth the work of correcting. */
+export interface Screening {
+  readonly contenders: Described;
+  /** The logarithm of every choice's cost, given a correction for each contender. */
   corrected(corrections: Float64Array): Float64Array;
 }
 
-export function appraise(situation: Situation, estimateCost: EstimateCost): Appraisal {
+export function screen(situation: Situation, estimateCost: EstimateCost): Screening {
   const logarithms = logarithmsOf(situation, estimateCost);
-  const bar = Math.min(...logarithms) + Math.log(hopelessRatio);
-  const isHopeful = (_: unknown, at: number): boolean => (logarithms[at] as number) <= bar;
+  const bar = Math.min(...logarithms) + Math.log(mostCorrectableRatio);
+  const isContender = (_: unknown, at: number): boolean => (logarithms[at] as number) <= bar;
   return {
-    hopeful: {
+    contenders: {
       key: situation.key,
-      choices: situation.choices.filter(isHopeful),
-      estimates: logarithms.filter(isHopeful),
+      choices: situation.choices.filter(isContender),
+      estimates: logarithms.filter(isContender),
     },
     corrected(corrections) {
       const usual = corrections.reduce((sum, one) => sum + one, 0) / corrections.length;

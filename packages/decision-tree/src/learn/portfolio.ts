@@ -65,3 +65,17 @@ export function* portfolioSteps(
     yield { choice, efficiency: Math.exp(-lost / totalWeight) };
   }
 }
+
+/** A further choice must add this much efficiency. */
+const leastGain = 1e-4;
+
+/** @internal Ends a portfolio at `most` choices, or before the first that adds next to nothing. */
+export function worthwhileSteps(steps: Iterable<PortfolioStep>, most: number): PortfolioStep[] {
+  const kept: PortfolioStep[] = [];
+  for (const step of steps) {
+    const gain = step.efficiency - (kept.at(-1)?.efficiency ?? -1);
+    if (kept.length >= most || gain < leastGain) break;
+    kept.push(step);
+  }
+  return kept;
+}

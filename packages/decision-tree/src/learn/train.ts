@@ -1,8 +1,9 @@
-// One tree is too jumpy a learner for a few hundred examples. So a committee of boosted models
-// learns from them, judges many more situations, and the tree is grown on those judgements.
+// One tree is too jumpy a learner for a few hundred examples. So an ensemble of boosted models
+// learns from them and labels many more situations, and the tree is distilled from those labels.
 import { type RankingTree, rank, TreeError } from "../tree.js";
 import type { DescribeChoice } from "./cells.js";
-import { Committee } from "./committee.js";
+import { distil } from "./distil.js";
+import { Ensemble } from "./ensemble.js";
 import type { EstimateCost } from "./estimates.js";
 import {
   among,
@@ -13,12 +14,11 @@ import {
   type Situation,
   validateExamples,
 } from "./examples.js";
-import { completed, consensus, type Lesson, planLessons } from "./lessons.js";
+import { contendersOf, forecastPortfolio } from "./forecast-portfolio.js";
+import { fromEstimates, fromScratch } from "./objective.js";
 import type { PortfolioStep } from "./portfolio.js";
 import { seededRandom, shuffled } from "./random.js";
-import { contendersOf, shortlist } from "./shortlist.js";
-import { fromEstimates, fromScratch } from "./syllabus.js";
-import { teach } from "./teach.js";
+import { completed, meanLosses, type Point, transferSet } from "./transfer-set.js";
 
 /** What {@link trainTree} may be told besides the examples. */
 export interface TrainOptions {
@@ -62,8 +62,8 @@ export interface TrainedTree {
 }
 
 const foldCount = 5;
-/** Choosing what to rank takes this share of the variations that the tree gets. */
-const shortlistingEffort = 0.15;
+/** Picking the portfolio takes this share of the variations that the tree gets. */
+const portfolioEffort = 0.15;
 
 /** Deals groups into folds, and gives the examples of each. One group alone makes no fold. */
 function dealFolds(
@@ -93,24 +93,24 @@ function restricted({ key, choices }: Situation, offered: ReadonlySet<number>): 
 function answersOf(
   samples: readonly Sample[],
   offered: ReadonlySet<number>,
-  committee: Committee,
+  ensemble: Ensemble,
 ): Sample[] {
   const known = samples.map((sample) =>
     among(sample, (choice, loss) => offered.has(choice) || !Number.isNaN(loss)),
   );
-  const opinions = committee.syllabus.estimateCost && committee.predict(known);
+  const predictions = ensemble.objective.estimateCost && ensemble.predict(known);
   return known
-    .map((sample, at) => (opinions ? completed(sample, opinions[at] ?? []) : sample))
+    .map((sample, at) => (predictions ? completed(sample, predictions[at] ?? []) : sample))
     .map((sample) => among(sample, (choice) => offered.has(choice)));
 }
 
-function doubtOf(tree: RankingTree, committee: Committee, situation: Situation): number {
+function doubtOf(tree: RankingTree, ensemble: Ensemble, situation: Situation): number {
   const chosen = rank(tree, situation.key).find((choice) => situation.choices.includes(choice));
   if (chosen === undefined) return 1;
   const at = situation.choices.indexOf(chosen);
-  const [opinions = []] = committee.predict([situation]);
-  const regrets = opinions.map((one) =>
-    committee.syllabus.regretOf(consensus([one])[at] as number),
+  const [predictions = []] = ensemble.predict([situation]);
+  const regrets = predictions.map((one) =>
+    ensemble.objective.regretOf(meanLosses([one])[at] as number),
   );
   return 1 - Math.exp(-regrets.reduce((sum, regret) => sum + regret, 0) / regrets.length);
 }
@@ -139,44 +139,41 @@ export function trainTree(examples: readonly Example[], options: TrainOptions = 
   const samples = toSamples(informative);
   const { folds, groupCount } = dealFolds(informative, random);
 
-  const syllabus = estimateCost
+  const objective = estimateCost
     ? fromEstimates(samples, estimateCost)
     : fromScratch(samples, groupCount);
   const shares =
     folds.length > 0
       ? folds.map((fold) => folds.filter((other) => other !== fold).flat())
       : [[...samples.keys()]];
-  const committee = new Committee(
-    { syllabus, shares, choiceCount, describeChoice, effort },
-    random,
-  );
+  const ensemble = new Ensemble({ objective, shares, choiceCount, describeChoice, effort }, random);
 
-  function lessonsOn(offered: ReadonlySet<number>, share: number): Lesson[] {
+  function transferSetOn(offered: ReadonlySet<number>, share: number): Point[] {
     const own = samples.map((sample) => among(sample, (choice) => offered.has(choice)));
-    return planLessons(own, syllabus, share * effort, (at) => {
+    return transferSet(own, objective, share * effort, (at) => {
       const situation = vary?.(positions[at] as number, random, offered);
       return situation && restricted(situation, offered);
     });
   }
 
-  const survey = (): Lesson[] => lessonsOn(contendersOf(samples, choiceCount), shortlistingEffort);
+  const survey = (): Point[] => transferSetOn(contendersOf(samples, choiceCount), portfolioEffort);
   const portfolio = maxChoices
-    ? shortlist(committee, survey(), choiceCount, maxChoices)
+    ? forecastPortfolio(ensemble, survey(), choiceCount, maxChoices)
     : undefined;
   const offered = new Set(portfolio?.map(({ choice }) => choice) ?? examples[0]?.costs.keys());
-  const answers = answersOf(samples, offered, committee);
-  const course = {
-    committee,
+  const answers = answersOf(samples, offered, ensemble);
+  const distillation = {
+    ensemble,
     offered: [...offered],
-    lessons: lessonsOn(offered, 1),
+    points: transferSetOn(offered, 1),
     folds: folds.map((fold) => new Map(fold.map((at) => [at, answers[at] as Sample]))),
     maxLeaves,
   };
-  const { tree, regret } = teach(course, random);
+  const { tree, regret } = distil(distillation, random);
   return {
     tree,
     portfolio,
     heldOutEfficiency: folds.length > 0 ? Math.exp(-regret) : null,
-    doubt: (situation) => doubtOf(tree, committee, restricted(situation, offered)),
+    doubt: (situation) => doubtOf(tree, ensemble, restricted(situation, offered)),
   };
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import {
   openSchema,
   type Problem,
@@ -5,7 +6,6 @@ import {
   type SchemaRegistry,
 } from "@kernelpick/problem-key";
 import { formatCount } from "../figures.js";
-import { groupBy } from "../group-by.js";
 import { type Kernel, kernelLabels } from "../kernel-labels.js";
 import type { Markup } from "../markup.js";
 import type { Run } from "../run.js";

@@ -1,5 +1,5 @@
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { formatCount, formatShare, plural } from "../figures.js";
-import { groupBy } from "../group-by.js";
 import { type Markup, markup } from "../markup.js";
 import type { Results } from "../results.js";
 

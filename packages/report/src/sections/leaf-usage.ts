@@ -1,6 +1,6 @@
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import type { Problem } from "@kernelpick/problem-key";
 import { type Selector, select, type TreeLibrary } from "@kernelpick/selector";
-import { groupBy } from "../group-by.js";
 
 /** What one leaf does with the shapes that reach it. */
 export interface LeafUsage {

@@ -1,4 +1,4 @@
-import { growPortfolio, type PortfolioStep } from "@kernelpick/decision-tree";
+import { growPortfolio, type PortfolioStep, worthwhileSteps } from "@kernelpick/decision-tree";
 import type { SelectorDevice, SelectorKernel } from "../selector.js";
 import { onAnyOf } from "./applicability.js";
 import { examplesOf, isUseful } from "./costs.js";
@@ -15,8 +15,8 @@ export interface Candidates {
   readonly curve: readonly number[];
 }
 
-/** Unless told otherwise, a tree keeps no more kernels than this, and none that gains less. */
-const usual = { byTimings: 96, byEstimates: 160, leastGain: 1e-4 };
+/** Unless told otherwise, a tree keeps no more kernels than this. */
+const usual = { byTimings: 96, byEstimates: 160 };
 /** The untuned choices of this many expected problems, and as many others, are candidates too. */
 const untunedProblems = 300;
 
@@ -55,9 +55,7 @@ export function candidatesOf(
     const kernels = [...new Map(all.map((kernel) => [kernel.name, kernel])).values()];
     return { kernels, mostKept: maxKernels ?? usual.byEstimates, curve };
   }
-  const isWorthwhile = (efficiency: number, at: number): boolean =>
-    efficiency - (curve[at - 1] ?? 0) >= usual.leastGain;
-  const count = maxKernels ?? Math.min(usual.byTimings, curve.findLastIndex(isWorthwhile) + 1);
+  const count = maxKernels ?? worthwhileSteps(steps, usual.byTimings).length;
   // Nothing says where a matrix's kernels apply, so any of them may be the only one that does.
   const rest = table.columns && maxKernels === undefined ? own : [];
   return { kernels: [...new Set([...useful.slice(0, count), ...rest])], curve };

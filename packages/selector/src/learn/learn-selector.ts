@@ -29,7 +29,7 @@ export interface LearntSelector {
   readonly defaults: readonly DeviceScore[];
   /**
    * The share of time that the tree is expected to lose on a problem. It is large where the
-   * models behind the tree disagree, which is where a new measurement teaches the most.
+   * models behind the tree disagree, which is where a new measurement tells the most.
    */
   doubt(problem: Problem, device?: SelectorDevice): number;
 }

@@ -1,5 +1,6 @@
-import { type Problem, ProblemError, type Schema } from "@kernelpick/problem-key";
-import { type DescribedTable, hasRole, type TimingRow } from "./timing-table.js";
+import type { Problem } from "@kernelpick/problem-key";
+import { nearbySize, pick, varySizes } from "./resize.js";
+import type { DescribedTable, TimingRow } from "./timing-table.js";
 
 /** That a size changes; that it is then taken from any row; or else from a row where it is near. */
 const odds = { changed: 0.6, borrowed: 0.1, seen: 0.5 };
@@ -9,72 +10,30 @@ const draws = { expected: 0.8, among: 2000, recombined: 0.5 };
 
 const primes = [2, 3, 5, 7, 11, 13];
 
-function pick<Item>(items: readonly Item[], random: () => number): Item {
-  return items[Math.floor(random() * items.length)] as Item;
-}
-
-/** A size within a factor of a few, and as well aligned as the original, so far as it can be. */
-function nearby(size: number, random: () => number): number {
-  const target = size * Math.exp(1.4 * (random() + random() + random() - 1.5));
-  if (!Number.isInteger(size) || size <= 0) return target;
-  let alignment = 1;
-  while (alignment < 64 && size % (2 * alignment) === 0) alignment *= 2;
-  if (alignment < 16) return (2 * Math.floor(target / alignment / 2) + 1) * alignment;
-  while (alignment > 16 && alignment > target) alignment /= 2;
-  return Math.max(1, Math.round(target / alignment)) * alignment;
-}
-
-/** Where the operation declares no schema, a stride that equalled a size goes on doing so. */
-function resizeOwn(
-  schema: Schema,
-  problem: Problem,
-  changes: Readonly<Record<string, number>>,
-): Problem {
-  const followers = Object.entries(problem).flatMap(([field, value]) => {
-    const leader = Object.keys(changes).find((size) => problem[size] === value);
-    return hasRole(schema, field, "stride") && leader && value !== 1
-      ? [[field, changes[leader]]]
-      : [];
-  });
-  return { ...problem, ...Object.fromEntries(followers), ...changes };
-}
-
-function resize(
-  schema: Schema,
-  problem: Problem,
-  changes: Readonly<Record<string, number>>,
-): Problem | undefined {
-  if (schema.isOpen) return resizeOwn(schema, problem, changes);
-  try {
-    return schema.change(problem, changes);
-  } catch (error) {
-    if (error instanceof ProblemError) return undefined;
-    throw error;
-  }
+function sizeOfAnyRow({ rows }: DescribedTable, size: string, random: () => number): number {
+  return Number(pick(rows, random)?.problem[size]);
 }
 
 /** A problem like the given one with other sizes: near its own, or taken from other rows. */
 function varyProblem(
   problem: Problem,
-  { schema, sizes, rows }: DescribedTable,
+  table: DescribedTable,
   random: () => number,
 ): Problem | undefined {
   // Sizes recur in real workloads, so some variations take one that was seen.
   const snap = (near: number, size: string): number => {
-    const seen = Array.from({ length: 12 }, () => Number(pick(rows, random).problem[size]));
+    const seen = Array.from({ length: 12 }, () => sizeOfAnyRow(table, size, random));
     const gap = (value: number): number => Math.max(value / near, near / value);
     return seen.reduce((best, value) => (gap(value) < gap(best) ? value : best));
   };
-  const changes: Record<string, number> = {};
-  for (const size of sizes) {
-    if (random() > odds.changed) continue;
-    const other = Number(pick(rows, random).problem[size]);
+  return varySizes(table.schema, problem, table.sizes, (size) => {
+    if (random() > odds.changed) return undefined;
+    const other = sizeOfAnyRow(table, size, random);
     // A size of 1 marks a case of its own, such as no batch, and so has no near neighbours.
     const borrows = random() < odds.borrowed || problem[size] === 1;
-    const near = nearby(Number(problem[size]), random);
-    changes[size] = borrows ? other : random() < odds.seen ? snap(near, size) : near;
-  }
-  return resize(schema, problem, changes);
+    const near = nearbySize(Number(problem[size]), random);
+    return borrows ? other : random() < odds.seen ? snap(near, size) : near;
+  });
 }
 
 /** A problem like the given one, each of whose sizes is near that of some row. */
@@ -83,22 +42,22 @@ function recombine(
   table: DescribedTable,
   random: () => number,
 ): Problem | undefined {
-  const changes = table.sizes.map((size) => {
-    const seen = Number(pick(table.rows, random).problem[size]);
-    return [size, seen === 1 ? seen : nearby(seen, random)];
+  return varySizes(table.schema, problem, table.sizes, (size) => {
+    const seen = sizeOfAnyRow(table, size, random);
+    return seen === 1 ? seen : nearbySize(seen, random);
   });
-  return resize(table.schema, problem, Object.fromEntries(changes));
 }
 
 /** Up to `count` problems, each with the fields of one row and each size from another. */
-export function crossings(table: DescribedTable, count: number): Problem[] {
-  const { rows, sizes } = table;
+export function crossings({ rows, schema, sizes }: DescribedTable, count: number): Problem[] {
   // Multiples of the roots of primes fall evenly, and out of step with each other.
-  const rowAt = (draw: number, axis: number): Problem =>
-    pick(rows, () => (draw * Math.sqrt(primes[axis % primes.length] as number)) % 1).problem;
+  const rowAt = (draw: number, axis: number): Problem => {
+    const place = (draw * Math.sqrt(primes[axis % primes.length] as number)) % 1;
+    return (pick(rows, () => place) as TimingRow).problem;
+  };
   return Array.from({ length: Math.min(count, rows.length ** 2) }, (_, draw) => {
-    const changes = sizes.map((size, axis) => [size, rowAt(draw, axis + 1)[size]]);
-    return resize(table.schema, rowAt(draw, 0), Object.fromEntries(changes)) ?? [];
+    const sizeAt = (size: string, axis: number): number => Number(rowAt(draw, axis + 1)[size]);
+    return varySizes(schema, rowAt(draw, 0), sizes, sizeAt) ?? [];
   }).flat();
 }
 

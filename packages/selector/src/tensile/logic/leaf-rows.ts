@@ -7,19 +7,6 @@ import { sizeNames } from "../rules/conditions.js";
 import { freeSizeTable, matchingTable } from "../tables/table.js";
 import type { Entry, LogicFile } from "./logic-file.js";
 
-/** Groups in the order of their first members. */
-export function groupBy<Item>(
-  items: readonly Item[],
-  keyOf: (item: Item) => string,
-): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 interface Table extends Pick<LogicFile, "file" | "dialect"> {
   readonly distance: Matcher;
   readonly entries: readonly Entry[];

@@ -1,10 +1,11 @@
 /** Logic files nest by device, operation, metric, half-precision flags and types, as Tensile's do. */
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { always, describePredicate, equal, type Predicate } from "@kernelpick/predicates";
 import type { Library, Matcher } from "../../library.js";
 import type { Catalogue, Mapped } from "../catalogue.js";
 import { anyArchitecture, formatDevice, isDevice } from "../device.js";
 import { metricSelected } from "../rules/conditions.js";
-import { groupBy, leafRows } from "./leaf-rows.js";
+import { leafRows } from "./leaf-rows.js";
 import type { LogicFile } from "./logic-file.js";
 
 /** The row of one level that a file belongs in. */
@@ -41,7 +42,7 @@ const byTypes: Level = ({ problemType: { typesMatch, text, settings } }) => ({
 /** Rows that always apply go last, and one that would stand alone is left out. */
 function rowsBy(level: Level, inner: Build): Build {
   return (files) => {
-    const groups = groupBy(files, (file) => describePredicate(level(file).predicate));
+    const groups = [...groupBy(files, (file) => describePredicate(level(file).predicate)).values()];
     const rows = groups
       .map((group) => ({ ...level(group[0]), library: inner(group) }))
       .sort((a, b) => Number(a.predicate === always) - Number(b.predicate === always));
@@ -54,7 +55,7 @@ function mapByOperation(inner: Build): Build {
   return (files) => ({
     kind: "map",
     feature: "operation",
-    entries: groupBy(files, (file) => file.problemType.operation).map((group) => ({
+    entries: [...groupBy(files, (file) => file.problemType.operation).values()].map((group) => ({
       value: group[0].problemType.operation,
       library: inner(group),
     })),

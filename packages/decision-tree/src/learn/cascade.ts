@@ -5,8 +5,8 @@ import { blockSize, CellBlock, type RegressionTree } from "./regression-tree.js"
 /** The trees of one boosted model, whose predictions add up. */
 export type Model = readonly RegressionTree[];
 
-/** Cells to be judged. Situation i owns those from `starts[i]` up to `starts[i + 1]`. */
-export interface Ballot {
+/** Cells to be predicted. Situation i owns those from `starts[i]` up to `starts[i + 1]`. */
+export interface CellBatch {
   readonly starts: Int32Array;
   readonly columns: readonly Uint8Array[];
   /** For each cell, the loss that a prediction adds to; by default none. */
@@ -32,7 +32,10 @@ function predict(models: readonly Model[], columns: readonly Uint8Array[]): Floa
 }
 
 /** The cells that lead in each situation, by the mean of some predictions. */
-function leaders({ starts, estimates }: Ballot, predictions: readonly Float64Array[]): Int32Array {
+function leaders(
+  { starts, estimates }: CellBatch,
+  predictions: readonly Float64Array[],
+): Int32Array {
   const losses = Float64Array.from(estimates ?? new Float64Array(starts.at(-1) as number));
   for (const prediction of predictions) {
     for (let cell = 0; cell < losses.length; cell++) {
@@ -58,16 +61,16 @@ function gather(column: Uint8Array, cells: Int32Array): Uint8Array {
 }
 
 /** What each model predicts for each cell: fully for the leading ones, and roughly for the rest. */
-export function poll(models: readonly Model[], ballot: Ballot): Float64Array[] {
+export function cascade(models: readonly Model[], batch: CellBatch): Float64Array[] {
   const earlyCount = (model: Model): number => Math.ceil(earlyShare * model.length);
   const predictions = predict(
     models.map((model) => model.slice(0, earlyCount(model))),
-    ballot.columns,
+    batch.columns,
   );
-  const cells = leaders(ballot, predictions);
+  const cells = leaders(batch, predictions);
   const refinements = predict(
     models.map((model) => model.slice(earlyCount(model))),
-    ballot.columns.map((column) => gather(column, cells)),
+    batch.columns.map((column) => gather(column, cells)),
   );
   for (const [model, sums] of predictions.entries()) {
     const refinement = refinements[model] as Float64Array;

@@ -1,12 +1,10 @@
-import type { Committee } from "./committee.js";
+import type { Ensemble } from "./ensemble.js";
 import type { Sample } from "./examples.js";
-import { type Lesson, label } from "./lessons.js";
-import { type PortfolioStep, portfolioSteps } from "./portfolio.js";
+import { type PortfolioStep, portfolioSteps, worthwhileSteps } from "./portfolio.js";
+import { label, type Point } from "./transfer-set.js";
 
 /** A choice that was tried, and never came this near the best, is not considered. */
 const contendingRegret = 0.1;
-/** A further choice must add this much efficiency. */
-const leastGain = 1e-4;
 
 export function contendersOf(samples: readonly Sample[], choiceCount: number): Set<number> {
   const [near, far] = [new Set<number>(), new Set<number>()];
@@ -20,24 +18,18 @@ export function contendersOf(samples: readonly Sample[], choiceCount: number): S
 }
 
 /**
- * The choices that together serve some lessons best, by the committee's verdict. Measurements
+ * The choices that together serve some points best, by the ensemble's forecast. Measurements
  * alone would favour whatever happened to be tried most, and leave the gaps between them unserved.
  */
-export function shortlist(
-  committee: Committee,
-  lessons: readonly Lesson[],
+export function forecastPortfolio(
+  ensemble: Ensemble,
+  points: readonly Point[],
   choiceCount: number,
   most: number,
 ): PortfolioStep[] {
-  const opinions = committee.predict(lessons);
-  const samples = lessons.map((lesson, at) =>
-    label(lesson, opinions[at] ?? [], committee.syllabus),
+  const predictions = ensemble.predict(points);
+  const samples = points.map((point, at) =>
+    label(point, predictions[at] ?? [], ensemble.objective),
   );
-  const steps: PortfolioStep[] = [];
-  for (const step of portfolioSteps(samples, choiceCount)) {
-    const gain = step.efficiency - (steps.at(-1)?.efficiency ?? -1);
-    if (steps.length >= most || gain < leastGain) break;
-    steps.push(step);
-  }
-  return steps;
+  return worthwhileSteps(portfolioSteps(samples, choiceCount), most);
 }

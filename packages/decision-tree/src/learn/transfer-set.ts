@@ -1,8 +1,8 @@
 import type { Sample, Situation } from "./examples.js";
-import type { Syllabus } from "./syllabus.js";
+import type { Objective } from "./objective.js";
 
-/** A situation that the tree is grown on: a sample, or a variation of one. */
-export interface Lesson extends Situation {
+/** One of the transfer set, on which the tree is grown: a sample, or a variation of one. */
+export interface Point extends Situation {
   /** The sample that it comes from, and is held out with. */
   readonly origin: number;
   readonly weight: number;
@@ -11,34 +11,34 @@ export interface Lesson extends Situation {
 }
 
 /**
- * Each sample with its variations, which together weigh `authority` times as much as it does. The
+ * Each sample with its variations, which together weigh `ensembleWeight` times as much as it does. The
  * weightier it is, the more it gets. The samples' mean weight must be 1.
  */
-export function planLessons(
+export function transferSet(
   samples: readonly Sample[],
-  { authority, variations }: Syllabus,
+  { ensembleWeight, variations }: Objective,
   effort: number,
   vary: (sample: number) => Situation | undefined,
-): Lesson[] {
+): Point[] {
   const usual = effort * Math.min(variations.each, variations.total / samples.length);
-  const lessons = samples.flatMap(({ key, choices, losses, weight }, origin): Lesson[] => {
+  const points = samples.flatMap(({ key, choices, losses, weight }, origin): Point[] => {
     const copies = Math.max(1, Math.round(usual * weight));
     return [
       { key, choices, origin, weight, measured: losses },
       ...Array.from({ length: copies }, () => vary(origin) ?? [])
         .flat()
-        .map((situation) => ({ ...situation, origin, weight: (weight * authority) / copies })),
+        .map((situation) => ({ ...situation, origin, weight: (weight * ensembleWeight) / copies })),
     ];
   });
-  return lessons.filter(({ choices }) => choices.length > 0);
+  return points.filter(({ choices }) => choices.length > 0);
 }
 
-/** The mean of some opinions, shifted so that the best choice loses nothing. */
-export function consensus(opinions: readonly Float64Array[]): number[] {
-  const losses = new Array<number>(opinions[0]?.length ?? 0).fill(0);
-  for (const opinion of opinions) {
+/** The mean of some predictions, shifted so that the best choice loses nothing. */
+export function meanLosses(predictions: readonly Float64Array[]): number[] {
+  const losses = new Array<number>(predictions[0]?.length ?? 0).fill(0);
+  for (const prediction of predictions) {
     for (let at = 0; at < losses.length; at++)
-      (losses[at] as number) += (opinion[at] as number) / opinions.length;
+      (losses[at] as number) += (prediction[at] as number) / predictions.length;
   }
   return fromZero(losses);
 }
@@ -57,24 +57,24 @@ function anchored(expected: readonly number[], measured: readonly number[]): num
   return expected.map((loss) => loss + shift);
 }
 
-/** A lesson with the losses that its teachers expect, drawn towards any that were measured. */
+/** A point with the losses that the ensemble predicts, drawn towards any that were measured. */
 export function label(
-  { key, choices, weight, measured: regrets }: Lesson,
-  opinions: readonly Float64Array[],
-  { authority, lossOf }: Syllabus,
+  { key, choices, weight, measured: regrets }: Point,
+  predictions: readonly Float64Array[],
+  { ensembleWeight, lossOf }: Objective,
 ): Sample {
-  const expected = consensus(opinions);
+  const expected = meanLosses(predictions);
   if (!regrets) return { key, choices, weight, losses: expected };
   const measured = regrets.map(lossOf);
   const blended = anchored(expected, measured).map(
-    (loss, at) => loss + ((measured[at] as number) - loss || 0) / (1 + authority),
+    (loss, at) => loss + ((measured[at] as number) - loss || 0) / (1 + ensembleWeight),
   );
   return { key, choices, weight, losses: fromZero(blended) };
 }
 
-/** A sample whose untried choices have the regrets that its teachers expect. */
-export function completed(sample: Sample, opinions: readonly Float64Array[]): Sample {
-  const expected = anchored(consensus(opinions), sample.losses);
+/** A sample whose untried choices have the regrets that the ensemble predicts. */
+export function completed(sample: Sample, predictions: readonly Float64Array[]): Sample {
+  const expected = anchored(meanLosses(predictions), sample.losses);
   const losses = sample.losses.map((loss, at) =>
     Number.isNaN(loss) ? Math.max(0, expected[at] as number) : loss,
   );

@@ -3,21 +3,21 @@ import { type EstimateCost, logarithmsOf } from "./estimates.js";
 import { among, type Sample } from "./examples.js";
 
 /** A sample with the choices that are learnt from, and a target and a weight for each. */
-interface Taught extends Described {
+interface Targeted extends Described {
   readonly targets: readonly number[];
   readonly weights: readonly number[];
 }
 
 /** What the boosted models learn from some samples, and how far they are then believed. */
-export interface Syllabus {
-  readonly samples: readonly Taught[];
+export interface Objective {
+  readonly samples: readonly Targeted[];
   /** If given, the targets are what its logarithm lacks. */
   readonly estimateCost?: EstimateCost;
   /** Scales the work of fitting the models. */
   readonly boosting: number;
-  /** How much the models' word counts against a measurement. */
-  readonly authority: number;
-  /** About how many variations they should judge in all, and the most of one sample. */
+  /** How much their prediction counts against a measurement. */
+  readonly ensembleWeight: number;
+  /** About how many variations they should label in all, and the most of one sample. */
   readonly variations: { readonly total: number; readonly each: number };
   /** The loss that is learnt in place of a regret. */
   lossOf(regret: number): number;
@@ -37,16 +37,16 @@ function soften(regret: number): number {
   return fineRegret * Math.log1p(regret / fineRegret);
 }
 
-/** Tempered, so that a few very frequent samples do not drown what the others have to teach. */
+/** Tempered, so that a few very frequent samples do not drown what the others have to tell. */
 function temperedWeights(samples: readonly Sample[]): number[] {
   const mean = samples.reduce((sum, { weight }) => sum + Math.sqrt(weight), 0) / samples.length;
   return samples.map(({ weight }) => Math.sqrt(weight) / mean);
 }
 
-/** Teaches the regrets themselves, softened so that hopeless choices take up little room. */
-export function fromScratch(samples: readonly Sample[], groupCount: number): Syllabus {
+/** Learns the regrets themselves, softened so that hopeless choices take up little room. */
+export function fromScratch(samples: readonly Sample[], groupCount: number): Objective {
   const tempered = temperedWeights(samples);
-  const taught = samples.map(({ key, choices, losses }, at): Taught => {
+  const targeted = samples.map(({ key, choices, losses }, at): Targeted => {
     const weight = tempered[at] as number;
     const tried = losses.filter((loss) => !Number.isNaN(loss)).sort((a, b) => a - b);
     const poor = Math.max(untried.leastRegret, tried[Math.floor(tried.length * 0.75)] ?? 0);
@@ -58,10 +58,10 @@ export function fromScratch(samples: readonly Sample[], groupCount: number): Syl
     };
   });
   return {
-    samples: taught,
+    samples: targeted,
     boosting: 1,
     // On few groups the models smooth away noise, and on many they would only blur what those show.
-    authority: Math.min(10, (1000 / groupCount) ** 2),
+    ensembleWeight: Math.min(10, (1000 / groupCount) ** 2),
     variations: { total: Math.max(4000, 10_000 - 2 * samples.length), each: 64 },
     lossOf: soften,
     regretOf: (loss) => fineRegret * Math.expm1(loss / fineRegret),
@@ -69,12 +69,12 @@ export function fromScratch(samples: readonly Sample[], groupCount: number): Syl
 }
 
 /**
- * Teaches how far the estimates are off. They then speak for what was not tried, and stay sound far
+ * Learns how far the estimates are off. They then speak for what was not tried, and stay sound far
  * from any sample, so the tree is mostly grown on variations.
  */
-export function fromEstimates(samples: readonly Sample[], estimateCost: EstimateCost): Syllabus {
+export function fromEstimates(samples: readonly Sample[], estimateCost: EstimateCost): Objective {
   const tempered = temperedWeights(samples);
-  const taught = samples.map((sample, position): Taught => {
+  const targeted = samples.map((sample, position): Targeted => {
     const { key, choices, losses } = among(sample, (_, loss) => !Number.isNaN(loss));
     const estimates = logarithmsOf({ key, choices }, estimateCost);
     const least = Math.min(...estimates);
@@ -91,10 +91,10 @@ export function fromEstimates(samples: readonly Sample[], estimateCost: Estimate
     };
   });
   return {
-    samples: taught,
+    samples: targeted,
     estimateCost,
     boosting: 0.45,
-    authority: 10,
+    ensembleWeight: 10,
     variations: { total: 10_000, each: 200 },
     lossOf: (regret) => regret,
     regretOf: (loss) => loss,

@@ -4,7 +4,7 @@ import type { Node } from "./grow.js";
 import { flatten, type Pruned, pruneToSize } from "./prune.js";
 
 /** A tree that was grown without one fold, and that fold's samples. */
-export interface Rehearsal {
+export interface FoldTree {
   readonly root: Node;
   readonly heldOut: readonly Sample[];
 }
@@ -24,26 +24,28 @@ function regretOn(root: Node, samples: readonly Sample[]): number {
 
 /**
  * Prunes at the price that does best. Held-out regret alone is too noisy a guide on small data, so
- * the tree's own loss on its lessons counts as well.
+ * the tree's own loss on the transfer set counts as well.
  */
-export function pruneByRehearsal(
+export function pruneByCrossValidation(
   root: Node,
-  rehearsals: readonly Rehearsal[],
+  foldTrees: readonly FoldTree[],
   maxLeaves: number,
-  authority: number,
+  ensembleWeight: number,
 ): { tree: RankingTree; regret: number } {
-  const count = rehearsals.reduce((sum, { heldOut }) => sum + heldOut.length, 0);
+  const count = foldTrees.reduce((sum, { heldOut }) => sum + heldOut.length, 0);
   const { pruned, regret } = leafPrices
     .map((price) => {
       const pruneOne = (node: Node): Pruned => pruneToSize(node, price, maxLeaves);
-      const regret = rehearsals.reduce(
+      const regret = foldTrees.reduce(
         (sum, one) => sum + regretOn(pruneOne(one.root).root, one.heldOut) / count,
         0,
       );
       return { pruned: pruneOne(root), regret };
     })
     .reduce((a, b) =>
-      b.regret + authority * b.pruned.loss <= a.regret + authority * a.pruned.loss ? b : a,
+      b.regret + ensembleWeight * b.pruned.loss <= a.regret + ensembleWeight * a.pruned.loss
+        ? b
+        : a,
     );
   return { tree: flatten(pruned.root), regret };
 }

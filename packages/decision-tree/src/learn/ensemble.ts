@@ -1,5 +1,6 @@
 import { chooseThresholds, toBins } from "./bins.js";
 import { Booster } from "./booster.js";
+import { cascade, type Model } from "./cascade.js";
 import {
   type Cells,
   type CellThresholds,
@@ -8,14 +9,13 @@ import {
   type Described,
   toCells,
 } from "./cells.js";
-import { appraise } from "./estimates.js";
+import { screen } from "./estimates.js";
 import type { Situation } from "./examples.js";
-import { type Model, poll } from "./poll.js";
-import type { Syllabus } from "./syllabus.js";
+import type { Objective } from "./objective.js";
 
-/** What a committee is formed from. */
-export interface Founding {
-  readonly syllabus: Syllabus;
+/** What an ensemble is formed from. */
+export interface EnsembleOptions {
+  readonly objective: Objective;
   /** For each member, the samples that it may learn from. */
   readonly shares: readonly (readonly number[])[];
   readonly choiceCount: number;
@@ -57,22 +57,22 @@ function columnsOf(
 }
 
 /**
- * Boosted models of every choice's loss, one for each fold. Together they teach the tree; apart
- * they test it on samples that they never saw, and show by their discord where data is lacking.
+ * Boosted models of every choice's loss, one for each fold. Together they label the transfer set;
+ * apart they test the tree on samples that they never saw, and show by their spread where data is lacking.
  */
-export class Committee {
-  readonly syllabus: Syllabus;
+export class Ensemble {
+  readonly objective: Objective;
   private readonly members: readonly Model[];
   private readonly records: readonly Uint8Array[];
   private readonly thresholds: CellThresholds;
   private readonly describeChoice: DescribeChoice;
 
   constructor(
-    { syllabus, shares, choiceCount, describeChoice, effort }: Founding,
+    { objective, shares, choiceCount, describeChoice, effort }: EnsembleOptions,
     random: () => number,
   ) {
-    const cellCount = syllabus.samples.reduce((sum, { choices }) => sum + choices.length, 0);
-    const taken = [...syllabus.samples.entries()].filter(() => random() < maxCells / cellCount);
+    const cellCount = objective.samples.reduce((sum, { choices }) => sum + choices.length, 0);
+    const taken = [...objective.samples.entries()].filter(() => random() < maxCells / cellCount);
     const samples = taken.map(([, sample]) => sample);
     const ownSamples = shares
       .map((share) => new Set(share))
@@ -80,7 +80,7 @@ export class Committee {
     const { cells, thresholds } = toCells(samples, describeChoice);
     const targets = Float64Array.from(samples.flatMap((sample) => sample.targets));
     const weights = Float64Array.from(samples.flatMap((sample) => sample.weights));
-    this.syllabus = syllabus;
+    this.objective = objective;
     this.thresholds = thresholds;
     this.describeChoice = describeChoice;
     this.records = ownSamples.map((own) => recordsOf(cells, targets, own, choiceCount));
@@ -93,7 +93,7 @@ export class Committee {
       targets,
       weights,
     };
-    const booster = new Booster(task, syllabus.boosting * Math.sqrt(effort));
+    const booster = new Booster(task, objective.boosting * Math.sqrt(effort));
     const firstRecord = columns.length - shares.length;
     this.members = ownSamples.map((situations, member) => {
       // The others' records would tell it of the samples that it is tested on.
@@ -105,18 +105,21 @@ export class Committee {
 
   /** For each situation and member, the loss of each available choice, up to a constant. */
   predict(situations: readonly Situation[]): Float64Array[][] {
-    const { estimateCost } = this.syllabus;
-    if (!estimateCost) return this.consult(situations);
-    const appraisals = situations.map((situation) => appraise(situation, estimateCost));
-    const corrections = this.consult(appraisals.map(({ hopeful }) => hopeful));
-    return appraisals.map(({ corrected }, at) => corrections[at]?.map(corrected) ?? []);
+    const { estimateCost } = this.objective;
+    if (!estimateCost) return this.predictCells(situations);
+    const screenings = situations.map((situation) => screen(situation, estimateCost));
+    const corrections = this.predictCells(screenings.map(({ contenders }) => contenders));
+    return screenings.map(({ corrected }, at) => corrections[at]?.map(corrected) ?? []);
   }
 
-  private consult(situations: readonly Described[]): Float64Array[][] {
+  private predictCells(situations: readonly Described[]): Float64Array[][] {
     const { cells } = toCells(situations, this.describeChoice, this.thresholds);
-    const opinions = poll(this.members, { ...cells, columns: columnsOf(cells, this.records) });
+    const predictions = cascade(this.members, {
+      ...cells,
+      columns: columnsOf(cells, this.records),
+    });
     return situations.map((_, at) =>
-      opinions.map((sums) => sums.subarray(cells.starts[at], cells.starts[at + 1])),
+      predictions.map((sums) => sums.subarray(cells.starts[at], cells.starts[at + 1])),
     );
   }
 }
