@@ -9,7 +9,7 @@ import { gunzipSync } from "node:zlib";
 import { connect } from "../apps/tuner/dist/queue/connection.js";
 import { openFleet } from "../apps/tuner/dist/queue/fleet.js";
 import { serveQueue } from "../apps/tuner/dist/queue/serve-queue.js";
-import { tuneCrews } from "../apps/tuner/dist/tune/tune-crews.js";
+import { tunePools } from "../apps/tuner/dist/tune/tune-pools.js";
 import { openSqliteStore } from "../packages/kernel-cache-nearest/dist/sqlite/index.js";
 import { defineKernel } from "../packages/kernels/dist/index.js";
 
@@ -72,7 +72,7 @@ async function trialsWith(workers, folder) {
   // A far larger budget, cut short, so that both runs spend all their time searching.
   const signal = AbortSignal.timeout(1000 * budgetSeconds);
   const options = { ...own, problems: family.problems, store, signal, strategy: "random" };
-  const [{ tuning }] = await tuneCrews(fleet.crews, {
+  const [{ tuning }] = await tunePools(fleet.pools, {
     ...options,
     budgetSeconds: 10 * budgetSeconds,
   });

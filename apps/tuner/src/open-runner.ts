@@ -3,7 +3,7 @@ import { startBestRunner, startSiblings } from "@kernelpick/autotune/node";
 import type { Backend } from "@kernelpick/gpu-backend";
 import { sameDevice } from "@kernelpick/kernel-cache-nearest";
 import { Option } from "commander";
-import type { Crew, Crews } from "./crew.js";
+import type { DevicePool, DevicePools } from "./device-pool.js";
 import { note } from "./output.js";
 import { backendsFor, type OwnKernels } from "./own-kernels.js";
 
@@ -63,14 +63,14 @@ export async function openRunners(
 }
 
 /** Sorts this machine's runners by their kind of device. */
-export function localCrews(runners: readonly Runner[]): Crews {
-  const crews = runners.flatMap((first, index): Crew[] => {
+export function localPools(runners: readonly Runner[]): DevicePools {
+  const pools = runners.flatMap((first, index): DevicePool[] => {
     const isAlike = ({ device }: Runner): boolean => sameDevice(device, first.device);
     if (runners.findIndex(isAlike) < index) return [];
     return [{ runners: [first, ...runners.slice(index + 1).filter(isAlike)] }];
   });
   return {
-    crews,
+    pools,
     async close(): Promise<void> {
       for (const runner of runners) runner.close();
     },

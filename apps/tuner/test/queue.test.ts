@@ -17,7 +17,7 @@ import { connect, prefix } from "../src/queue/connection.js";
 import { openFleet } from "../src/queue/fleet.js";
 import { queueName } from "../src/queue/messages.js";
 import { serveQueue } from "../src/queue/serve-queue.js";
-import { selectorForAll, tuneCrews } from "../src/tune/tune-crews.js";
+import { selectorForAll, tunePools } from "../src/tune/tune-pools.js";
 import { writeFaultyKernels } from "./faulty-kernels.js";
 import { freePort, lacksRedis, startRedis, startUntil } from "./redis.js";
 
@@ -41,7 +41,7 @@ async function startWorker(url: string, runner: Runner, kernels = own) {
 async function submit(url: string, store: TrialStore, changes = {}) {
   const fleet = await openFleet({ ...own, url, store, storePath: "store.db", backends: undefined });
   const options = { problems: [{ problem: sweep(4096) }], families, store, budgetSeconds: 150 };
-  return tuneCrews(fleet.crews, { ...options, ...changes }).finally(fleet.close);
+  return tunePools(fleet.pools, { ...options, ...changes }).finally(fleet.close);
 }
 
 async function expectEachTrialOnce(store: TrialStore) {
@@ -126,7 +126,7 @@ describe.skipIf(lacksRedis)("through Redis", () => {
       storePath: "store.db",
       backends: undefined,
     });
-    const { runners } = fleet.crews[0] ?? expect.unreachable();
+    const { runners } = fleet.pools[0] ?? expect.unreachable();
     await tune({
       problems: [{ problem: sweep(4096) }],
       families,

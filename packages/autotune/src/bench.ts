@@ -1,14 +1,15 @@
 import type { Ceilings } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family, resolveKernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
+import { schemasOf } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select, type Via } from "@kernelpick/selector";
-import { familyOf, schemasOf } from "./family-of.js";
+import { familyOf } from "./family-of.js";
 import { floorMicros } from "./measure/ceilings.js";
 import { timingModeOn } from "./measure/timing-mode.js";
 import { refusalOn } from "./refusal.js";
 import { vendorPeerFor } from "./runner/peer.js";
 import type { Entrant, Runner, VendorKernel } from "./runner/runner.js";
-import { finiteMedian } from "./tune/finals.js";
+import { finiteMedian } from "./standings.js";
 
 /** What to measure, and against what. */
 export interface BenchOptions {

@@ -4,13 +4,13 @@ import {
   type Family,
   type Kernel,
   type KernelChoice,
-  kernelName,
-  resolveKernel,
+  kernelResolver,
 } from "@kernelpick/kernels";
 import type { SchemaRegistry } from "@kernelpick/problem-key";
+import { builtInSchemas, fieldNames, schemasOf } from "@kernelpick/problem-key";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
-import { findFamily, schemasOf } from "./family-of.js";
+import { findFamily } from "./family-of.js";
 import type { Entrant } from "./runner/runner.js";
 
 const hashes = new WeakMap<Entrant, string>();
@@ -42,18 +42,18 @@ export function identityOf({ name, family, variant, parameters }: KernelIdentity
 export class Catalog {
   readonly families: readonly Family[];
   readonly schemas: SchemaRegistry;
-  readonly #kernels = new Map<string, Kernel>();
+  readonly #resolvers = new Map<Family, (choice: KernelChoice) => Kernel>();
 
+  /** Of two families with one name, the first counts. */
   constructor(families: readonly Family[]) {
-    this.families = families;
+    this.families = families.filter((family) => findFamily(family.name, families) === family);
     this.schemas = schemasOf(families);
   }
 
   resolve(family: Family, choice: KernelChoice): Kernel {
-    const name = kernelName(family.name, choice);
-    const kernel = this.#kernels.get(name) ?? resolveKernel(family, choice);
-    this.#kernels.set(name, kernel);
-    return kernel;
+    const resolve = this.#resolvers.get(family) ?? kernelResolver(family);
+    this.#resolvers.set(family, resolve);
+    return resolve(choice);
   }
 
   /** The kernel that a trial tried, unless it is no longer generated or has changed since. */
@@ -74,7 +74,14 @@ export class Catalog {
  * Trials of other kernels cannot be judged, so they are never stale.
  */
 export function isStale(trial: Trial): boolean {
-  const judged = findFamily(trial.kernel.family, builtInFamilies) && !isVendors(trial.kernel);
-  const ours = trial.device.backend !== "imported";
-  return Boolean(judged) && ours && !new Catalog(builtInFamilies).current(trial);
+  return isBuiltIn(trial) && !new Catalog(builtInFamilies).current(trial);
+}
+
+function isBuiltIn({ kernel, problem, device }: Trial): boolean {
+  const family = findFamily(kernel.family, builtInFamilies);
+  if (!family || isVendors(kernel) || device.backend === "imported") return false;
+  if (fieldNames(family.name)) return true;
+  // Only the first three names were reserved, so a user's kernel may have this one too.
+  const isOurVariant = family.variants.some(({ name }) => name === kernel.variant);
+  return isOurVariant && !builtInSchemas.of(builtInSchemas.parseKey(problem)).isOpen;
 }

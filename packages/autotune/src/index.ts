@@ -1,6 +1,8 @@
 export type { Ceilings } from "@kernelpick/gpu-backend";
 export { type Benchmark, type BenchOptions, type BenchRow, bench } from "./bench.js";
 export { isStale, sourceHashOf } from "./catalog.js";
+export type { TuningRange } from "./learn/shape-sampler.js";
+export { type TimingTableOptions, timingTables } from "./learn/timing-tables.js";
 export {
   type Contender,
   openTestbed,
@@ -10,9 +12,8 @@ export {
 export { type RecallOptions, type Recollection, recallTuning } from "./recall.js";
 export type { Entrant, Job, Runner, VendorKernel } from "./runner/runner.js";
 export * from "./search/index.js";
-export { type TimingTableOptions, timingTables } from "./timing-tables.js";
 export { trialsOf } from "./trials-of.js";
 export { tune } from "./tune/tune.js";
-export type { Phase, TunedProblem, TuneOptions, Tuning, TuningRange } from "./tune/tuning.js";
+export type { Phase, TunedProblem, TuneOptions, Tuning } from "./tune/tuning.js";
 export type { Verdict } from "./verify/verdict.js";
 export { type VerifyOptions, verifyKernel } from "./verify/verify-kernel.js";

@@ -1,15 +1,16 @@
 import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { builtInFamilies, type Family, kernelName } from "@kernelpick/kernels";
 import type { Problem, SchemaRegistry } from "@kernelpick/problem-key";
+import { schemasOf } from "@kernelpick/problem-key";
 import { learnSelector, type Selector, select } from "@kernelpick/selector";
 import { Catalog, isVendors, sourceHashOf } from "./catalog.js";
-import { findFamily, schemasOf } from "./family-of.js";
-import { groupBy } from "./group-by.js";
+import { findFamily } from "./family-of.js";
+import { tablesOf } from "./learn/timing-tables.js";
 import { floorMicros } from "./measure/ceilings.js";
 import { refusalOn } from "./refusal.js";
 import { Standings } from "./standings.js";
-import { tablesOf } from "./timing-tables.js";
 import { summariseFailures } from "./tune/summary.js";
 import type { TunedProblem, TuneOptions, Tuning } from "./tune/tuning.js";
 
@@ -62,7 +63,10 @@ export function recallTuning(
   const problems = wanted
     .filter(({ reason }) => !reason)
     .map(({ key, problem, count }): Recollection["problems"][number] => {
-      const family = device.language && findFamily(problem.op, families);
+      // Without its module, a user's kernel must not pass for a built-in one of the same name.
+      const named = device.language && findFamily(problem.op, families);
+      const family =
+        named && (!named.schema || schemas.of(problem) === named.schema) ? named : undefined;
       const work = family?.work(problem) ?? { flops: 0, bytes: 0 };
       const floor = family && ceilings ? floorMicros(work, problem.type, device, ceilings) : null;
       const [untuned] = family?.defaults(problem, device) ?? [];

@@ -1,5 +1,5 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import type { Family } from "@kernelpick/kernels";
+import { type Family, refusalOf } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import { findFamily } from "./family-of.js";
 import { bytesOf, guardBytes } from "./verify/guarded-buffer.js";
@@ -16,7 +16,7 @@ export function refusalOn(
   const family = findFamily(problem.op, families);
   if (!family) return `there are no kernels for ${problem.op}`;
   return (
-    family.refusal(problem) ??
+    refusalOf(problem, families) ??
     lackOfRoom(device, problem, family) ??
     family.refusal(problem, device)
   );

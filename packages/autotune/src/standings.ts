@@ -1,9 +1,10 @@
-import { medianMicros, type Trial } from "@kernelpick/kernel-cache-nearest";
+import { medianMicros, type Outcome, type Trial } from "@kernelpick/kernel-cache-nearest";
+import { racing } from "./policy.js";
 
-/** A gain smaller than this is not claimed. */
-const leastGain = 1.01;
-/** The share of a race's rounds that a kernel must win to be called faster. */
-const leastRoundsWon = 0.75;
+/** The median time of an outcome, if it has one. */
+export function finiteMedian(outcome: Outcome | undefined): number | null {
+  return outcome?.status === "measured" ? medianMicros({ outcome }) : null;
+}
 
 /** Whether a failure may have had nothing to do with the kernel. */
 export function isTransient({ outcome }: Pick<Trial, "outcome">): boolean {
@@ -57,9 +58,13 @@ export class Standings {
 function clearlyBeats(challenger: Trial, incumbent: Trial): boolean {
   const [ours, theirs] = [samplesOf(challenger), samplesOf(incumbent)];
   const rounds = Math.min(ours.length, theirs.length);
-  const won = ours.filter((micros, round) => leastGain * micros < (theirs[round] ?? 0)).length;
+  const won = ours.filter(
+    (micros, round) => racing.leastGain * micros < (theirs[round] ?? 0),
+  ).length;
   // Twice as fast is clear even when a disturbed round or two say otherwise.
-  return won >= leastRoundsWon * rounds || 2 * medianMicros(challenger) < medianMicros(incumbent);
+  return (
+    won >= racing.leastRoundsWon * rounds || 2 * medianMicros(challenger) < medianMicros(incumbent)
+  );
 }
 
 function samplesOf({ outcome }: Trial): readonly number[] {

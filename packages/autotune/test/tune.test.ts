@@ -1,6 +1,11 @@
 import { isStale, timingTables } from "@kernelpick/autotune";
 import { memoryStore, type Trial } from "@kernelpick/kernel-cache-nearest";
-import { type Configuration, gemmFamily, resolveKernel } from "@kernelpick/kernels";
+import {
+  builtInFamilies,
+  type Configuration,
+  gemmFamily,
+  resolveKernel,
+} from "@kernelpick/kernels";
 import { gemm, type Problem } from "@kernelpick/problem-key";
 import { select } from "@kernelpick/selector";
 import { describe, expect, test } from "vitest";
@@ -276,6 +281,16 @@ describe("the store", () => {
     expect(trials.reused).toBe(0);
     expect(searched(runner, 40000).slice(0, 2)).toEqual([plain(1), plain(25)]);
     expect(timingTables(await store.find(), { families })).toHaveLength(2);
+  });
+
+  test("a user's kernel with a built-in operation's name is never stale", async () => {
+    const store = memoryStore();
+    const families = [{ ...sweepFamily(), name: "softmax" }, ...builtInFamilies];
+    await simulate([], { problems: [{ problem: { op: "softmax", n: 64 } }], families, store });
+    const trials = await store.find();
+    expect(trials.map(({ problem }) => problem)).toContain("softmax:n=64");
+    expect(trials.filter(isStale)).toEqual([]);
+    expect(timingTables(trials, { families })).toHaveLength(1);
   });
 
   test("only a changed built-in kernel counts as stale", async () => {

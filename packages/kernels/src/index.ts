@@ -18,5 +18,5 @@ export {
   type KernelDefinition,
 } from "./own/definition.js";
 export { type Random, seededRandom } from "./random.js";
-export { kernelName, resolveKernel } from "./resolve.js";
+export { kernelName, kernelResolver, resolveKernel } from "./resolve.js";
 export { decodeAs, encodeAs, roundTo, storageBytes } from "./storage.js";

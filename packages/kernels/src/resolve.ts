@@ -28,6 +28,19 @@ export function resolveKernel(
   };
 }
 
+/** @internal {@link resolveKernel} for one family, which generates each kernel only once. */
+export function kernelResolver(
+  family: Pick<Family, "name" | "variants">,
+): (choice: KernelChoice) => Kernel {
+  const resolved = new Map<string, Kernel>();
+  return (choice) => {
+    const name = kernelName(family.name, choice);
+    const kernel = resolved.get(name) ?? resolveKernel(family, choice);
+    resolved.set(name, kernel);
+    return kernel;
+  };
+}
+
 function variantOf({ name, variants }: Pick<Family, "name" | "variants">, wanted: string): Variant {
   const variant = variants.find((candidate) => candidate.name === wanted);
   if (variant) return variant;

@@ -6,14 +6,14 @@ import { refusalOf } from "@kernelpick/kernels";
 import { mergeCases } from "@kernelpick/workloads";
 import { Command, Option } from "commander";
 import { positiveInteger, seconds, wholeNumber } from "../arguments.js";
-import type { Crews } from "../crew.js";
+import type { DevicePools } from "../device-pool.js";
 import {
   backendOption,
   betweenOption,
   cacheOption,
   type DeviceFlags,
   devicesOption,
-  localCrews,
+  localPools,
   openRunners,
   wantedBackends,
 } from "../open-runner.js";
@@ -22,7 +22,7 @@ import { type Assignment, readAssignment } from "../own-kernels.js";
 import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 import { finish } from "../tune/finish.js";
 import { follow } from "../tune/follow.js";
-import { type DeviceTuning, selectorForAll, tuneCrews } from "../tune/tune-crews.js";
+import { type DeviceTuning, selectorForAll, tunePools } from "../tune/tune-pools.js";
 import { explainUnusedTrials } from "../tune/warnings.js";
 import { UsageError } from "../usage-error.js";
 
@@ -122,8 +122,12 @@ function requireSomethingToTune({
   throw new UsageError(["the workload has no problem that can be tuned", ...reasons].join("\n  "));
 }
 
-async function openCrews(assignment: Assignment, store: TrialStore, flags: Flags): Promise<Crews> {
-  if (flags.queue === undefined) return localCrews(await openRunners(flags, assignment));
+async function openPools(
+  assignment: Assignment,
+  store: TrialStore,
+  flags: Flags,
+): Promise<DevicePools> {
+  if (flags.queue === undefined) return localPools(await openRunners(flags, assignment));
   const { openFleet } = await import("../queue/fleet.js");
   const backends = wantedBackends(flags, assignment);
   return openFleet({
@@ -142,20 +146,20 @@ async function tuneAssignment(
 ): Promise<DeviceTuning[]> {
   const { workload, families } = assignment;
   // The charts' libraries are slow to load, so they do it while the worker starts.
-  const [{ crews, close }] = await Promise.all([
-    openCrews(assignment, store, flags),
+  const [{ pools, close }] = await Promise.all([
+    openPools(assignment, store, flags),
     import("@kernelpick/report"),
   ]);
   const reserved = Math.min(
-    reporting.seconds * crews.length,
+    reporting.seconds * pools.length,
     reporting.greatestShare * flags.budget,
   );
   const following = follow(flags.budget);
   try {
-    for (const { runners } of crews) {
+    for (const { runners } of pools) {
       await explainUnusedTrials(store, assignment, { ...flags, device: runners[0].device });
     }
-    return await tuneCrews(crews, {
+    return await tunePools(pools, {
       ...flags,
       ...following,
       problems: mergeCases(workload).entries,

@@ -4,7 +4,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { Backend } from "@kernelpick/gpu-backend";
 import { deviceKey, sameDevice, type TrialStore } from "@kernelpick/kernel-cache-nearest";
 import type { Redis } from "ioredis";
-import type { Crews } from "../crew.js";
+import type { DevicePools } from "../device-pool.js";
 import { plural } from "../figures.js";
 import { hashOf } from "../hash.js";
 import { note } from "../output.js";
@@ -12,7 +12,7 @@ import type { OwnKernels } from "../own-kernels.js";
 import { connect } from "./connection.js";
 import type { Presence } from "./messages.js";
 import { livingWorkers } from "./presence.js";
-import { remoteCrew } from "./remote-crew.js";
+import { remotePool } from "./remote-pool.js";
 
 /** Which workers a run wants, and where its trials go. */
 export interface FleetRequest extends OwnKernels {
@@ -26,8 +26,8 @@ const lookMilliseconds = 500;
 /** How long to wait for a first worker, and for workers or Redis to come back. */
 const patience = { firstMilliseconds: 4000, returnMilliseconds: 10_000 };
 
-/** A crew for each kind of device among the queue's workers. */
-export async function openFleet(request: FleetRequest): Promise<Crews> {
+/** A pool for each kind of device among the queue's workers. */
+export async function openFleet(request: FleetRequest): Promise<DevicePools> {
   const redis = await connect(request.url);
   const closing = new AbortController();
   const close = (): void => {
@@ -38,17 +38,17 @@ export async function openFleet(request: FleetRequest): Promise<Crews> {
     const workers = await awaitWorkers(redis, request);
     const submitter = { ...request, id: hashOf(`${hostname()} ${resolve(request.storePath)}`) };
     const kinds = new Map(workers.map((worker) => [deviceKey(worker.device), worker]));
-    const crews = await Promise.all(
+    const pools = await Promise.all(
       [...kinds.values()].map((first) => {
         const others = workers.filter((of) => of !== first && sameDevice(of.device, first.device));
         note(
           `Using ${first.device.backend}: ${first.device.name}, ${plural(others.length + 1, "worker")}`,
         );
         const lost = watch(redis, first, request, closing.signal);
-        return remoteCrew(redis, [first, ...others], submitter, lost);
+        return remotePool(redis, [first, ...others], submitter, lost);
       }),
     );
-    return { crews, close: () => Promise.all(crews.map((crew) => crew.close())).then(close) };
+    return { pools, close: () => Promise.all(pools.map((pool) => pool.close())).then(close) };
   } catch (error) {
     close();
     throw error;

@@ -4,7 +4,7 @@ import { type Entrant, type Job, sourceHashOf } from "@kernelpick/autotune";
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { deviceKey } from "@kernelpick/kernel-cache-nearest";
 import { type Family, resolveKernel } from "@kernelpick/kernels";
-import { formatProblem, SchemaRegistry, schemaOf } from "@kernelpick/problem-key";
+import { formatProblem, schemasOf } from "@kernelpick/problem-key";
 import * as z from "zod";
 import { hashOf } from "../hash.js";
 
@@ -86,7 +86,7 @@ export function orderFor({ problem, key, entrants, cutoffMicros, ...job }: Job):
 
 /** The job that an order stands for. Throws unless this program generates the very same kernels. */
 export function jobFor(order: MeasureOrder, families: readonly Family[]): Job {
-  const problem = new SchemaRegistry(families.map(schemaOf).reverse()).parseKey(order.problem);
+  const problem = schemasOf(families).parseKey(order.problem);
   const family = families.find((candidate) => candidate.name === problem.op);
   if (!family) throw new Error(`the worker has no kernels for ${problem.op}`);
   const entrants = order.entrants.map((entrant): Entrant => {

@@ -3,7 +3,7 @@ import { formatSelector, type Selector } from "@kernelpick/selector";
 import type { Workload } from "@kernelpick/workloads";
 import { note, printJson, writeOutput } from "../output.js";
 import { printResults } from "./print-results.js";
-import type { DeviceTuning } from "./tune-crews.js";
+import type { DeviceTuning } from "./tune-pools.js";
 import { warnOfFailures, warnOfIgnoredBetween, warnOfUnsupported } from "./warnings.js";
 
 /** Writes the selector and a report for each kind of device, and prints the results. */

@@ -1,14 +1,15 @@
 import type { Kernel } from "@kernelpick/kernels";
 import type { Selector } from "@kernelpick/selector";
+import { shortlisting } from "../policy.js";
 import { withTimeLimit } from "../time-limit.js";
-import { finalsMilliseconds, runFinals } from "../tune/finals.js";
-import { byPriority } from "../tune/representatives.js";
-import type { Run } from "../tune/run.js";
-import { type Batch, runBatches } from "../tune/schedule.js";
-import type { Target } from "../tune/target.js";
-import { sortOut, startRun } from "../tune/tune.js";
+import { confirmWinners } from "../tune/phases/confirm.js";
+import { byPriority, tasksOf } from "../tune/priorities.js";
+import { type Run, startRun } from "../tune/run.js";
+import { type Batch, runBatches } from "../tune/scheduler.js";
+import type { Task } from "../tune/task.js";
+import { racesMilliseconds } from "../tune/timetable.js";
 import type { TuneOptions } from "../tune/tuning.js";
-import { candidatesFor, mostCandidates } from "./candidates.js";
+import { candidatesFor } from "./candidates.js";
 import { withoutTag } from "./run-identity.js";
 import { type BrowserOptions, withSession } from "./session.js";
 import { withWinners } from "./with-winners.js";
@@ -20,11 +21,6 @@ export interface AutotuneOptions
   /** The selector that the application ships. Its kernels are the ones to try. */
   readonly shortlist: Selector;
 }
-
-/** Every problem gets this many trials before any gets more. */
-const perTurn = 4;
-/** The final races are left the time that they need, up to this share of the budget. */
-const greatestFinalsShare = 0.5;
 
 /**
  * Tries a shipped selector's kernels on this device, and resolves to that selector with the
@@ -39,45 +35,32 @@ export async function autotune(options: AutotuneOptions): Promise<Selector> {
   return withSession({ ...options, keepsCeilings: true }, (equipment, tag) =>
     withTimeLimit(1000 * equipment.budgetSeconds, options.signal, async (signal) => {
       const run = await startRun({ ...options, ...equipment }, signal);
-      const targets = byPriority(sortOut(run, options.problems).targets);
-      for (const op of new Set(targets.map(({ problem }) => problem.op))) {
-        await run.logbook.load(op, run.admits);
-      }
-      await tryShortlist(run, targets, shortlist);
-      return withoutTag(withWinners(shortlist, run, targets), tag);
+      const tasks = byPriority(tasksOf(run, options.problems).tasks);
+      await tryShortlist(run, tasks, shortlist);
+      return withoutTag(withWinners(shortlist, run, tasks), tag);
     }),
   );
 }
 
-async function tryShortlist(
-  run: Run,
-  targets: readonly Target[],
-  shortlist: Selector,
-): Promise<void> {
-  const candidates = new Map<Target, Kernel[]>();
-  function* batches(): Generator<Batch, undefined> {
+async function tryShortlist(run: Run, tasks: readonly Task[], shortlist: Selector): Promise<void> {
+  const { mostCandidates, perTurn, greatestFinalsShare } = shortlisting;
+  const candidates = new Map<Task, Kernel[]>();
+  function* batches(): Generator<Batch> {
     for (let turn = 0; turn < mostCandidates / perTurn; turn++) {
-      for (const target of targets) {
-        const own = candidates.get(target) ?? candidatesFor(target, run, shortlist);
-        candidates.set(target, own);
-        const entrants = own
-          .slice(turn * perTurn, (turn + 1) * perTurn)
-          .filter((kernel) => target.claim(kernel));
-        if (entrants.length > 0) yield { target, entrants };
+      for (const task of tasks) {
+        const own = candidates.get(task) ?? candidatesFor(task.space, run.device, shortlist);
+        candidates.set(task, own);
+        const entrants = task.claim(own.slice(turn * perTurn, (turn + 1) * perTurn));
+        if (entrants.length > 0) yield { task, entrants };
       }
     }
   }
-  function unraced(): Target[] {
-    const lastStages = new Map(run.logbook.trials.map(({ problem, stage }) => [problem, stage]));
-    return targets.filter(({ key }) => lastStages.get(key) === "search");
+  function unraced(): Task[] {
+    const lastStages = new Map(run.history.trials.map(({ problem, stage }) => [problem, stage]));
+    return tasks.filter(({ key }) => lastStages.get(key) === "search");
   }
   const kept = (): number =>
-    Math.min(finalsMilliseconds(unraced()), greatestFinalsShare * run.budgetMilliseconds);
-  const source = batches();
-  await runBatches(
-    run,
-    () => source.next().value,
-    () => run.deadline - kept(),
-  );
-  await runFinals(run, unraced(), false, run.deadline);
+    Math.min(racesMilliseconds(run, unraced()), greatestFinalsShare * run.budgetMilliseconds);
+  await runBatches(run, batches(), () => run.deadline - kept());
+  await confirmWinners(run, unraced(), run.deadline);
 }

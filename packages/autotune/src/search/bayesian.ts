@@ -3,10 +3,10 @@
 import { Candidates } from "./candidates.js";
 import { type Cell, differences } from "./grid.js";
 import type { Result } from "./ledger.js";
-import { Guide } from "./model/guide.js";
 import { Surrogate } from "./model/surrogate.js";
 import { opening } from "./opening.js";
 import type { Proposer, Search } from "./proposer.js";
+import type { Survey } from "./survey.js";
 
 const leaderCount = 8;
 /**
@@ -25,15 +25,15 @@ export function bayesian(search: Search): Proposer {
 }
 
 class Bayesian {
-  private readonly guide?: Guide;
+  private readonly survey?: Survey;
   private readonly model: Surrogate;
   private readonly candidates: Candidates;
   private turn = 0;
 
   constructor(private readonly search: Search) {
-    const { grid, ledger, prior } = search;
-    this.guide = prior && new Guide(grid, prior);
-    this.model = new Surrogate(grid, ledger, this.guide);
+    const { grid, ledger, survey } = search;
+    this.survey = survey;
+    this.model = new Surrogate(grid, ledger, this.survey);
     this.candidates = new Candidates(search);
   }
 
@@ -41,8 +41,8 @@ class Bayesian {
     const { grid, ledger } = this.search;
     if (!grid.space.estimated && ledger.triedCount >= grid.space.size) return undefined;
     this.turn++;
-    this.guide?.survey();
-    return opening(this.search, this.guide, this.turn) ?? this.modelled() ?? ledger.drawUntried();
+    this.survey?.advance();
+    return opening(this.search, this.turn) ?? this.modelled() ?? ledger.drawUntried();
   }
 
   /** Of four turns in a search that has stalled, two are bold and, later, one goes to a rival. */
@@ -55,9 +55,9 @@ class Bayesian {
   }
 
   private mostPromising(margin: number): Cell | undefined {
-    const { model, guide } = this;
+    const { model, survey } = this;
     const leaders = model.ranking.slice(0, leaderCount).map(({ cell }) => cell);
-    const extras = guide ? guide.champions.concat(guide.favourites) : [];
+    const extras = survey ? survey.champions.concat(survey.favourites) : [];
     const best = model.ranking[0] as Result;
     return model.choose(this.candidates.around(leaders, extras), model.scoreOf(best) + margin);
   }

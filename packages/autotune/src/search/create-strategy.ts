@@ -7,6 +7,7 @@ import { Grid } from "./grid.js";
 import { Ledger } from "./ledger.js";
 import type { Proposer, Search } from "./proposer.js";
 import type { Strategy, StrategyOptions } from "./strategy.js";
+import { Survey } from "./survey.js";
 
 /** The strategies that {@link createStrategy} knows. */
 export const strategyNames = ["default", "descent", "random", "exhaustive"] as const;
@@ -27,15 +28,24 @@ export function createStrategy(
   space: Space,
   { seed, starts = [], prior }: StrategyOptions,
 ): Strategy {
+  const grid = new Grid(space, seededRandom(seed));
+  return strategyOn(name, { grid, survey: prior && new Survey(grid, prior) }, starts);
+}
+
+/** The same, for a caller that has surveyed the space already. */
+export function strategyOn(
+  name: StrategyName,
+  { grid, survey }: Pick<Search, "grid" | "survey">,
+  starts: readonly Configuration[],
+): Strategy {
   if (!strategyNames.includes(name)) {
     throw new RangeError(`unknown strategy "${name}"; there are ${strategyNames.join(", ")}`);
   }
-  const grid = new Grid(space, seededRandom(seed));
   const ledger = new Ledger(grid);
   const distinctStarts = new Map(
     starts.flatMap((start) => grid.locate(start) ?? []).map((cell) => [cell.key, cell]),
   );
-  const propose = proposers[name]({ grid, ledger, starts: [...distinctStarts.values()], prior });
+  const propose = proposers[name]({ grid, ledger, starts: [...distinctStarts.values()], survey });
 
   return {
     ask(count: number): Configuration[] {

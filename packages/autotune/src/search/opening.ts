@@ -1,7 +1,7 @@
 // The default strategy's first trials, made before a model would have anything to go on.
 import { type Cell, differences } from "./grid.js";
-import type { Guide } from "./model/guide.js";
 import type { Search } from "./proposer.js";
+import type { Survey } from "./survey.js";
 
 const shortestOpening = 6;
 /** How many starts, and how many of the prior's favourites, are tried before the model has a say. */
@@ -11,19 +11,19 @@ const startInterval = 4;
 const spreadDraws = 10;
 
 /** The cell for this turn, or nothing if it is the model's. */
-export function opening(search: Search, guide: Guide | undefined, turn: number): Cell | undefined {
-  const { ledger, starts } = search;
+export function opening(search: Search, turn: number): Cell | undefined {
+  const { ledger, starts, survey } = search;
   const untried = (cells: readonly Cell[] = []): Cell | undefined =>
     cells.find((cell) => !ledger.isTried(cell));
   const hint =
     untried(turn % startInterval === 0 ? starts : starts.slice(0, hintsFirst)) ??
-    untried(guide?.favourites.slice(0, hintsFirst));
+    untried(survey?.favourites.slice(0, hintsFirst));
   if (hint) return hint;
   if (ledger.triedCount < shortestOpening)
-    return guide?.champions.length ? scout(search, guide) : spreadDraw(search);
+    return survey?.champions.length ? scout(search, survey) : spreadDraw(search);
   if (ledger.results.size >= 2) return undefined;
   // Asked far ahead of any result: hints and draws take turns.
-  const laterHint = turn % 2 === 1 ? (untried(starts) ?? untried(guide?.favourites)) : undefined;
+  const laterHint = turn % 2 === 1 ? (untried(starts) ?? untried(survey?.favourites)) : undefined;
   return laterHint ?? spreadDraw(search);
 }
 
@@ -31,7 +31,7 @@ export function opening(search: Search, guide: Guide | undefined, turn: number):
  * The champion that covers the most of what is untried. A prior's favourites are much alike, and
  * where it errs it is often about a single switch that they all share.
  */
-function scout({ grid, ledger }: Search, { champions }: Guide): Cell | undefined {
+function scout({ grid, ledger }: Search, { champions }: Survey): Cell | undefined {
   const tried = ledger.triedCells();
   const novelty = ({ indices }: Cell): number =>
     grid.axes.reduce(

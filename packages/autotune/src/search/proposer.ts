@@ -1,6 +1,6 @@
 import type { Cell, Grid } from "./grid.js";
 import type { Ledger } from "./ledger.js";
-import type { StrategyOptions } from "./strategy.js";
+import type { Survey } from "./survey.js";
 
 /** What every strategy works with. */
 export interface Search {
@@ -8,7 +8,8 @@ export interface Search {
   readonly ledger: Ledger;
   /** The warm starts that lie in the space, without repeats. */
   readonly starts: readonly Cell[];
-  readonly prior: StrategyOptions["prior"];
+  /** What the prior says of the space, if there is one. */
+  readonly survey?: Survey;
 }
 
 /** Gives the next untried cell, or nothing once the space is spent. */

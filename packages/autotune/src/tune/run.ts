@@ -1,26 +1,55 @@
-import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
-import type { Random } from "@kernelpick/kernels";
-import type { Catalog } from "../catalog.js";
-import type { TimingMode } from "../measure/timing-mode.js";
+import { builtInFamilies, type Random, seededRandom } from "@kernelpick/kernels";
+import { Catalog } from "../catalog.js";
+import type { Setting } from "../kernel-space.js";
+import { type TimingMode, timingModeOn } from "../measure/timing-mode.js";
 import type { Entrant, Runner } from "../runner/runner.js";
-import type { Logbook } from "./logbook.js";
-import type { Pace } from "./pace.js";
+import { History } from "./history.js";
+import { TrialCost } from "./trial-cost.js";
+import type { TuneOptions } from "./tuning.js";
 
 /** What the phases of one tuning run share. Times are those of `performance.now()`. */
-export interface Run {
+export interface Run extends Setting {
   /** All on the same kind of device. */
   readonly runners: readonly [Runner, ...Runner[]];
-  readonly device: DeviceInfo;
-  readonly ceilings: Ceilings;
-  readonly catalog: Catalog;
-  readonly logbook: Logbook;
-  readonly pace: Pace;
+  readonly history: History;
+  readonly trialCost: TrialCost;
   readonly mode: TimingMode;
+  readonly vendorMayWin: boolean;
   readonly random: Random;
   readonly budgetMilliseconds: number;
   /** When the budget ends. */
   readonly deadline: number;
   /** Aborts when the user interrupts, or when the budget ends. */
   readonly signal: AbortSignal;
-  admits(entrant: Entrant): boolean;
+}
+
+/** Measures the device's ceilings, and takes up the stored trials of the problems' operations. */
+export async function startRun(options: TuneOptions, signal: AbortSignal): Promise<Run> {
+  const { runners, store, deterministic = false } = options;
+  const budgetMilliseconds = 1000 * options.budgetSeconds;
+  const deadline = performance.now() + budgetMilliseconds;
+  const { device } = runners[0];
+  const setting: Setting = {
+    device,
+    ceilings: await runners[0].ceilings(),
+    catalog: new Catalog(options.families ?? builtInFamilies),
+    admits: (entrant: Entrant) => !deterministic || ("source" in entrant && entrant.deterministic),
+  };
+  const mode = timingModeOn(device, options);
+  const history = new History(store, setting, mode, options.onTrial);
+  for (const op of new Set(options.problems.map(({ problem }) => problem.op))) {
+    await history.load(op);
+  }
+  return {
+    ...setting,
+    runners,
+    history,
+    trialCost: new TrialCost(device, setting.ceilings, mode.cache),
+    mode,
+    vendorMayWin: Boolean(options.vendor) && !deterministic,
+    random: seededRandom(options.seed ?? 1),
+    budgetMilliseconds,
+    deadline,
+    signal,
+  };
 }

@@ -1,40 +1,67 @@
 import type { Failure, Trial } from "@kernelpick/kernel-cache-nearest";
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
+import { buildSpace } from "@kernelpick/predicates";
 import { type Selector, select } from "@kernelpick/selector";
-import { groupBy } from "../group-by.js";
-import type { Final } from "./finals.js";
-import type { Target } from "./target.js";
+import { searching } from "../policy.js";
+import type { Final } from "./phases/confirm.js";
+import type { Run } from "./run.js";
+import type { Task } from "./task.js";
 import type { TunedProblem, Tuning } from "./tuning.js";
 
-/** With fewer trials than this, a search has hardly begun. */
-const respectableTrials = 16;
+/** A selector, and how well it does on shapes that it was not trained on. */
+export type Learnt = Pick<Tuning, "selector" | "heldOutEfficiency" | "heldOutShapes" | "portfolio">;
 
-export function summariseProblem(
-  target: Target,
+/** What a run comes to. */
+export function summarise(
+  { device, ceilings, mode, history }: Run,
+  tasks: readonly Task[],
+  results: { finals: ReadonlyMap<Task, Final>; learnt: Learnt; interrupted: boolean },
+): Omit<Tuning, "unsupported"> {
+  const { finals, learnt, interrupted } = results;
+  const keys = new Set(tasks.map(({ key }) => key));
+  const reused = history.trials.slice(0, history.stored).filter(({ problem }) => keys.has(problem));
+  const fresh = history.trials.slice(history.stored);
+  const failures = summariseFailures(fresh);
+  const failed = failures.reduce((sum, { count }) => sum + count, 0);
+  return {
+    device,
+    ceilings,
+    ...mode,
+    partial: interrupted || tasks.some((task) => !finals.has(task) || isBarelySearched(task)),
+    trials: { measured: fresh.length - failed, reused: reused.length, failed },
+    failures,
+    problems: tasks.map((task) => summariseProblem(task, finals.get(task), learnt.selector)),
+    ...learnt,
+  };
+}
+
+function summariseProblem(
+  task: Task,
   final: Final | undefined,
   selector: Selector | null,
 ): TunedProblem {
-  const { key, count, work, floorMicros, standings } = target;
+  const { key, count, work, floorMicros, standings } = task;
   const tried = standings.micros.size;
   const untimed = { kernel: null, micros: null, defaultMicros: null, peerMicros: null };
   const facts = { key, count, status: "tuned" as const, ...untimed, floorMicros, ...work, tried };
   if (final) return { ...facts, ...final };
   const ranking = standings.ranking();
-  const untuned = ranking.find(({ name }) => name === target.defaults[0]?.name);
+  const untuned = ranking.find(({ name }) => name === task.space.untuned?.name);
   // An earlier run's race says more than this run's luckiest trial, and the selector goes by it.
-  const winner = ranking.find(({ name }) => name === standings.winner(untuned?.name));
+  const winner = ranking.find(({ name }) => name === task.winner);
   const best = winner ?? ranking[0];
   if (best) {
     const times = { micros: best.micros, defaultMicros: untuned?.micros ?? null };
     return { ...facts, status: winner ? "tuned" : "partial", kernel: best.name, ...times };
   }
   if (tried > 0) return { ...facts, status: "failed" };
-  const predicted = (selector && select(selector, target.problem).kernel) ?? target.defaults[0];
+  const predicted = (selector && select(selector, task.problem).kernel) ?? task.space.untuned;
   return { ...facts, status: "predicted", kernel: predicted?.name ?? null };
 }
 
-export function isBarelySearched({ standings, spaces }: Target): boolean {
-  const size = [...spaces.values()].reduce((sum, space) => sum + space.size, 0);
-  return standings.micros.size < Math.min(size, respectableTrials);
+function isBarelySearched({ standings, space }: Task): boolean {
+  const size = [...space.offered.values()].reduce((sum, of) => sum + buildSpace(of).size, 0);
+  return standings.micros.size < Math.min(size, searching.respectableTrials);
 }
 
 export function summariseFailures(trials: readonly Trial[]): Tuning["failures"] {

@@ -1,44 +1,65 @@
-/** Shares of the budget. The search has what these and the final races leave, or at least its own. */
-const shares = {
-  search: 0.3,
-  comparing: 0.1,
-  sampling: 0.1,
-  learning: 0.1,
-  validating: 0.07,
-  closing: 0.03,
-};
+import { racing, budgetShares as shares } from "../policy.js";
+import type { Run } from "./run.js";
+import type { Task } from "./task.js";
 
-/** When each phase of a run should end, as `performance.now()` tells the time. */
-export interface Timetable {
-  /** The search goes on until then, whatever the final races will need. */
-  readonly earliestSearchEnd: number;
-  readonly comparingMilliseconds: number;
-  readonly finalsEnd: number;
-  /** Of the time left after the finals, the share for sampling. */
-  readonly samplingShare: number;
-  /** Of what that leaves, the share for learning. The rest is for validating. */
-  readonly learningShare: number;
-  /** After this, only the outputs are made. */
-  readonly lastTrial: number;
+/** How long the final races of some problems will take, if a run's runners share them. */
+export function racesMilliseconds({ runners }: Run, tasks: readonly Task[]): number {
+  const trials = tasks.reduce((sum, task) => sum + task.trialMilliseconds, 0);
+  return (racing.trialsPerRace * trials) / runners.length;
 }
 
-/** A run that learns no tree, as for FFTs, gives its whole time to the search. */
-export function timetableUntil(
-  deadline: number,
-  { learnsTree, hasRanges }: { readonly learnsTree: boolean; readonly hasRanges: boolean },
-): Timetable {
-  // Whoever gives a range wants the shapes between its samples served well.
-  const sampling = shares.sampling * (hasRanges ? 2 : 1);
-  const start = performance.now();
-  const span = deadline - start;
-  const lastTrial = deadline - shares.closing * span;
-  const generalising = learnsTree ? sampling + shares.learning + shares.validating : 0;
-  return {
-    earliestSearchEnd: start + shares.search * span,
-    comparingMilliseconds: learnsTree ? shares.comparing * span : 0,
-    finalsEnd: lastTrial - generalising * span,
-    samplingShare: sampling / (sampling + shares.learning + shares.validating),
-    learningShare: shares.learning / (shares.learning + shares.validating),
-    lastTrial,
-  };
+/** When each phase of a run should end, as `performance.now()` tells the time. */
+export class Timetable {
+  readonly finalsEnd: number;
+  /** After this, only the outputs are made. */
+  readonly lastTrial: number;
+  readonly #run: Run;
+  readonly #earliestSearchEnd: number;
+  readonly #comparingMilliseconds: number;
+  readonly #samplingShare: number;
+
+  constructor(run: Run, tasks: readonly Task[], hasRanges: boolean) {
+    const start = performance.now();
+    const span = run.deadline - start;
+    // A run that learns no tree, as for FFTs, gives its whole time to the search.
+    const treeSpan = tasks.some(({ space }) => !space.family.exactOnly) ? span : 0;
+    const comparisons = Number(tasks.length > 1) + Number(run.vendorMayWin);
+    this.#run = run;
+    this.#samplingShare = hasRanges ? shares.samplingRanges : shares.sampling;
+    this.#earliestSearchEnd = start + shares.search * span;
+    this.#comparingMilliseconds = comparisons * shares.comparing * treeSpan;
+    this.lastTrial = run.deadline - shares.closing * span;
+    this.finalsEnd =
+      this.lastTrial - (this.#samplingShare + shares.learning + shares.validating) * treeSpan;
+  }
+
+  /** What is left for the search and the final races together, on all runners. */
+  searchMilliseconds(): number {
+    const left = this.finalsEnd - performance.now() - this.#comparingMilliseconds;
+    return left * this.#run.runners.length;
+  }
+
+  /** Given the problems taken on so far, whose races are yet to come. */
+  searchEnd(admitted: readonly Task[]): number {
+    const latest = this.finalsStart(admitted) - this.#comparingMilliseconds;
+    return Math.max(this.#earliestSearchEnd, latest);
+  }
+
+  finalsStart(admitted: readonly Task[]): number {
+    return this.finalsEnd - racesMilliseconds(this.#run, admitted);
+  }
+
+  samplingEnd(): number {
+    const later = shares.learning + shares.validating;
+    return performance.now() + this.#portion(this.#samplingShare, later);
+  }
+
+  learningMilliseconds(): number {
+    return this.#portion(shares.learning, shares.validating);
+  }
+
+  /** The last phases divide whatever the earlier ones have left. */
+  #portion(own: number, later: number): number {
+    return (own / (own + later)) * Math.max(0, this.lastTrial - performance.now());
+  }
 }

@@ -1,16 +1,17 @@
-import { builtInFamilies, seededRandom } from "@kernelpick/kernels";
-import { Catalog } from "../catalog.js";
-import { timingModeOn } from "../measure/timing-mode.js";
-import { refusalOn } from "../refusal.js";
+import { Learner } from "../learn/learner.js";
+import { ShapeSampler } from "../learn/shape-sampler.js";
+import { sparingUnreached, untunedSelector } from "../learn/untuned-rows.js";
 import { withTimeLimit } from "../time-limit.js";
-import { findWinners } from "./find-winners.js";
-import { learnAndValidate } from "./learn.js";
-import { Logbook } from "./logbook.js";
-import { Pace } from "./pace.js";
-import type { Run } from "./run.js";
-import { isBarelySearched, summariseFailures, summariseProblem } from "./summary.js";
-import { Target } from "./target.js";
-import { timetableUntil } from "./timetable.js";
+import { compareWinners, tryVendorKernels } from "./phases/compare.js";
+import { confirmWinners, type Final } from "./phases/confirm.js";
+import { sampleShapes } from "./phases/sample.js";
+import { searchProblems } from "./phases/search.js";
+import { validateSelector } from "./phases/validate.js";
+import { tasksOf, weightiestFirst } from "./priorities.js";
+import { type Run, startRun } from "./run.js";
+import { type Learnt, summarise } from "./summary.js";
+import type { Task } from "./task.js";
+import { Timetable } from "./timetable.js";
 import type { TuneOptions, Tuning } from "./tuning.js";
 
 /**
@@ -18,80 +19,61 @@ import type { TuneOptions, Tuning } from "./tuning.js";
  * too. Every kernel is verified on the problem that it is timed on.
  */
 export function tune(options: TuneOptions): Promise<Tuning> {
-  return withTimeLimit(1000 * options.budgetSeconds, options.signal, async (signal) =>
-    conduct(await startRun(options, signal), options),
-  );
-}
-
-export async function startRun(options: TuneOptions, signal: AbortSignal): Promise<Run> {
-  const { runners, store, deterministic = false } = options;
-  const budgetMilliseconds = 1000 * options.budgetSeconds;
-  const deadline = performance.now() + budgetMilliseconds;
-  const { device } = runners[0];
-  const ceilings = await runners[0].ceilings();
-  const mode = timingModeOn(device, options);
-  const catalog = new Catalog(options.families ?? builtInFamilies);
-  return {
-    runners,
-    device,
-    ceilings,
-    catalog,
-    logbook: new Logbook(store, { device, ceilings, mode, catalog }, options.onTrial),
-    pace: new Pace(device, ceilings, mode.cache),
-    mode,
-    random: seededRandom(options.seed ?? 1),
-    budgetMilliseconds,
-    deadline,
-    signal,
-    admits: (entrant) => !deterministic || ("source" in entrant && entrant.deterministic),
-  };
-}
-
-async function conduct(run: Run, options: TuneOptions): Promise<Tuning> {
-  const { logbook, device, ceilings, mode } = run;
-  const { targets, unsupported } = sortOut(run, options.problems);
-  for (const op of new Set(targets.map(({ problem }) => problem.op))) {
-    await logbook.load(op, run.admits);
-  }
-  const keys = new Set(targets.map(({ key }) => key));
-  const reused = logbook.trials.filter(({ problem }) => keys.has(problem)).length;
-  const stored = logbook.trials.length;
-
-  const learnsTree = targets.some(({ family }) => !family.exactOnly);
-  const timetable = timetableUntil(run.deadline, {
-    learnsTree,
-    hasRanges: Boolean(options.ranges?.length),
+  return withTimeLimit(1000 * options.budgetSeconds, options.signal, async (signal) => {
+    const run = await startRun(options, signal);
+    const { tasks, unsupported } = tasksOf(run, options.problems);
+    const timetable = new Timetable(run, tasks, Boolean(options.ranges?.length));
+    const finals = await findWinners(run, tasks, timetable, options);
+    const learnt = await learnSelector(run, tasks, timetable, options);
+    const interrupted = Boolean(options.signal?.aborted);
+    return { ...summarise(run, tasks, { finals, learnt, interrupted }), unsupported };
   });
-  const finals = await findWinners(run, targets, timetable, options);
-  const lesson = await learnAndValidate(run, targets, timetable, options);
-
-  const fresh = logbook.trials.slice(stored);
-  const failures = summariseFailures(fresh);
-  const failed = failures.reduce((sum, { count }) => sum + count, 0);
-  const unfinished = targets.some((target) => !finals.has(target) || isBarelySearched(target));
-  return {
-    device,
-    ceilings,
-    ...mode,
-    partial: unfinished || Boolean(options.signal?.aborted),
-    trials: { measured: fresh.length - failed, reused, failed },
-    failures,
-    problems: targets.map((of) => summariseProblem(of, finals.get(of), lesson.selector)),
-    unsupported,
-    ...lesson,
-  };
 }
 
-export function sortOut(
+async function findWinners(
   run: Run,
-  problems: TuneOptions["problems"],
-): { targets: Target[]; unsupported: Tuning["unsupported"] } {
-  const targets: Target[] = [];
-  const unsupported: { key: string; reason: string }[] = [];
-  for (const { problem, count = 1 } of problems) {
-    const reason = refusalOn(run.device, problem, run.catalog.families);
-    if (reason) unsupported.push({ key: run.catalog.schemas.format(problem), reason });
-    else targets.push(new Target(run, problem, count));
+  tasks: readonly Task[],
+  timetable: Timetable,
+  { strategy = "default", onPhase }: TuneOptions,
+): Promise<Map<Task, Final>> {
+  onPhase?.("searching");
+  const searched = await searchProblems(run, tasks, timetable, strategy);
+
+  onPhase?.("comparing");
+  if (run.vendorMayWin) await tryVendorKernels(run, searched, timetable.finalsEnd);
+  await compareWinners(run, searched, timetable.finalsStart(searched));
+
+  onPhase?.("confirming");
+  return confirmWinners(run, searched, timetable.lastTrial);
+}
+
+async function learnSelector(
+  run: Run,
+  tasks: readonly Task[],
+  timetable: Timetable,
+  options: TuneOptions,
+): Promise<Learnt> {
+  const { history, signal } = run;
+  const untried = weightiestFirst(tasks)
+    .filter(({ standings }) => standings.micros.size === 0)
+    .map(({ space }) => space);
+  if (!history.trials.some(({ outcome }) => outcome.status === "measured")) {
+    const selector = untunedSelector(run.device, untried);
+    return { selector, heldOutEfficiency: null, heldOutShapes: 0, portfolio: [] };
   }
-  return { targets, unsupported };
+  const tuned = tasks.filter(({ bestMicros }) => bestMicros !== undefined);
+  const sampler = new ShapeSampler(run, tuned, options.ranges ?? []);
+  const learner = new Learner(run.catalog, history.trials, { ...options, tasks, sampler });
+
+  if (!signal.aborted) {
+    options.onPhase?.("sampling");
+    await sampleShapes(run, sampler, learner.draft.doubt, tuned, timetable.samplingEnd());
+  }
+  const learnt = signal.aborted ? learner.draft : learner.within(timetable.learningMilliseconds());
+  const selector = sparingUnreached(learnt.selector, untried);
+
+  options.onPhase?.("validating");
+  const validation = await validateSelector(run, sampler, selector, timetable.lastTrial);
+  const { portfolio, heldOutEfficiency } = learnt;
+  return { selector, portfolio, heldOutEfficiency, heldOutShapes: 0, ...validation };
 }

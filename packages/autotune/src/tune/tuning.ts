@@ -3,14 +3,9 @@ import type { Failure, Trial, TrialStore } from "@kernelpick/kernel-cache-neares
 import type { Family } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import type { Selector } from "@kernelpick/selector";
+import type { TuningRange } from "../learn/shape-sampler.js";
 import type { Runner } from "../runner/runner.js";
 import type { StrategyName } from "../search/index.js";
-
-/** Problems with sizes that vary, from which further shapes can be drawn. */
-export interface TuningRange {
-  /** The problems at one draw of the sizes; `random` gives numbers from 0 to 1. */
-  sample(random: () => number): Problem[];
-}
 
 /** What a run is doing. */
 export type Phase = "searching" | "comparing" | "confirming" | "sampling" | "validating";

@@ -1,5 +1,5 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { type Kernel, type KernelChoice, kernelName, resolveKernel } from "@kernelpick/kernels";
+import { type Kernel, type KernelChoice, kernelName, kernelResolver } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "@kernelpick/selector";
@@ -8,21 +8,15 @@ import { isGenerated } from "./is-generated.js";
 
 /** One family's kernels for one device, each generated once. */
 export class Catalog {
+  readonly resolve: (choice: KernelChoice) => Kernel;
   readonly #kernels: Kernels;
   readonly #device: DeviceInfo;
-  readonly #resolved = new Map<string, Kernel>();
   readonly #adopted = new WeakMap<SelectorKernel, Kernel>();
 
   constructor(kernels: Kernels, device: DeviceInfo) {
+    this.resolve = kernelResolver(kernels);
     this.#kernels = kernels;
     this.#device = device;
-  }
-
-  resolve(choice: KernelChoice): Kernel {
-    const name = kernelName(this.#kernels.name, choice);
-    const kernel = this.#resolved.get(name) ?? resolveKernel(this.#kernels, choice);
-    this.#resolved.set(name, kernel);
-    return kernel;
   }
 
   applies(kernel: Kernel, problem: Problem): boolean {

@@ -1,8 +1,8 @@
 import type { Axis, Cell, Key } from "../grid.js";
+import type { Survey } from "../survey.js";
 import type { Arena } from "./arena.js";
 import { Cholesky, dot } from "./cholesky.js";
 import { AxisCovariance, GuessCovariance, geometryOf, traits } from "./covariance.js";
-import type { Guide } from "./guide.js";
 import { fitTrend, type Trend } from "./trend.js";
 
 export interface Observation {
@@ -39,7 +39,7 @@ export class GaussianProcess {
     weights: Float64Array,
     observations: readonly Observation[],
     arena: Arena,
-    private readonly guide?: Guide,
+    private readonly survey?: Survey,
   ) {
     const { length } = observations;
     this.axes = axes.map(
@@ -146,7 +146,7 @@ export class GaussianProcess {
       }
       product = scratch;
     }
-    if (this.guide) this.guesses.scale(scratch, guess);
+    if (this.survey) this.guesses.scale(scratch, guess);
     return scratch;
   }
 
@@ -157,7 +157,7 @@ export class GaussianProcess {
   }
 
   private guessAt(cell: Cell): number {
-    return this.guide?.score(cell) ?? 0;
+    return this.survey?.score(cell) ?? 0;
   }
 
   private trendAt(guess: number): number {

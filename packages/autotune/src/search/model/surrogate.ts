@@ -1,8 +1,8 @@
 import type { Cell, Grid } from "../grid.js";
 import type { Ledger, Result } from "../ledger.js";
+import type { Survey } from "../survey.js";
 import { Arena } from "./arena.js";
 import { type Belief, GaussianProcess, maxExpected } from "./gaussian-process.js";
-import type { Guide } from "./guide.js";
 import { expectedGain, normalScore } from "./normal.js";
 import { Weights } from "./weights.js";
 
@@ -26,7 +26,7 @@ export class Surrogate {
   constructor(
     private readonly grid: Grid,
     private readonly ledger: Ledger,
-    private readonly guide?: Guide,
+    private readonly survey?: Survey,
   ) {
     this.weights = new Weights(grid.axes);
   }
@@ -52,7 +52,7 @@ export class Surrogate {
   }
 
   private fit(): void {
-    const { grid, ledger, weights, arena, guide } = this;
+    const { grid, ledger, weights, arena, survey } = this;
     this.ranking = [...ledger.results.values()].sort((a, b) =>
       a.time === b.time ? 0 : a.time - b.time,
     );
@@ -63,7 +63,7 @@ export class Surrogate {
     }));
     const condition = (): GaussianProcess => {
       arena.reset();
-      return new GaussianProcess(grid.axes, weights.current(), observations, arena, guide);
+      return new GaussianProcess(grid.axes, weights.current(), observations, arena, survey);
     };
 
     // The weights follow the results a step at a time, which spreads the cost over the proposals.

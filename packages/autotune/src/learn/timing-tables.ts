@@ -1,13 +1,13 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { deviceKey, type Trial } from "@kernelpick/kernel-cache-nearest";
+import { deviceKey, groupBy, type Trial } from "@kernelpick/kernel-cache-nearest";
 import { builtInFamilies, type Family, type KernelChoice, kernelName } from "@kernelpick/kernels";
 import { always } from "@kernelpick/predicates";
 import type { Problem, SchemaRegistry } from "@kernelpick/problem-key";
+import { schemaOf } from "@kernelpick/problem-key";
 import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selector";
-import { Catalog, identityOf, isVendors } from "./catalog.js";
-import { groupBy } from "./group-by.js";
-import { sameMode } from "./measure/timing-mode.js";
-import { Standings } from "./standings.js";
+import { Catalog, identityOf, isVendors } from "../catalog.js";
+import { sameMode } from "../measure/timing-mode.js";
+import { Standings } from "../standings.js";
 
 /** How to read trials. */
 export interface TimingTableOptions {
@@ -37,16 +37,17 @@ export function tablesOf(
   const described = trials.filter(({ device }) => device.details?.language !== undefined);
   return [...groupBy(described, ({ device }) => deviceKey(device)).values()].flatMap((own) => {
     const latest = own.at(-1) as Trial;
-    const { details: { ceilings: _, ...details } = {}, ...identity } = latest.device;
+    const { details: { ceilings, ...details } = {}, ...identity } = latest.device;
     const device = { ...details, ...identity } as DeviceInfo;
+    const measured = { ...device, ceilings } as DeviceInfo;
     const usable = own.filter(
       (trial) => sameMode(trial, latest) && (isVendors(trial.kernel) || catalog.current(trial)),
     );
     return catalog.families.flatMap((family) => {
       const ofFamily = usable.filter(({ kernel }) => kernel.family === family.name);
-      return ofFamily.length > 0
-        ? [tableOf(family, device, ofFamily, catalog.schemas, counts)]
-        : [];
+      if (ofFamily.length === 0) return [];
+      const table = tableOf(family, device, ofFamily, catalog.schemas, counts);
+      return { ...table, estimateMicros: estimatorOf(family, measured) };
     });
   });
 }
@@ -84,12 +85,12 @@ function tableOf(
   return {
     device,
     op,
+    schema: schemaOf(family),
     sizes,
     exactOnly,
     kernels: [...kernels.values()],
     lastResorts: [...new Set(lastResorts)],
     rows,
-    estimateMicros: estimatorOf(family, device),
     untunedChoice: (problem) => untunedChoiceOf(family, problem, device),
   };
 }

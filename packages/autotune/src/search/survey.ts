@@ -1,12 +1,14 @@
 import type { Configuration } from "@kernelpick/kernels";
-import type { Cell, Grid, Key } from "../grid.js";
-import { normalScore } from "./normal.js";
+import type { Cell, Grid, Key } from "./grid.js";
+import { normalScore } from "./model/normal.js";
 
 /** The survey is made in rounds, one to a proposal, so that no proposal bears its whole cost. */
 const rounds = 4;
 const drawsPerRound = 128;
 /** A round looks around so many of the cheapest cells it knows. */
 const expansionsPerRound = 6;
+/** A survey that is completed at once can afford to meet all of a larger space, or more rounds. */
+const thorough = { size: 4096, rounds: 12 };
 const favouriteCount = 96;
 const mostChampions = 64;
 const mostScoresKept = 8192;
@@ -18,12 +20,14 @@ interface Guess {
 }
 
 /** What a prior says of a space, from a survey whose cost does not grow with the space. */
-export class Guide {
+export class Survey {
   /** The cells that the prior likes best, in order. */
   favourites: readonly Cell[] = [];
   /** For each value of each parameter, the cell with that value that the prior likes best. */
   champions: readonly Cell[] = [];
-  private readonly guesses: Guess[] = [];
+  /** The favourites, with their costs. */
+  cheapest: readonly Pick<Guess, "cell" | "cost">[] = [];
+  private guesses: Guess[] = [];
   private readonly met = new Set<Key>();
   private sortedCosts: readonly number[] = [];
   private readonly scores = new Map<Key, number>();
@@ -35,16 +39,19 @@ export class Guide {
   ) {}
 
   /** Takes the survey a round further, unless it is done. */
-  survey(): void {
+  advance(): void {
     if (this.roundsLeft === 0) return;
     if (this.grid.space.size <= rounds * drawsPerRound) this.meetAll();
     else this.meetSome();
-    this.guesses.sort((a, b) => (a.cost === b.cost ? 0 : a.cost - b.cost));
-    const cells = this.guesses.map(({ cell }) => cell);
-    this.favourites = cells.slice(0, favouriteCount);
-    this.champions = firstWithEachValue(cells).slice(0, mostChampions);
-    this.sortedCosts = this.guesses.map(({ cost }) => cost);
-    this.scores.clear();
+    this.rank();
+  }
+
+  /** Makes the whole survey now, and more thoroughly. */
+  complete(): void {
+    this.roundsLeft = thorough.rounds;
+    if (this.grid.space.size <= thorough.size) this.meetAll();
+    while (this.roundsLeft > 0) this.meetSome();
+    this.rank();
   }
 
   /** A standard normal score, highest for the cheapest guess, and 0 where there is none. */
@@ -60,6 +67,20 @@ export class Guide {
       this.scores.set(cell.key, score);
     }
     return score;
+  }
+
+  private rank(): void {
+    this.guesses.sort((a, b) => (a.cost === b.cost ? 0 : a.cost - b.cost));
+    this.cheapest = this.guesses.slice(0, favouriteCount);
+    const cells = this.guesses.map(({ cell }) => cell);
+    this.favourites = cells.slice(0, favouriteCount);
+    this.champions = firstWithEachValue(cells).slice(0, mostChampions);
+    this.sortedCosts = this.guesses.map(({ cost }) => cost);
+    this.scores.clear();
+    if (this.roundsLeft > 0) return;
+    // Hundreds of searches may be open at once.
+    this.guesses = [];
+    this.met.clear();
   }
 
   private meetAll(): void {

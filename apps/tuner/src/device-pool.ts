@@ -1,8 +1,8 @@
 import type { Runner } from "@kernelpick/autotune";
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
 
-/** The runners of one kind of device. Times from different crews are never compared. */
-export interface Crew {
+/** The runners of one kind of device. Times from different pools are never compared. */
+export interface DevicePool {
   readonly runners: readonly [Runner, ...Runner[]];
   /** Aborts, with the reason, if they can no longer be reached. */
   readonly lost?: AbortSignal;
@@ -11,7 +11,7 @@ export interface Crew {
 }
 
 /** All that a run tunes on. */
-export interface Crews {
-  readonly crews: readonly Crew[];
+export interface DevicePools {
+  readonly pools: readonly DevicePool[];
   close(): Promise<void>;
 }

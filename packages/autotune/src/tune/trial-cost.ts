@@ -19,7 +19,7 @@ export interface Load {
 }
 
 /** Forecasts how long a trial takes, from a simple model that the trials so far correct. */
-export class Pace {
+export class TrialCost {
   readonly #sampleMicros: number;
   readonly #bytesPerMicro: number;
   readonly #rotatedBytes: number;

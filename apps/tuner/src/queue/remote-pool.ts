@@ -4,7 +4,7 @@ import { type Runner, trialsOf } from "@kernelpick/autotune";
 import type { Outcome, Trial, TrialStore } from "@kernelpick/kernel-cache-nearest";
 import { formatProblem, type Problem } from "@kernelpick/problem-key";
 import type { Redis } from "ioredis";
-import type { Crew } from "../crew.js";
+import type { DevicePool } from "../device-pool.js";
 import { warn } from "../output.js";
 import type { OwnKernels } from "../own-kernels.js";
 import { Channel, unlessAborted } from "./channel.js";
@@ -27,12 +27,12 @@ export interface Submitter extends OwnKernels {
 const tidyingMilliseconds = 2000;
 
 /** The workers of one kind of device, as runners. `lost` aborts when none of them can be reached. */
-export async function remoteCrew(
+export async function remotePool(
   redis: Redis,
   workers: readonly [Presence, ...Presence[]],
   submitter: Submitter,
   lost: AbortSignal,
-): Promise<Crew & { close(): Promise<void> }> {
+): Promise<DevicePool & { close(): Promise<void> }> {
   const [{ device, ceilings }] = workers;
   const open = (moduleHash?: string): Channel =>
     new Channel(redis, queueName(device, moduleHash), submitter.id);

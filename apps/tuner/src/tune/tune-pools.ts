@@ -1,7 +1,7 @@
 import { type TuneOptions, type Tuning, timingTables, tune } from "@kernelpick/autotune";
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
 import { learnSelector, type Selector } from "@kernelpick/selector";
-import type { Crew } from "../crew.js";
+import type { DevicePool } from "../device-pool.js";
 
 /** One kind of device's result, with its stored trials. */
 export interface DeviceTuning {
@@ -12,12 +12,12 @@ export interface DeviceTuning {
 }
 
 /** Tunes each kind of device by itself, all at once. */
-export function tuneCrews(
-  crews: readonly Crew[],
+export function tunePools(
+  pools: readonly DevicePool[],
   options: Omit<TuneOptions, "runners">,
 ): Promise<DeviceTuning[]> {
   return Promise.all(
-    crews.map(async ({ runners, lost, onTrial }): Promise<DeviceTuning> => {
+    pools.map(async ({ runners, lost, onTrial }): Promise<DeviceTuning> => {
       const signal = AbortSignal.any([options.signal, lost].filter((of) => of !== undefined));
       const tuning = await tune({
         ...options,

@@ -1,74 +1,65 @@
-import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import {
   deviceKey,
+  groupBy,
   medianMicros,
   NearestCache,
   type Outcome,
-  problemDistance,
+  problemDistanceFor,
   type Trial,
   type TrialStore,
 } from "@kernelpick/kernel-cache-nearest";
 import type { KernelChoice } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
-import type { Catalog } from "../catalog.js";
-import { groupBy } from "../group-by.js";
+import type { Setting } from "../kernel-space.js";
 import { sameMode, type TimingMode } from "../measure/timing-mode.js";
 import type { Entrant, Job } from "../runner/runner.js";
 import { Standings } from "../standings.js";
 import { trialsOf } from "../trials-of.js";
 
-/** What is known on one device in one cache mode: the store's trials, and this run's. */
-export class Logbook {
+/** What is known on one device in one timing mode: the store's trials, and this run's. */
+export class History {
   /** The trials that still hold, oldest first. */
   readonly trials: Trial[] = [];
-  readonly #device: DeviceInfo;
-  readonly #ceilings: Ceilings;
+  /** How many of them came from the store. */
+  stored = 0;
   readonly #store: TrialStore;
+  readonly #setting: Setting;
   readonly #mode: TimingMode;
-  readonly #catalog: Catalog;
   readonly #standings = new Map<string, Standings>();
   readonly #entrants = new Map<string, Entrant>();
-  readonly #problems = new NearestCache<Problem, Standings>(problemDistance);
+  readonly #problems: NearestCache<Problem, Standings>;
   readonly #onTrial: ((trial: Trial) => void) | undefined;
   #lastStamp = 0;
 
   constructor(
     store: TrialStore,
-    {
-      device,
-      ceilings,
-      mode,
-      catalog,
-    }: { device: DeviceInfo; ceilings: Ceilings; mode: TimingMode; catalog: Catalog },
+    setting: Setting,
+    mode: TimingMode,
     onTrial?: (trial: Trial) => void,
   ) {
-    this.#device = device;
-    this.#ceilings = ceilings;
     this.#store = store;
+    this.#setting = setting;
     this.#mode = mode;
-    this.#catalog = catalog;
+    this.#problems = new NearestCache(problemDistanceFor(setting.catalog.schemas));
     this.#onTrial = onTrial;
   }
 
   /** Takes up a family's stored trials, of those kernels that are unchanged and are admitted. */
-  async load(family: string, admits: (entrant: Entrant) => boolean): Promise<void> {
-    const stored = await this.#store.find({ device: this.#device, family });
-    for (const trial of stored) {
-      const kernel = sameMode(trial, this.#mode) && this.#catalog.current(trial);
+  async load(family: string): Promise<void> {
+    const { device, catalog, admits } = this.#setting;
+    for (const trial of await this.#store.find({ device, family, ...this.#mode })) {
+      // A store of the user's own making may not know of `between`.
+      const kernel = sameMode(trial, this.#mode) && catalog.current(trial);
       if (kernel && admits(kernel)) this.#remember(trial, kernel);
     }
+    this.stored = this.trials.length;
   }
 
   /** Commits the outcomes of one job. False if they amount to no trial. */
   async record(job: Job, outcomes: readonly Outcome[]): Promise<boolean> {
     // A race is known by its time stamp, so no two jobs may share one.
     this.#lastStamp = Math.max(Date.now(), this.#lastStamp + 1);
-    const origin = {
-      device: this.#device,
-      ceilings: this.#ceilings,
-      at: new Date(this.#lastStamp),
-    };
-    const trials = trialsOf(job, outcomes, origin);
+    const trials = trialsOf(job, outcomes, { ...this.#setting, at: new Date(this.#lastStamp) });
     await this.#store.add(trials);
     for (const trial of trials) {
       this.#remember(trial, job.entrants.find(({ name }) => name === trial.kernel.name) as Entrant);
@@ -102,7 +93,7 @@ export class Logbook {
     const { micros } = this.standingsOf(key);
     const elsewhere = (await this.#store.find({ problem: key })).filter(
       ({ device, kernel, outcome }) =>
-        device.backend === this.#device.backend &&
+        device.backend === this.#setting.device.backend &&
         outcome.status === "measured" &&
         !micros.has(kernel.name),
     );
@@ -117,7 +108,7 @@ export class Logbook {
     const standings = this.standingsOf(trial.problem);
     if (!this.has(trial.problem)) {
       this.#standings.set(trial.problem, standings);
-      this.#problems.add(this.#catalog.schemas.parseKey(trial.problem), standings);
+      this.#problems.add(this.#setting.catalog.schemas.parseKey(trial.problem), standings);
     }
     standings.add(trial);
     this.#entrants.set(entrant.name, entrant);

@@ -1,8 +1,12 @@
 /** Parts of a selector that rest on a family's own guesses, for what a run never measured. */
+
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Kernel } from "@kernelpick/kernels";
 import { always, and, equal } from "@kernelpick/predicates";
+import { schemaOf } from "@kernelpick/problem-key";
 import {
   createSelector,
+  declareSchemas,
   type Library,
   type RowsLibrary,
   type Selector,
@@ -10,24 +14,20 @@ import {
   select,
 } from "@kernelpick/selector";
 import { identityOf } from "../catalog.js";
-import { stakeOf } from "./representatives.js";
-import type { Run } from "./run.js";
-import type { Target } from "./target.js";
+import type { KernelSpace } from "../kernel-space.js";
+import { learning, vetoes } from "../policy.js";
 
 type Row = RowsLibrary["rows"][number];
 
-/** Each costs every selection a comparison, so only the weightiest problems are looked at. */
-const mostReviewed = 200;
-/** Estimates are rough, so the tree is overruled only when it seems this many times slower. */
-const suspectRatio = 1.5;
-
 /** For a run that ended before it timed anything: the last resorts, unless they were seen to fail. */
-export function untunedSelector({ device }: Run, targets: readonly Target[]): Selector | null {
-  const untried = targets.filter(({ standings }) => standings.micros.size === 0);
+export function untunedSelector(
+  device: DeviceInfo,
+  untried: readonly KernelSpace[],
+): Selector | null {
   if (untried.length === 0) return null;
   const kernels: SelectorKernel[] = [];
   const entries = [...new Set(untried.map(({ family }) => family))].map((family) => {
-    const own = family.exactOnly ? [] : untried.filter((target) => target.family === family);
+    const own = family.exactOnly ? [] : untried.filter((space) => space.family === family);
     const lastResorts = own.flatMap(({ defaults }) => defaults.slice(-1));
     const library: Library = family.exactOnly
       ? { kind: "planner" }
@@ -35,23 +35,27 @@ export function untunedSelector({ device }: Run, targets: readonly Target[]): Se
     return { value: family.name, library };
   });
   const library = { kind: "map", feature: "op", entries } as const;
-  return createSelector({ devices: [device], kernels, library });
+  const schemas = declareSchemas(untried.map(({ family }) => schemaOf(family)));
+  return sparingUnreached(
+    createSelector({ ...schemas, devices: [device], kernels, library }),
+    untried,
+  );
 }
 
 /**
  * A tree that was learnt from few problems can be far off on the others. Where the family's own
  * estimates say so of a problem that the run never reached, that keeps its untuned choice.
+ * Those problems are given weightiest first.
  */
-export function sparingUnreached(selector: Selector, targets: readonly Target[]): Selector {
+export function sparingUnreached(selector: Selector, untried: readonly KernelSpace[]): Selector {
   const { library } = selector;
   if (library.kind !== "map") return selector;
-  const suspects = targets
-    .filter(({ standings, family }) => standings.micros.size === 0 && !family.exactOnly)
-    .sort((first, second) => stakeOf(second) - stakeOf(first))
-    .slice(0, mostReviewed)
-    .filter((target) => isBadlyServed(target, selector));
+  const suspects = untried
+    .filter(({ family }) => !family.exactOnly)
+    .slice(0, learning.mostReviewed)
+    .filter((space) => isBadlyServed(space, selector));
   const kernels = [...selector.kernels];
-  const rowFor = ({ problem: { op: _, ...fields }, defaults }: Target): Row => ({
+  const rowFor = ({ problem: { op: _, ...fields }, defaults }: KernelSpace): Row => ({
     label: "not reached, so left untuned",
     predicate: and(
       ...Object.entries(fields).map(([field, value]) => equal(field, value)),
@@ -67,14 +71,10 @@ export function sparingUnreached(selector: Selector, targets: readonly Target[])
   return createSelector({ ...selector, kernels, library: { ...library, entries } });
 }
 
-function isBadlyServed(target: Target, selector: Selector): boolean {
-  const [untuned] = target.defaults;
-  const { variant, parameters } = select(selector, target.problem).kernel ?? {};
-  if (!untuned || !variant || !parameters) return untuned !== undefined;
-  const [chosen = 0, bar = 0] = [{ variant, parameters }, untuned].map((of) =>
-    target.estimateMicros(of),
-  );
-  return chosen > suspectRatio * bar;
+function isBadlyServed(space: KernelSpace, selector: Selector): boolean {
+  const { variant, parameters } = select(selector, space.problem).kernel ?? {};
+  if (!variant || !parameters) return space.untuned !== undefined;
+  return space.slowdownOf({ variant, parameters }) > vetoes.outclassed;
 }
 
 /** A library of some kernels, which are added to a selector's list if they are new to it. */

@@ -1,0 +1,73 @@
+import type { Trial } from "@kernelpick/kernel-cache-nearest";
+import type { Problem } from "@kernelpick/problem-key";
+import { type LearnOptions, type LearntSelector, learnSelector } from "@kernelpick/selector";
+import type { Catalog } from "../catalog.js";
+import { learning } from "../policy.js";
+import type { ShapeSampler } from "./shape-sampler.js";
+import { tablesOf } from "./timing-tables.js";
+
+/** What a selector is wanted for. */
+export interface LearnerOptions extends Pick<LearnOptions, "maxKernels" | "seed"> {
+  readonly budgetSeconds: number;
+  readonly tasks: readonly {
+    readonly key: string;
+    readonly problem: Problem;
+    readonly count: number;
+    readonly bestMicros: number | undefined;
+  }[];
+  readonly sampler: ShapeSampler;
+}
+
+/** Learns selectors from a run's trials so far, for shapes like those it samples, and those it missed. */
+export class Learner {
+  /** A quick selector from the trials before any sampling. */
+  readonly draft: LearntSelector;
+  readonly #catalog: Catalog;
+  readonly #trials: readonly Trial[];
+  readonly #options: LearnerOptions;
+  readonly #expected: readonly Problem[];
+  readonly #effort: number;
+  readonly #draftEffort: number;
+  readonly #millisecondsPerEffort: number;
+
+  /** `trials` goes on growing, and each selector is learnt from what it then holds. */
+  constructor(catalog: Catalog, trials: readonly Trial[], options: LearnerOptions) {
+    const { budgetSeconds, tasks, sampler } = options;
+    const { problems, budgetShare } = learning.expected;
+    this.#catalog = catalog;
+    this.#trials = trials;
+    this.#options = options;
+    this.#effort = Math.min(learning.mostEffort, budgetSeconds / learning.secondsPerEffort);
+    this.#draftEffort = Math.max(learning.leastEffort, learning.draftShare * this.#effort);
+    this.#expected = [
+      ...sampler.drawMany(this.#effort * problems, 1000 * budgetShare * budgetSeconds),
+      ...tasks.flatMap(({ problem, bestMicros }) => (bestMicros === undefined ? problem : [])),
+    ];
+    const start = performance.now();
+    this.draft = this.#learn(this.#draftEffort);
+    const milliseconds = performance.now() - start;
+    this.#millisecondsPerEffort = (milliseconds * learning.growth) / this.#draftEffort;
+  }
+
+  /** The best selector that can be learnt in some time, which may be only the draft. */
+  within(milliseconds: number): LearntSelector {
+    const wanted = Math.max(this.#effort, this.#draftEffort);
+    const effort = Math.min(wanted, milliseconds / this.#millisecondsPerEffort);
+    return effort >= this.#draftEffort ? this.#learn(effort) : this.draft;
+  }
+
+  #learn(effort: number): LearntSelector {
+    const { tasks, maxKernels, seed } = this.#options;
+    const counts = new Map(tasks.map(({ key, count }) => [key, count]));
+    // A sampled shape has no calls of its own, so it counts as much as a typical problem.
+    const typical = [...counts.values()].sort((a, b) => a - b)[counts.size >> 1] || 1;
+    const weights = new Map(
+      this.#trials.map(({ problem }) => [problem, counts.get(problem) ?? typical]),
+    );
+    const tables = tablesOf(this.#trials, this.#catalog, weights).map((table) => ({
+      ...table,
+      expected: this.#expected.filter(({ op }) => op === table.op),
+    }));
+    return learnSelector(tables, { maxKernels, seed, effort });
+  }
+}

@@ -1,0 +1,78 @@
+import type { Random } from "@kernelpick/kernels";
+import { type Problem, schemaOf } from "@kernelpick/problem-key";
+import { nearbySize, pick, varySizes } from "@kernelpick/selector";
+import { familyOf } from "../family-of.js";
+import type { Setting } from "../kernel-space.js";
+import { sampling } from "../policy.js";
+import { refusalOn } from "../refusal.js";
+
+/** Problems with sizes that vary, from which further shapes can be drawn. */
+export interface TuningRange {
+  /** The problems at one draw of the sizes; `random` gives numbers from 0 to 1. */
+  sample(random: () => number): Problem[];
+}
+
+const mostDraws = 50;
+
+/** Draws shapes from the workload's ranges, or around its problems. */
+export class ShapeSampler {
+  readonly #setting: Setting & { readonly random: Random };
+  readonly #tuned: readonly { readonly problem: Problem }[];
+  readonly #ranges: readonly TuningRange[];
+  readonly #drawn = new Set<string>();
+
+  constructor(
+    setting: Setting & { readonly random: Random },
+    tuned: readonly { readonly problem: Problem }[],
+    ranges: readonly TuningRange[],
+  ) {
+    this.#setting = setting;
+    this.#tuned = tuned;
+    this.#ranges = ranges;
+  }
+
+  /** A shape that a tree could answer for and that was not drawn before, if one can be found. */
+  draw(
+    accept: (problem: Problem) => boolean,
+    reach: keyof typeof sampling.octaves = "near",
+  ): Problem | undefined {
+    const { device, catalog, random } = this.#setting;
+    for (let draws = 0; draws < mostDraws; draws++) {
+      const problem = pick(this.#propose(sampling.octaves[reach]), random);
+      if (!problem || refusalOn(device, problem, catalog.families)) continue;
+      const key = catalog.schemas.format(problem);
+      if (this.#drawn.has(key) || familyOf(problem, catalog.families).exactOnly) continue;
+      if (!accept(problem)) continue;
+      this.#drawn.add(key);
+      return problem;
+    }
+    return undefined;
+  }
+
+  /** About `count` shapes like those, or as many as the time allows. They may repeat. */
+  drawMany(count: number, milliseconds: number): Problem[] {
+    // A draw from a model's ranges infers all its shapes, which is slow.
+    const end = performance.now() + milliseconds;
+    const problems: Problem[] = [];
+    for (let draw = 0; draw < count && problems.length < count && performance.now() < end; draw++) {
+      problems.push(...this.#propose(sampling.octaves.near));
+    }
+    return problems;
+  }
+
+  #propose(octaves: number): Problem[] {
+    const { random, catalog } = this.#setting;
+    const range = random() < sampling.rangeShare ? pick(this.#ranges, random) : undefined;
+    if (range) return range.sample(random);
+    const { problem } = pick(this.#tuned, random) ?? {};
+    if (!problem) return [];
+    const family = familyOf(problem, catalog.families);
+    const varied = varySizes(schemaOf(family), problem, family.sizes, (name) => {
+      const size = Number(problem[name]);
+      return size <= 1 && random() < sampling.onesKept
+        ? size
+        : nearbySize(size || 1, random, octaves);
+    });
+    return varied ? [varied] : [];
+  }
+}

@@ -1,0 +1,141 @@
+/** The tuning policy: how a budget is shared out, and how much evidence each decision takes. */
+
+/** Shares of the budget. The search has what these and the final races leave, or at least its own. */
+export const budgetShares = {
+  search: 0.3,
+  comparing: 0.1,
+  sampling: 0.1,
+  /** Whoever gives a range wants the shapes between its samples served well. */
+  samplingRanges: 0.2,
+  learning: 0.1,
+  validating: 0.07,
+  closing: 0.03,
+};
+
+/** Estimates are rough, so they veto a kernel only at these multiples of the untuned choice's. */
+export const vetoes = {
+  /** It is not worth a trial. */
+  hopeless: 5,
+  /** Its wins on other problems say too little about this one. */
+  outclassed: 1.5,
+};
+
+/** Which problems a search takes on. */
+export const admission = {
+  /** The trials that each needs, its race included, for a shallow search of them all. */
+  trialsToCoverAll: 8,
+  /** When that is out of reach, fewer problems get this many. */
+  trialsAsRepresentative: 20,
+  /** While others wait, no problem's least trials may take more than this share of the time. */
+  greatestShare: 1 / 3,
+  /** A problem with this share of the workload's time is tuned whatever lies near it. */
+  dominantShare: 0.01,
+  /** The others are spread over ever finer cells, in octaves along each size. */
+  cellOctaves: [8, 4, 2, 1, 0.5],
+};
+
+/** What is tried on a problem before a strategy has learnt about it. */
+export const warmStarts = {
+  count: 12,
+  /** The share of a batch that they may take. */
+  batchShare: 0.7,
+  /** Of what won the very same problem on other devices. */
+  fromOtherDevices: 2,
+  /** How many of the nearest problems' winners are looked at. */
+  reach: 40,
+  /** The winner of the tenth nearest problem needs an estimate a fifth better to go first. */
+  nearness: 0.1,
+  /** Kernels with one source, and estimates this close, most likely launch alike. */
+  twinRatio: 1.005,
+};
+
+/** The search of one problem. */
+export const searching = {
+  /** A batch makes setting a problem up worth while, yet leaves the strategy its feedback. */
+  batch: { least: 4, most: 8, milliseconds: 600 },
+  /** A variant's search ends after this many useless proposals in a row. */
+  mostRefused: 24,
+  /** A variant a fifth slower than the best gets about half as many trials. */
+  greed: 4,
+  /** Sampling ends early for a kernel this much slower than the best. */
+  cutoffRatio: 1.25,
+  /** With fewer trials than this, a search has hardly begun. */
+  respectableTrials: 16,
+};
+
+/** Timing each problem's winner on the others. */
+export const comparing = { passes: 4, winnersPerPass: 8, reach: 120 };
+
+/** The final races. */
+export const racing = {
+  /** The search's times are rough, so those this near the best get a second look. */
+  within: 1.08,
+  mostContenders: 3,
+  /** A race costs about this many trials of a search. */
+  trialsPerRace: 7,
+  /** A gain smaller than this is not claimed. */
+  leastGain: 1.01,
+  /** The share of its rounds that a kernel must win to be called faster. */
+  leastRoundsWon: 0.75,
+};
+
+/** When a job is given up. */
+export const patience = {
+  /** A kernel hangs if it takes this many ordinary trials' time, after its grace. */
+  trials: 40,
+  /** Until some kernel has passed, a problem may just be slow, and gets this share of the budget. */
+  shareAtFirst: 0.1,
+  /** No one job may take more than this share of the time that is left. */
+  greatestShare: 0.6,
+  /** A software GPU finishes compiling a kernel only when it is first run. */
+  graceSeconds: { software: 10, hardware: 3 },
+};
+
+/** Shapes beyond the workload's, timed to train the selector and to test it. */
+export const sampling = {
+  /** The most, however much time is left: a few for each tuned problem, and at least some. */
+  perProblem: 8,
+  atLeast: 64,
+  validating: 60,
+  /** Fewer fresh shapes than this say less than cross-validation does. */
+  leastValidated: 3,
+  kernelsPerShape: 8,
+  /** Shapes are kept small enough for this many to fit in the time. */
+  leastShapes: 5,
+  /** Every second shape is the most doubtful of this many. */
+  doubtfulAmong: 6,
+  /** One in this many lies far from the workload, to show the tree where its winners give out. */
+  farEvery: 4,
+  /** How far sizes typically move from a tuned problem's, in octaves. */
+  octaves: { near: 1, far: 3 },
+  /** A size of 1 mostly marks a case of its own, such as no batch. */
+  onesKept: 0.75,
+  /** The share of shapes that come from the workload's ranges, if it has any. */
+  rangeShare: 0.8,
+};
+
+/** Learning a selector. */
+export const learning = {
+  /** If there is time, a budget of this many seconds learns with an effort of 1. */
+  secondsPerEffort: 90,
+  mostEffort: 3,
+  leastEffort: 0.03,
+  draftShare: 0.1,
+  /** The final selector is learnt from more trials than the draft that its time is forecast from. */
+  growth: 1.2,
+  /** How many untimed problems are drawn at an effort of 1, within this share of the budget. */
+  expected: { problems: 8000, budgetShare: 0.01 },
+  /** Each row for an unreached problem costs every selection a comparison. */
+  mostReviewed: 200,
+};
+
+/** Trying a shipped selector's kernels on a visitor's device. */
+export const shortlisting = {
+  mostCandidates: 16,
+  /** Of the selector's own ranking. Further down it holds mostly last resorts. */
+  mostRanked: 6,
+  /** Every problem gets this many trials before any gets more. */
+  perTurn: 4,
+  /** The final races are left the time that they need, up to this share of the budget. */
+  greatestFinalsShare: 0.5,
+};

@@ -1,0 +1,60 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import type { Outcome } from "@kernelpick/kernel-cache-nearest";
+import { patience } from "../policy.js";
+import { vendorPeerFor } from "../runner/peer.js";
+import type { Entrant, Job, Runner, VendorKernel } from "../runner/runner.js";
+import { withTimeLimit } from "../time-limit.js";
+import type { Run } from "./run.js";
+import type { Task } from "./task.js";
+
+export function jobFor(
+  { device, mode, budgetMilliseconds }: Run,
+  task: Task,
+  entrants: readonly Entrant[],
+  stage: Job["stage"],
+): Job {
+  const trials = patience.trials * entrants.length * (stage === "final" ? 3 : 1);
+  const atFirst = task.bestMicros === undefined ? patience.shareAtFirst * budgetMilliseconds : 0;
+  const limitSeconds =
+    graceSeconds(device) + Math.max(trials * task.trialMilliseconds, atFirst) / 1000;
+  const { problem, key } = task;
+  return { id: crypto.randomUUID(), problem, key, entrants, ...mode, stage, limitSeconds };
+}
+
+/** A job's outcomes, or nothing if it was stopped for want of time, which is no fault of a kernel. */
+export function measure(
+  run: Run,
+  runner: Runner,
+  task: Task,
+  job: Job,
+): Promise<Outcome[] | undefined> {
+  const left = Math.max(0, run.deadline - performance.now());
+  // There must be time to tell a kernel that hangs from a problem that is too large.
+  const allowed = Math.max(patience.greatestShare * left, 2000 * graceSeconds(run.device));
+  return withTimeLimit(allowed, run.signal, (signal) =>
+    runner.measure(job, signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+      task.abandoned = true;
+      return undefined;
+    }),
+  );
+}
+
+/** The algorithms that the device's vendor offers for a problem, its first choice first. */
+export async function vendorKernelsFor(
+  { device, signal }: Run,
+  runner: Runner,
+  { problem }: Task,
+): Promise<VendorKernel[]> {
+  const peer = vendorPeerFor(device, problem.op);
+  try {
+    return peer ? await runner.vendorKernels(peer, problem, signal) : [];
+  } catch (error) {
+    if (signal.aborted) return [];
+    throw error;
+  }
+}
+
+function graceSeconds({ software }: DeviceInfo): number {
+  return patience.graceSeconds[software ? "software" : "hardware"];
+}

@@ -1,0 +1,99 @@
+import pLimit from "p-limit";
+import { searching } from "../policy.js";
+import type { Entrant, Runner } from "../runner/runner.js";
+import { jobFor, measure } from "./jobs.js";
+import type { Run } from "./run.js";
+import type { Task } from "./task.js";
+
+/** Kernels to try on one problem, one after another, while it is set up on the device. */
+export interface Batch {
+  readonly task: Task;
+  readonly entrants: readonly Entrant[];
+  onTrial?(entrant: Entrant, milliseconds: number): void;
+}
+
+/** Gives batches, each made only when it is needed. */
+export type BatchSource = Iterator<Batch> | AsyncIterator<Batch>;
+
+/** How often to look at the clock while waiting for the compiler. */
+const pollMilliseconds = 50;
+
+/**
+ * Runs batches until there are no more, or until `end`. Several are compiled at once, and whichever
+ * is ready first goes to the device, which so keeps measuring while the compiler works.
+ */
+export async function runBatches(run: Run, source: BatchSource, end: () => number): Promise<void> {
+  const phase = new AbortController();
+  // A source that is busy preparing for one runner would tell another that nothing is left.
+  const inTurn = pLimit(1);
+  const next = async (): Promise<Batch | undefined> => (await source.next()).value;
+  const over = (): boolean => run.signal.aborted || performance.now() >= end();
+
+  async function lane(runner: Runner): Promise<void> {
+    const waiting = new Map<Batch, Promise<Batch>>();
+    const compile = (entrant: Entrant): Promise<void> => runner.compile(entrant, phase.signal);
+    while (!over() && !phase.signal.aborted) {
+      const batch = waiting.size <= runner.parallelCompiles ? await inTurn(next) : undefined;
+      if (batch)
+        waiting.set(
+          batch,
+          Promise.all(batch.entrants.map(compile)).then(() => batch),
+        );
+      if (waiting.size === 0) break;
+      // With nothing ready and room for more, it is better to prepare another than to wait.
+      const ready = await Promise.race([...waiting.values(), pause(batch ? 0 : pollMilliseconds)]);
+      if (!ready) continue;
+      waiting.delete(ready);
+      await runBatch(run, runner, ready, over);
+    }
+    for (const { task, entrants } of waiting.keys()) {
+      for (const entrant of entrants) task.release(entrant);
+    }
+  }
+
+  try {
+    await Promise.all(run.runners.map(lane));
+  } finally {
+    phase.abort();
+  }
+}
+
+async function runBatch(
+  run: Run,
+  runner: Runner,
+  batch: Batch,
+  over: () => boolean,
+): Promise<void> {
+  const { task, entrants } = batch;
+  let recording: Promise<void> | undefined;
+  let best = task.bestMicros ?? Number.POSITIVE_INFINITY;
+  for (const entrant of entrants) {
+    if (over() || task.abandoned) {
+      task.release(entrant);
+      continue;
+    }
+    const job = {
+      ...jobFor(run, task, [entrant], "search"),
+      cutoffMicros: searching.cutoffRatio * best,
+    };
+    const start = performance.now();
+    // The last trial is written to the store while the device is busy with this one.
+    const [outcomes] = await Promise.all([measure(run, runner, task, job), recording]);
+    const milliseconds = performance.now() - start;
+    const [outcome] = outcomes ?? [];
+    if (!outcome) continue;
+    if (outcome.status === "measured") {
+      task.observe(milliseconds);
+      best = Math.min(best, ...outcome.samplesMicros);
+    }
+    recording = pause(0).then(async () => {
+      await run.history.record(job, [outcome]);
+      batch.onTrial?.(entrant, milliseconds);
+    });
+  }
+  await recording;
+}
+
+function pause(milliseconds: number): Promise<undefined> {
+  return new Promise((resolve) => setTimeout(() => resolve(undefined), milliseconds));
+}
