@@ -8,8 +8,8 @@ import { gemmFamily, topkFamily } from "../../kernels/dist/index.js";
 import { and, equal, oneOf } from "../../predicates/dist/index.js";
 import { gemm, topk } from "../../problem-key/dist/index.js";
 import { learnSelector } from "../../selector/dist/index.js";
+import { configurationTable } from "./configuration-table.mjs";
 import { writePortfolios } from "./portfolio-file.mjs";
-import { recipeTable } from "./recipe-table.mjs";
 
 const families = [gemmFamily, topkFamily];
 /** What a device must share with the measured one. Browsers tell little more than the vendor. */
@@ -21,7 +21,7 @@ const limits = {
 };
 /** Estimates of CUDA's GEMMs are finer than a small tree can be, so there it only breaks near ties. */
 const leewayOf = ({ backend }, op) => (backend === "cuda" && op === "gemm" ? 1.02 : 1.25);
-/** Past this many of a leaf's recipes, the untuned choice is as good. */
+/** Past this many of a leaf's configurations, the untuned choice is as good. */
 const rankedPerLeaf = 5;
 /** A tree from fewer shapes would know less than the untuned choice does. */
 const leastShapes = 20;
@@ -71,11 +71,11 @@ function learnPortfolio(family, table, { label, types, plain }) {
       Object.keys(micros).length >= 4,
   );
   if (rows.length < leastShapes) return [];
-  const recipes = recipeTable(family, { ...table, rows });
-  const { selector, leaves } = learnSelector([recipes], limits[device.backend]);
+  const configurations = configurationTable(family, { ...table, rows });
+  const { selector, leaves } = learnSelector([configurations], limits[device.backend]);
   console.log(
     `${device.backend} ${family.name} ${label}: ${rows.length} shapes, ` +
-      `${selector.kernels.length} recipes, ${leaves} leaves`,
+      `${selector.kernels.length} configurations, ${leaves} leaves`,
   );
   const tree = selector.library.entries[0].library.rows[0].library;
   const used = [...new Set(tree.leaves.flatMap((leaf) => leaf.slice(0, rankedPerLeaf)))];
@@ -89,9 +89,9 @@ function learnPortfolio(family, table, { label, types, plain }) {
       ...Object.entries(types).map(([field, values]) => oneOf(field, measured(field, values))),
     ),
     leeway: leewayOf(device, family.name),
-    recipes: kept.map(({ variant, parameters }) => ({ variant, parameters })),
+    configurations: kept.map(({ variant, parameters }) => ({ variant, parameters })),
     plainLayout: Object.fromEntries(
-      kept.map(({ variant }) => [variant, recipes.compiledIn(variant, plain)]),
+      kept.map(({ variant }) => [variant, configurations.compiledIn(variant, plain)]),
     ),
     tree: {
       ...tree,

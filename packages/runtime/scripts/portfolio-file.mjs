@@ -1,17 +1,17 @@
-// Writes portfolios as source, with recipes and splits as rows of values.
+// Writes portfolios as source, with configurations and splits as rows of values.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-function inRows({ recipes, tree, ...rest }) {
+function inRows({ configurations, tree, ...rest }) {
   const columns = {};
-  for (const { variant, parameters } of recipes) {
+  for (const { variant, parameters } of configurations) {
     columns[variant] = [...new Set([...(columns[variant] ?? []), ...Object.keys(parameters)])];
   }
   return {
     ...rest,
     columns,
-    recipes: recipes.map(({ variant, parameters }) => [
+    configurations: configurations.map(({ variant, parameters }) => [
       variant,
       ...columns[variant].map((name) => parameters[name] ?? null),
     ]),

@@ -71,7 +71,7 @@ test.for(["cuda", "webgpu"])(
   async (backend) => {
     const runtime = createRuntime(describedOnly(hopper[backend]));
     const odd = { m: 1001, k: 777, transB: "T", bias: true, activation: "gelu" };
-    // Where its recipes are estimated to be slower, a tree gives way to the untuned choice.
+    // Where its configurations are estimated to be slower, a tree gives way to the untuned choice.
     const products = await Promise.all(
       [3, 33, 333, 3333].map((n) => runtime.warmUp("gemm", { ...odd, n })),
     );

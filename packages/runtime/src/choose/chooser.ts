@@ -10,7 +10,7 @@ import { holds } from "@kernelpick/predicates";
 import type { Problem, Schema } from "@kernelpick/problem-key";
 import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
 import { CallError } from "../call-error.js";
-import { recipeBook, type Shipped } from "../defaults/portfolio.js";
+import { configurationSelector, type Shipped } from "../defaults/portfolio.js";
 import type { Choice } from "../runtime.js";
 import { Catalog } from "./catalog.js";
 
@@ -79,7 +79,7 @@ export class Chooser {
     const answer = selector && this.#ask(selector, question, adopt);
     if (answer) return answer;
 
-    this.#builtIn ??= recipeBook(this.#shipped);
+    this.#builtIn ??= configurationSelector(this.#shipped);
     if (this.#builtIn.kernels.length > 0) notes?.push("the built-in selector:");
     const builtIn = this.#ask(this.#builtIn, question, this.#follower(question));
     if (builtIn) return builtIn;
@@ -89,7 +89,7 @@ export class Chooser {
     return { kernel, via: kernels.exactOnly ? "planner" : "default" };
   }
 
-  /** Makes a built-in recipe into the kernel for one problem's types and layout. */
+  /** Makes a built-in configuration into the kernel for one problem's types and layout. */
   #follower(question: Question): Realise {
     const { problem } = question;
     const subject = { ...problem, device: this.#device };

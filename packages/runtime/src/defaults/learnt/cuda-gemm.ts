@@ -51,7 +51,7 @@ export const portfolios: readonly Portfolio[] = [
       "cuda-direct": [],
       "cuda-simt": ["tileM", "tileN", "tileK", "threadM", "threadN", "stages", "sharing", "fill"],
     },
-    recipes: [
+    configurations: [
       ["cuda-thin", 1, 256, 4, 8, "none", 1],
       ["cuda-thin", 1, 256, 4, 8, "split", 2],
       ["cuda-thin", 4, 256, 256, 2, "none", 1],
@@ -388,7 +388,7 @@ export const portfolios: readonly Portfolio[] = [
       ],
       "cuda-mma": ["tileM", "tileN", "tileK", "warpM", "warpN", "stages", "sharing", "fill"],
     },
-    recipes: [
+    configurations: [
       ["cuda-thin", 1, 128, 1, 4, "none", 1],
       ["cuda-thin", 1, 256, 2, 4, "split", 1],
       ["cuda-thin", 1, 256, 2, 8, "none", 1],

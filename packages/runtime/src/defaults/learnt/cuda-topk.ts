@@ -21,7 +21,7 @@ export const portfolios: readonly Portfolio[] = [
       "cuda-knockout": ["shortcut"],
       "cuda-sieve": ["threads", "items", "capacity", "fill"],
     },
-    recipes: [
+    configurations: [
       ["cuda-knockout", false],
       ["cuda-knockout", true],
       ["cuda-sieve", 64, 32, 512, 0],

@@ -38,7 +38,7 @@ export const portfolios: readonly Portfolio[] = [
       wgslThin: ["lanesM", "lanesK", "columns", "threadK", "subgroup", "groupsPerUnit"],
       wgslTiled: ["tileM", "tileN", "tileK", "threadM", "threadN", "stages", "groupsPerUnit"],
     },
-    recipes: [
+    configurations: [
       ["wgslThin", 2, 128, 4, 8, 1, 0],
       ["wgslThin", 2, 128, 1, 8, 1, 0],
       ["wgslTiled", 32, 16, 32, 4, 4, 1, 0],
@@ -208,7 +208,7 @@ export const portfolios: readonly Portfolio[] = [
       wgslThin: ["lanesM", "lanesK", "columns", "threadK", "subgroup", "groupsPerUnit"],
       wgslTiled: ["tileM", "tileN", "tileK", "threadM", "threadN", "stages", "groupsPerUnit"],
     },
-    recipes: [
+    configurations: [
       ["wgslThin", 2, 16, 1, 4, 32, 0],
       ["wgslThin", 2, 128, 1, 4, 32, 0],
       ["wgslThin", 1, 256, 4, 4, 32, 0],
@@ -384,7 +384,7 @@ export const portfolios: readonly Portfolio[] = [
       wgslThin: ["lanesM", "lanesK", "columns", "threadK", "subgroup", "groupsPerUnit"],
       wgslTiled: ["tileM", "tileN", "tileK", "threadM", "threadN", "stages", "groupsPerUnit"],
     },
-    recipes: [
+    configurations: [
       ["wgslThin", 1, 128, 1, 16, 1, 0],
       ["wgslThin", 1, 64, 1, 16, 32, 0],
       ["wgslThin", 1, 128, 2, 16, 1, 0],

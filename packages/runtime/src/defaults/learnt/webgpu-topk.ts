@@ -24,7 +24,7 @@ export const portfolios: readonly Portfolio[] = [
       "wgsl-sieve": ["threads", "items", "capacity", "fill"],
       "wgsl-radix": ["fill"],
     },
-    recipes: [
+    configurations: [
       ["wgsl-knockout", false],
       ["wgsl-knockout", true],
       ["wgsl-sieve", 32, 32, 256, 0],

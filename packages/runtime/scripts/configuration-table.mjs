@@ -1,15 +1,15 @@
-// Restates a table of kernels' times as one of recipes: kernels without what a problem compiles in.
+// Restates a table of kernels' times as one of their tuned configurations.
 import { joinChoice, kernelName, tunedPart } from "../../kernels/dist/index.js";
 import { always } from "../../predicates/dist/index.js";
 
-/** Where a recipe does not suit a problem, another runs. That counts as this many untuned times. */
+/** Where a configuration does not suit a problem, another runs, at this many untuned times. */
 const unsuitedRatio = 1.3;
 
-export function recipeTable(family, table) {
+export function configurationTable(family, table) {
   const { device } = table;
-  const recipeOf = (kernel) => {
-    const recipe = tunedPart(family, kernel);
-    return { ...recipe, name: kernelName(family.name, recipe), predicate: always };
+  const configurationOf = (kernel) => {
+    const configuration = tunedPart(family, kernel);
+    return { ...configuration, name: kernelName(family.name, configuration), predicate: always };
   };
 
   const untunedTimes = new WeakMap();
@@ -22,14 +22,14 @@ export function recipeTable(family, table) {
   };
 
   const kernels = new Map(table.kernels.map((kernel) => [kernel.name, kernel]));
-  const recipes = new Map();
+  const configurations = new Map();
   const rows = table.rows.map(({ problem, weight, micros }) => {
     const times = Object.entries(micros).flatMap(([name, time]) => {
-      const recipe = recipeOf(kernels.get(name));
-      const completed = joinChoice(family, recipe, problem, device);
+      const configuration = configurationOf(kernels.get(name));
+      const completed = joinChoice(family, configuration, problem, device);
       if (!completed || kernelName(family.name, completed) !== name) return [];
-      recipes.set(recipe.name, recipe);
-      return [[recipe.name, time]];
+      configurations.set(configuration.name, configuration);
+      return [[configuration.name, time]];
     });
     return { problem, weight, micros: Object.fromEntries(times) };
   });
@@ -38,16 +38,16 @@ export function recipeTable(family, table) {
     device,
     op: table.op,
     sizes: table.sizes,
-    kernels: [...recipes.values()],
+    kernels: [...configurations.values()],
     lastResorts: [],
     rows,
-    estimateMicros(recipe, problem) {
-      const choice = joinChoice(family, recipe, problem, device);
+    estimateMicros(configuration, problem) {
+      const choice = joinChoice(family, configuration, problem, device);
       return choice
         ? table.estimateMicros(choice, problem)
         : unsuitedRatio * untunedMicros(problem);
     },
-    /** What a variant adds to a recipe for the first of some problems that it takes. */
+    /** What a variant adds to a configuration for the first of some problems that it takes. */
     compiledIn(name, problems) {
       const variant = family.variants.find((candidate) => candidate.name === name);
       const [space] = problems.flatMap((problem) => variant.space(problem, device) ?? []);
