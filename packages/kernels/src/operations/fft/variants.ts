@@ -1,7 +1,8 @@
-import type { DeviceInfo, Language } from "@kernelpick/gpu-backend";
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, equal, includes, type Predicate, type SpaceDefinition } from "@kernelpick/predicates";
 import type { FftProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../define-variant.js";
+import { machineOf, memoryMicros } from "../../machine/machine.js";
 import { cudaDialect } from "./gpu/cuda.js";
 import { emitGpu } from "./gpu/emit.js";
 import { gpuLimits } from "./gpu/limits.js";
@@ -21,9 +22,6 @@ import {
 } from "./parameters.js";
 import { plansFor } from "./plans.js";
 import { emitWat, type WatParameters } from "./wat/emit.js";
-
-/** Bytes that a typical device copies in a microsecond, which scales the planner's costs. */
-const copyRates: Readonly<Record<Language, number>> = { cuda: 1.5e6, wgsl: 1e6, wat: 1e4 };
 
 type Planned = Pick<FftParameters, "plan">;
 type Pipelined = Pick<PipelineParameters, "plan" | "lagMebibytes">;
@@ -51,7 +49,11 @@ function estimateMicros(
   device: DeviceInfo,
 ): number {
   const copies = plansFor(parameters, device).get(parameters.plan) ?? Number.POSITIVE_INFINITY;
-  return (copies * n * rows * batch * pointBytesOf(parameters.type)) / copyRates[device.language];
+  // A copy reads and writes each point.
+  return memoryMicros(
+    2 * copies * n * rows * batch * pointBytesOf(parameters.type),
+    machineOf(device),
+  );
 }
 
 /** Large groups leave less to overlap, and a stage planned for smaller ones idles threads. */

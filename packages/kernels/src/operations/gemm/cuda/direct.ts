@@ -3,10 +3,10 @@ import { and, satisfies } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { machineOf, memoryMicros } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { argumentsOf, entryPoint, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { prelude } from "../../../toolkit/cuda/prelude.js";
-import { launchMicros, memoryMicros } from "./estimate.js";
 import { type Input, inputParameters, inputsOf } from "./inputs.js";
 import { declareResult, result, resultParameters, singleLayout } from "./result.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
@@ -67,7 +67,8 @@ function emit(signature: Signature): KernelCode {
 function estimateMicros(_: Signature, problem: GemmProblem, device: DeviceInfo): number {
   const { m, n, k, batch, typeC } = problem;
   const cost = m * n * batch * (elementBytes(typeC) + 4 + 2 * k);
-  return launchMicros + 0.3 * Math.ceil(k / 8) + memoryMicros(cost, device);
+  const machine = machineOf(device);
+  return machine.launchMicros + 0.3 * Math.ceil(k / 8) + memoryMicros(cost, machine);
 }
 
 /** For shallow sums and batches of tiny matrices, where most of a tile would be padding. */

@@ -1,14 +1,10 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import { machineOf, memoryMicros, roundsOf } from "../../../machine/machine.js";
 import type { Input } from "./inputs.js";
 import { divide, type Schedule } from "./schedule.js";
 
-// These figures, and those in each variant's estimate, are fitted to an H100's timings. Other cards
-// differ, but the search needs only a rough order.
-const cyclesPerMicro = 1750;
-const memoryBytesPerCycle = 13.2;
-const cacheBytesPerCycle = 31;
-export const launchMicros = 1.38;
+// These figures, and those in each variant's estimate, are fitted to the reference machine.
 const combineCycles = 1650;
 /** Operands of this size miss the cache half as often as huge ones do. */
 const halfMissedBytes = 25e6;
@@ -36,18 +32,16 @@ export function softMaximum(first: number, second: number): number {
   return Math.sqrt(Math.sqrt(firstSquared * firstSquared + secondSquared * secondSquared));
 }
 
-export function memoryMicros(bytes: number, device: DeviceInfo): number {
-  return bytes / (memoryBytesPerCycle * device.computeUnits * cyclesPerMicro);
-}
-
 export function estimatePacking(
   inputs: readonly Input[],
   problem: GemmProblem,
   device: DeviceInfo,
 ): number {
   const { k, batch, type } = problem;
+  const machine = machineOf(device);
   const copying = ({ outer }: Input): number =>
-    launchMicros + memoryMicros(1.83 * problem[outer] * k * batch * elementBytes(type), device);
+    machine.launchMicros +
+    memoryMicros(1.83 * problem[outer] * k * batch * elementBytes(type), machine);
   return inputs.reduce((micros, input) => micros + copying(input), 0);
 }
 
@@ -68,19 +62,15 @@ export function estimateTiled(
   problem: GemmProblem,
   device: DeviceInfo,
 ): number {
-  const { steps, wholeTiles, sharedTiles, shareSteps, sharers } = divide(
-    schedule,
-    problem,
-    device.computeUnits,
-  );
+  const machine = machineOf(device);
+  const { units, cyclesPerMicro, cacheBytesPerCycle, launchMicros } = machine;
+  const { steps, wholeTiles, sharedTiles, shareSteps, sharers } = divide(schedule, problem, units);
   const blocksPerWorker = 1 / Math.min(1, schedule.fill);
-  const blocksEach = (workers: number): number =>
-    Math.ceil((workers * blocksPerWorker) / device.computeUnits);
+  const blocksEach = (workers: number): number => Math.ceil((workers * blocksPerWorker) / units);
   const phase = (workers: number, stepsEach: number): number => {
     const blocks = blocksEach(workers);
-    const rounds = Math.ceil(blocks / costs.occupancy);
-    const fetching =
-      (workers * blocksPerWorker * costs.stepBytes) / (cacheBytesPerCycle * device.computeUnits);
+    const rounds = roundsOf(blocks, costs.occupancy);
+    const fetching = (workers * blocksPerWorker * costs.stepBytes) / (cacheBytesPerCycle * units);
     const stepping = softMaximum(
       softMaximum(blocks * costs.step, fetching),
       rounds * costs.stepLatency,
@@ -88,7 +78,7 @@ export function estimateTiled(
     return stepsEach * stepping + rounds * costs.piece;
   };
   const busiest = (phase(wholeTiles, steps) + phase(sharers, shareSteps)) / cyclesPerMicro;
-  const moving = memoryMicros(trafficBytes(schedule, sharedTiles, problem), device);
+  const moving = memoryMicros(trafficBytes(schedule, sharedTiles, problem), machine);
 
   const pieces = sharers / Math.max(1, sharedTiles);
   const restarts = schedule.sharing === "stream" ? 3.5 : 0;

@@ -3,6 +3,7 @@ import { and, type Predicate, type SpaceDefinition } from "@kernelpick/predicate
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { registersPerUnit } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
 import { warpTeam } from "../../../toolkit/cuda/barriers.js";
@@ -42,7 +43,6 @@ type ThinParameters = Specialised & ThinTiling;
 const widths = [1, 2, 4, 8, 16];
 /** Past this, reading the matrix once for each block of vectors costs more than a tile's padding. */
 const widestSide = 48;
-const registersPerUnit = 65536;
 
 function rolesOf(
   parameters: Pick<ThinParameters, "side" | "transA" | "transB">,

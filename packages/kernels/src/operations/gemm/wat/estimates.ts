@@ -1,14 +1,13 @@
-/** Rough times, which order the search and choose the defaults, in cycles of a desktop processor. */
+/** Rough times, which order the search and choose the defaults. */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
+import { machineOf } from "../../../machine/machine.js";
 import { elementBytesOf, vectorBytes } from "../../../toolkit/wat/simd.js";
 import type { Blocking } from "./packed.js";
 import type { Signature } from "./signature.js";
 import type { Streaming } from "./thin.js";
 
-const cyclesPerMicro = 3000;
 const multiplyAddsPerCycle = 2;
-const memoryBytesPerCycle = 8;
 
 /** How much slower a loop gets for keeping more vectors than the engine has registers for. */
 function spillFactor(vectors: number, { architecture }: DeviceInfo): number {
@@ -27,6 +26,7 @@ export function estimatePacked(
 ): number {
   const { vectors, columns, blockM, blockK } = parameters;
   const elementBytes = elementBytesOf(parameters);
+  const { cyclesPerMicro, memoryBytesPerCycle, cacheBytesPerCycle } = machineOf(device);
   const sums = vectors * columns;
   const tiles = Math.ceil((m * elementBytes) / (vectors * vectorBytes)) * Math.ceil(n / columns);
   const step = Math.max(sums * multiplyAddCycles(parameters), (vectors + columns) / 2);
@@ -34,7 +34,7 @@ export function estimatePacked(
   const updating = tiles * Math.ceil(k / blockK) * (30 + 4 * sums);
   const packing = (2 * elementBytes * k * (m + n)) / memoryBytesPerCycle;
   // B's panels come from afar once for each block of A, which itself should stay near.
-  const fetching = (elementBytes * k * n * Math.ceil(m / blockM)) / (4 * memoryBytesPerCycle);
+  const fetching = (elementBytes * k * n * Math.ceil(m / blockM)) / cacheBytesPerCycle;
   const crowding = blockM * blockK * elementBytes > 2 ** 18 ? 1.05 : 1;
   return (batch * (200 + multiplying * crowding + updating + packing + fetching)) / cyclesPerMicro;
 }
@@ -52,5 +52,5 @@ export function estimateThin(
   const spills = spillFactor((columns + 1) * streams + 1, device);
   const vectorCycles = columns * (multiplyAddCycles(parameters) * spills + 0.5 / streams) + 0.5;
   const passCycles = stored * (vectors * vectorCycles + 3 * columns + 10 / streams);
-  return (batch * (100 + Math.ceil(n / columns) * passCycles)) / cyclesPerMicro;
+  return (batch * (100 + Math.ceil(n / columns) * passCycles)) / machineOf(device).cyclesPerMicro;
 }

@@ -1,23 +1,26 @@
 /**
  * Rough times, which order the search and choose the defaults. A launch takes as long as the slowest
- * of its instructions, its memory traffic and its chain of waits for memory. The constants describe
- * one compute unit of a desktop GPU; those of the tiled kernel are fitted to times on an H100.
+ * of its instructions, its memory traffic and its chain of waits for memory. The tiled kernel's
+ * costs are fitted to the reference machine.
  */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
+import {
+  lanesPerUnit,
+  machineOf,
+  memoryMicros,
+  overlapped,
+  registersPerUnit,
+  roundsOf,
+} from "../../../machine/machine.js";
+import { storageBytes, storageOf } from "../../../storage.js";
 import { type Schedule, shareOut } from "./schedule.js";
 import type { Signature } from "./signature.js";
 import type { Lanes } from "./thin.js";
 import type { Tiling } from "./tiled.js";
 
-const cyclesPerMicro = 1750;
-const lanesPerUnit = 128;
-const registersPerUnit = 65536;
+/** What a unit's groups get of its shared memory through WebGPU. */
 const sharedBytesPerUnit = 49152;
-const memoryBytesPerCycle = 12;
-const cacheBytesPerCycle = 24;
-const waitCycles = 900;
-const launchMicros = 2.5;
 
 /** One group's work. */
 interface GroupCost {
@@ -75,11 +78,12 @@ export function estimateThin(
 
 export function estimateDirect(problem: GemmProblem, device: DeviceInfo): number {
   const { m, n, k, batch } = problem;
+  const machine = machineOf(device);
   const steps = Math.ceil(k / 4);
-  const threadsPerUnit = (Math.ceil(m / 4) * n * batch) / device.computeUnits;
+  const threadsPerUnit = (Math.ceil(m / 4) * n * batch) / machine.units;
   const issuing = (threadsPerUnit * (100 + 120 * steps)) / lanesPerUnit;
-  const cycles = Math.max(issuing, steps * waitCycles, memoryCycles(problem, device));
-  return launchMicros + cycles / cyclesPerMicro;
+  const busy = Math.max(issuing, steps * machine.waitCycles) / machine.cyclesPerMicro;
+  return machine.launchMicros + Math.max(busy, memoryMicros(trafficBytes(problem), machine));
 }
 
 function estimate(
@@ -88,45 +92,46 @@ function estimate(
   device: DeviceInfo,
   { threads, registers, sharedBytes, stepInstructions, finalInstructions, stepBytes }: GroupCost,
 ): number {
+  const {
+    units,
+    cyclesPerMicro,
+    memoryBytesPerCycle,
+    cacheBytesPerCycle,
+    waitCycles,
+    launchMicros,
+  } = machineOf(device);
   const { groups, splits, steps } = shareOut(schedule, problem, device);
-  const groupsPerUnit = Math.ceil(groups / device.computeUnits);
-  const fitting = Math.min(
-    registersPerUnit / registers / threads,
-    sharedBytesPerUnit / sharedBytes,
-    32,
+  const groupsEach = Math.ceil(groups / units);
+  const rounds = roundsOf(
+    groupsEach,
+    Math.min(registersPerUnit / registers / threads, sharedBytesPerUnit / sharedBytes),
   );
-  const rounds = Math.ceil(groupsPerUnit / Math.max(1, Math.floor(fitting)));
   const instructions = steps * stepInstructions + finalInstructions;
-  const issuing = (groupsPerUnit * Math.max(32, threads) * instructions) / lanesPerUnit;
+  const issuing = (groupsEach * Math.max(32, threads) * instructions) / lanesPerUnit;
   const stepCycles = Math.sqrt((1.4 * stepInstructions) ** 2 + waitCycles ** 2);
   const waiting = rounds * (steps * stepCycles + 1.4 * finalInstructions + waitCycles);
-  const caching = (groupsPerUnit * steps * stepBytes) / cacheBytesPerCycle;
-  // The bounds never overlap perfectly, so a second one that is nearly as high costs something.
-  const bounds = [issuing, waiting, caching, memoryCycles(problem, device)];
-  const cycles = Math.cbrt(bounds.reduce((sum, bound) => sum + bound * bound * bound, 0));
-  const micros = launchMicros + cycles / cyclesPerMicro + additionMicros(splits, problem, device);
+  const caching = (groupsEach * steps * stepBytes) / cacheBytesPerCycle;
+  const moving = trafficBytes(problem) / (memoryBytesPerCycle * units);
+  let micros = launchMicros + overlapped(issuing, waiting, caching, moving) / cyclesPerMicro;
+  if (splits > 1) {
+    const partials =
+      (8 * splits * problem.m * problem.n * problem.batch) / (cacheBytesPerCycle * units);
+    micros += launchMicros / 2 + (partials + (splits / 8) * waitCycles) / cyclesPerMicro;
+  }
   // A kernel that launches just what a plainer one does would only repeat its trial.
-  const { tileM, tileN, tileK } = schedule;
-  const plainer = { tileM, tileN, tileK, groupsPerUnit: schedule.groupsPerUnit >> 1 };
-  const repeats =
-    schedule.groupsPerUnit > 0 && shareOut(plainer, problem, device).splits === splits;
+  const { tileM, tileN, tileK, groupsPerUnit } = schedule;
+  const plainer = { tileM, tileN, tileK, groupsPerUnit: groupsPerUnit >> 1 };
+  const repeats = groupsPerUnit > 0 && shareOut(plainer, problem, device).splits === splits;
   return repeats ? 1.1 * micros : micros;
 }
 
-function additionMicros(splits: number, { m, n, batch }: GemmProblem, device: DeviceInfo): number {
-  if (splits === 1) return 0;
-  const moving = (8 * splits * m * n * batch) / (cacheBytesPerCycle * device.computeUnits);
-  return launchMicros / 2 + (moving + (splits / 8) * waitCycles) / cyclesPerMicro;
-}
-
-function memoryCycles(problem: GemmProblem, device: DeviceInfo): number {
+function trafficBytes(problem: GemmProblem): number {
   const { m, n, k, batch } = problem;
-  const bytes = batch * (m * k * bytesOfA(problem) + (k + m) * n * bytesOfB(problem));
-  return bytes / (memoryBytesPerCycle * device.computeUnits);
+  return batch * (m * k * bytesOfA(problem) + (k + m) * n * bytesOfB(problem));
 }
 
 function bytesOfB({ type }: GemmProblem): number {
-  return type === "f16" || type === "bf16" ? 2 : 4;
+  return storageBytes[storageOf(type)];
 }
 
 function bytesOfA(problem: GemmProblem): number {

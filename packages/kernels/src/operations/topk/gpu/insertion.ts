@@ -2,10 +2,10 @@ import { and, inRange } from "@kernelpick/predicates";
 import type { TopkProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { stageMicros } from "../../../machine/stage.js";
 import { code } from "../../../source-text.js";
 import { countLines, topkWork } from "../operands.js";
 import type { Dialect, Layout, Module } from "./dialect.js";
-import { stageMicros } from "./estimate.js";
 import { commonDerived, commonSizes, fits, launchOf, layoutOf, powerOfTwo } from "./launching.js";
 import { inputTiles, lineAccess } from "./tiles.js";
 

@@ -3,10 +3,11 @@ import { and, inRange } from "@kernelpick/predicates";
 import type { TopkProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { stageMicros } from "../../../machine/stage.js";
 import { code } from "../../../source-text.js";
 import { countLines } from "../operands.js";
 import type { Dialect, Layout, Module } from "./dialect.js";
-import { bytesAlongLines, stageMicros } from "./estimate.js";
+import { bytesAlongLines } from "./estimate.js";
 import { commonDerived, commonSizes, fits, launchOf, layoutOf, powerOfTwo } from "./launching.js";
 import { inputTiles, lineAccess, tileSearch, widthOf } from "./tiles.js";
 

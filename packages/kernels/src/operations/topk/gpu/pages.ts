@@ -1,10 +1,11 @@
 import type { TopkProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { stageMicros } from "../../../machine/stage.js";
 import { code } from "../../../source-text.js";
 import { countLines, valueTypeOf } from "../operands.js";
 import type { Dialect, Layout, Module } from "./dialect.js";
-import { bytesAlongLines, sortInstructions, stageMicros } from "./estimate.js";
+import { bytesAlongLines, sortInstructions } from "./estimate.js";
 import { commonDerived, commonSizes, fits, launchOf } from "./launching.js";
 import { siftCost } from "./sieve.js";
 import { inputSource, type SieveShape, sharedBytesOf, sieveParts, sift } from "./sifting.js";

@@ -3,9 +3,10 @@ import { and, satisfies } from "@kernelpick/predicates";
 import type { TopkProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode, Launch } from "../../../kernel.js";
+import { stageMicros } from "../../../machine/stage.js";
 import { countLines } from "../operands.js";
 import type { Dialect, Layout } from "./dialect.js";
-import { bytesAlongLines, sortInstructions, stageMicros } from "./estimate.js";
+import { bytesAlongLines, sortInstructions } from "./estimate.js";
 import { commonDerived, fits, type LaunchOptions, launchOf, layoutOf } from "./launching.js";
 import { radixModule, radixShape } from "./radix-source.js";
 

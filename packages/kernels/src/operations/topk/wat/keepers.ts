@@ -13,7 +13,7 @@ export interface Keeper {
   /** An expression for the number of entries it needs room for. */
   readonly capacity: string;
   readonly source: string;
-  /** Nanoseconds for each entry that a perfect limit would let pass. */
+  /** Cycles for each entry that a perfect limit would let pass. */
   cost(k: number): number;
 }
 
@@ -69,7 +69,7 @@ export const heap: Keeper = {
   name: "heap",
   capacity: "k",
   source: heapSource,
-  cost: (k) => 20 + 7 * Math.log2(k + 1),
+  cost: (k) => 60 + 21 * Math.log2(k + 1),
 };
 
 const bufferCapacity = "2 * k + 16";
@@ -132,5 +132,5 @@ export const quickselect: Keeper = {
   name: "quickselect",
   capacity: `min(n, ${bufferCapacity})`,
   source: quickselectSource,
-  cost: () => 45,
+  cost: () => 135,
 };

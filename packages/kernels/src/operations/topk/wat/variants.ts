@@ -2,6 +2,7 @@ import { equal } from "@kernelpick/predicates";
 import type { TopkProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { machineOf } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { countLines, topkWork, type ValueType, valueTypeOf } from "../operands.js";
 import { formulas } from "./formulas.js";
@@ -68,8 +69,8 @@ function emit({ type }: Parameters, keeper: Keeper): KernelCode {
   };
 }
 
-const nanosPerByte = 0.08;
-const nanosPerStridedValue = 2;
+const cyclesPerByte = 0.24;
+const cyclesPerStridedValue = 6;
 
 function filtering(keeper: Keeper): DefinedVariant<TopkProblem> {
   return defineVariant<TopkProblem, Parameters, Untuned>({
@@ -81,14 +82,14 @@ function filtering(keeper: Keeper): DefinedVariant<TopkProblem> {
     guesses: () => [{}],
     predicate: ({ type }) => equal("type", type),
     emit: (parameters) => emit(parameters, keeper),
-    estimateMicros(_, problem) {
+    estimateMicros(_, problem, device) {
       const { n, k, inner } = problem;
       const lines = countLines(problem);
       const scan =
-        inner > 1 ? lines * n * nanosPerStridedValue : topkWork(problem).bytes * nanosPerByte;
+        inner > 1 ? lines * n * cyclesPerStridedValue : topkWork(problem).bytes * cyclesPerByte;
       // In random order, the i-th value is among the best k so far with probability k / i.
       const passing = k * (1 + Math.log1p(n / (k + 1)));
-      return (scan + lines * passing * keeper.cost(k)) / 1000;
+      return (scan + lines * passing * keeper.cost(k)) / machineOf(device).cyclesPerMicro;
     },
   });
 }
