@@ -82,11 +82,6 @@ export interface Family<Subject extends Problem = Problem> {
   ): readonly Check[] | Promise<readonly Check[]>;
   /** The least that any kernel must do. */
   work(problem: Subject): Work;
-  /**
-   * Packs an operand that never changes, such as weights, from its plain layout into the one that
-   * the problem names. Gives nothing where the operand is taken as it is.
-   */
-  pack?(problem: Subject, operand: string, data: ArrayBufferView): ArrayBufferView | undefined;
   /** Computes a kernel's constant table. */
   constant?(recipe: Configuration): ArrayBufferView;
 }

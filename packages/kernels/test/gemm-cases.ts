@@ -17,7 +17,7 @@ const epilogue = {
   alpha: fc.constantFrom(1, 1, -0.5, 0.3),
   beta: fc.constantFrom(0, 0, 1, -2),
   bias: fc.boolean(),
-  activation: fc.constantFrom("none", "none", "relu", "gelu"),
+  activation: fc.constantFrom("none", "none", "relu", "gelu", "geluTanh", "silu"),
 };
 
 /** Problems of every layout: padded, and in batches that are apart, shared or overlapping. */
@@ -61,7 +61,9 @@ export function quantisedProblems(most) {
 /** A kernel drawn from a variant's space for the problem. */
 export function drawKernel(name, problem, device, seed) {
   const variant = gemmFamily.variants.find((candidate) => candidate.name === name);
-  const parameters = buildSpace(variant.space(problem, device)).sample(seededRandom(seed));
+  const space = variant.space(problem, device);
+  fc.pre(space !== undefined);
+  const parameters = buildSpace(space).sample(seededRandom(seed));
   fc.pre(holds(variant.predicate(parameters), { ...problem, device }));
   return { variant: name, parameters };
 }

@@ -1,4 +1,5 @@
 import { attentionSchema } from "./operations/attention.js";
+import { convSchema } from "./operations/conv.js";
 import { cumsumSchema } from "./operations/cumsum.js";
 import { elementwiseSchema } from "./operations/elementwise.js";
 import { gridSampleSchema } from "./operations/grid-sample.js";
@@ -15,6 +16,7 @@ import { type SchemaOwner, SchemaRegistry, schemaOf } from "./registry.js";
 export const builtInSchemas: SchemaRegistry = new SchemaRegistry([
   // One line for each operation besides the three that every registry has.
   attentionSchema,
+  convSchema,
   cumsumSchema,
   elementwiseSchema,
   gridSampleSchema,

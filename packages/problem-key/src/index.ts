@@ -5,6 +5,7 @@ export type { Formula } from "./formula.js";
 export { buildKey, type KeyOptions } from "./key.js";
 export { openSchema } from "./open-schema.js";
 export { type AttentionProblem, attention, attentionSchema } from "./operations/attention.js";
+export { type ConvProblem, convOutputSize, convSchema } from "./operations/conv.js";
 export { type CumsumProblem, cumsumSchema } from "./operations/cumsum.js";
 export { type ElementwiseProblem, elementwiseSchema } from "./operations/elementwise.js";
 export { type FftProblem, fft, fftSchema, isFft } from "./operations/fft.js";

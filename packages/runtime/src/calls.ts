@@ -78,7 +78,7 @@ export interface ProductCall extends Call {
   /** n values added to every row in `matmul`; m values added to every column in `gemm`. */
   readonly bias?: Operand;
   /** Applied last. GELU is the exact one. */
-  readonly activation?: "none" | "relu" | "gelu";
+  readonly activation?: "none" | "relu" | "gelu" | "geluTanh" | "silu";
   /** How many 4-bit weights share a scale; 32 by default. */
   readonly blockSize?: number;
   /** A scale for each block of 4-bit weights, of the activations' type. */

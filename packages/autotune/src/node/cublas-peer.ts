@@ -15,6 +15,7 @@ export async function cublasPeer(device: CudaDevice): Promise<Peer> {
     library: cublas.version,
     plan(problem: Problem): PeerPlan | undefined {
       if (!isGemm(problem) || problem.typeA !== problem.type) return undefined;
+      if (problem.activation === "silu") return undefined;
       try {
         const { algorithms, dispose } = cublas.plan(matmulOf(problem));
         return {
@@ -34,7 +35,7 @@ export async function cublasPeer(device: CudaDevice): Promise<Peer> {
 }
 
 function matmulOf(problem: GemmProblem): Matmul {
-  const { m, n, k, lda, ldb, ldc, strideA, strideB, strideC } = problem;
+  const { m, n, k, lda, ldb, ldc, strideA, strideB, strideC, activation } = problem;
   // Problems of other types have no kernel of ours to be compared with.
   const { type, typeC } = problem as Record<"type" | "typeC", StoredMatrix["type"]>;
   const [transposeA, transposeB] = [problem.transA !== "N", problem.transB !== "N"];
@@ -46,6 +47,8 @@ function matmulOf(problem: GemmProblem): Matmul {
     transposed ? { rows: columns, columns: rows } : { rows, columns };
   return {
     ...problem,
+    // The library's GELU is the tanh form.
+    activation: activation === "none" || activation === "relu" ? activation : "gelu",
     transposeA,
     transposeB,
     a: { type, ...stored(m, k, transposeA), leadingDimension: lda, batchStride: strideA },

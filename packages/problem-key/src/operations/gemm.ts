@@ -45,7 +45,8 @@ export type GemmProblem = {
   readonly beta: number;
   /** Whether a vector of m elements, of C's type, is added to every column. */
   readonly bias: boolean;
-  readonly activation: "none" | "relu" | "gelu";
+  /** `gelu` is the exact form, with erf, and `geluTanh` its approximation. */
+  readonly activation: "none" | "relu" | "gelu" | "geluTanh" | "silu";
   /** How many quantised weights share a scale; 0 unless A is block-quantised. */
   readonly blockSize: number;
   /** Whether each block of quantised weights has a zero point of its own. */
@@ -89,7 +90,11 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     alpha: { role: "scalar", default: 1 },
     beta: { role: "scalar", default: 0 },
     bias: { role: "flag", default: false },
-    activation: { role: "flag", values: ["none", "relu", "gelu"], default: "none" },
+    activation: {
+      role: "flag",
+      values: ["none", "relu", "gelu", "geluTanh", "silu"],
+      default: "none",
+    },
     blockSize: { role: "setting", default: 0 },
     zeroPoints: { role: "flag", default: false },
   },
