@@ -121,6 +121,11 @@ export interface Dispatch {
    * `griddepcontrol.wait` before it touches memory.
    */
   readonly overlapsPrevious?: boolean;
+  /**
+   * Marks it as work on one part of a problem. Neighbouring dispatches with the same `whole` and
+   * another `index` are independent of it, so a device with `threads` may run them side by side.
+   */
+  readonly part?: { readonly whole: object; readonly index: number };
 }
 
 /** A vendor library's call, made by that library's bindings for this device. */
@@ -156,6 +161,8 @@ export interface CommandList {
 /** Something that runs kernels. Operations take effect in the order they are called. */
 export interface Device {
   readonly info: DeviceInfo;
+  /** How many parts of a problem it runs at once, if each kernel runs on one thread alone. */
+  readonly threads?: number;
   /** The contents are undefined until written. */
   allocate(bytes: number): Promise<DeviceBuffer>;
   /** Copies `data` to the start of the range. */

@@ -19,6 +19,24 @@ export interface Work {
   readonly bytes: number;
 }
 
+/** A piece of a problem: a smaller problem, on the same buffers. */
+export interface Part<Subject extends Problem = Problem> {
+  /** The smaller problem. */
+  readonly problem: Subject;
+  /** How many elements into each operand it starts; 0 for those left out. */
+  readonly offsets: Readonly<Record<string, number>>;
+}
+
+/** An axis of a problem whose positions have results that are independent of each other. */
+export interface ParallelAxis<Subject extends Problem = Problem> {
+  /** The number of positions. */
+  readonly extent: number;
+  /** Parts start at multiples of this; 1 by default. */
+  readonly granule?: number;
+  /** The part that computes `count` positions from `start`. */
+  slice(start: number, count: number): Part<Subject>;
+}
+
 /** One algorithm in one language, with parameters to tune. */
 export interface Variant<
   Subject extends Problem = Problem,
@@ -82,6 +100,8 @@ export interface Family<Subject extends Problem = Problem> {
   ): readonly Check[] | Promise<readonly Check[]>;
   /** The least that any kernel must do. */
   work(problem: Subject): Work;
+  /** The ways to share a problem among WebAssembly's threads, best first. */
+  parallelAxes?(problem: Subject): readonly ParallelAxis<Subject>[];
   /** Computes a kernel's constant table. */
   constant?(recipe: Configuration): ArrayBufferView;
 }

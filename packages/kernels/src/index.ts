@@ -17,6 +17,7 @@ export {
   DefinitionError,
   type KernelDefinition,
 } from "./own/definition.js";
+export { partition } from "./partition.js";
 export { type Random, seededRandom } from "./random.js";
 export { kernelName, kernelResolver, resolveKernel } from "./resolve.js";
 export { decodeAs, encodeAs, roundTo, storageBytes } from "./storage.js";

@@ -7,27 +7,20 @@ import {
   rangeOf,
 } from "@kernelpick/gpu-backend";
 import { CallError } from "./call-error.js";
-import { type Engine, statedBy } from "./engine.js";
-import type { Job } from "./plan/planner.js";
+import type { Engine } from "./engine.js";
+import { RecordedJob } from "./recorded-job.js";
 import type { CallRecording, Choice, RecordedCall } from "./runtime.js";
 import type { Needs } from "./workspace.js";
-
-/** A recorded call, with its commands once they are made for a generation of the workspace. */
-interface Entry {
-  readonly job: Job;
-  commands?: readonly Command[];
-  generation?: number;
-}
 
 /** Keeps a device's command list in step with some calls. */
 export class Recorder implements CallRecording {
   readonly #engine: Engine;
   readonly #device: Device;
   readonly #list: CommandList;
-  #known = new Map<RecordedCall, Entry>();
-  #entries: readonly Entry[] = [];
+  #known = new Map<RecordedCall, RecordedJob>();
+  #jobs: readonly RecordedJob[] = [];
   /** What the list holds. */
-  #listed: { entries: readonly Entry[]; generation: number } | undefined;
+  #listed: { jobs: readonly RecordedJob[]; generation: number } | undefined;
   #isDisposed = false;
 
   constructor(engine: Engine, device: Device) {
@@ -37,43 +30,43 @@ export class Recorder implements CallRecording {
   }
 
   get choices(): Choice[] {
-    return this.#entries.map(({ job }) => job.plan.choice);
+    return this.#jobs.map(({ choice }) => choice);
   }
 
   get dispatches(): number[] {
-    return this.#entries.map(({ commands = [] }) => commands.length);
+    return this.#jobs.map(({ dispatches }) => dispatches);
   }
 
   async update(calls: readonly RecordedCall[]): Promise<void> {
-    const known = new Map<RecordedCall, Entry>();
-    this.#entries = calls.map((call) => {
-      const entry = this.#known.get(call) ?? { job: this.#jobFor(call) };
-      known.set(call, entry);
-      return entry;
+    const known = new Map<RecordedCall, RecordedJob>();
+    this.#jobs = calls.map((call) => {
+      const job = this.#known.get(call) ?? new RecordedJob(this.#engine, this.#device, call);
+      known.set(call, job);
+      return job;
     });
     this.#known = known;
-    await this.#engine.compile(needsOf(this.#entries));
+    await this.#engine.compile(needsOf(this.#jobs));
   }
 
   async replay(
     reads: readonly (GPUBuffer | DeviceBuffer | BufferRange)[] = [],
   ): Promise<ArrayBuffer[]> {
     const ranges = reads.map((read) => this.#rangeOf(read));
-    return this.#inTurn((entries) => {
+    return this.#inTurn((jobs) => {
       const { generation } = this.#engine.workspace;
-      if (this.#listed?.entries !== entries || this.#listed.generation !== generation) {
-        this.#list.set(entries.flatMap((entry) => this.#commandsOf(entry)));
-        this.#listed = { entries, generation };
+      if (this.#listed?.jobs !== jobs || this.#listed.generation !== generation) {
+        this.#list.set(jobs.flatMap((job) => job.commands(this.#engine.workspace)));
+        this.#listed = { jobs, generation };
       }
       return this.#list.submit(ranges);
     });
   }
 
   async measureMicros(repeats: number = 1): Promise<number[]> {
-    return this.#inTurn(async (entries) => {
+    return this.#inTurn(async (jobs) => {
       const times: number[] = [];
-      for (const entry of entries) {
-        const commands = Array.from({ length: repeats }, () => this.#commandsOf(entry)).flat();
+      for (const job of jobs) {
+        const commands = Array(repeats).fill(job.commands(this.#engine.workspace)).flat();
         const recording = await this.#device.record(commands);
         times.push((await recording.measureMicros().finally(() => recording.dispose())) / repeats);
       }
@@ -83,31 +76,14 @@ export class Recorder implements CallRecording {
 
   dispose(): void {
     this.#isDisposed = true;
-    [this.#known, this.#entries] = [new Map(), []];
+    [this.#known, this.#jobs] = [new Map(), []];
     this.#engine.afterLine(() => this.#list.dispose());
   }
 
-  #inTurn<Result>(action: (entries: readonly Entry[]) => Promise<Result>): Promise<Result> {
+  #inTurn<Result>(action: (jobs: readonly RecordedJob[]) => Promise<Result>): Promise<Result> {
     if (this.#isDisposed) throw new CallError("the recording has been disposed of");
-    const entries = this.#entries;
-    return this.#engine.whenStocked(needsOf(entries), () => action(entries));
-  }
-
-  #jobFor([op, call]: RecordedCall): Job {
-    if (call.encoder) throw new CallError("a recorded call takes no encoder");
-    const job = this.#engine.plannerOf(op).passingJobFor(call, statedBy(op));
-    const [array] = job.plan.arrays;
-    if (array) throw new CallError(`operand ${array.label} must be a buffer, as it is recorded`);
-    return job;
-  }
-
-  #commandsOf(entry: Entry): readonly Command[] {
-    const { workspace } = this.#engine;
-    if (!entry.commands || entry.generation !== workspace.generation) {
-      entry.commands = entry.job.plan.commands(entry.job.homes, workspace);
-      entry.generation = workspace.generation;
-    }
-    return entry.commands;
+    const jobs = this.#jobs;
+    return this.#engine.whenStocked(needsOf(jobs), () => action(jobs));
   }
 
   #rangeOf(read: GPUBuffer | DeviceBuffer | BufferRange): BufferRange {
@@ -118,11 +94,8 @@ export class Recorder implements CallRecording {
   }
 }
 
-/** The workspace never gives anything up, so a call that has had commands needs nothing more. */
-function needsOf(entries: readonly Entry[]): Needs {
-  const needs = [
-    ...new Set(entries.filter((one) => !one.commands).map(({ job }) => job.plan.needs)),
-  ];
+function needsOf(jobs: readonly RecordedJob[]): Needs {
+  const needs = [...new Set(jobs.flatMap((job) => job.needs))];
   return {
     sources: needs.flatMap(({ sources }) => sources),
     // With the largest first, each slot is allocated once.

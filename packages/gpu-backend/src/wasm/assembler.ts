@@ -9,7 +9,7 @@ export const assemblerName = "wabt 1.0.39";
 export async function loadAssembler(): Promise<Assembler> {
   const wabt = await loadWabt();
   return (source) => {
-    const module = wabt.parseWat("kernel.wat", source, { relaxed_simd: true });
+    const module = wabt.parseWat("kernel.wat", source, { relaxed_simd: true, threads: true });
     try {
       return module.toBinary({ write_debug_names: true }).buffer.slice();
     } finally {

@@ -1,1 +1,1 @@
-export { openWasmDevice } from "./wasm-device.js";
+export { openWasmDevice, type WasmOptions } from "./wasm-device.js";

@@ -3,7 +3,7 @@ import { type Kernel, type KernelChoice, kernelName, kernelResolver } from "@ker
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "@kernelpick/selector";
-import type { Kernels } from "../operations/operation.js";
+import type { Kernels } from "../operations/kernels.js";
 import { isGenerated } from "./is-generated.js";
 
 /** One family's kernels for one device, each generated once. */

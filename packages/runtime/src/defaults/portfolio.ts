@@ -1,7 +1,7 @@
 import { type Configuration, type KernelChoice, kernelName } from "@kernelpick/kernels";
 import { always, and, equal, never, type Predicate } from "@kernelpick/predicates";
 import type { Row, Selector, SelectorKernel, TreeLibrary } from "@kernelpick/selector";
-import type { Kernels } from "../operations/operation.js";
+import type { Kernels } from "../operations/kernels.js";
 
 /**
  * A few tuned configurations of one family, and the tree that was learnt to choose among them. Each

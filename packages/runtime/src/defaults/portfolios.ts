@@ -1,5 +1,5 @@
 import { gemmFamily, topkFamily } from "@kernelpick/kernels";
-import type { Kernels } from "../operations/operation.js";
+import type { Kernels } from "../operations/kernels.js";
 import { portfolios as cudaGemm } from "./learnt/cuda-gemm.js";
 import { portfolios as cudaTopk } from "./learnt/cuda-topk.js";
 import { portfolios as webGpuGemm } from "./learnt/webgpu-gemm.js";

@@ -4,7 +4,8 @@ import { CallError } from "../call-error.js";
 import type { Portfolio } from "../defaults/portfolio.js";
 import type { Engine } from "../engine.js";
 import type { GemmRuntime, Runtime } from "../runtime.js";
-import type { Given, Kernels, Operation } from "./operation.js";
+import type { Kernels } from "./kernels.js";
+import type { Given, Operation } from "./operation.js";
 
 const tables = { bias: "bias", scales: "scales", zeroPoints: "zeroPoints" };
 

@@ -1,9 +1,7 @@
-import type { Family, KernelChoice } from "@kernelpick/kernels";
+import type { KernelChoice } from "@kernelpick/kernels";
 import { type Fields, type Problem, type Schema, schemaOf } from "@kernelpick/problem-key";
 import type { Portfolio } from "../defaults/portfolio.js";
-
-/** The part of a family that running its kernels takes. */
-export type Kernels = Omit<Family, "checks" | "work">;
+import type { Kernels } from "./kernels.js";
 
 /** A call as it arrives, from JavaScript that no types have checked. */
 export type Given = Readonly<Record<string, unknown>>;

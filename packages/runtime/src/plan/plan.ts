@@ -1,13 +1,18 @@
 import type { BufferRange, Command } from "@kernelpick/gpu-backend";
 import type { BoundKernel } from "@kernelpick/kernels";
+import type { Problem } from "@kernelpick/problem-key";
 import type { Backend } from "../backend/backend.js";
 import { moverSource, moves, widened } from "../backend/mover.js";
+import type { Kernels } from "../operations/kernels.js";
 import type { Choice } from "../runtime.js";
 import type { Needs, Slot, Workspace } from "../workspace.js";
 import type { Home } from "./homes.js";
 import type { Place } from "./shape.js";
 
+type Resources = Pick<Workspace, "program" | "range">;
+
 interface Parts {
+  readonly origin: { readonly family: Kernels; readonly problem: Problem };
   readonly choice: Choice;
   readonly source: string;
   readonly bound: BoundKernel;
@@ -19,6 +24,7 @@ interface Parts {
 
 /** All that a call does, for any operands of one shape that lie alike. It holds none of them. */
 export class Plan {
+  readonly origin: Parts["origin"];
   readonly choice: Choice;
   readonly outcome: Promise<Choice>;
   readonly needs: Needs;
@@ -31,6 +37,7 @@ export class Plan {
 
   constructor(backend: Backend, parts: Parts) {
     const { choice, source, bound, tables, arrays, copied } = parts;
+    this.origin = parts.origin;
     this.choice = choice;
     this.outcome = Promise.resolve(choice);
     this.arrays = arrays;
@@ -51,7 +58,7 @@ export class Plan {
     this.needs = { sources, slots: this.#slots.map(([, slot]) => slot) };
   }
 
-  commands(homes: readonly Home[], workspace: Workspace): Command[] {
+  commands(homes: readonly Home[], workspace: Resources): Command[] {
     const { source, bound, copied } = this.#parts;
     const buffers: Record<string, BufferRange> = {};
     const [before, after]: [Command[], Command[]] = [[], []];
@@ -71,7 +78,7 @@ export class Plan {
     return this.#backend.device.info.backend === "webgpu";
   }
 
-  #copy(from: BufferRange, to: BufferRange, workspace: Workspace): Command[] {
+  #copy(from: BufferRange, to: BufferRange, workspace: Resources): Command[] {
     const { copy } = this.#backend;
     return copy ? [copy(from, to)] : moves(workspace.program(moverSource), from, to);
   }

@@ -32,6 +32,7 @@ const anOperand = Symbol();
  * a call pays only for what is new about it.
  */
 export class Planner {
+  readonly family: Operation["kernels"];
   readonly #operation: Operation;
   readonly #backend: Backend;
   readonly #labels: ReadonlySet<string>;
@@ -45,6 +46,7 @@ export class Planner {
   readonly #stageKey = new Key();
 
   constructor(operation: Operation, backend: Backend) {
+    this.family = operation.kernels;
     this.#operation = operation;
     this.#backend = backend;
     this.#labels = new Set(Object.values(operation.labels ?? {}));
@@ -104,8 +106,8 @@ export class Planner {
     for (const field in stated) key.add(field).add(stated[field]);
     for (const name in call) {
       const value = call[name];
-      if (name !== "encoder")
-        key.add(name).add(isOperand(name, value) ? value && anOperand : value);
+      if (name === "encoder") continue;
+      key.add(name).add(isOperand(name, value) ? value && anOperand : value);
     }
     const known = this.#shapes.get(key);
     if (known) return known;

@@ -6,6 +6,7 @@ import type { KernelChoice } from "../../kernel.js";
 import { gemmChecks } from "./checks.js";
 import * as cuda from "./cuda/index.js";
 import { gemmOperands, gemmWork } from "./operands.js";
+import { gemmAxes } from "./parallel-axes.js";
 import { outputTypes, refusalWith, refuseTypes } from "./refusal.js";
 import * as wat from "./wat/index.js";
 import * as wgsl from "./wgsl/index.js";
@@ -25,6 +26,7 @@ export const gemmFamily: Family<GemmProblem> = defineKernel({
   operands: gemmOperands,
   checks: gemmChecks,
   work: gemmWork,
+  parallelAxes: gemmAxes,
 });
 
 function defaults(problem: GemmProblem, device: DeviceInfo): readonly KernelChoice[] {

@@ -1,0 +1,34 @@
+import type { GemmProblem } from "@kernelpick/problem-key";
+import type { ParallelAxis } from "../../family.js";
+import { gemmOperands, layoutOfA, layoutOfB } from "./operands.js";
+
+/** Whole register tiles, and whole cache lines of C. */
+const [granuleM, granuleN] = [16, 4];
+
+/** Each part reads the whole of one factor, which is best the smaller. */
+export function gemmAxes(problem: GemmProblem): ParallelAxis<GemmProblem>[] {
+  const { m, n, batch, ldc, strideA, strideB, strideC } = problem;
+  const axis = (
+    size: "m" | "n" | "batch",
+    granule: number,
+    strides: Readonly<Record<string, number>>,
+  ): ParallelAxis<GemmProblem> => ({
+    extent: problem[size],
+    granule,
+    slice: (start, count) => ({
+      problem: { ...problem, [size]: count },
+      offsets: Object.fromEntries(Object.entries(strides).map(([name, by]) => [name, start * by])),
+    }),
+  });
+  const alongM = axis("m", granuleM, { ...stridesOfRows(problem), c: 1 });
+  const alongN = axis("n", granuleN, { b: layoutOfB(problem).outer.stride, c: ldc });
+  const alongBatch = batch > 1 ? [axis("batch", 1, { a: strideA, b: strideB, c: strideC })] : [];
+  return [...alongBatch, ...(m >= n ? [alongM, alongN] : [alongN, alongM])];
+}
+
+/** A bias, and quantised weights with their tables, lie tightly, row after row. */
+function stridesOfRows(problem: GemmProblem): Record<string, number> {
+  const tight = gemmOperands({ ...problem, m: 1 }).filter(({ name }) => name !== "b");
+  const strides = Object.fromEntries(tight.map(({ name, length }) => [name, length]));
+  return problem.blockSize > 0 ? strides : { ...strides, a: layoutOfA(problem).outer.stride };
+}
