@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Backend, Language } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family } from "@kernelpick/kernels";
-import { schemasOf } from "@kernelpick/problem-key";
+import { builtInSchemas, type SchemaRegistry, schemaOf } from "@kernelpick/problem-key";
 import { hashOf } from "./hash.js";
 import { type KeyedWorkload, readWorkloads, type WorkloadFlags } from "./read-workloads.js";
 import { UsageError } from "./usage-error.js";
@@ -35,16 +35,20 @@ export async function importOwnKernels(modules: readonly string[]): Promise<OwnK
   return { modules, families, moduleHashes: new Map(hashes) };
 }
 
-/** Reads workloads and kernels' modules. A module brings its own problems, unless others are given. */
+/**
+ * Reads workloads and kernels' modules. A module owns its kernel's name, whatever `known` says of it,
+ * and brings its own problems unless others are given.
+ */
 export async function readAssignment(
   words: readonly string[],
   flags: WorkloadFlags,
+  known: SchemaRegistry = builtInSchemas,
 ): Promise<Assignment> {
   const isModule = (word: string): boolean => /\.m?js$/.test(word);
   const modules = [...new Set(words.filter(isModule))];
   const own = await importOwnKernels(modules);
   const others = words.filter((word) => !isModule(word));
-  const schemas = schemasOf(own.families);
+  const schemas = known.with(own.families.slice(0, modules.length).map(schemaOf));
   const given: KeyedWorkload =
     others.length > 0
       ? await readWorkloads(others, flags, schemas)

@@ -15,7 +15,10 @@ import type { Entrant } from "./runner/runner.js";
 
 const hashes = new WeakMap<Entrant, string>();
 
-/** A hash of all that decides what a kernel does. A vendor's is known by its library's version. */
+/**
+ * A hash of all that decides what a kernel does. A vendor's is known by its library's version.
+ * @internal
+ */
 export function sourceHashOf(entrant: Entrant): string {
   let hash = hashes.get(entrant);
   if (hash === undefined) {
@@ -72,6 +75,7 @@ export class Catalog {
 /**
  * Whether a trial is of a built-in kernel that this version generates differently, or not at all.
  * Trials of other kernels cannot be judged, so they are never stale.
+ * @internal
  */
 export function isStale(trial: Trial): boolean {
   return isBuiltIn(trial) && !new Catalog(builtInFamilies).current(trial);

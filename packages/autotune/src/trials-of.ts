@@ -8,6 +8,7 @@ import type { Job } from "./runner/runner.js";
 /**
  * The trials that a finished job amounts to. Their ids come from the job's, so a job that is
  * collected twice still lands in a store once.
+ * @internal
  */
 export function trialsOf(
   job: Job,

@@ -41,6 +41,7 @@ export const yes = -2;
 /**
  * The number of the leaf that a key reaches. A function in place of the key is asked only for the
  * features on the path.
+ * @internal
  */
 export function findLeaf(
   splits: readonly Split[],

@@ -10,7 +10,10 @@ export const identityFields = [
   "compiler",
 ] as const;
 
-/** The coarsest field in which two devices differ, or `undefined` when their times compare. */
+/**
+ * The coarsest field in which two devices differ, or `undefined` when their times compare.
+ * @internal
+ */
 export function differingField(
   first: DeviceIdentity,
   second: DeviceIdentity,

@@ -1,11 +1,23 @@
 export { type BoundKernel, type Buffers, bindKernel } from "./bind.js";
-export type * from "./check.js";
+export type { Axis, Check, Expectation, Pattern, StorageType, Tolerance } from "./check.js";
 export { defineKernel } from "./define-kernel.js";
 export { type DefinedVariant, defineVariant, type VariantDefinition } from "./define-variant.js";
 export { builtInFamilies, refusalOf } from "./families.js";
-export type * from "./family.js";
+export type { Execute, Family, Operand, Variant, Work } from "./family.js";
 export { joinChoice, tunedPart } from "./join.js";
-export type * from "./kernel.js";
+export type {
+  BufferArgument,
+  Configuration,
+  Constant,
+  Kernel,
+  KernelChoice,
+  KernelCode,
+  Launch,
+  LaunchArgument,
+  Scratch,
+  Size,
+  TensorMapArgument,
+} from "./kernel.js";
 export { fftFamily } from "./operations/fft/index.js";
 export { gemmFamily } from "./operations/gemm/family.js";
 export { withOffsets } from "./operations/gemm/wgsl/offsets.js";

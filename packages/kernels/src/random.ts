@@ -1,7 +1,10 @@
 /** A stream of numbers, uniform in [0, 1). */
 export type Random = () => number;
 
-/** The same seed gives the same stream on every engine: a Weyl sequence through a bit mixer. */
+/**
+ * The same seed gives the same stream on every engine: a Weyl sequence through a bit mixer.
+ * @internal
+ */
 export function seededRandom(seed: number): Random {
   let state = seed | 0;
   return () => {

@@ -61,3 +61,17 @@ test("properties come back from JSON, and malformed ones are refused", () => {
   expect(() => parseProperty({ kind: "field" })).toThrow("a name as field");
   expect(() => parseProperty({ kind: "wavesPerSimd", ...tiling })).toThrow("waveScale");
 });
+
+test("a property may be a function, which must give a number", () => {
+  const area = ({ m, n }) => m * n;
+  const lines: string[] = [];
+  const key = buildKey([sizes[0], area, ({ k }) => k < 8], problem, {
+    trace: (line) => lines.push(line),
+  });
+  expect(key).toEqual([448, 448 * 320, 1]);
+  expect(lines).toEqual(["key: m = 448, area = 143360, an unnamed function = 1"]);
+  expect(buildKey([() => 0.1], problem, { float32: true })).toEqual([Math.fround(0.1)]);
+  const depth = ({ depth }) => depth;
+  expect(() => buildKey([depth], problem)).toThrow("depth gave undefined, not a number");
+  expect(() => buildKey([{ kind: "area" }], problem)).toThrow("a known kind");
+});

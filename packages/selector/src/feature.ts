@@ -24,7 +24,10 @@ export function evaluateFeature(feature: Feature, { problem, scope }: Subject): 
     : evaluateProperty(feature, problem);
 }
 
-/** A feature as text, for explanations. */
+/**
+ * A feature as text, for explanations.
+ * @internal
+ */
 export function describeFeature(feature: Feature): string {
   return typeof feature === "string" ? feature : describeProperty(feature);
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { recallTuning } from "@kernelpick/autotune";
 import { deviceKey, sameDevice, type Trial } from "@kernelpick/kernel-cache-nearest";
-import type { Selector } from "@kernelpick/selector";
+import { type Selector, selectorSchemas } from "@kernelpick/selector";
 import { mergeCases } from "@kernelpick/workloads";
 import { Command } from "commander";
 import { storeOption, withStore } from "../open-store.js";
@@ -41,13 +41,18 @@ export const command: Command = workloadOptions(
     const out = flags.out ?? join(dirname(flags.store), "report.html");
     for (const input of [flags.store, ...words, flags.selector ?? ""])
       refuseToOverwrite(input, out);
-    const { workload, families } = await readAssignment(words, flags);
     const stored = await withStore(flags.store, { create: false }, (store) => store.find());
     const trials = trialsOfOneDevice(stored, flags);
+    const given = await selectorFor(trials[0], flags);
+    const { workload, families } = await readAssignment(
+      words,
+      flags,
+      given && selectorSchemas(given),
+    );
     const recalled = recallTuning(trials, {
       families,
       problems: words.length > 0 ? mergeCases(workload).entries : undefined,
-      selector: await selectorFor(trials[0], flags),
+      selector: given,
     });
     const { renderReport, resultsOf } = await import("@kernelpick/report");
     const { selector } = recalled;

@@ -2,7 +2,7 @@ import type { Priority, Standing, TensileSolution } from "@kernelpick/selector/t
 import { formatCount, formatShare, plural } from "../figures.js";
 import { type Heading, printTable } from "../output.js";
 import { printSteps } from "./print-steps.js";
-import type { Answer } from "./tensile.js";
+import type { Answer } from "./tensile-records.js";
 
 const standings: Readonly<Record<Standing, string>> = {
   tuned: "tuned exactly",

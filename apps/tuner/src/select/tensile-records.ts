@@ -1,5 +1,15 @@
-import type { Priority, TensileSolution } from "@kernelpick/selector/tensile";
-import type { Answer } from "./tensile.js";
+import type { Problem } from "@kernelpick/problem-key";
+import type { Priority, TensileSelection, TensileSolution } from "@kernelpick/selector/tensile";
+
+/** What a library says to one distinct call. */
+export interface Answer extends TensileSelection {
+  readonly key: string;
+  readonly problem: Problem;
+  /** How the call differs from its problem. */
+  readonly note?: string;
+  readonly all?: readonly TensileSolution[];
+  count: number;
+}
 
 /** A logic file's solutions go by position, and a serialised library's by index. */
 function identify({ name, position, index, file }: TensileSolution): object {

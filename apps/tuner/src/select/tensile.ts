@@ -1,27 +1,12 @@
-import { formatProblem, type Problem, parseFields } from "@kernelpick/problem-key";
-import type {
-  CallSettings,
-  TensileLibrary,
-  TensileSelection,
-  TensileSolution,
-} from "@kernelpick/selector/tensile";
+import { formatProblem, parseFields } from "@kernelpick/problem-key";
+import type { CallSettings, TensileLibrary } from "@kernelpick/selector/tensile";
 import { byPriority, openTensile, parseSettings } from "@kernelpick/selector/tensile";
 import type { WorkloadEntry } from "@kernelpick/workloads";
 import { note, printJson, warn } from "../output.js";
 import { readProblemsInOrder } from "../read-workloads.js";
 import type { Flags } from "./options.js";
 import { printAnswers, printExplanations, printPriorities } from "./print-tensile.js";
-import { priorityRecord, selectionRecord } from "./tensile-records.js";
-
-/** What a library says to one distinct call. */
-export interface Answer extends TensileSelection {
-  readonly key: string;
-  readonly problem: Problem;
-  /** How the call differs from its problem. */
-  readonly note?: string;
-  readonly all?: readonly TensileSolution[];
-  count: number;
-}
+import { type Answer, priorityRecord, selectionRecord } from "./tensile-records.js";
 
 function settingsOf({ call = [], metric }: Flags): Partial<CallSettings> {
   const fields = call.map((text) => parseFields(text));

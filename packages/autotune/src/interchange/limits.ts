@@ -1,6 +1,9 @@
 import { InterchangeError } from "./interchange-error.js";
 
-/** The most that a file may hold, before or after it is unzipped. */
+/**
+ * The most that a file may hold, before or after it is unzipped.
+ * @internal
+ */
 export const maxFileBytes = 500 * 2 ** 20;
 export const maxRows = 2_000_000;
 export const maxParameters = 256;

@@ -9,7 +9,10 @@ import { isGzip, textOf } from "./text.js";
 const expected =
   "expected a Kernel Tuner cache file, T4 results, or a CSV table with a column time_ms";
 
-/** Whether a file's first few kilobytes suggest that it is one for {@link readRecording}. */
+/**
+ * Whether a file's first few kilobytes suggest that it is one for {@link readRecording}.
+ * @internal
+ */
 export function looksLikeRecording(head: Uint8Array): boolean {
   const text = new TextDecoder().decode(head);
   const firstKey =

@@ -30,7 +30,10 @@ async function listBackend(backend: Backend): Promise<DeviceList> {
   return { devices: runners.map(({ device }, index) => ({ ...device, index })), unavailable: [] };
 }
 
-/** A runner for each of a back end's devices after the first. Only CUDA tells of more than one. */
+/**
+ * A runner for each of a back end's devices after the first. Only CUDA tells of more than one.
+ * @internal
+ */
 export async function startSiblings(options: Omit<RunnerOptions, "index">): Promise<Runner[]> {
   const runners: Runner[] = [];
   while (traitsOf(options).indexed) {

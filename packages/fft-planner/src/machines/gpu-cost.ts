@@ -26,7 +26,10 @@ const operations = Array.from({ length: largestRadix + 1 }, (_, radix) =>
 
 const wholeWarps = (threads: number): number => Math.ceil(threads / warpSize) * warpSize;
 
-/** The points of shared memory that a kernel may use: its own, and padding against bank conflicts. */
+/**
+ * The points of shared memory that a kernel may use: its own, and padding against bank conflicts.
+ * @internal
+ */
 export function sharedPoints({ length, transformsPerGroup }: StockhamPlan): number {
   return transformsPerGroup * (length + Math.ceil(length / 8) + 1);
 }
@@ -34,6 +37,7 @@ export function sharedPoints({ length, transformsPerGroup }: StockhamPlan): numb
 /**
  * About how many 32-bit registers each of a kernel's threads needs. One that `convolves` keeps
  * twiddles from its way out for its way back.
+ * @internal
  */
 export function registersPerThread(
   kernel: StockhamPlan,

@@ -37,7 +37,10 @@ export function webGpuBuffer(gpuBuffer: GPUBuffer): DeviceBuffer {
   return new WebGpuBuffer(gpuBuffer, gpuBuffer.size);
 }
 
-/** The `GPUBuffer` behind a range of a WebGPU device. */
+/**
+ * The `GPUBuffer` behind a range of a WebGPU device.
+ * @internal
+ */
 export function gpuBufferOf({ buffer }: BufferRange): GPUBuffer {
   if (buffer instanceof WebGpuBuffer) return buffer.gpuBuffer;
   throw new DeviceError("launch-failed", "the buffer is not a WebGPU device's");

@@ -189,7 +189,10 @@ export function parseSyntax(text: string): Syntax {
   }
 }
 
-/** The operands, if the syntax is this binary operation. */
+/**
+ * The operands, if the syntax is this binary operation.
+ * @internal
+ */
 export function operandsOf(syntax: Syntax, operator: string): BinarySyntax | undefined {
   return syntax.type === "BinaryExpression" && syntax.operator === operator ? syntax : undefined;
 }

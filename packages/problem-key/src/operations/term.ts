@@ -2,7 +2,10 @@
 import { ProblemError, quoted } from "../problem-error.js";
 import { type TensorType, tensorTypes } from "./tensor-type.js";
 
-/** The operands that a formula may name. */
+/**
+ * The operands that a formula may name.
+ * @internal
+ */
 export const operandNames = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"] as const;
 
 /** One of a formula's operands. */

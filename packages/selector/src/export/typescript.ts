@@ -110,13 +110,14 @@ function maker({ name, fields }: Section): Lines {
   const required = fields
     .filter(({ fallback }) => fallback === undefined)
     .map((field) => literal(field.name));
+  const picked = required.length > 0 ? `Pick<${type}, ${required.join(" | ")}> & ` : "";
   return [
     "/** Fills in the fields that are left out. */",
     `export function ${name}Problem({`,
     ...indent(
       fields.map((field) => `${field.name}${field.fallback ? ` = ${field.fallback}` : ""},`),
     ),
-    ...block(`}: Pick<${type}, ${required.join(" | ")}> & Partial<${type}>): ${type}`, [
+    ...block(`}: ${picked}Partial<${type}>): ${type}`, [
       "return {",
       ...indent(fill(fields.map((field) => field.name))),
       "};",

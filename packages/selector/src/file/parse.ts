@@ -3,7 +3,10 @@ import { type Selector, SelectorError } from "../selector.js";
 import { selectorSchema } from "./schema.js";
 import { createSelector } from "./validate.js";
 
-/** The longest selector file, in characters. */
+/**
+ * The longest selector file, in characters.
+ * @internal
+ */
 export const maxSelectorLength = 64 * 2 ** 20;
 
 /** Keeps every recursive walk far from the end of the stack. */

@@ -1,7 +1,14 @@
 import { type DataType, dataTypeOf } from "../data-type.js";
-import type { Attribute, DeclaredType, Graph } from "../graph.js";
+import type { Attribute, DeclaredType, Graph, GraphNode } from "../graph.js";
 import type { Tensor } from "../tensor.js";
-import type { NodeContext } from "./node-context.js";
+import type { Frame } from "./frame.js";
+
+/** As much of a node's context as reading its attributes takes. */
+interface NodeContext {
+  readonly source: GraphNode;
+  readonly frame: Pick<Frame, "callerAttributes">;
+  fail(reason: string): never;
+}
 
 const isWhole = (value: unknown): value is number => Number.isInteger(value);
 const isNumber = (value: unknown): value is number => typeof value === "number";

@@ -72,7 +72,10 @@ function readBindings(dims: readonly string[]): Bindings {
   return bindings;
 }
 
-/** Reads bindings such as `batch=8` and `total=past+seq`, which give each symbol one value. */
+/**
+ * Reads bindings such as `batch=8` and `total=past+seq`, which give each symbol one value.
+ * @internal
+ */
 export function parseDims(dims: readonly string[]): Record<string, number | string> {
   return Object.fromEntries(
     [...readBindings(dims)].map(([name, [choice, ...others]]) => {

@@ -4,7 +4,10 @@ import { gemmOperands } from "./operands.js";
 import { refusalWith } from "./refusal.js";
 import { defaults, variants } from "./wgsl/index.js";
 
-/** The GEMM family in WGSL alone, without what only tuning needs. It keeps a bundle small. */
+/**
+ * The GEMM family in WGSL alone, without what only tuning needs. It keeps a bundle small.
+ * @internal
+ */
 export const wgslGemm: Omit<Family<GemmProblem>, "checks" | "work"> = {
   name: "gemm",
   sizes: ["m", "n", "k", "batch"],

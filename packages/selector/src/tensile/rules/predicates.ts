@@ -24,16 +24,8 @@ import {
   storeOffsetFits,
 } from "./conditions.js";
 import { pairText, typeNamed } from "./data-types.js";
+import type { Arguments, Readers } from "./readers.js";
 import { tensileLiteReaders } from "./tensile-lite.js";
-
-/** What a predicate has beside its type, and the scratch bytes per output of the solution it guards. */
-export interface Arguments {
-  readonly value: Field;
-  readonly index: Field;
-  readonly workspace: number;
-}
-
-export type Readers = Readonly<Record<string, (given: Arguments) => Predicate>>;
 
 function flagEquals(name: string): Readers[string] {
   return ({ value }) => equal(name, value.flag());

@@ -12,7 +12,7 @@ import {
 } from "@kernelpick/predicates";
 import type { Field } from "../read/field.js";
 import { atLeast, storeOffsetFits } from "./conditions.js";
-import type { Arguments, Readers } from "./predicates.js";
+import type { Arguments, Readers } from "./readers.js";
 
 /** These restrict operands and options that a problem of ours never has. */
 const neverRestricting = [

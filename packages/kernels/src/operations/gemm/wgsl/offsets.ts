@@ -5,6 +5,7 @@ import { matrices } from "./signature.js";
  * The twin of a WGSL GEMM kernel for matrices that start some elements into their bindings, which
  * themselves can start only every 256 bytes. It reads the offsets as further fields of its problem.
  * A matrix whose offset is no multiple of 4 is moved one element at a time.
+ * @internal
  */
 export function withOffsets(
   { variant, parameters }: KernelChoice,
