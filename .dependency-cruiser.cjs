@@ -67,6 +67,12 @@ const forbidden = [
     },
   },
   {
+    name: "no-cycles-of-types",
+    from: {},
+    // A shape rule may infer a subgraph, whose nodes have rules, so these types are truly recursive.
+    to: { circular: true, viaOnly: { pathNot: "^packages/shape-inference/src/rule\\.ts$" } },
+  },
+  {
     name: "no-cycles",
     from: {},
     to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },

@@ -5,12 +5,12 @@ import { builtInSchemas } from "../packages/problem-key/dist/index.js";
 import { strayNames } from "./operation-names.mjs";
 import { root, workspace } from "./workspace.mjs";
 
-const names = builtInSchemas.schemas.map(({ op }) => op);
+const { schemas } = builtInSchemas;
 const messages = workspace.flatMap(({ folder }) =>
   readdirSync(join(root, folder, "src"), { recursive: true })
     .filter((file) => file.endsWith(".ts"))
     .map((file) => `${folder}/src/${file.replaceAll("\\", "/")}`)
-    .flatMap((path) => strayNames(path, readFileSync(join(root, path), "utf8"), names)),
+    .flatMap((path) => strayNames(path, readFileSync(join(root, path), "utf8"), schemas)),
 );
 if (messages.length > 0) {
   console.error(

@@ -26,9 +26,13 @@ function wordsOf(node) {
 }
 
 /** A message for each literal in a source file that names an operation which is not its own. */
-export function strayNames(path, source, names) {
+export function strayNames(path, source, schemas) {
   if (exempt.some((prefix) => path.startsWith(prefix))) return [];
-  const foreign = names.filter((name) => !isOwnFile(path, name));
+  // A field may be called what another operation is, as a convolution's `pad` is.
+  const own = schemas
+    .filter(({ op }) => isOwnFile(path, op))
+    .flatMap(({ op, names }) => [op, ...names]);
+  const foreign = schemas.map(({ op }) => op).filter((op) => !own.includes(op));
   const file = ts.createSourceFile(path, source, ts.ScriptTarget.Latest);
   const messages = [];
   function visit(node) {
