@@ -3,9 +3,8 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { machineOf } from "../../../machine/machine.js";
 import { elementBytesOf, vectorBytes } from "../../../toolkit/wat/simd.js";
-import type { Blocking } from "./packed.js";
 import type { Signature } from "./signature.js";
-import type { Streaming } from "./thin.js";
+import type { Blocking, Streaming } from "./tuned.js";
 
 const multiplyAddsPerCycle = 2;
 

@@ -23,17 +23,9 @@ import {
   specialise,
   stepsOf,
 } from "./signature.js";
+import type { Blocking } from "./tuned.js";
 
 const { assign, call, integer, loop, when } = formulas;
-
-export type Blocking = {
-  /** The register tile: this many vectors of rows, by this many columns. */
-  readonly vectors: number;
-  readonly columns: number;
-  /** A's block, which should fit the second-level cache. */
-  readonly blockM: number;
-  readonly blockK: number;
-};
 
 /** The columns of B's block, in whole panels of any width. A is packed again for each block. */
 const blockN = 1920;

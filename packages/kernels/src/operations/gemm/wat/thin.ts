@@ -22,14 +22,9 @@ import {
   specialise,
   stepsOf,
 } from "./signature.js";
+import type { Streaming } from "./tuned.js";
 
 const { assign, call, loop } = formulas;
-
-export type Streaming = {
-  readonly columns: number;
-  /** How many of A's stored columns are read side by side. */
-  readonly streams: number;
-};
 
 type Parameters = Signature & Streaming;
 

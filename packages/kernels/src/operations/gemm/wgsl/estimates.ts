@@ -16,8 +16,7 @@ import {
 import { storageBytes, storageOf } from "../../../storage.js";
 import { type Schedule, shareOut } from "./schedule.js";
 import type { Signature } from "./signature.js";
-import type { Lanes } from "./thin.js";
-import type { Tiling } from "./tiled.js";
+import type { Lanes, Tiling } from "./tuned.js";
 
 /** What a unit's groups get of its shared memory through WebGPU. */
 const sharedBytesPerUnit = 49152;

@@ -18,17 +18,7 @@ import { denseReader } from "./readers.js";
 import { type Schedule, scheduledKernel } from "./schedule.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { splitChoices } from "./spaces.js";
-
-export type Lanes = {
-  readonly lanesM: number;
-  readonly lanesK: number;
-  readonly columns: number;
-  /** How far along k a thread goes with the loads that it keeps in flight. */
-  readonly threadK: number;
-  /** How many neighbouring threads add their sums by shuffles. With 1, subgroups are not used. */
-  readonly subgroup: number;
-  readonly groupsPerUnit: number;
-};
+import type { Lanes } from "./tuned.js";
 
 /** Past this many columns, reading A again for each few of them never pays. */
 const mostColumns = 64;

@@ -13,17 +13,11 @@ import { fitsGroup } from "../../../toolkit/wgsl/grid.js";
 import { estimateTiled } from "./estimates.js";
 import { readerOfA } from "./quantised-reader.js";
 import { contiguousDirection, denseReader } from "./readers.js";
-import { type Schedule, scheduledKernel } from "./schedule.js";
+import { scheduledKernel } from "./schedule.js";
 import { sharedTile, tileLength } from "./shared-tile.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { splitChoices } from "./spaces.js";
-
-export type Tiling = Pick<Schedule, keyof Schedule> & {
-  readonly threadM: number;
-  readonly threadN: number;
-  /** With two copies of each tile, a step of k needs one barrier instead of two. */
-  readonly stages: number;
-};
+import type { Tiling } from "./tuned.js";
 
 function tiling(
   [tileM, tileN, tileK]: Triple,
