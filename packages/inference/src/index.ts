@@ -13,6 +13,7 @@ export type {
   SessionOptions,
   StepProfile,
   TensorDeclaration,
+  TuningOptions,
 } from "./session.js";
 export type {
   BufferTensor,

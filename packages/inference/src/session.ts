@@ -62,6 +62,14 @@ export interface Profile {
   readonly peakBytes: number;
 }
 
+/** How long to tune. */
+export interface TuningOptions {
+  /** Bounds the whole search. */
+  readonly budgetSeconds: number;
+  /** Aborting ends it early, with the best so far. */
+  readonly signal?: AbortSignal;
+}
+
 /** A model that is ready to run on one device. */
 export interface Session {
   /** What a run must be given. */
@@ -78,6 +86,12 @@ export interface Session {
   ): Promise<Outputs<Kept>>;
   /** Runs the model, and times each of its steps. */
   profile(feeds: Feeds): Promise<Profile>;
+  /**
+   * Searches for faster kernels for the sizes that runs have had, and uses them from then on. A
+   * browser remembers them for later sessions of this model. It resolves to the selector, unless
+   * nothing could be measured in the time.
+   */
+  tune(options: TuningOptions): Promise<Selector | undefined>;
   /** Waits for the runs that were asked for, and frees everything, kept outputs too. */
   release(): Promise<void>;
 }

@@ -9,6 +9,8 @@ import { type Job, Planner } from "./plan/planner.js";
 import type { Choice, Method, RuntimeOptions } from "./runtime.js";
 import { type Needs, Workspace } from "./workspace.js";
 
+const optionNames = ["selector", "families", "trusts"];
+
 /** Runs calls in order, each once the programs and buffers that it needs exist. */
 export class Engine {
   readonly backend: Backend;
@@ -22,7 +24,7 @@ export class Engine {
   #isDisposed = false;
 
   constructor(backend: Backend, options: RuntimeOptions, operations: Record<string, Operation>) {
-    const stray = Object.keys(options).find((name) => name !== "selector" && name !== "families");
+    const stray = Object.keys(options).find((name) => !optionNames.includes(name));
     if (stray) {
       throw new CallError(`the options are { selector } and { families }, and have no ${stray}`);
     }
@@ -93,6 +95,10 @@ export class Engine {
       throw new CallError("the selector must be the parsed content of a selector file, version 1");
     }
     for (const planner of this.#planners.values()) planner.useSelector(selector);
+  }
+
+  distrust(kernel: string): void {
+    for (const planner of this.#planners.values()) planner.distrust(kernel);
   }
 
   dispose(): void {

@@ -25,6 +25,11 @@ export class RecordedJob {
     this.#parts = parts[0] ? parts : [whole];
   }
 
+  /** The plans that it runs, of which there is one unless it is cut into parts. */
+  get plans(): Job["plan"][] {
+    return this.#parts.map(({ plan }) => plan);
+  }
+
   get dispatches(): number {
     return this.#made?.commands.length ?? 0;
   }

@@ -10,12 +10,14 @@ import { CallError } from "./call-error.js";
 import type { Engine } from "./engine.js";
 import { RecordedJob } from "./recorded-job.js";
 import type { CallRecording, Choice, RecordedCall } from "./runtime.js";
+import type { Vetting } from "./vetting.js";
 import type { Needs } from "./workspace.js";
 
 /** Keeps a device's command list in step with some calls. */
 export class Recorder implements CallRecording {
   readonly #engine: Engine;
   readonly #device: Device;
+  readonly #vetting: Vetting;
   readonly #list: CommandList;
   #known = new Map<RecordedCall, RecordedJob>();
   #jobs: readonly RecordedJob[] = [];
@@ -23,7 +25,8 @@ export class Recorder implements CallRecording {
   #listed: { jobs: readonly RecordedJob[]; generation: number } | undefined;
   #isDisposed = false;
 
-  constructor(engine: Engine, device: Device) {
+  constructor(engine: Engine, device: Device, vetting: Vetting) {
+    this.#vetting = vetting;
     this.#device = device;
     this.#engine = engine;
     this.#list = device.createCommandList?.() ?? plainList(device);
@@ -39,13 +42,29 @@ export class Recorder implements CallRecording {
 
   async update(calls: readonly RecordedCall[]): Promise<void> {
     const known = new Map<RecordedCall, RecordedJob>();
-    this.#jobs = calls.map((call) => {
-      const job = this.#known.get(call) ?? new RecordedJob(this.#engine, this.#device, call);
+    const fresh = new Map<RecordedCall, RecordedJob>();
+    const jobs = calls.map((call) => {
+      let job = this.#known.get(call);
+      if (!job) {
+        job = new RecordedJob(this.#engine, this.#device, call);
+        fresh.set(call, job);
+      }
       known.set(call, job);
       return job;
     });
-    this.#known = known;
-    await this.#engine.compile(needsOf(this.#jobs));
+    [this.#known, this.#jobs] = [known, jobs];
+
+    const plans = [...new Set([...fresh.values()].flatMap((job) => job.plans))];
+    try {
+      const verdicts = plans.map((plan) => this.#vetting.passes(plan));
+      const [, ...passed] = await Promise.all([this.#engine.compile(needsOf(jobs)), ...verdicts]);
+      if (passed.every(Boolean)) return;
+    } catch (error) {
+      for (const call of fresh.keys()) known.delete(call);
+      throw error;
+    }
+    for (const call of fresh.keys()) known.delete(call);
+    if (this.#jobs === jobs) await this.update(calls);
   }
 
   async replay(

@@ -1,5 +1,5 @@
 import type { BufferRange, DeviceBuffer } from "@kernelpick/gpu-backend";
-import type { Family } from "@kernelpick/kernels";
+import type { Family, Kernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import type { Selector, Via } from "@kernelpick/selector";
 import type {
@@ -19,6 +19,12 @@ export interface RuntimeOptions {
   readonly selector?: Selector;
   /** Your own families, for `run`. One takes the place of a built-in family of its name. */
   readonly families?: readonly Family[];
+  /**
+   * Asked once about each kernel that `record`, `update` or `warmUp` chooses, before they resolve.
+   * A kernel that it refuses gives way to the next choice, and is never chosen again.
+   * @internal
+   */
+  trusts?(chosen: { family: Family; kernel: Kernel; problem: Problem }): boolean | Promise<boolean>;
 }
 
 /** Which kernel a call runs, and why. */

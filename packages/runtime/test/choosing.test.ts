@@ -96,6 +96,16 @@ test("an FFT takes its tuned plan, and the planner's for any other length", asyn
   });
 });
 
+test("a kernel that is not trusted gives way, and is asked about once", async () => {
+  const trusts = vi.fn(async ({ kernel }) => kernel.name !== tuned.name);
+  const runtime = createRuntime(device, { selector: offering(tuned), trusts });
+  const [a, b, c] = await Promise.all([1, 2, 3].map(() => device.allocate(4 * 576)));
+  const { choices } = await runtime.record([24, 23].map((k) => ["gemm", { ...sizes, k, a, b, c }]));
+  expect(choices.map(({ via }) => via)).toEqual(["default", "default"]);
+  expect((await runtime.warmUp("gemm", sizes)).explain()).toContain("failed its check");
+  expect(trusts).toHaveBeenCalledTimes(2);
+});
+
 test("a new selector applies to calls that were made before", async () => {
   const runtime = createRuntime(device);
   const [a, b, c] = await Promise.all([1, 2, 3].map(() => device.allocate(4 * 576)));

@@ -11,6 +11,7 @@ import {
 import type { CallRecording, RecordedCall } from "@kernelpick/runtime";
 import { bytesFor, product } from "../data-types.js";
 import type { StepProfile } from "../session.js";
+import { Usage } from "../tuning/usage.js";
 import { withCapacities } from "./caches.js";
 import { type Constants, isConstant } from "./constants.js";
 import type { Context } from "./context.js";
@@ -44,6 +45,7 @@ const profiledRepeats = { cuda: 8, webgpu: 8, wasm: 1 };
 
 /** Runs one plan. From one run to the next it redoes only what the changed sizes and buffers touch. */
 export class Executor {
+  readonly usage: Usage;
   readonly #context: Context;
   readonly #constants: Constants;
   readonly #plan: Plan;
@@ -64,6 +66,7 @@ export class Executor {
     const used = new Set(steps.flatMap(storagesOf).filter(({ key }) => key === undefined));
     const ends = [...plan.inputs, ...plan.outputs].map(({ storage }) => storage);
     for (const storage of used) if (storage.source?.kind === "values") this.#lists.set(storage, {});
+    this.usage = new Usage(steps);
     this.#context = context;
     this.#constants = constants;
     this.#plan = plan;
@@ -105,10 +108,17 @@ export class Executor {
       const recording = await this.#record(frame, sizes, isStale, placed);
       const outputs = await this.#replay(recording, { sizes, inputs, placed }, wishes);
       this.#sizes = sizes;
+      this.usage.note(sizes);
       return outputs;
     } finally {
       frame.release();
     }
+  }
+
+  /** Has the next run choose its kernels afresh. */
+  forgetChoices(): void {
+    this.#sizes = undefined;
+    this.#lookAhead.restart();
   }
 
   dispose(): void {

@@ -23,6 +23,10 @@ export class LookAhead {
     this.#steps = steps;
   }
 
+  restart(): void {
+    this.#foreseenLength = -1;
+  }
+
   compileFixedSteps(): void {
     this.#compile({}, ({ length }) => length === 0);
   }

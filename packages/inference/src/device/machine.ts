@@ -48,6 +48,16 @@ export class DeviceMachine {
     return (await this.load(plan)).run(sizes, inputs, wishes);
   }
 
+  /** The calls that the plans make, and how often. */
+  calls(): ReturnType<Executor["usage"]["calls"]> {
+    return [...this.#executors.values()].flatMap(({ usage }) => usage.calls());
+  }
+
+  useSelector(selector: RuntimeOptions["selector"]): void {
+    this.context.runtime.useSelector(selector);
+    for (const executor of this.#executors.values()) executor.forgetChoices();
+  }
+
   async toHost(value: Value): Promise<HostValue> {
     if (!(value instanceof DeviceValue)) return value;
     return value.fromRange(await this.context.device.read(value.range));

@@ -36,6 +36,8 @@ interface Question {
 /** Finds one family's kernel for a problem: by the caller's selector, the built-in one, or none. */
 export class Chooser {
   readonly catalog: Catalog;
+  /** The names of kernels that gave wrong results on this device. */
+  readonly distrusted = new Set<string>();
   readonly #shipped: Shipped;
   readonly #schema: Pick<Schema, "format">;
   readonly #device: DeviceInfo;
@@ -115,7 +117,10 @@ export class Chooser {
     const passedOver = new Set<string>();
     const accepted = new Map<SelectorKernel, Kernel>();
     const accept = (listed: SelectorKernel): boolean => {
-      const realised = realise(listed);
+      let realised = realise(listed);
+      if (typeof realised !== "string" && this.distrusted.has(realised.name)) {
+        realised = "it failed its check on this device";
+      }
       if (typeof realised === "string") passedOver.add(`  passed over ${listed.name}: ${realised}`);
       else accepted.set(listed, realised);
       return typeof realised !== "string";
@@ -134,7 +139,10 @@ export class Chooser {
   }
 
   #untuned({ problem, defaults }: Question): KernelChoice {
-    const [first] = defaults();
+    const { distrusted } = this;
+    const first = defaults().find(
+      (one) => distrusted.size === 0 || !distrusted.has(this.catalog.resolve(one).name),
+    );
     if (first) return first;
     this.#refuseIfNeeded(problem, this.#device);
     throw new CallError(`no kernel runs ${this.#schema.format(problem)} on this device`);

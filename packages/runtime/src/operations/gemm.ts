@@ -3,7 +3,7 @@ import { type Fields, formatGemm, gemm, type Problem } from "@kernelpick/problem
 import { CallError } from "../call-error.js";
 import type { Portfolio } from "../defaults/portfolio.js";
 import type { Engine } from "../engine.js";
-import type { GemmRuntime, Runtime } from "../runtime.js";
+import type { GemmRuntime } from "../runtime.js";
 import type { Kernels } from "./kernels.js";
 import type { Given, Operation } from "./operation.js";
 
@@ -50,11 +50,11 @@ export function productOperations(
   };
 }
 
-export function gemmRuntime(engine: Engine): GemmRuntime & Pick<Runtime, "warmUp"> {
+export function gemmRuntime(engine: Engine): GemmRuntime {
   return {
     matmul: engine.method("matmul"),
     gemm: engine.method("gemm"),
-    warmUp: (op: string | Problem, call: object = {}) => engine.warmUp(op, call as Given),
+    warmUp: (op, call: object = {}) => engine.warmUp(op, call as Given),
     useSelector: (selector) => engine.useSelector(selector),
     dispose: () => engine.dispose(),
   };

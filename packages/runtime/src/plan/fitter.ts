@@ -34,7 +34,11 @@ export class Fitter {
     const { via, key, explain } = shape.chosen;
     const labels = copied.map(({ label }) => label);
     return new Plan(this.#backend, {
-      origin: { family: this.#operation.kernels, problem: shape.problem },
+      origin: {
+        family: this.#operation.kernels,
+        kernel: shape.chosen.kernel,
+        problem: shape.problem,
+      },
       choice: { kernel: kernel.name, via, problem: key, copied: labels, explain },
       source: kernel.source,
       bound: bindKernel(kernel, problem, this.#backend.device.info),

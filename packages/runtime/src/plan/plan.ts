@@ -1,5 +1,5 @@
 import type { BufferRange, Command } from "@kernelpick/gpu-backend";
-import type { BoundKernel } from "@kernelpick/kernels";
+import type { BoundKernel, Kernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import type { Backend } from "../backend/backend.js";
 import { moverSource, moves, widened } from "../backend/mover.js";
@@ -12,7 +12,7 @@ import type { Place } from "./shape.js";
 type Resources = Pick<Workspace, "program" | "range">;
 
 interface Parts {
-  readonly origin: { readonly family: Kernels; readonly problem: Problem };
+  readonly origin: { readonly family: Kernels; readonly kernel: Kernel; readonly problem: Problem };
   readonly choice: Choice;
   readonly source: string;
   readonly bound: BoundKernel;

@@ -57,7 +57,12 @@ export class Planner {
   /** Forgets all that was planned, and with it the caller's buffers. */
   useSelector(selector: Selector | undefined): void {
     this.#chooser.useSelector(selector);
-    for (const stage of [this.#shapes, this.#plans, this.#jobs]) stage.clear();
+    this.#forget();
+  }
+
+  distrust(kernel: string): void {
+    this.#chooser.distrusted.add(kernel);
+    this.#forget();
   }
 
   /** `stated` holds the fields, where the caller gives them apart from the operands. */
@@ -95,6 +100,10 @@ export class Planner {
       return given === true ? { place } : locate(place, given, this.#backend);
     });
     return this.#planFor(shape, homes);
+  }
+
+  #forget(): void {
+    for (const stage of [this.#shapes, this.#plans, this.#jobs]) stage.clear();
   }
 
   #shapeFor(call: Given, stated: Fields | undefined, isRehearsal: boolean): Shape {
