@@ -105,3 +105,11 @@ test("a feature that is a function selects, and cannot be saved", () => {
   expect(() => formatSelector(selector)).toThrow("(isWide) cannot be saved");
   expect(() => exportSelector(selector, "ts")).toThrow("isWide cannot be exported");
 });
+
+test("a file can hold every kind of field that the built-in schemas use", () => {
+  const copies = builtInSchemas.schemas.map(({ op, fields }) =>
+    defineSchema({ op: `my_${op}`, fields }),
+  );
+  const selector = selectorOver(copies);
+  expect(parseSelector(formatSelector(selector)).schemas).toEqual(selector.schemas);
+});
