@@ -1,11 +1,19 @@
 import { type Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import type { Family } from "./family.js";
+import { elementwiseFamily } from "./operations/elementwise/family.js";
 import { fftFamily } from "./operations/fft/index.js";
 import { gemmFamily } from "./operations/gemm/family.js";
+import { reduceFamily } from "./operations/reduce/family.js";
 import { topkFamily } from "./operations/topk/index.js";
 
 /** The families that come with kernelpick. */
-export const builtInFamilies: readonly Family[] = [gemmFamily, fftFamily, topkFamily];
+export const builtInFamilies: readonly Family[] = [
+  gemmFamily,
+  fftFamily,
+  topkFamily,
+  elementwiseFamily,
+  reduceFamily,
+];
 
 /** Why none of some families serves a problem on any device, or nothing if one does. */
 export function refusalOf(

@@ -51,8 +51,8 @@ export function activate(
 }
 
 /** By the series whose terms all have one sign, so nothing cancels. Past 6, erf rounds to 1. */
-function erf(x: number): number {
-  if (Math.abs(x) > 6) return Math.sign(x);
+export function erf(x: number): number {
+  if (!(Math.abs(x) <= 6)) return Math.sign(x);
   let sum = 0;
   for (let term = x, index = 1; sum + term !== sum; index++) {
     sum += term;

@@ -1,0 +1,19 @@
+/** The shortest text that reads back as this f32. */
+export function floatText(value: number): string {
+  if (Object.is(value, -0)) return "-0.0";
+  let digits = 1;
+  while (Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
+  const text = String(Number(value.toPrecision(digits)));
+  return /[.e]/.test(text) ? text : `${text}.0`;
+}
+
+export function nonFiniteBits(value: number): string {
+  return Number.isNaN(value) ? "0x7fc00000" : value > 0 ? "0x7f800000" : "0xff800000";
+}
+
+/** Masks read best in hexadecimal. */
+export function integerText(value: number): string {
+  const isMask = value >= 0xff && /^[1-9a-f]{0,2}f*[8ce]?0*$/.test(value.toString(16));
+  const whole = value >= 2 ** 63 ? 2n ** 63n - 1n : BigInt(value);
+  return isMask ? `0x${whole.toString(16)}` : String(whole);
+}
