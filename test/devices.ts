@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { verifyKernel } from "@kernelpick/autotune";
 import { type Backend, type Device, DeviceError } from "@kernelpick/gpu-backend";
 import { openCudaCompiler, openCudaDevice } from "@kernelpick/gpu-backend/cuda";
@@ -8,8 +7,6 @@ import { type Family, type KernelChoice, resolveKernel } from "@kernelpick/kerne
 import { explain } from "@kernelpick/predicates";
 import { formatProblem, type Problem } from "@kernelpick/problem-key";
 import { afterAll, describe, expect, test } from "vitest";
-
-setFlagsFromString("--experimental-wasm-relaxed-simd");
 
 const openers = { cuda: openCudaDevice, webgpu: openDawnDevice, wasm: openWasmDevice };
 

@@ -65,6 +65,19 @@ describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name, softwar
   });
 });
 
+test("a folder keeps its earlier answers, and the headline says what it covers", async () => {
+  const out = scratchFolder();
+  const flags = ["--backend", "wasm", "--cache", "warm", "--out", out];
+  await kernelpickJson("tune", "fft:n=8,batch=4", "--budget", "30s", ...flags);
+  const gemms = ["gemm:m=8,n=8,k=8", "gemm:m=24,n=8,k=8,type=c64"];
+  const { measuredShare } = await kernelpickJson("tune", ...gemms, "--budget", "10s", ...flags);
+  expect(measuredShare).toBeCloseTo(1 / 13);
+
+  const asked = [gemms[0], "fft:n=8,batch=4", "fft:n=8,batch=6", "fft:n=16,batch=4"];
+  const { selections } = await kernelpickJson("select", join(out, "selector.json"), ...asked);
+  expect(selections.map(({ via }) => via)).toEqual(["exact", "exact", "nearest", "planner"]);
+});
+
 describe("a kernel of the user's own", () => {
   test("may take a trusted configuration as its reference", async () => {
     const out = scratchFolder();

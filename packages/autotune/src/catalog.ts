@@ -22,11 +22,14 @@ const hashes = new WeakMap<Entrant, string>();
 export function sourceHashOf(entrant: Entrant): string {
   let hash = hashes.get(entrant);
   if (hash === undefined) {
-    const text = "source" in entrant ? behaviourOf(entrant) : entrant.library;
-    hash = bytesToHex(sha256(text)).slice(0, 24);
+    hash = hashOf("source" in entrant ? behaviourOf(entrant) : entrant.library);
     hashes.set(entrant, hash);
   }
   return hash;
+}
+
+export function hashOf(text: string): string {
+  return bytesToHex(sha256(text)).slice(0, 24);
 }
 
 function behaviourOf({ source, derived, scratch, constants, launches }: Kernel): string {

@@ -6,7 +6,7 @@ import {
   type KernelChoice,
   type Variant,
 } from "@kernelpick/kernels";
-import type { SpaceDefinition } from "@kernelpick/predicates";
+import { buildSpace, type SpaceDefinition } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import type { Catalog } from "./catalog.js";
 import { familyOf } from "./family-of.js";
@@ -17,6 +17,7 @@ export interface Setting {
   readonly device: DeviceInfo;
   readonly ceilings: Ceilings;
   readonly catalog: Catalog;
+  readonly vendorMayWin: boolean;
   admits(entrant: Entrant): boolean;
 }
 
@@ -28,6 +29,7 @@ export class KernelSpace {
   /** Only estimates see the ceilings, so that the untuned choice is the runtime's own. */
   readonly #measuredDevice: DeviceInfo;
   #offered: Map<Variant, SpaceDefinition> | undefined;
+  #size: number | undefined;
   #defaults: Kernel[] | undefined;
 
   constructor(problem: Problem, setting: Setting) {
@@ -59,6 +61,12 @@ export class KernelSpace {
       }),
     );
     return this.#offered;
+  }
+
+  /** How many configurations there are. */
+  get size(): number {
+    this.#size ??= [...this.offered.values()].reduce((sum, of) => sum + buildSpace(of).size, 0);
+    return this.#size;
   }
 
   /** What a configuration, or another problem's kernel, comes to on this problem. */

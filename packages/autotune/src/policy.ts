@@ -10,6 +10,8 @@ export const budgetShares = {
   learning: 0.1,
   validating: 0.07,
   closing: 0.03,
+  /** What is left of the shares for the tree while a dominant problem is too slow for a race. */
+  whenPressed: 0.3,
 };
 
 /** Estimates are rough, so they veto a kernel only at these multiples of the untuned choice's. */
@@ -59,6 +61,8 @@ export const searching = {
   greed: 4,
   /** Sampling ends early for a kernel this much slower than the best. */
   cutoffRatio: 1.25,
+  /** The untuned choice is the reference, unless it takes twice the best time and this many samples more. */
+  slowReferenceSamples: 4,
   /** With fewer trials than this, a search has hardly begun. */
   respectableTrials: 16,
 };
@@ -73,10 +77,19 @@ export const racing = {
   mostContenders: 3,
   /** A race costs about this many trials of a search. */
   trialsPerRace: 7,
+  /** The shortest race runs its kernels this often in all. */
+  leastRuns: 10,
   /** A gain smaller than this is not claimed. */
   leastGain: 1.01,
   /** The share of its rounds that a kernel must win to be called faster. */
   leastRoundsWon: 0.75,
+  /** This gain is clear even when a disturbed round or two say otherwise. */
+  beyondDoubt: 2,
+  /** No problem is raced if that would take more than this share of the budget. */
+  greatestShare: 0.5,
+  /** A race is run again if a ratio in it is this far from the search's, or from the last race's. */
+  disagreement: 1.3,
+  mostRaces: 3,
 };
 
 /** When a job is given up. */
@@ -87,6 +100,8 @@ export const patience = {
   shareAtFirst: 0.1,
   /** No one job may take more than this share of the time that is left. */
   greatestShare: 0.6,
+  /** Except the first trial of a slow problem, which was admitted because it dominates. */
+  greatestFirstShare: 0.85,
   /** A software GPU finishes compiling a kernel only when it is first run. */
   graceSeconds: { software: 10, hardware: 3 },
 };

@@ -83,6 +83,7 @@ export function recallTuning(
     ceilings,
     cache,
     between,
+    noisy: false,
     partial: problems.some(({ status }) => status === "partial" || status === "predicted"),
     trials: { measured: trials.length - failed, reused: 0, failed },
     failures,
@@ -149,7 +150,8 @@ function learnFrom(
     const family = findFamily(trial.kernel.family, families);
     if (!family || isVendors(trial.kernel)) return trial;
     try {
-      return { ...trial, sourceHash: sourceHashOf(catalog.resolve(family, trial.kernel)) };
+      const sourceHash = sourceHashOf(catalog.resolve(family, trial.kernel));
+      return { ...trial, sourceHash };
     } catch {
       return [];
     }

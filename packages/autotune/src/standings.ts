@@ -11,59 +11,110 @@ export function isTransient({ outcome }: Pick<Trial, "outcome">): boolean {
   return outcome.status === "out-of-memory" || outcome.status === "device-lost";
 }
 
+/** A reference may have had a reference of its own, and merged stores can even make a circle. */
+const longestChain = 16;
+
 /** What the trials of one problem on one device add up to. */
 export class Standings {
-  readonly #micros = new Map<string, number>();
-  #race: Trial[] = [];
+  /** The trial that speaks for each kernel. */
+  readonly #trials = new Map<string, Trial>();
+  readonly #races: Trial[][] = [];
+  #micros: Map<string, number> | undefined;
 
   /** Trials must come oldest first. */
   add(trial: Trial): void {
     if (isTransient(trial)) return;
-    // One failure outweighs any number of passes: a kernel with a race is right most of the time.
-    if (!this.failed(trial.kernel.name)) this.#micros.set(trial.kernel.name, medianMicros(trial));
+    this.#micros = undefined;
+    const known = this.#trials.get(trial.kernel.name);
+    if (!known || weightOf(trial) >= weightOf(known)) this.#trials.set(trial.kernel.name, trial);
     if (trial.stage !== "final") return;
     // The trials of a race share their time stamp.
-    if (this.#race[0]?.at === trial.at) this.#race.push(trial);
-    else this.#race = [trial];
+    const latest = this.#races.at(-1);
+    if (latest?.[0]?.at === trial.at) latest.push(trial);
+    else this.#races.push([trial]);
   }
 
-  /** The latest time of each kernel tried, by its name; `Infinity` for one that has failed. */
+  /**
+   * The time of each kernel tried, by its name; `Infinity` for one that has failed. One that was
+   * timed in turns with a reference is scaled by it, so that all are as if timed at one moment.
+   */
   get micros(): ReadonlyMap<string, number> {
+    this.#micros ??= new Map([...this.#trials].map(([name, trial]) => [name, this.#scaled(trial)]));
     return this.#micros;
   }
 
   failed(name: string): boolean {
-    return this.#micros.get(name) === Number.POSITIVE_INFINITY;
+    return this.micros.get(name) === Number.POSITIVE_INFINITY;
   }
 
   /** The kernels that have passed, fastest first. */
   ranking(): { name: string; micros: number }[] {
-    return [...this.#micros]
+    return [...this.micros]
       .filter(([, micros]) => Number.isFinite(micros))
       .map(([name, micros]) => ({ name, micros }))
       .sort((first, second) => first.micros - second.micros);
   }
 
-  /** The fastest of the latest race, except that the untuned choice stays unless clearly beaten. */
+  /**
+   * The kernel that the races speak for, if there were any. Every race counts, so a later one among
+   * worse kernels displaces nothing.
+   */
   winner(untuned: string | undefined): string | undefined {
-    const passed = this.#race.filter(({ kernel }) => !this.failed(kernel.name));
-    const [fastest] = passed.toSorted((a, b) => medianMicros(a) - medianMicros(b));
-    const incumbent = passed.find(({ kernel }) => kernel.name === untuned);
-    const stays = fastest && incumbent && !clearlyBeats(fastest, incumbent);
-    return (stays ? incumbent : fastest)?.kernel.name;
+    let champion: string | undefined;
+    for (const race of this.#races) {
+      const passed = race.filter(({ kernel }) => !this.failed(kernel.name));
+      const best = winnerOf(passed, untuned, champion);
+      const hasMet = passed.some(({ kernel }) => kernel.name === champion);
+      if (best && (!champion || hasMet || this.#microsOf(best) < this.#microsOf(champion))) {
+        champion = best;
+      }
+    }
+    // A deep search that was stopped before its race still outweighs a shallow one that had its own.
+    const fastest = champion && this.ranking()[0];
+    const isFarAhead = fastest && racing.beyondDoubt * fastest.micros < this.#microsOf(champion);
+    return isFarAhead && this.#trials.get(fastest.name)?.stage !== "final"
+      ? fastest.name
+      : champion;
   }
+
+  #microsOf(name: string | undefined): number {
+    return this.micros.get(name ?? "") ?? Number.POSITIVE_INFINITY;
+  }
+
+  #scaled(trial: Trial, depth: number = 0): number {
+    const { reference } = trial;
+    const itsTrial = reference && depth < longestChain && this.#trials.get(reference.kernel);
+    const scale = itsTrial ? this.#scaled(itsTrial, depth + 1) / reference.micros : 1;
+    return medianMicros(trial) * (scale > 0 && Number.isFinite(scale) ? scale : 1);
+  }
+}
+
+/** One failure outweighs any number of passes: a kernel with a data race is mostly right. */
+function weightOf({ outcome, stage }: Trial): number {
+  return outcome.status !== "measured" ? 2 : Number(stage === "final");
+}
+
+/** The fastest of a race, except that the champion or the untuned choice stays unless clearly beaten. */
+function winnerOf(
+  race: readonly Trial[],
+  untuned: string | undefined,
+  champion: string | undefined,
+): string | undefined {
+  const sorted = race.toSorted((a, b) => medianMicros(a) - medianMicros(b));
+  const [fastest] = sorted;
+  const incumbent = sorted.find(({ kernel }) => [untuned, champion].includes(kernel.name));
+  const stays = fastest && incumbent && !clearlyBeats(fastest, incumbent);
+  return (stays ? incumbent : fastest)?.kernel.name;
 }
 
 /** Compared round by round, where both met the same conditions. */
 function clearlyBeats(challenger: Trial, incumbent: Trial): boolean {
   const [ours, theirs] = [samplesOf(challenger), samplesOf(incumbent)];
   const rounds = Math.min(ours.length, theirs.length);
-  const won = ours.filter(
-    (micros, round) => racing.leastGain * micros < (theirs[round] ?? 0),
-  ).length;
-  // Twice as fast is clear even when a disturbed round or two say otherwise.
+  const won = ours.filter((micros, round) => racing.leastGain * micros < (theirs[round] ?? 0));
   return (
-    won >= racing.leastRoundsWon * rounds || 2 * medianMicros(challenger) < medianMicros(incumbent)
+    won.length >= racing.leastRoundsWon * rounds ||
+    racing.beyondDoubt * medianMicros(challenger) < medianMicros(incumbent)
   );
 }
 

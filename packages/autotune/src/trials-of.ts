@@ -3,7 +3,8 @@ import type { Outcome, Trial } from "@kernelpick/kernel-cache-nearest";
 import { formatProblem } from "@kernelpick/problem-key";
 import { identityOf, sourceHashOf } from "./catalog.js";
 import { timingModeOn } from "./measure/timing-mode.js";
-import type { Job } from "./runner/runner.js";
+import { isYardstick, type Job } from "./runner/runner.js";
+import { finiteMedian } from "./standings.js";
 
 /**
  * The trials that a finished job amounts to. Their ids come from the job's, so a job that is
@@ -19,10 +20,14 @@ export function trialsOf(
   const details = { ...rest, ceilings: origin.ceilings };
   // A crash or a hang is the outcome of a whole race, and cannot be held against any one kernel.
   const spoilt = outcomes.some(({ status }) => status === "crashed" || status === "timed-out");
-  if (spoilt && job.entrants.length > 1) return [];
+  if (spoilt && job.entrants.filter((entrant) => !isYardstick(entrant, job)).length > 1) return [];
+  const kernel = job.reference?.kernel;
+  const micros = finiteMedian(outcomes[job.entrants.findIndex((of) => of.name === kernel)]);
   return job.entrants.flatMap((entrant, index) => {
     const outcome = outcomes[index];
-    if (!outcome || ("peer" in entrant && entrant.forComparison)) return [];
+    if (!outcome || isYardstick(entrant, job)) return [];
+    if ("peer" in entrant && entrant.forComparison) return [];
+    const isCompared = kernel && micros && kernel !== entrant.name && outcome.status === "measured";
     return {
       id: `${job.id}.${index}`,
       at: origin.at.toISOString(),
@@ -30,10 +35,12 @@ export function trialsOf(
       problem: job.key ?? formatProblem(job.problem),
       kernel: identityOf(entrant),
       sourceHash: sourceHashOf(entrant),
+      ...(job.checksHash && { checksHash: job.checksHash }),
       cache: job.cache,
       ...(timingModeOn(origin.device, job).between && { between: true }),
       stage: job.stage,
       outcome,
+      ...(isCompared && { reference: { kernel, micros } }),
     };
   });
 }

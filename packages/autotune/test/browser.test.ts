@@ -4,7 +4,8 @@ import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import { builtInFamilies } from "@kernelpick/kernels";
 import { parseProblem } from "@kernelpick/problem-key";
 import { createSelector } from "@kernelpick/selector";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { keptBusy } from "../src/browser/keep-busy.js";
 import { withSteadyClock } from "../src/browser/steady-clock.js";
 import { mindingWatchdog } from "../src/browser/watchdog.js";
 import { interleave, startTimer } from "../src/measure/timer.js";
@@ -91,6 +92,33 @@ test("a browser that looks at the GPU ten times a second still gets short submis
   const [fast, slow] = await timesOn(await withSteadyClock(device), [100, 200]);
   expect(fast).toBeLessThan(0.7 * slow);
   expect(Math.max(...submissions)).toBeLessThan(500_000);
+});
+
+test("a GPU is kept busy between samples, never during one, and not for long after the last", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "performance"] });
+  onTestFinished(vi.useRealTimers);
+  const log: string[] = [];
+  async function work(name: string) {
+    log.push(name);
+    await new Promise((resolve) => setTimeout(resolve, 2));
+    log.push("end");
+    return 2000;
+  }
+  const opening = keptBusy({
+    info: { backend: "webgpu", computeUnits: 1, limits: { threadsPerGroup: 64 } },
+    compile: async () => ({}),
+    allocate: async (bytes: number) => ({ bytes }),
+    run: () => work("filler"),
+    record: async () => ({ measureMicros: () => work("sample"), dispose() {} }),
+  } as unknown as Device);
+  await vi.runAllTimersAsync();
+  const recording = await (await opening).record([]);
+  log.length = 0;
+  for (const gap of [11, 10_000]) {
+    void recording.measureMicros();
+    await vi.advanceTimersByTimeAsync(gap);
+  }
+  expect(log.join(" ")).toMatch(/^(sample end( filler end){3,1100} ?){2}$/);
 });
 
 test("a problem that could trip the watchdog is refused, but only on a real GPU", () => {

@@ -71,7 +71,7 @@ export type Behaviour = (job: Job, kernel: Job["entrants"][number]) => number | 
 /** A runner that takes virtual time, and keeps the jobs that it was given. */
 export function simulatedRunner({
   behaviour = ((job, { parameters }) => sweepMicros(job.problem, parameters)) as Behaviour,
-  jobMilliseconds = 6,
+  jobMilliseconds = 6 as number | ((job: Job) => number),
   device = simulatedDevice,
 } = {}) {
   const jobs: Job[] = [];
@@ -83,7 +83,8 @@ export function simulatedRunner({
     compile: async () => undefined,
     async measure(job, signal) {
       await new Promise((resolve, reject) => {
-        setTimeout(resolve, jobMilliseconds * job.entrants.length);
+        const each = typeof jobMilliseconds === "number" ? jobMilliseconds : jobMilliseconds(job);
+        setTimeout(resolve, each * job.entrants.length);
         signal?.addEventListener("abort", () => reject(signal.reason));
       });
       jobs.push(job);

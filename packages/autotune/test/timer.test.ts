@@ -1,8 +1,8 @@
 import type { Command, Device } from "@kernelpick/gpu-backend";
 import { medianMicros } from "@kernelpick/kernel-cache-nearest";
 import { expect, test } from "vitest";
-import { startRollingTimer } from "../src/measure/rolling-timer.js";
-import { interleave, plausible, startTimer } from "../src/measure/timer.js";
+import { inSlices, startRollingTimer } from "../src/measure/rolling-timer.js";
+import { beside, interleave, plausible, startTimer } from "../src/measure/timer.js";
 import { Resources } from "../src/resources.js";
 
 type Timed = Command & { micros: number; set: number };
@@ -80,4 +80,22 @@ test("a clear loser is dropped after one sample", async () => {
 test("impossible samples are discarded", () => {
   expect(plausible([10, -3, Number.NaN, 0, 11, 1.8e16, 0.01, 30, 12])).toEqual([10, 11, 30, 12]);
   expect(plausible([-1, Number.POSITIVE_INFINITY])).toEqual([]);
+});
+
+test("beside a reference, a loser is judged by their ratio", async () => {
+  const { device } = deviceTicking(0.001);
+  const lengthsAt = async (cutoffRatio: number) => {
+    const timers = [await timerOf(device, 200), await timerOf(device, 100)] as const;
+    return (await beside(...timers, { ...sampling, cutoffRatio })).map(({ length }) => length);
+  };
+  expect([await lengthsAt(1.5), await lengthsAt(2.5)]).toEqual([
+    [1, 1],
+    [5, 5],
+  ]);
+});
+
+test("a slice that another program interrupts does not spoil its sample", async () => {
+  const slices = [100, 3100, 101, 99, 2000];
+  const timer = inSlices({ firstMicros: 100, sample: async () => slices.shift() ?? 0 }, 5, 1e6);
+  expect(await timer.sample()).toBe(101);
 });

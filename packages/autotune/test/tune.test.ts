@@ -182,20 +182,20 @@ describe("the budget", () => {
   test("a problem that is never reached keeps its untuned choice, where the tree's seems far slower", async () => {
     const family = sweepFamily();
     const estimateMicros = ({ tile }: Configuration, { n }: Problem) =>
-      Number(n) > 1e8 && tile !== 1 ? 9 : 1;
+      Number(n) > 3e8 && tile !== 1 ? 9 : 1;
     const guessing = {
       ...family,
       variants: family.variants.map((of) => ({ ...of, estimateMicros })),
     };
     const ceilings = async () => ({ flopsPerMicro: 1e3, bytesPerMicro: 1e3, launchMicros: 1 });
     const runners = [{ ...simulatedRunner(), ceilings }] as const;
-    const { problems, selector } = await simulate([4096, 9e7, 2e8], {
+    const { problems, selector } = await simulate([4096, 2e8, 4e8], {
       families: [guessing],
       runners,
     });
     expect(problems.map(({ status }) => status)).toEqual(["tuned", "predicted", "predicted"]);
     expect(problems.map(({ kernel }) => kernel === plain(1))).toEqual([false, false, true]);
-    expect(selector && select(selector, sweep(2e8)).via).toBe("fallback");
+    expect(selector && select(selector, sweep(4e8)).via).toBe("fallback");
   });
 
   test("with no time at all, the untuned choice is the answer", async () => {

@@ -25,6 +25,7 @@ const trialSchema: z.ZodType<Trial> = z.object({
     parameters: z.record(z.string(), z.union([z.number(), z.string(), z.boolean()])),
   }),
   sourceHash: z.string(),
+  checksHash: z.string().optional(),
   cache: z.enum(["cold", "warm"]),
   between: z.boolean().optional(),
   stage: z.enum(["search", "final"]),
@@ -47,6 +48,7 @@ const trialSchema: z.ZodType<Trial> = z.object({
       reason: z.string(),
     }),
   ]),
+  reference: z.object({ kernel: z.string(), micros: z.number().positive() }).optional(),
 });
 
 const maxDetailsDepth = 32;

@@ -52,6 +52,8 @@ export interface Trial {
   readonly kernel: KernelIdentity;
   /** A hash of the kernel's source and launches. When that changes, the trial is only a hint. */
   readonly sourceHash: string;
+  /** For a user's kernel, a hash of what it had to pass. When that changes, so may the verdict. */
+  readonly checksHash?: string;
   /** Whether operands were rotated past the memory cache or left in it. */
   readonly cache: "cold" | "warm";
   /** True if a small foreign kernel ran before each call, whose time was then subtracted. */
@@ -59,4 +61,6 @@ export interface Trial {
   /** `final` marks the fresh, interleaved measurement that follows a search. */
   readonly stage: "search" | "final";
   readonly outcome: Outcome;
+  /** The name and median time of a kernel that was timed in turns with it, which shows any drift. */
+  readonly reference?: { readonly kernel: string; readonly micros: number };
 }

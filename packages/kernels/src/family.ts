@@ -98,6 +98,11 @@ export interface Family<Subject extends Problem = Problem> {
     seed: number,
     execute?: Execute,
   ): readonly Check[] | Promise<readonly Check[]>;
+  /**
+   * Text that changes whenever the checks do, so that stored verdicts go stale with them. For a
+   * user's family it is the source of `checks` by default.
+   */
+  describeChecks?(): string;
   /** The least that any kernel must do. */
   work(problem: Subject): Work;
   /** The ways to share a problem among WebAssembly's threads, best first. */

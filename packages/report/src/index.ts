@@ -3,6 +3,7 @@
  * @module
  */
 export { renderProgress } from "./charts/progress.js";
+export { type Qualifiers, qualifiersOf } from "./headlines.js";
 export { type Evidence, renderReport } from "./render-report.js";
 export {
   type Results,

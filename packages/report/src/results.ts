@@ -46,6 +46,8 @@ export interface WorkloadOutline {
 export interface Results extends Run {
   /** How long the run took, if that is known. */
   readonly tuningSeconds: number | null;
+  /** The share of the workload's flops that `totals` covers; null if no flops are known. */
+  readonly measuredShare: number | null;
   /** Of the whole workload. */
   readonly totals: Totals;
   /** Of each scenario of a model by itself. */
@@ -70,13 +72,30 @@ export function resultsOf<Given extends Run>(
       const problem = entry.case === name && tuned.get(schemas.format(entry.problem));
       return problem ? [{ ...problem, count: entry.count }] : [];
     });
+  const unsupported = entries
+    .filter(({ problem }) => !tuned.has(schemas.format(problem)))
+    .map(({ problem, count }) => ({ flops: count * (schemas.of(problem).flops(problem) ?? 0) }));
   return {
     ...run,
     tuningSeconds,
+    measuredShare: measuredShareOf(run.problems, [...unsupported, ...skipped]),
     totals: totalsOf(run.problems),
     cases: [...names].map((name) => ({ name, ...totalsOf(problemsOf(name)) })),
     skipped,
   };
+}
+
+function measuredShareOf(
+  problems: readonly ProblemResult[],
+  others: readonly { readonly flops?: number }[],
+): number | null {
+  const flopsOf = (some: readonly ProblemResult[]): number =>
+    some.reduce((sum, { count, flops }) => sum + count * flops, 0);
+  const whole = others.reduce((sum, { flops = 0 }) => sum + flops, flopsOf(problems));
+  const measured = problems.filter(
+    ({ micros, defaultMicros }) => micros !== null && defaultMicros !== null,
+  );
+  return whole > 0 ? flopsOf(measured) / whole : null;
 }
 
 function totalsOf(problems: readonly ProblemResult[]): Totals {

@@ -20,6 +20,8 @@ export interface ProblemResult {
   readonly flops: number;
   /** The least traffic of one call. */
   readonly bytes: number;
+  /** If it was too slow to be tuned within the budget, about the least budget that would do. */
+  readonly neededSeconds?: number;
 }
 
 /** The outcome of a run. What `tune` of `@kernelpick/autotune` resolves to is one. */
@@ -44,6 +46,8 @@ export interface Run {
   readonly between?: boolean;
   /** Whether some problem was left unmeasured or barely searched. */
   readonly partial: boolean;
+  /** Whether some race disagreed widely with its search. */
+  readonly noisy?: boolean;
   /** How many trials passed, came from earlier runs, and failed. */
   readonly trials: { readonly measured: number; readonly reused: number; readonly failed: number };
   /** The failures by cause, each with the first of its kind. */

@@ -30,6 +30,21 @@ test("totals weigh by calls, count losses, and leave out what has no time", () =
   ]);
 });
 
+test("the headlines say what they cover, how they were got, and what is left", async () => {
+  const untimed = { status: "predicted", micros: null, defaultMicros: null } as const;
+  const slow = problemOf(large, { ...untimed, flops: 5e8, neededSeconds: 70 });
+  const unsupported = parseProblem("gemm:m=1000,n=1000,k=500,typeA=q4");
+  const results = resultsOf(runOf([problems[0], slow], { partial: true, heldOutShapes: 0 }), {
+    entries: [{ problem: unsupported, count: 2 }],
+    skipped: [{ source: "conv", reason: "not covered", flops: 2.45e9 }],
+  });
+  expect(results.measuredShare).toBeCloseTo(0.01, 6);
+  const text = textOf(await renderReport(results, { trials, selector: null }));
+  expect(text).toContain("on 1.0% of the flops");
+  expect(text).toContain("cross-validated, not measured");
+  expect(text).toContain(`${large} was not measured, and tuning it needs a budget of about 70 s`);
+});
+
 test("the page has every chart and the closing table, and loads nothing", async () => {
   const warn = vi.spyOn(console, "warn");
   const failures = [

@@ -40,6 +40,7 @@ export type {
   TreeLibrary,
 } from "./library.js";
 export { type Distance, nearestMatcher } from "./matchers.js";
+export { mergeSelectors } from "./merge.js";
 export { declareSchemas, selectorSchemas } from "./schemas.js";
 export { select, selectAll } from "./select.js";
 export type { MatchedRow, Selection, SelectOptions, Step, Via } from "./selection.js";

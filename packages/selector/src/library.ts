@@ -176,3 +176,31 @@ export function childrenOf(library: Library): [path: string, child: Library][] {
       return [];
   }
 }
+
+/** The same library, with every kernel at another position. */
+export function renumbered(library: Library, positionOf: (kernel: number) => number): Library {
+  const within = <Holder extends { readonly library: Library }>(holder: Holder): Holder => ({
+    ...holder,
+    library: renumbered(holder.library, positionOf),
+  });
+  switch (library.kind) {
+    case "single":
+      return { ...library, kernel: positionOf(library.kernel) };
+    case "rows":
+      return { ...library, rows: library.rows.map(within) };
+    case "table":
+      return { ...library, rows: library.rows.map(within) };
+    case "map":
+      return { ...library, entries: library.entries.map(within) };
+    case "forest": {
+      const fallback = library.fallback && { fallback: renumbered(library.fallback, positionOf) };
+      return { ...library, trees: library.trees.map(within), ...fallback };
+    }
+    case "tree":
+      return { ...library, leaves: library.leaves.map((leaf) => leaf.map(positionOf)) };
+    case "fallback":
+      return { ...library, kernels: library.kernels.map(positionOf) };
+    case "planner":
+      return library;
+  }
+}

@@ -33,6 +33,8 @@ const measureOrder = z.object({
     .array(z.union([namedKernel, vendorKernel]))
     .min(1)
     .max(16),
+  reference: z.object({ kernel: name, micros: amount.optional() }).optional(),
+  checksHash: name.optional(),
   cache: z.enum(["cold", "warm"]),
   between: z.boolean().optional(),
   stage: z.enum(["search", "final"]),

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { formatSelector, type Selector } from "@kernelpick/selector";
+import { formatSelector, mergeSelectors, type Selector } from "@kernelpick/selector";
 import type { Workload } from "@kernelpick/workloads";
-import { note, printJson, writeOutput } from "../output.js";
+import { note, printJson, warn, writeOutput } from "../output.js";
+import { readSelector } from "../selector-files.js";
 import { printResults } from "./print-results.js";
 import type { DeviceTuning } from "./tune-pools.js";
 import { warnOfFailures, warnOfIgnoredBetween, warnOfUnsupported } from "./warnings.js";
@@ -14,7 +16,7 @@ export async function finish(
   flags: { readonly out: string; readonly json?: boolean; readonly between?: boolean },
 ): Promise<void> {
   const { out, json } = flags;
-  const { renderReport, resultsOf } = await import("@kernelpick/report");
+  const { qualifiersOf, renderReport, resultsOf } = await import("@kernelpick/report");
   const tuningSeconds = Number(process.uptime().toFixed(1));
   const devices = tunings.map(({ tuning: { selector: own, ...tuning }, trials }, index) => ({
     results: resultsOf(tuning, workload, tuningSeconds),
@@ -28,7 +30,12 @@ export async function finish(
     const mode = { cache: all[0]?.cache, between: all.some(({ between }) => between) || undefined };
     await writeOutput(
       selectorPath,
-      formatSelector({ ...selector, tuningSeconds, partial, ...mode }),
+      formatSelector({
+        ...(await withEarlierAnswers(selector, selectorPath)),
+        tuningSeconds,
+        partial,
+        ...mode,
+      }),
     );
   }
   for (const { results, evidence, reportPath } of devices) {
@@ -36,10 +43,11 @@ export async function finish(
     warnOfUnsupported(results.unsupported);
     warnOfFailures(results.failures);
     if (evidence) await writeOutput(reportPath, await renderReport(results, evidence));
+    if (json) for (const caveat of qualifiersOf(results).caveats) warn(caveat);
     if (json || results.problems.length === 0) continue;
     if (devices.length > 1)
       process.stdout.write(`\n${results.device.backend}: ${results.device.name}\n`);
-    printResults(results);
+    printResults(results, qualifiersOf(results));
   }
   if (json) printJson({ ...all[0], otherDevices: all.slice(1) });
 
@@ -51,4 +59,15 @@ export async function finish(
   note(`  kernelpick select ${selectorPath} ${example.key} --explain`);
   const { loss } = tunings.find((tuning) => tuning.loss) ?? {};
   if (loss) throw new Error(`the run ended early: ${loss.message}`);
+}
+
+/** What was tuned into the folder before, for other operations or back ends, goes on being answered. */
+async function withEarlierAnswers(selector: Selector, path: string): Promise<Selector> {
+  if (!existsSync(path)) return selector;
+  try {
+    return mergeSelectors(selector, await readSelector(path));
+  } catch (error) {
+    warn(`replacing the earlier selector: ${(error as Error).message}`);
+    return selector;
+  }
 }

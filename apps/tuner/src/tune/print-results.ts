@@ -1,4 +1,4 @@
-import type { ProblemResult, Results, Totals } from "@kernelpick/report";
+import type { ProblemResult, Qualifiers, Results, Totals } from "@kernelpick/report";
 import { formatCount, formatMicros, formatShare, formatSpeedup, plural } from "../figures.js";
 import { type Heading, printTable } from "../output.js";
 
@@ -6,7 +6,7 @@ import { type Heading, printTable } from "../output.js";
 const mostRows = 100;
 
 /** The closing table, and what it adds up to. */
-export function printResults(results: Results): void {
+export function printResults(results: Results, qualifiers: Qualifiers): void {
   const hasPeer = results.problems.some(({ peerMicros }) => peerMicros !== null);
   const peerHeadings = hasPeer ? [{ right: "vendor µs" }, { right: "vs vendor" }] : [];
   const headings: Heading[] = [
@@ -31,7 +31,11 @@ export function printResults(results: Results): void {
     ]),
   );
   const hidden = results.problems.length - shown.length;
-  const lines = [hidden > 0 && `… and ${hidden} more in the report`, "", ...summaryOf(results)];
+  const lines = [
+    hidden > 0 && `… and ${hidden} more in the report`,
+    "",
+    ...summaryOf(results, qualifiers),
+  ];
   process.stdout.write(`${lines.filter((line) => line !== false).join("\n")}\n`);
 }
 
@@ -41,19 +45,21 @@ function weightiest(problems: readonly ProblemResult[]): readonly ProblemResult[
   return problems.toSorted((first, second) => time(second) - time(first)).slice(0, mostRows);
 }
 
-function summaryOf(results: Results): (string | false)[] {
-  const { problems, totals, cases, trials, heldOutEfficiency, heldOutShapes, partial } = results;
+function summaryOf(
+  results: Results,
+  { coverage, method, caveats }: Qualifiers,
+): (string | false)[] {
+  const { problems, totals, cases, trials, heldOutEfficiency } = results;
   const predicted = problems.filter(({ status }) => status === "predicted").length;
-  const method = heldOutShapes > 0 ? `${heldOutShapes} fresh shapes` : "by cross-validation";
   return [
-    totals.measured > 0 && `Workload, weighted by calls: ${describeTotals(totals)}`,
+    totals.measured > 0 && `Workload, weighted by calls: ${describeTotals(totals)}, ${coverage}`,
     ...(cases.length > 1 ? cases.map((of) => `  ${of.name}: ${describeTotals(of)}`) : []),
     heldOutEfficiency !== null &&
       `Selector: ${(100 * heldOutEfficiency).toFixed(1)}% of the best kernel's speed on shapes it never saw (${method})`,
     `Trials: ${trials.measured} measured, ${trials.reused} reused, ${trials.failed} failed`,
     predicted > 0 &&
       `${plural(predicted, "problem")} predicted and not measured, for want of time.`,
-    partial && "This result is partial. Run the same command again to go on from here.",
+    ...caveats,
   ];
 }
 

@@ -1,4 +1,4 @@
-import type { Results } from "@kernelpick/report";
+import { qualifiersOf, type Results } from "@kernelpick/report";
 import { html, nothing, type TemplateResult } from "lit-html";
 import { ref } from "lit-html/directives/ref.js";
 import type { Controller } from "../controller.js";
@@ -34,19 +34,14 @@ function reveal(section: Element | undefined): void {
   requestAnimationFrame(() => section?.scrollIntoView({ block: "nearest" }));
 }
 
-function tiles({
-  totals: { gain, measured },
-  heldOutEfficiency,
-  trials,
-}: Results): TemplateResult[] {
+function tiles(results: Results): TemplateResult[] {
+  const { totals, heldOutEfficiency, trials } = results;
+  const { gain } = totals;
+  const { coverage, method } = qualifiersOf(results);
   const tile = (name: string, value: string, detail: string): TemplateResult =>
     html`<div><dt>${name}</dt><dd><b>${value}</b>${detail}</dd></div>`;
   return [
-    tile(
-      "Gain from tuning",
-      gain === null ? "–" : `${gain.toFixed(2)}×`,
-      `over ${plural(measured, "problem")}`,
-    ),
+    tile("Gain from tuning", gain === null ? "–" : `${gain.toFixed(2)}×`, coverage),
     heldOutEfficiency === null
       ? tile(
           "Trials verified",
@@ -56,14 +51,15 @@ function tiles({
       : tile(
           "On unseen shapes",
           `${(100 * heldOutEfficiency).toFixed(1)}%`,
-          "of the best kernel's speed",
+          `of the best kernel's speed, ${method}`,
         ),
   ];
 }
 
-function caveats({ partial, unsupported, trials }: Results): string[] {
+function caveats(results: Results): string[] {
+  const { unsupported, trials } = results;
   return [
-    partial && "This result is partial. Resume to go on from here.",
+    ...qualifiersOf(results).caveats,
     unsupported.length > 0 &&
       `${plural(unsupported.length, "problem")} cannot run here: ${unsupported[0]?.reason}.`,
     trials.failed > 0 && `${plural(trials.failed, "trial")} failed. The report says why.`,

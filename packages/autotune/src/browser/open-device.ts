@@ -1,6 +1,7 @@
 import { type Device, DeviceError } from "@kernelpick/gpu-backend";
 import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
 import { requestWebGpuDevice, webGpuDevice } from "@kernelpick/gpu-backend/webgpu";
+import { keptBusy } from "./keep-busy.js";
 import { withSteadyClock } from "./steady-clock.js";
 
 /** A `GPUDevice` cannot go to a worker, but this is enough to open its like there. */
@@ -30,7 +31,8 @@ export function likenessOf({ adapterInfo, features, limits }: GPUDevice): Likene
 export async function openDevice({ backend, like }: DeviceWish): Promise<Device> {
   if (backend === "wasm") return withSteadyClock(await openWasmDevice());
   if (!navigator.gpu) throw new DeviceError("unavailable", "this browser offers no WebGPU here");
-  return withSteadyClock(await (like ? openLike(like) : requestWebGpuDevice(navigator.gpu)));
+  const device = await (like ? openLike(like) : requestWebGpuDevice(navigator.gpu));
+  return withSteadyClock(device.info.software ? device : await keptBusy(device));
 }
 
 /** A laptop may have two GPUs, and the application's is the one to tune. */

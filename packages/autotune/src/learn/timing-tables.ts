@@ -5,7 +5,8 @@ import { always } from "@kernelpick/predicates";
 import type { Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import { schemaOf } from "@kernelpick/problem-key";
 import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selector";
-import { Catalog, identityOf, isVendors } from "../catalog.js";
+import { Catalog, identityOf } from "../catalog.js";
+import { freshTrials } from "../freshness.js";
 import { sameMode } from "../measure/timing-mode.js";
 import { Standings } from "../standings.js";
 
@@ -20,7 +21,7 @@ export interface TimingTableOptions {
 /**
  * Sorts trials, given oldest first, into a table for each device and family, ready to learn a
  * selector from. Trials of kernels that have since changed are left out. Times in different modes do
- * not compare, so each device keeps those that were taken like its latest.
+ * not compare, so each table keeps those that were taken like its latest.
  */
 export function timingTables(
   trials: readonly Trial[],
@@ -40,11 +41,10 @@ export function tablesOf(
     const { details: { ceilings, ...details } = {}, ...identity } = latest.device;
     const device = { ...details, ...identity } as DeviceInfo;
     const measured = { ...device, ceilings } as DeviceInfo;
-    const usable = own.filter(
-      (trial) => sameMode(trial, latest) && (isVendors(trial.kernel) || catalog.current(trial)),
-    );
     return catalog.families.flatMap((family) => {
-      const ofFamily = usable.filter(({ kernel }) => kernel.family === family.name);
+      const all = own.filter(({ kernel }) => kernel.family === family.name);
+      const alike = all.filter((trial) => sameMode(trial, all.at(-1) as Trial));
+      const ofFamily = freshTrials(alike, family, device, catalog);
       if (ofFamily.length === 0) return [];
       const table = tableOf(family, device, ofFamily, catalog.schemas, counts);
       return { ...table, estimateMicros: estimatorOf(family, measured) };
@@ -81,6 +81,10 @@ function tableOf(
     };
   });
   const lastResorts = fallbacksOf(family, device, rows).map(list);
+  const verdicts = rows.flatMap(({ micros }) => Object.entries(micros));
+  const neverPassed = new Set(verdicts.map(([name]) => name));
+  for (const [name, micros] of verdicts) if (Number.isFinite(micros)) neverPassed.delete(name);
+  const mayRun = ({ name }: SelectorKernel): boolean => !neverPassed.has(name);
   const { name: op, sizes, exactOnly } = family;
   return {
     device,
@@ -88,10 +92,11 @@ function tableOf(
     schema: schemaOf(family),
     sizes,
     exactOnly,
-    kernels: [...kernels.values()],
-    lastResorts: [...new Set(lastResorts)],
+    kernels: [...kernels.values()].filter(mayRun),
+    lastResorts: [...new Set(lastResorts)].filter((name) => !neverPassed.has(name)),
     rows,
-    untunedChoice: (problem) => untunedChoiceOf(family, problem, device),
+    untunedChoice: (problem) =>
+      [untunedChoiceOf(family, problem, device) ?? []].flat().find(mayRun),
   };
 }
 

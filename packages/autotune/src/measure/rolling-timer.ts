@@ -25,3 +25,20 @@ export async function startRollingTimer(
     calls = wanted;
   }
 }
+
+/**
+ * Makes each sample the median of several short ones. When the system gives the processor to
+ * another program for some milliseconds, that spoils one of them and not the sample.
+ */
+export function inSlices(slice: Timer, count: number, sampleMicros: number): Timer {
+  async function sample(): Promise<number> {
+    const end = performance.now() + (4 * sampleMicros) / 1000;
+    const slices = [await slice.sample()];
+    const isShort = (): boolean => slices.length * Math.min(...slices) < sampleMicros;
+    while (slices.length < count && isShort() && performance.now() < end) {
+      slices.push(await slice.sample());
+    }
+    return slices.sort((first, second) => first - second)[(slices.length - 1) >> 1] as number;
+  }
+  return { firstMicros: slice.firstMicros, sample };
+}

@@ -5,10 +5,12 @@ import { Resources } from "../resources.js";
 import type { Candidate } from "../verify/candidate.js";
 import { Verifier } from "../verify/verifier.js";
 import { type Neighbour, neighbourOn } from "./foreign-kernel.js";
-import { startRollingTimer } from "./rolling-timer.js";
+import { inSlices, startRollingTimer } from "./rolling-timer.js";
 import { rotationOf } from "./rotation.js";
 import { startTimer, type Timer } from "./timer.js";
 import type { TimingMode } from "./timing-mode.js";
+
+const slicesPerSample = 5;
 
 /** One problem set up on a device: ready to verify candidates and to time them. */
 export class DeviceTestbed {
@@ -18,6 +20,7 @@ export class DeviceTestbed {
   #rotation: Buffers[] | undefined;
   #neighbour: Neighbour | undefined;
   #nextSet = 0;
+  readonly #kept = new Map<string, Timer>();
 
   private constructor(device: Device, verifier: Verifier, resources: Resources) {
     this.device = device;
@@ -46,6 +49,19 @@ export class DeviceTestbed {
     }
   }
 
+  /** A timer that lasts as long as the testbed, for a kernel that is timed beside many others. */
+  async keptTimer(
+    name: string,
+    sampleMicros: number,
+    equip: (resources: Resources) => Promise<Candidate>,
+  ): Promise<Timer> {
+    const { resources } = this;
+    const timer =
+      this.#kept.get(name) ?? (await this.time(await equip(resources), sampleMicros, resources));
+    this.#kept.set(name, timer);
+    return timer;
+  }
+
   /** Starts timing a candidate. `resources` holds what that takes. */
   async time(candidate: Candidate, sampleMicros: number, resources: Resources): Promise<Timer> {
     const { device } = this;
@@ -53,7 +69,9 @@ export class DeviceTestbed {
     const own = (set: number): readonly Command[] =>
       candidate.commands(sets[set % sets.length] ?? {});
     if (traitsOf(device.info).runsOnHost) {
-      return startRollingTimer(device, () => own(this.#nextSet++), sampleMicros);
+      const nextCall = (): readonly Command[] => own(this.#nextSet++);
+      const slice = await startRollingTimer(device, nextCall, sampleMicros / slicesPerSample);
+      return inSlices(slice, slicesPerSample, sampleMicros);
     }
     const options = { sets: sets.length, sampleMicros };
     // An empty problem launches nothing, so there is nothing to come between.

@@ -119,6 +119,25 @@ export async function interleave(
   return lanes.map(({ samples }) => samples);
 }
 
+/** Samples a candidate in turns with a reference, and stops early if it is `cutoffRatio` times slower. */
+export async function beside(
+  candidate: Timer,
+  reference: Timer,
+  { rounds, patienceMicros, cutoffRatio }: Sampling & { readonly cutoffRatio: number },
+): Promise<[number[], number[]]> {
+  const start = performance.now();
+  // A first sample counts when the kernel is so slow that a second would only cost time.
+  const isSlow = candidate.firstMicros > patienceMicros;
+  const ours = [isSlow ? candidate.firstMicros : await candidate.sample()];
+  const theirs = [await reference.sample()];
+  while (ours.length < rounds && !isSlow && 1000 * (performance.now() - start) <= patienceMicros) {
+    if (Math.min(...ours) > cutoffRatio * Math.max(...theirs)) break;
+    ours.push(await candidate.sample());
+    theirs.push(await reference.sample());
+  }
+  return [ours, theirs];
+}
+
 /** Leaves out what no clock should have said: a counter that wrapped, was reset or stood still. */
 export function plausible(samples: readonly number[]): number[] {
   const sorted = samples.filter((micros) => micros > 0 && micros < 1e10).sort((a, b) => a - b);

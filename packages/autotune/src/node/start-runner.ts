@@ -59,8 +59,7 @@ function childProcess(options: WorkerOptions, parallelCompiles: number): StartWo
   const path = fileURLToPath(new URL("./trial-worker.js", import.meta.url));
   return (onReply, onDeath) => {
     const child = fork(path, [JSON.stringify(options)], {
-      // Node 20 hides relaxed SIMD behind a flag that later versions need not know.
-      execArgv: process.versions.node.startsWith("20.") ? ["--experimental-wasm-relaxed-simd"] : [],
+      execArgv: [],
       env: {
         ...process.env,
         UV_THREADPOOL_SIZE: String(parallelCompiles + 2),

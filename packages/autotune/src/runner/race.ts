@@ -2,34 +2,46 @@ import { DeviceError } from "@kernelpick/gpu-backend";
 import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import type { DeviceTestbed } from "../measure/testbed.js";
-import { interleave, plausible, type Sampling, type Timer } from "../measure/timer.js";
+import { beside, interleave, plausible, type Sampling, type Timer } from "../measure/timer.js";
 import { type Resources, withResources } from "../resources.js";
 import type { Candidate } from "../verify/candidate.js";
-import type { Job } from "./runner.js";
+import { type Entrant, isYardstick, type Job } from "./runner.js";
 
-/** Makes a candidate, whose memory `resources` then holds. */
-export type Entry = (resources: Resources) => Promise<Candidate>;
+/** Makes an entrant into a candidate, whose memory `resources` then holds. */
+export type Equip = (entrant: Entrant, resources: Resources) => Promise<Candidate>;
 
-type Admission = Outcome | { readonly timer: Timer; readonly relativeError: number };
+type Admission = Outcome | { readonly timer: Timer; readonly relativeError: number | null };
 
 const sampling: Record<Job["stage"], Sampling> = {
   search: { rounds: 3, patienceMicros: 30_000 },
   final: { rounds: 9, patienceMicros: 600_000 },
 };
 
-/** Verifies each entry by itself, and times those that pass against each other. */
-export function race(
-  testbed: DeviceTestbed,
-  entries: readonly Entry[],
-  { stage, cutoffMicros }: Job,
-): Promise<Outcome[]> {
+/** Verifies each entrant by itself, and times those that pass against each other. */
+export function race(testbed: DeviceTestbed, job: Job, equip: Equip): Promise<Outcome[]> {
+  const sampleMicros = traitsOf(testbed.device.info).sampleMicros[job.stage];
+
+  async function admit(entrant: Entrant, resources: Resources): Promise<Admission> {
+    if (isYardstick(entrant, job)) {
+      const timer = await testbed.keptTimer(entrant.name, sampleMicros, (kept) =>
+        equip(entrant, kept),
+      );
+      return { timer, relativeError: null };
+    }
+    const candidate = await equip(entrant, resources);
+    const { fault, relativeError, inconclusive } = await testbed.verifier.verify(candidate);
+    if (fault && inconclusive) throw new DeviceError("device-lost", fault);
+    if (fault) return { status: "wrong-result", reason: fault };
+    return { timer: await testbed.time(candidate, sampleMicros, resources), relativeError };
+  }
+
   return withResources(async (resources) => {
     const admitted: Admission[] = [];
-    for (const entry of entries) {
-      admitted.push(await admit(testbed, entry, stage, resources).catch(harmlessFailure));
+    for (const entrant of job.entrants) {
+      admitted.push(await admit(entrant, resources).catch(harmlessFailure));
     }
     const timers = admitted.flatMap((entry) => ("timer" in entry ? [entry.timer] : []));
-    const samples = await interleave(timers, { ...sampling[stage], cutoffMicros });
+    const samples = await sample(timers, job);
     return admitted.map((entry): Outcome => {
       if (!("timer" in entry)) return entry;
       const samplesMicros = plausible(samples[timers.indexOf(entry.timer)] ?? []);
@@ -40,21 +52,17 @@ export function race(
   });
 }
 
-async function admit(
-  testbed: DeviceTestbed,
-  entry: Entry,
-  stage: Job["stage"],
-  resources: Resources,
-): Promise<Admission> {
-  const candidate = await entry(resources);
-  const { fault, relativeError, inconclusive } = await testbed.verifier.verify(candidate);
-  if (fault && inconclusive) throw new DeviceError("device-lost", fault);
-  if (fault) return { status: "wrong-result", reason: fault };
-  const sampleMicros = traitsOf(testbed.device.info).sampleMicros[stage];
-  return { timer: await testbed.time(candidate, sampleMicros, resources), relativeError };
+function sample(timers: readonly Timer[], job: Job): Promise<number[][]> {
+  const { stage, cutoffMicros, reference } = job;
+  const [candidate, yardstick] = timers;
+  if (stage === "final" || !reference || !candidate || !yardstick || timers.length > 2) {
+    return interleave(timers, { ...sampling[stage], cutoffMicros });
+  }
+  const cutoffRatio = (cutoffMicros ?? Infinity) / (reference.micros ?? 0);
+  return beside(candidate, yardstick, { ...sampling[stage], cutoffRatio });
 }
 
-/** A failure that leaves the device usable concerns one entry alone. */
+/** A failure that leaves the device usable concerns one entrant alone. */
 function harmlessFailure(error: unknown): Outcome {
   if (!(error instanceof DeviceError)) throw error;
   const { fault, message: reason } = error;

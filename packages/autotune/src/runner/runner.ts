@@ -24,8 +24,15 @@ export interface Job {
   readonly problem: Problem;
   /** The key that its trials are stored under, as its schema writes it. By default `formatProblem`'s. */
   readonly key?: string;
-  /** One for a trial of a search, or several for a race. */
+  /** A search's one candidate and then its reference, if it has one, or several for a race. */
   readonly entrants: readonly Entrant[];
+  /**
+   * Names the entrant that the others' times are related to, so that drift cancels. In a search it
+   * has passed already, and is only timed. `micros` is the time at which `cutoffMicros` holds.
+   */
+  readonly reference?: { readonly kernel: string; readonly micros?: number };
+  /** For a user's kernel, the hash of its checks, to be stored with its trials. */
+  readonly checksHash?: string;
   /** Whether operands are rotated past the memory cache or left in it. */
   readonly cache: "cold" | "warm";
   /** Whether a small foreign kernel runs before each timed call on a GPU. Its time is subtracted. */
@@ -36,6 +43,11 @@ export interface Job {
   readonly cutoffMicros?: number;
   /** After this long the kernels are taken to hang. Compiling and setting up do not count. */
   readonly limitSeconds: number;
+}
+
+/** Whether an entrant runs only as a search's reference, so that it has no trial of its own. */
+export function isYardstick({ name }: Entrant, { stage, reference }: Job): boolean {
+  return stage === "search" && name === reference?.kernel;
 }
 
 /** Runs jobs on one device, and survives whatever the kernels do. */

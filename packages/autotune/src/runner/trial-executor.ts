@@ -74,10 +74,9 @@ export class TrialExecutor {
 
   async measure(job: Job): Promise<Outcome[]> {
     const testbed = await this.#testbedFor(job.problem, job);
-    const entries = job.entrants.map(
-      (entrant) => (resources: Resources) => this.#candidateOf(entrant, job.problem, resources),
+    const outcomes = await race(testbed, job, (entrant, resources) =>
+      this.#candidateOf(entrant, job.problem, resources),
     );
-    const outcomes = await race(testbed, entries, job);
     // A wrong kernel may have written anywhere, and must not make the next one look wrong.
     if (outcomes.some(({ status }) => status === "wrong-result")) this.#dismantle();
     return outcomes;

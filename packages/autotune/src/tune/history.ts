@@ -10,6 +10,8 @@ import {
 } from "@kernelpick/kernel-cache-nearest";
 import type { KernelChoice } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
+import { findFamily } from "../family-of.js";
+import { freshTrials } from "../freshness.js";
 import type { Setting } from "../kernel-space.js";
 import { sameMode, type TimingMode } from "../measure/timing-mode.js";
 import type { Entrant, Job } from "../runner/runner.js";
@@ -45,12 +47,15 @@ export class History {
   }
 
   /** Takes up a family's stored trials, of those kernels that are unchanged and are admitted. */
-  async load(family: string): Promise<void> {
+  async load(op: string): Promise<void> {
     const { device, catalog, admits } = this.#setting;
-    for (const trial of await this.#store.find({ device, family, ...this.#mode })) {
-      // A store of the user's own making may not know of `between`.
-      const kernel = sameMode(trial, this.#mode) && catalog.current(trial);
-      if (kernel && admits(kernel)) this.#remember(trial, kernel);
+    const family = findFamily(op, catalog.families);
+    const stored = await this.#store.find({ device, family: op, ...this.#mode });
+    // A store of the user's own making may not know of `between`.
+    const alike = stored.filter((trial) => sameMode(trial, this.#mode));
+    for (const trial of family ? freshTrials(alike, family, device, catalog) : []) {
+      const kernel = catalog.current(trial);
+      if (kernel ? admits(kernel) : this.#setting.vendorMayWin) this.#remember(trial, kernel);
     }
     this.stored = this.trials.length;
   }
@@ -62,7 +67,10 @@ export class History {
     const trials = trialsOf(job, outcomes, { ...this.#setting, at: new Date(this.#lastStamp) });
     await this.#store.add(trials);
     for (const trial of trials) {
-      this.#remember(trial, job.entrants.find(({ name }) => name === trial.kernel.name) as Entrant);
+      this.#remember(
+        trial,
+        job.entrants.find(({ name }) => name === trial.kernel.name),
+      );
       this.#onTrial?.(trial);
     }
     return trials.length > 0;
@@ -76,15 +84,22 @@ export class History {
     return this.#standings.get(key) ?? new Standings();
   }
 
-  /** A kernel that has been tried, by its name. */
-  entrant(name: string): Entrant {
-    return this.#entrants.get(name) as Entrant;
+  /** A kernel that has been tried, by its name. A vendor's from an earlier run has to be asked for. */
+  entrant(name: string): Entrant | undefined {
+    return this.#entrants.get(name);
   }
 
   /** The best few kernels of each problem like this one, the nearest problem first. */
   *winnersNear(problem: Problem, each: number): Iterable<Entrant> {
     for (const { value } of this.#problems.query(problem, () => true)) {
-      for (const { name } of value.ranking().slice(0, each)) yield this.entrant(name);
+      yield* this.#bestOf(value).slice(0, each);
+    }
+  }
+
+  /** The same of the problems that had a search and a race, which a sampled shape never has. */
+  *racedWinnersNear(problem: Problem): Iterable<Entrant> {
+    for (const { value } of this.#problems.query(problem, () => true)) {
+      if (value.winner(undefined) !== undefined) yield* this.#bestOf(value).slice(0, 1);
     }
   }
 
@@ -104,14 +119,22 @@ export class History {
       .map(({ kernel }) => kernel);
   }
 
-  #remember(trial: Trial, entrant: Entrant): void {
+  /** Of our own kernels, since a vendor's algorithm serves one problem only. */
+  #bestOf(standings: Standings): Entrant[] {
+    const names = standings.ranking().map(({ name }) => name);
+    return [...new Set([standings.winner(undefined) ?? [], names].flat())]
+      .flatMap((name) => this.entrant(name) ?? [])
+      .filter((entrant) => "source" in entrant);
+  }
+
+  #remember(trial: Trial, entrant: Entrant | undefined): void {
     const standings = this.standingsOf(trial.problem);
     if (!this.has(trial.problem)) {
       this.#standings.set(trial.problem, standings);
       this.#problems.add(this.#setting.catalog.schemas.parseKey(trial.problem), standings);
     }
     standings.add(trial);
-    this.#entrants.set(entrant.name, entrant);
+    if (entrant) this.#entrants.set(entrant.name, entrant);
     this.trials.push(trial);
   }
 }

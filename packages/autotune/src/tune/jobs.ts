@@ -1,6 +1,8 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
-import { patience } from "../policy.js";
+import { checksHashOf } from "../freshness.js";
+import { patience, searching } from "../policy.js";
 import { vendorPeerFor } from "../runner/peer.js";
 import type { Entrant, Job, Runner, VendorKernel } from "../runner/runner.js";
 import { withTimeLimit } from "../time-limit.js";
@@ -18,7 +20,35 @@ export function jobFor(
   const limitSeconds =
     graceSeconds(device) + Math.max(trials * task.trialMilliseconds, atFirst) / 1000;
   const { problem, key } = task;
-  return { id: crypto.randomUUID(), problem, key, entrants, ...mode, stage, limitSeconds };
+  const checksHash = checksHashOf(task.space.family);
+  return {
+    id: crypto.randomUUID(),
+    problem,
+    key,
+    checksHash,
+    entrants,
+    ...mode,
+    stage,
+    limitSeconds,
+  };
+}
+
+/** A search's trial of one kernel, in turns with a reference if one has passed. */
+export function trialJobFor(run: Run, task: Task, entrant: Entrant): Job {
+  const { standings, space } = task;
+  const ranking = standings.ranking().filter(({ name }) => run.history.entrant(name));
+  const [best] = ranking;
+  if (!best) return jobFor(run, task, [entrant], "search");
+  // Related to one fixed kernel, errors do not add up from one best to the next.
+  const untuned = ranking.find(({ name }) => name === space.untuned?.name);
+  const leeway = searching.slowReferenceSamples * traitsOf(run.device).sampleMicros.search;
+  const { name, micros } = untuned && untuned.micros <= 2 * best.micros + leeway ? untuned : best;
+  return {
+    ...jobFor(run, task, [entrant], "search"),
+    entrants: [entrant, run.history.entrant(name) as Entrant],
+    reference: { kernel: name, micros },
+    cutoffMicros: searching.cutoffRatio * best.micros,
+  };
 }
 
 /** A job's outcomes, or nothing if it was stopped for want of time, which is no fault of a kernel. */
@@ -28,13 +58,16 @@ export function measure(
   task: Task,
   job: Job,
 ): Promise<Outcome[] | undefined> {
-  const left = Math.max(0, run.deadline - performance.now());
+  const start = performance.now();
+  const left = Math.max(0, run.deadline - start);
+  const isVital = task.bestMicros === undefined && !task.affordsRace;
+  const share = isVital ? patience.greatestFirstShare : patience.greatestShare;
   // There must be time to tell a kernel that hangs from a problem that is too large.
-  const allowed = Math.max(patience.greatestShare * left, 2000 * graceSeconds(run.device));
+  const allowed = Math.max(share * left, 2000 * graceSeconds(run.device));
   return withTimeLimit(allowed, run.signal, (signal) =>
     runner.measure(job, signal).catch((error: unknown) => {
       if (!signal.aborted) throw error;
-      task.abandoned = true;
+      task.abandonedAfter = performance.now() - start;
       return undefined;
     }),
   );

@@ -30,17 +30,27 @@ export function weightiestFirst(tasks: readonly Task[]): Task[] {
   return weighed.sort((first, second) => second.micros - first.micros).map(({ task }) => task);
 }
 
+function floorOf({ count, floorMicros }: Task): number {
+  return count * floorMicros;
+}
+
+function byFloor(tasks: readonly Task[]): Task[] {
+  return tasks.toSorted((first, second) => floorOf(second) - floorOf(first));
+}
+
+/** The problems that each take a good share of the workload's time, the greatest first. */
+export function dominantOf(tasks: readonly Task[]): Set<Task> {
+  const least = admission.dominantShare * tasks.reduce((sum, task) => sum + floorOf(task), 0);
+  return new Set(byFloor(tasks.filter((task) => floorOf(task) >= least)));
+}
+
 /**
  * Orders problems so that any prefix represents the workload well: those that dominate its time,
  * then the weightiest in each cell of ever finer grids over the sizes, then the rest.
  */
 export function byPriority(tasks: readonly Task[]): Task[] {
-  const floorOf = ({ count, floorMicros }: Task): number => count * floorMicros;
-  const sorted = tasks.toSorted((first, second) => floorOf(second) - floorOf(first));
-  const total = sorted.reduce((sum, task) => sum + floorOf(task), 0);
-  const ordered = new Set(
-    sorted.filter((task) => floorOf(task) >= admission.dominantShare * total),
-  );
+  const sorted = byFloor(tasks);
+  const ordered = dominantOf(tasks);
   for (const octaves of admission.cellOctaves) {
     for (const [weightiest] of groupBy(sorted, (task) => cellOf(task, octaves)).values()) {
       if (weightiest) ordered.add(weightiest);

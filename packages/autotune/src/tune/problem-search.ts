@@ -21,16 +21,21 @@ export class ProblemSearch {
   readonly task: Task;
   /** The time given to it so far, in this run and, by the count of its trials, in earlier ones. */
   spentMilliseconds: number;
-  readonly #hints: readonly KernelChoice[];
+  /** The untuned choice, and then what has won before, whatever its estimate. */
+  readonly #firstOfAll: readonly Kernel[];
   readonly #warmStarts: WarmStarts;
   readonly #arms: Arm[];
 
   constructor(run: Run, task: Task, hints: readonly KernelChoice[], name: StrategyName) {
     this.task = task;
-    this.#hints = hints;
+    const proven = [...hints.map((hint) => task.space.join(hint)), nearestWinner(run, task)];
+    this.#firstOfAll = [
+      task.space.untuned,
+      ...proven.map((choice) => choice && task.space.resolve(choice)),
+    ].filter((kernel) => kernel !== undefined);
     this.#warmStarts = new WarmStarts(run, task, warmStarts.count);
     this.spentMilliseconds = task.standings.micros.size * task.trialMilliseconds;
-    const starts = this.#starts().flatMap((choice) => task.adopt(choice) ?? []);
+    const starts = [...this.#firstOfAll.slice(1), ...this.#warmStarts.kernels];
     this.#arms = this.#warmStarts.spaces.map((space) => {
       const own = starts.filter(({ variant }) => variant === space.variant.name);
       const strategy = strategyOn(
@@ -40,15 +45,20 @@ export class ProblemSearch {
       );
       return { ...space, strategy, asked: 0, bestMicros: Number.POSITIVE_INFINITY, refused: 0 };
     });
-    for (const tried of task.standings.micros.keys()) this.learn(run.history.entrant(tried));
+    for (const tried of task.standings.micros.keys()) {
+      const kernel = run.history.entrant(tried);
+      if (kernel) this.learn(kernel);
+    }
   }
 
   /** Claims the next kernels to try: the untuned choice, warm starts, and new proposals. */
   propose(count: number): Kernel[] {
     const { task } = this;
-    const untuned = task.claim([task.space.untuned]);
-    const wanted = Math.min(Math.ceil(warmStarts.batchShare * count), count - untuned.length);
-    const batch = [...untuned, ...task.claimFrom(this.#starts(), wanted)];
+    const batch: Kernel[] = [];
+    for (const kernel of this.#firstOfAll)
+      if (batch.length < count) batch.push(...task.claim([kernel]));
+    const wanted = Math.min(Math.ceil(warmStarts.batchShare * count), count - batch.length);
+    batch.push(...task.claimFrom(this.#warmStarts.kernels, wanted));
     for (let arm = this.#nextArm(); arm && batch.length < count; arm = this.#nextArm()) {
       const kernel = this.#ask(arm);
       if (kernel) batch.push(kernel);
@@ -65,10 +75,6 @@ export class ProblemSearch {
     if (!arm) return;
     arm.strategy.tell(parameters, Number.isFinite(micros) ? micros : null);
     arm.bestMicros = Math.min(arm.bestMicros, micros);
-  }
-
-  #starts(): KernelChoice[] {
-    return [...this.#hints, ...this.#warmStarts.kernels];
   }
 
   #nextArm(): Arm | undefined {
@@ -99,4 +105,14 @@ export class ProblemSearch {
     if (this.task.standings.micros.has(kernel.name)) this.learn(kernel);
     return undefined;
   }
+}
+
+/** The winner of the nearest problem that has been tuned, among those whose winner applies here. */
+function nearestWinner({ history }: Run, { problem, space }: Task): KernelChoice | undefined {
+  let looked = 0;
+  for (const winner of history.racedWinnersNear(problem)) {
+    const choice = space.join(winner);
+    if (choice || ++looked >= warmStarts.reach) return choice;
+  }
+  return undefined;
 }

@@ -14,7 +14,6 @@ export interface Run extends Setting {
   readonly history: History;
   readonly trialCost: TrialCost;
   readonly mode: TimingMode;
-  readonly vendorMayWin: boolean;
   readonly random: Random;
   readonly budgetMilliseconds: number;
   /** When the budget ends. */
@@ -33,6 +32,7 @@ export async function startRun(options: TuneOptions, signal: AbortSignal): Promi
     device,
     ceilings: await runners[0].ceilings(),
     catalog: new Catalog(options.families ?? builtInFamilies),
+    vendorMayWin: Boolean(options.vendor) && !deterministic,
     admits: (entrant: Entrant) => !deterministic || ("source" in entrant && entrant.deterministic),
   };
   const mode = timingModeOn(device, options);
@@ -46,7 +46,6 @@ export async function startRun(options: TuneOptions, signal: AbortSignal): Promi
     history,
     trialCost: new TrialCost(device, setting.ceilings, mode.cache),
     mode,
-    vendorMayWin: Boolean(options.vendor) && !deterministic,
     random: seededRandom(options.seed ?? 1),
     budgetMilliseconds,
     deadline,

@@ -1,7 +1,6 @@
 import pLimit from "p-limit";
-import { searching } from "../policy.js";
 import type { Entrant, Runner } from "../runner/runner.js";
-import { jobFor, measure } from "./jobs.js";
+import { measure, trialJobFor } from "./jobs.js";
 import type { Run } from "./run.js";
 import type { Task } from "./task.js";
 
@@ -44,7 +43,7 @@ export async function runBatches(run: Run, source: BatchSource, end: () => numbe
       const ready = await Promise.race([...waiting.values(), pause(batch ? 0 : pollMilliseconds)]);
       if (!ready) continue;
       waiting.delete(ready);
-      await runBatch(run, runner, ready, over);
+      await runBatch(run, runner, ready, end);
     }
     for (const { task, entrants } of waiting.keys()) {
       for (const entrant of entrants) task.release(entrant);
@@ -58,36 +57,27 @@ export async function runBatches(run: Run, source: BatchSource, end: () => numbe
   }
 }
 
-async function runBatch(
-  run: Run,
-  runner: Runner,
-  batch: Batch,
-  over: () => boolean,
-): Promise<void> {
+async function runBatch(run: Run, runner: Runner, batch: Batch, end: () => number): Promise<void> {
   const { task, entrants } = batch;
   let recording: Promise<void> | undefined;
-  let best = task.bestMicros ?? Number.POSITIVE_INFINITY;
   for (const entrant of entrants) {
-    if (over() || task.abandoned) {
+    // A reference must be on record before anything is related to it.
+    if (task.bestMicros === undefined) await recording;
+    // A slow problem's trial must not run far into the next phase, unless it is its first.
+    const overrun = task.bestMicros === undefined || task.affordsRace ? 0 : task.trialMilliseconds;
+    if (run.signal.aborted || task.abandoned || performance.now() + overrun >= end()) {
       task.release(entrant);
       continue;
     }
-    const job = {
-      ...jobFor(run, task, [entrant], "search"),
-      cutoffMicros: searching.cutoffRatio * best,
-    };
+    const job = trialJobFor(run, task, entrant);
     const start = performance.now();
     // The last trial is written to the store while the device is busy with this one.
     const [outcomes] = await Promise.all([measure(run, runner, task, job), recording]);
     const milliseconds = performance.now() - start;
-    const [outcome] = outcomes ?? [];
-    if (!outcome) continue;
-    if (outcome.status === "measured") {
-      task.observe(milliseconds);
-      best = Math.min(best, ...outcome.samplesMicros);
-    }
+    if (!outcomes?.[0]) continue;
+    if (outcomes[0].status === "measured") task.observe(milliseconds);
     recording = pause(0).then(async () => {
-      await run.history.record(job, [outcome]);
+      await run.history.record(job, outcomes);
       batch.onTrial?.(entrant, milliseconds);
     });
   }

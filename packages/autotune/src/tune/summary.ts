@@ -1,8 +1,7 @@
 import type { Failure, Trial } from "@kernelpick/kernel-cache-nearest";
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
-import { buildSpace } from "@kernelpick/predicates";
 import { type Selector, select } from "@kernelpick/selector";
-import { searching } from "../policy.js";
+import { racing } from "../policy.js";
 import type { Final } from "./phases/confirm.js";
 import type { Run } from "./run.js";
 import type { Task } from "./task.js";
@@ -27,10 +26,15 @@ export function summarise(
     device,
     ceilings,
     ...mode,
-    partial: interrupted || tasks.some((task) => !finals.has(task) || isBarelySearched(task)),
+    partial: interrupted || tasks.some((task) => !task.isSettled),
+    noisy: [...finals.values()].some(({ noisy }) => noisy),
     trials: { measured: fresh.length - failed, reused: reused.length, failed },
     failures,
-    problems: tasks.map((task) => summariseProblem(task, finals.get(task), learnt.selector)),
+    problems: tasks.map((task) => {
+      const neededSeconds = neededSecondsOf(task);
+      const problem = summariseProblem(task, finals.get(task), learnt.selector);
+      return neededSeconds ? { ...problem, neededSeconds } : problem;
+    }),
     ...learnt,
   };
 }
@@ -44,7 +48,10 @@ function summariseProblem(
   const tried = standings.micros.size;
   const untimed = { kernel: null, micros: null, defaultMicros: null, peerMicros: null };
   const facts = { key, count, status: "tuned" as const, ...untimed, floorMicros, ...work, tried };
-  if (final) return { ...facts, ...final };
+  if (final) {
+    const { noisy: _, ...times } = final;
+    return { ...facts, ...times };
+  }
   const ranking = standings.ranking();
   const untuned = ranking.find(({ name }) => name === task.space.untuned?.name);
   // An earlier run's race says more than this run's luckiest trial, and the selector goes by it.
@@ -59,9 +66,13 @@ function summariseProblem(
   return { ...facts, status: "predicted", kernel: predicted?.name ?? null };
 }
 
-function isBarelySearched({ standings, space }: Task): boolean {
-  const size = [...space.offered.values()].reduce((sum, of) => sum + buildSpace(of).size, 0);
-  return standings.micros.size < Math.min(size, searching.respectableTrials);
+/** Nothing if the budget was not too short for this problem alone. */
+function neededSecondsOf(task: Task): number | undefined {
+  const { abandonedAfter = 0, trialMilliseconds, affordsRace } = task;
+  if (task.isSettled || (affordsRace && task.bestMicros !== undefined)) return undefined;
+  const trial = Math.max(trialMilliseconds, 1.5 * abandonedAfter);
+  const seconds = (racing.trialsPerRace * trial) / racing.greatestShare / 1000;
+  return affordsRace && !task.abandoned ? undefined : Math.ceil(1.2 * seconds);
 }
 
 export function summariseFailures(trials: readonly Trial[]): Tuning["failures"] {

@@ -2,7 +2,7 @@ import type { Kernel, KernelChoice, Work } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import { KernelSpace } from "../kernel-space.js";
 import { floorMicros } from "../measure/ceilings.js";
-import { vetoes } from "../policy.js";
+import { racing, searching, vetoes } from "../policy.js";
 import type { Entrant } from "../runner/runner.js";
 import type { Standings } from "../standings.js";
 import type { Run } from "./run.js";
@@ -16,8 +16,10 @@ export class Task {
   readonly count: number;
   readonly work: Work;
   readonly floorMicros: number;
-  /** Set once one of its jobs had to be stopped for want of time. */
-  abandoned = false;
+  /** Set once its search has nothing left to propose. */
+  exhausted = false;
+  /** How long a job of its had run when it was stopped for want of time, if one was. */
+  abandonedAfter: number | undefined;
   readonly #run: Run;
   readonly #claimed = new Set<string>();
   readonly #durations: number[] = [];
@@ -43,6 +45,31 @@ export class Task {
   /** The name of the kernel that its races speak for. */
   get winner(): string | undefined {
     return this.standings.winner(this.space.untuned?.name);
+  }
+
+  /** Whether it has had a proper search, in this run or earlier ones. */
+  get isSearched(): boolean {
+    const tried = this.standings.micros.size;
+    return (
+      this.exhausted ||
+      tried >= searching.respectableTrials ||
+      (tried > 0 && tried >= this.space.size)
+    );
+  }
+
+  /** Whether another run would only refine its result. */
+  get isSettled(): boolean {
+    return this.isSearched && (this.winner !== undefined || this.bestMicros === undefined);
+  }
+
+  get abandoned(): boolean {
+    return this.abandonedAfter !== undefined;
+  }
+
+  /** Whether the budget is long enough for its race. */
+  get affordsRace(): boolean {
+    const milliseconds = racing.trialsPerRace * this.trialMilliseconds;
+    return milliseconds <= racing.greatestShare * this.#run.budgetMilliseconds;
   }
 
   /** How long a trial takes: as seen on this problem, or else as forecast. */

@@ -1,10 +1,14 @@
-import { racing, budgetShares as shares } from "../policy.js";
+import { patience, racing, budgetShares as shares } from "../policy.js";
+import { dominantOf } from "./priorities.js";
 import type { Run } from "./run.js";
 import type { Task } from "./task.js";
 
 /** How long the final races of some problems will take, if a run's runners share them. */
 export function racesMilliseconds({ runners }: Run, tasks: readonly Task[]): number {
-  const trials = tasks.reduce((sum, task) => sum + task.trialMilliseconds, 0);
+  const trials = tasks.reduce(
+    (sum, task) => sum + (task.affordsRace ? task.trialMilliseconds : 0),
+    0,
+  );
   return (racing.trialsPerRace * trials) / runners.length;
 }
 
@@ -22,7 +26,11 @@ export class Timetable {
     const start = performance.now();
     const span = run.deadline - start;
     // A run that learns no tree, as for FFTs, gives its whole time to the search.
-    const treeSpan = tasks.some(({ space }) => !space.family.exactOnly) ? span : 0;
+    const learnsTree = tasks.some(({ space }) => !space.family.exactOnly);
+    const isPressed = [...dominantOf(tasks)].some(
+      (task) => !task.affordsRace && task.trialMilliseconds < patience.greatestShare * span,
+    );
+    const treeSpan = learnsTree ? span * (isPressed ? shares.whenPressed : 1) : 0;
     const comparisons = Number(tasks.length > 1) + Number(run.vendorMayWin);
     this.#run = run;
     this.#samplingShare = hasRanges ? shares.samplingRanges : shares.sampling;

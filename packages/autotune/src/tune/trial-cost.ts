@@ -5,7 +5,9 @@ import { cacheMultiple, mostCopies } from "../measure/rotation.js";
 import type { Job } from "../runner/runner.js";
 
 /** Checking, sizing a sample and sampling take about this many runs of a kernel, or samples. */
-const runsPerTrial = 5;
+const runsPerTrial = { quick: 5, slow: 3 };
+/** A kernel that takes this long is sampled only once. */
+const slowMicros = 30_000;
 /** Checking goes over the operands about this many times, at a copy's speed. */
 const passesPerTrial = 8;
 const overheadMilliseconds = 4;
@@ -16,6 +18,7 @@ const assumedGap = 2;
 export interface Load {
   readonly work: Work;
   readonly floorMicros: number;
+  readonly bestMicros: number | undefined;
 }
 
 /** Forecasts how long a trial takes, from a simple model that the trials so far correct. */
@@ -23,8 +26,8 @@ export class TrialCost {
   readonly #sampleMicros: number;
   readonly #bytesPerMicro: number;
   readonly #rotatedBytes: number;
-  #logErrors = 0;
-  #weight = 1;
+  /** Quick trials are mostly overhead, whose error says nothing about slow ones. */
+  readonly #errors = { quick: { logSum: 0, weight: 1 }, slow: { logSum: 0, weight: 1 } };
 
   constructor(device: DeviceInfo, { bytesPerMicro }: Ceilings, cache: Job["cache"]) {
     const { runsOnHost, sampleMicros } = traitsOf(device);
@@ -35,19 +38,27 @@ export class TrialCost {
   }
 
   trialMilliseconds(load: Load): number {
-    return this.#model(load) * Math.exp(this.#logErrors / this.#weight);
+    const { kind, milliseconds } = this.#model(load);
+    const { logSum, weight } = this.#errors[kind];
+    return milliseconds * Math.exp(logSum / weight);
   }
 
-  observe(load: Load, milliseconds: number): void {
-    this.#logErrors += Math.log(milliseconds / this.#model(load));
-    this.#weight++;
+  observe(load: Load, observedMilliseconds: number): void {
+    const { kind, milliseconds } = this.#model(load);
+    this.#errors[kind].logSum += Math.log(observedMilliseconds / milliseconds);
+    this.#errors[kind].weight++;
   }
 
-  #model({ work, floorMicros }: Load): number {
+  #model({ work, floorMicros, bestMicros = assumedGap * floorMicros }: Load): {
+    kind: "quick" | "slow";
+    milliseconds: number;
+  } {
     const rotationMicros =
       Math.min(this.#rotatedBytes, mostCopies * work.bytes) / this.#bytesPerMicro;
-    const runMicros = Math.max(assumedGap * floorMicros, this.#sampleMicros, rotationMicros);
+    const runMicros = Math.max(bestMicros, this.#sampleMicros, rotationMicros);
     const checkMicros = (passesPerTrial * work.bytes) / this.#bytesPerMicro;
-    return overheadMilliseconds + (runsPerTrial * runMicros + checkMicros) / 1000;
+    const kind = runMicros > slowMicros ? "slow" : "quick";
+    const micros = runsPerTrial[kind] * runMicros + checkMicros;
+    return { kind, milliseconds: overheadMilliseconds + micros / 1000 };
   }
 }

@@ -77,6 +77,8 @@ export interface TunedProblem {
   readonly bytes: number;
   /** How many kernels have been tried on it, in this run and earlier ones. */
   readonly tried: number;
+  /** If it is too slow to be tuned within this budget, about the least budget that would do. */
+  readonly neededSeconds?: number;
 }
 
 /** The outcome of a run. */
@@ -91,6 +93,8 @@ export interface Tuning {
   readonly between: boolean;
   /** Whether it was interrupted, or the budget left some problem unmeasured or barely searched. */
   readonly partial: boolean;
+  /** Whether some race disagreed widely with its search, as when other programs are busy. */
+  readonly noisy: boolean;
   /** This run's trials that passed and failed, and the stored trials of these problems. */
   readonly trials: { readonly measured: number; readonly reused: number; readonly failed: number };
   /** This run's failures by cause, each with the first of its kind. */

@@ -20,7 +20,14 @@ function describeHost(): Pick<DeviceInfo, "name" | "vendor" | "architecture" | "
   };
 }
 
+/** Node 20 hides relaxed SIMD behind a flag, and tuned kernels need it. Later versions have no such flag. */
+function enableRelaxedSimd(): void {
+  if (!globalThis.process?.versions?.node?.startsWith("20.")) return;
+  process.getBuiltinModule?.("node:v8").setFlagsFromString("--experimental-wasm-relaxed-simd");
+}
+
 export function describeEngine(assemble: Assembler): DeviceInfo {
+  enableRelaxedSimd();
   const features = Object.entries(probes)
     .filter(([, body]) => WebAssembly.validate(assemble(`(func (param v128) (drop ${body}))`)))
     .map(([feature]) => feature);

@@ -12,7 +12,7 @@ type TrialRow = [
   device: number,
   kernel: number,
   cache: Trial["cache"],
-  rest: Pick<Trial, "at" | "sourceHash" | "between" | "stage" | "outcome">,
+  rest: Omit<Trial, "id" | "problem" | "device" | "kernel" | "cache">,
 ];
 
 function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
@@ -60,17 +60,18 @@ export function selectTrials(
     .select<TrialRow>(row, `trials WHERE ${tail}`, ...values)
     .map(([id, problem, device, kernel, cache, rest]) => {
       if (typeof id !== "string" || !rest?.outcome) throw damaged(connection.path);
+      const { at, sourceHash, checksHash, ...ending } = rest;
+      // In the order of a checked trial's fields, so that every store exports the same text.
       return {
         id,
-        at: rest.at,
+        at,
         device: deviceOf(device),
         problem: problemOf(problem),
         kernel: kernelOf(kernel),
-        sourceHash: rest.sourceHash,
+        sourceHash,
+        ...(checksHash !== undefined && { checksHash }),
         cache,
-        ...(rest.between !== undefined && { between: rest.between }),
-        stage: rest.stage,
-        outcome: rest.outcome,
+        ...ending,
       };
     });
 }

@@ -39,7 +39,7 @@ export async function ownCheck(
   return { name: "random inputs", inputs: patterns, outputs: Object.fromEntries(outputs) };
 }
 
-function contentsOf(
+export function contentsOf(
   { name, type, length }: Operand,
   { buffers }: KernelDefinition,
   sizes: Sizes,

@@ -6,6 +6,7 @@ import type { Configuration, Size } from "../kernel.js";
 import { storageBytes } from "../storage.js";
 import { ownCheck } from "./checks.js";
 import type { KernelDefinition } from "./definition.js";
+import { describeChecks } from "./describe-checks.js";
 import { validateDefinition } from "./validate.js";
 import { ownVariant } from "./variant.js";
 
@@ -62,6 +63,7 @@ export function ownFamily(definition: KernelDefinition): Family {
     checks: async (problem, seed, execute) => [
       await ownCheck(definition, problem, operands(problem), { seed, execute }),
     ],
+    describeChecks: () => describeChecks(definition, variant, operands),
     work: (problem) => ({
       flops: evaluate(flops, problem),
       bytes: operands(problem)

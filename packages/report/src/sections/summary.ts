@@ -1,9 +1,10 @@
 import { formatCount, formatRatio, formatShare, formatTime, plural } from "../figures.js";
+import { qualifiersOf } from "../headlines.js";
 import { type Content, type Markup, markup } from "../markup.js";
 import type { Results } from "../results.js";
 
 export function summary(results: Results): Markup {
-  const { device, cache, problems, partial, tuningSeconds } = results;
+  const { device, cache, problems, tuningSeconds } = results;
   const facts = [
     device.software ? `${device.backend}, imitated on the CPU` : device.backend,
     plural(problems.length, "problem"),
@@ -11,18 +12,20 @@ export function summary(results: Results): Markup {
     results.between && "timed between other kernels",
     tuningSeconds !== null && `tuned in ${formatCount(tuningSeconds)}\u00a0s`,
   ];
-  const notice = "This result is partial. Tuning again with the same store goes on from here.";
+  const notices = qualifiersOf(results).caveats.map(
+    (text) => markup`<p class="notice">${text}</p>`,
+  );
   return markup`<header><p class="brand">kernelpick</p><h1>${device.name}</h1>
 <p>${facts.filter(Boolean).join(" · ")}</p></header>
-${partial && markup`<p class="notice">${notice}</p>`}
+${notices}
 <dl class="tiles">${tiles(results)}</dl>\n`;
 }
 
-function tiles({ totals, trials, heldOutEfficiency, heldOutShapes }: Results): Content {
+function tiles(results: Results): Content {
+  const { totals, trials, heldOutEfficiency } = results;
+  const { coverage, method } = qualifiersOf(results);
   const { gain, peerGain, defaultMicros, micros } = totals;
-  const times = `from ${formatTime(defaultMicros)} to ${formatTime(micros)}`;
-  const method =
-    heldOutShapes > 0 ? `on ${plural(heldOutShapes, "fresh shape")}` : "by cross-validation";
+  const times = `from ${formatTime(defaultMicros)} to ${formatTime(micros)}, ${coverage}`;
   return [
     tile("Gain from tuning", formatRatio(gain), gain === null ? "not measured" : times),
     peerGain !== null && tile("Against the vendor", formatRatio(peerGain), "its first choice"),

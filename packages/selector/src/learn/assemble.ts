@@ -1,24 +1,14 @@
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { always, and } from "@kernelpick/predicates";
-import type { FieldValue } from "@kernelpick/problem-key";
+import type { FieldValue, Problem } from "@kernelpick/problem-key";
+import { commonDemands } from "../demands.js";
+import type { KernelList } from "../kernel-list.js";
 import type { Library, Row, TableRow } from "../library.js";
 import { SelectorError, type SelectorKernel } from "../selector.js";
 import { alike, type DeviceGroup } from "./device-groups.js";
 import { dividedFallback, envelopeOf } from "./dispatch.js";
 import type { LearnOptions, LearntTree } from "./learn-tree.js";
 import { type DescribedTable, sharedFields } from "./timing-table.js";
-
-/** Numbers kernels in the order in which they are first named. */
-export class KernelList {
-  readonly kernels: SelectorKernel[] = [];
-  private readonly positions = new Map<string, number>();
-
-  positionOf(kernel: SelectorKernel): number {
-    const key = JSON.stringify(kernel);
-    const position = this.positions.get(key) ?? this.kernels.push(kernel) - 1;
-    this.positions.set(key, position);
-    return position;
-  }
-}
 
 function kernelNamed(name: string, kernels: readonly SelectorKernel[]): SelectorKernel {
   const kernel = kernels.find((candidate) => candidate.name === name);
@@ -48,6 +38,43 @@ function exactRows(
       label: `problems tuned on ${table.device.name}`,
       predicate: alike(table.device, ["backend", "name"]),
       library,
+    },
+  ];
+}
+
+/**
+ * A kernel that serves one size alone, as an FFT's does one length, may still leave others free,
+ * such as the batch. Then the winner at the nearest of those answers.
+ */
+function nearestRows(table: DescribedTable, list: KernelList): Row[] {
+  const winners = table.rows.flatMap(({ problem, winner }) => {
+    const kernel = winner === undefined ? undefined : kernelNamed(winner, table.kernels);
+    return kernel && !kernel.vendor ? { problem, kernel } : [];
+  });
+  const fixed = commonDemands(winners.map(({ kernel }) => kernel)).map(({ field }) => field);
+  const free = table.sizes.filter((size) => !fixed.includes(size));
+  if (free.length === 0 || free.length === table.sizes.length) return [];
+  const features = sharedFields(table).filter((field) => !free.includes(field));
+  const valuesOf = (problem: Problem, fields: readonly string[]): FieldValue[] =>
+    fields.map((field) => problem[field] as FieldValue);
+  const groups = groupBy(winners, ({ problem }) => valuesOf(problem, features).join());
+  const rows = [...groups.values()].map((group): TableRow => {
+    const near = group.map(
+      ({ problem, kernel }): TableRow => ({
+        key: valuesOf(problem, free),
+        library: { kind: "single", kernel: list.positionOf(kernel) },
+      }),
+    );
+    return {
+      key: valuesOf(group[0]?.problem as Problem, features),
+      library: { kind: "table", features: free, match: "ratio", rows: near },
+    };
+  });
+  return [
+    {
+      label: `problems near those tuned on ${table.device.name}`,
+      predicate: alike(table.device, ["backend", "name"]),
+      library: { kind: "table", features, match: "exact", rows },
     },
   ];
 }
@@ -91,8 +118,12 @@ export function operationLibrary(
     const own = groups.find((group) => group.tables.includes(table));
     return exactRows(table, list, maxKernels === undefined ? undefined : own?.tree.kernels);
   });
+  const nearest = tables.flatMap((table) => (table.exactOnly ? nearestRows(table, list) : []));
   const planner: Row[] = tables.some(({ exactOnly }) => exactOnly)
     ? [{ label: "anything else", predicate: always, library: { kind: "planner" } }]
     : [];
-  return { kind: "rows", rows: [...exact, ...trees, ...lastResortRows(tables, list), ...planner] };
+  return {
+    kind: "rows",
+    rows: [...exact, ...nearest, ...trees, ...lastResortRows(tables, list), ...planner],
+  };
 }

@@ -1,10 +1,12 @@
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import { createSelector } from "../file/validate.js";
+import { KernelList } from "../kernel-list.js";
 import { declareSchemas } from "../schemas.js";
 import { type Selector, type SelectorDevice, SelectorError } from "../selector.js";
-import { type GroupTree, KernelList, operationLibrary } from "./assemble.js";
+import { type GroupTree, operationLibrary } from "./assemble.js";
 import { type DeviceGroup, groupDevices } from "./device-groups.js";
+import { barredWhereFailed } from "./failures.js";
 import { type LearnOptions, learnTree } from "./learn-tree.js";
 import { type DeviceScore, heldOutOverall, portfolioCurve, scoreOn } from "./scores.js";
 import { described, type TimingTable } from "./timing-table.js";
@@ -67,7 +69,7 @@ export function learnSelector(
     devices: columns ? [] : [...devices.values()],
     ...(columns && { columns }),
     ...declareSchemas(tables.map(({ schema }) => schema)),
-    kernels: list.kernels,
+    kernels: barredWhereFailed(list.kernels, tables),
     library: { kind: "map", feature: "op", entries },
   });
   const groups = operations.flatMap((operation) => operation.groups);

@@ -13,6 +13,8 @@ export interface Final {
   readonly micros: number;
   readonly defaultMicros: number | null;
   readonly peerMicros: number | null;
+  /** Whether its times were far from the search's, so that it was run again. */
+  readonly noisy: boolean;
 }
 
 /**
@@ -30,9 +32,16 @@ export async function confirmWinners(
   );
   async function lane(runner: Runner): Promise<void> {
     for (let task = waiting.shift(); task && !run.signal.aborted; task = waiting.shift()) {
-      const hurried = performance.now() + racesMilliseconds(run, [task, ...waiting]) > end;
-      const final = await race(run, runner, task, hurried ? 1 : racing.mostContenders);
-      if (final) finals.set(task, final);
+      const lacksTime = (extra: readonly Task[]): boolean =>
+        performance.now() + racesMilliseconds(run, [...extra, ...waiting]) > end;
+      const leastMilliseconds = (racing.leastRuns * (task.bestMicros ?? 0)) / 1000;
+      for (let count = 0; count < racing.mostRaces; count++) {
+        if (performance.now() + leastMilliseconds > end && !task.affordsRace) break;
+        const most = lacksTime([task]) || !task.affordsRace ? 1 : racing.mostContenders;
+        const final = await race(run, runner, task, most);
+        if (final) finals.set(task, { ...final, noisy: final.noisy || count > 0 });
+        if (!final?.noisy || lacksTime([task])) break;
+      }
     }
   }
   await Promise.all(run.runners.map(lane));
@@ -45,21 +54,33 @@ async function race(
   task: Task,
   most: number,
 ): Promise<Final | undefined> {
-  const ranking = task.standings.ranking();
+  const { standings, space } = task;
+  const ranking = standings.ranking();
+  const offered = await vendorKernelsFor(run, runner, task);
+  const [firstChoice] = offered;
+  const entrantOf = (name: string | undefined): Entrant[] => {
+    const vendors = run.vendorMayWin ? offered.find((kernel) => kernel.name === name) : undefined;
+    const entrant =
+      name !== undefined && !standings.failed(name) && (vendors ?? run.history.entrant(name));
+    return entrant ? [entrant] : [];
+  };
   const contenders = ranking
     .filter(({ micros }) => micros <= racing.within * (ranking[0]?.micros ?? 0))
-    .slice(0, most)
-    .map(({ name }) => run.history.entrant(name));
-  const untuned = task.space.defaults
-    .slice(0, 1)
-    .filter(({ name }) => !task.standings.failed(name));
-  const [firstChoice] = await vendorKernelsFor(run, runner, task);
-  const eligible = run.vendorMayWin && firstChoice && !task.standings.failed(firstChoice.name);
-  const entrants = distinct([...contenders, ...untuned, ...(eligible ? [firstChoice] : [])]);
-  const guests = firstChoice && !eligible ? [{ ...firstChoice, forComparison: true }] : [];
-  if (contenders.length === 0) return undefined;
+    .flatMap(({ name }) => entrantOf(name))
+    .slice(0, most);
+  const untuned = space.defaults.slice(0, 1).filter(({ name }) => !standings.failed(name));
+  const vendors = run.vendorMayWin ? entrantOf(firstChoice?.name) : [];
+  const entrants = distinct([...contenders, ...entrantOf(task.winner), ...untuned, ...vendors]);
+  const guests =
+    firstChoice && vendors.length === 0 ? [{ ...firstChoice, forComparison: true }] : [];
+  const reference = untuned[0] ?? entrants[0];
+  if (!reference) return undefined;
 
-  const job = jobFor(run, task, [...entrants, ...guests], "final");
+  const expected = standings.micros;
+  const job = {
+    ...jobFor(run, task, [...entrants, ...guests], "final"),
+    reference: { kernel: reference.name },
+  };
   const outcomes = await measure(run, runner, task, job);
   if (!outcomes || !(await run.history.record(job, outcomes))) return undefined;
   const microsOf = (name: string | undefined): number | null =>
@@ -67,8 +88,17 @@ async function race(
   const kernel = task.winner;
   const micros = microsOf(kernel);
   if (kernel === undefined || micros === null) return undefined;
-  const [defaultMicros, peerMicros] = [microsOf(untuned[0]?.name), microsOf(firstChoice?.name)];
-  return { kernel, micros, defaultMicros, peerMicros };
+  // A machine that has slowed down as a whole changes every time alike, and no ratio.
+  const changes = entrants
+    .map(({ name }) => (microsOf(name) ?? Number.NaN) / (expected.get(name) ?? Number.NaN))
+    .filter(Number.isFinite);
+  return {
+    kernel,
+    micros,
+    defaultMicros: microsOf(untuned[0]?.name),
+    peerMicros: microsOf(firstChoice?.name),
+    noisy: Math.max(...changes) > racing.disagreement * Math.min(...changes),
+  };
 }
 
 function distinct(entrants: readonly Entrant[]): Entrant[] {

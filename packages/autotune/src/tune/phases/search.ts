@@ -1,6 +1,7 @@
-import { admission, searching, warmStarts } from "../../policy.js";
+import { searching, warmStarts } from "../../policy.js";
 import type { StrategyName } from "../../search/index.js";
-import { byPriority, workloadMicrosOf } from "../priorities.js";
+import { admit } from "../admission.js";
+import { workloadMicrosOf } from "../priorities.js";
 import { ProblemSearch } from "../problem-search.js";
 import type { Run } from "../run.js";
 import { type Batch, runBatches } from "../scheduler.js";
@@ -18,7 +19,7 @@ export async function searchProblems(
   strategy: StrategyName,
 ): Promise<Task[]> {
   const admitted: Task[] = [];
-  const queue = admissions(tasks, admitted, timetable.searchMilliseconds());
+  const queue = admit(tasks, timetable.searchMilliseconds());
   const open = new Set<ProblemSearch>();
 
   async function nextSearch(): Promise<ProblemSearch | undefined> {
@@ -29,7 +30,7 @@ export async function searchProblems(
     const search = new ProblemSearch(run, task, hints, strategy);
     open.add(search);
     // One that an earlier run has searched waits for those that it did not reach.
-    return search.spentMilliseconds > 0 ? nextSearch() : search;
+    return search.spentMilliseconds > 0 && task.affordsRace ? nextSearch() : search;
   }
 
   const end = (): number => timetable.searchEnd(admitted);
@@ -37,7 +38,10 @@ export async function searchProblems(
     while (performance.now() < end()) {
       const search = await nextSearch();
       if (!search) return;
-      const batch = search.task.abandoned ? undefined : batchOf(search);
+      const { task } = search;
+      const isSlow = !task.affordsRace && task.bestMicros !== undefined;
+      const isLate = isSlow && performance.now() + task.trialMilliseconds > end();
+      const batch = task.abandoned || isLate ? undefined : batchOf(search);
       if (batch) yield batch;
       else open.delete(search);
     }
@@ -47,53 +51,29 @@ export async function searchProblems(
   return admitted;
 }
 
-/** Lazy, so that each decision uses the pace of the trials so far. */
-function* admissions(
-  tasks: readonly Task[],
-  admitted: readonly Task[],
-  milliseconds: number,
-): Generator<Task, undefined> {
-  const costOf = (some: readonly Task[]): number =>
-    some.reduce((sum, task) => sum + task.trialMilliseconds, 0);
-  const coversAll = admission.trialsToCoverAll * costOf(tasks) <= milliseconds;
-  const room =
-    milliseconds / (coversAll ? admission.trialsToCoverAll : admission.trialsAsRepresentative);
-  const roomForOne =
-    (milliseconds / admission.trialsToCoverAll) *
-    Math.max(admission.greatestShare, 1 / tasks.length);
-  let taken = 0;
-  // Those that together take under a quarter of the room go first, lest a slow one crowd them out.
-  const cheap = tasks.filter((task) => 4 * tasks.length * task.trialMilliseconds <= room);
-  for (const task of new Set([...cheap, ...byPriority(tasks)])) {
-    const cost = task.trialMilliseconds;
-    if (cost > roomForOne || taken + cost > room) continue;
-    yield task;
-    taken = costOf(admitted);
-  }
-  // A single trial is still better than a prediction from nothing.
-  const [cheapest] = tasks.toSorted((a, b) => a.trialMilliseconds - b.trialMilliseconds);
-  if (admitted.length === 0 && cheapest && cheapest.trialMilliseconds < 2 * milliseconds)
-    yield cheapest;
-}
-
 /** The search that has had least of its share. */
 function neediest(open: ReadonlySet<ProblemSearch>): ProblemSearch | undefined {
   const stakes = [...open].map((search) => ({ search, stake: workloadMicrosOf(search.task) }));
   const total = stakes.reduce((sum, { stake }) => sum + stake, 0) || 1;
+  // Judged by the middle of its next batch, so that rounding to batches favours none.
+  const halfBatch = (task: Task): number => (batchSizeOf(task) * task.trialMilliseconds) / 2;
   const used = ({ search, stake }: (typeof stakes)[number]): number =>
-    search.spentMilliseconds / (1 / open.size + stake / total);
+    (search.spentMilliseconds + halfBatch(search.task)) / (1 / open.size + stake / total);
   return stakes.sort((first, second) => used(first) - used(second))[0]?.search;
+}
+
+function batchSizeOf({ affordsRace, trialMilliseconds }: Task): number {
+  const { least, most, milliseconds } = searching.batch;
+  const size = Math.min(most, Math.max(least, Math.floor(milliseconds / trialMilliseconds)));
+  return affordsRace ? size : 1;
 }
 
 function batchOf(search: ProblemSearch): Batch | undefined {
   const { task } = search;
   const forecast = task.trialMilliseconds;
-  const size = Math.min(
-    searching.batch.most,
-    Math.max(searching.batch.least, Math.floor(searching.batch.milliseconds / forecast)),
-  );
-  const entrants = search.propose(size);
-  if (entrants.length === 0) return undefined;
+  const entrants = search.propose(batchSizeOf(task));
+  task.exhausted = entrants.length === 0;
+  if (task.exhausted) return undefined;
   // Charged at once, or the same search would fill the queue while its kernels compile.
   search.spentMilliseconds += entrants.length * forecast;
   return {
