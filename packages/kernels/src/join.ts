@@ -40,7 +40,7 @@ export function applies(
   problem: Problem,
   device: DeviceInfo,
 ): boolean {
-  return holds(variant.predicate(parameters), Object.assign({}, problem, { device }));
+  return holds(variant.predicate(parameters), { device, ...problem });
 }
 
 /** The point of a space that has the given values, but for untuned parameters with a single one. */

@@ -3,31 +3,33 @@ import type { Check, Pattern, Tolerance } from "../../check.js";
 import { drawValues, type Random, seededRandom } from "../../random.js";
 import { roundFraction, roundTo, storageOf } from "../../storage.js";
 import { activate } from "../../toolkit/activation.js";
-import { deal, dealtAxis, denseFactor, type Factor, quantisedFactor } from "./factors.js";
+import { deal, dealtAxis, denseFactor, quantisedFactor } from "./factors.js";
 import { layoutOfA, layoutOfB, layoutOfC } from "./operands.js";
 import { multiplyClasses } from "./reference.js";
 import { integerTolerance, roundingTolerance } from "./tolerance.js";
 
 /** One kind of input, and how close a right result comes on it. */
-interface Inputs {
+export interface Inputs {
   readonly name: string;
   element(type: ElementType): number;
   quantisationScale(): number;
-  tolerance(a: Factor, b: Factor, sums: Float64Array): Tolerance;
+  tolerance(a: Float64Array, b: Float64Array, sums: Float64Array): Tolerance;
 }
 
 /** At 1, a small factor would be symmetric, and pass when transposed by mistake. */
 const windowSpacing = 7;
 
+export function gemmChecks(problem: GemmProblem, seed: number): Check[] {
+  const random = seededRandom(seed);
+  return kindsOfInput(problem, random).map((inputs) => buildCheck(problem, inputs, random));
+}
+
 /**
  * Random numbers show lowered precision. They cannot show a small fault in a deep sum, which hides
  * in the rounding; small integers can, since their result is exact.
  */
-export function gemmChecks(problem: GemmProblem, seed: number): Check[] {
-  const random = seededRandom(seed);
-  return [randomInputs(problem, random), integerInputs(problem, random)].map((inputs) =>
-    buildCheck(problem, inputs, random),
-  );
+export function kindsOfInput(problem: GemmProblem, random: Random): Inputs[] {
+  return [randomInputs(problem, random), integerInputs(problem, random)];
 }
 
 function randomInputs(problem: GemmProblem, random: Random): Inputs {
@@ -38,7 +40,7 @@ function randomInputs(problem: GemmProblem, random: Random): Inputs {
     element: (type) => representable(type, 2 * random() - 1),
     quantisationScale: () => representable(problem.type, (1 + random()) / 16),
     tolerance(a, b) {
-      const product = rootMeanSquare(a.values) * rootMeanSquare(b.values);
+      const product = rootMeanSquare(a) * rootMeanSquare(b);
       return roundingTolerance(problem, resultSize(problem, product * Math.sqrt(problem.k), 1));
     },
   };
@@ -91,7 +93,7 @@ function buildCheck(problem: GemmProblem, inputs: Inputs, random: Random): Check
   return {
     name: inputs.name,
     inputs: buffers,
-    outputs: { c: { values: after, axes, tolerance: inputs.tolerance(a, b, sums) } },
+    outputs: { c: { values: after, axes, tolerance: inputs.tolerance(a.values, b.values, sums) } },
   };
 }
 

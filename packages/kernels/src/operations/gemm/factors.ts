@@ -44,7 +44,7 @@ export function deal(problem: GemmProblem, b: FactorLayout, random: Random): Dea
   };
 }
 
-function classesOf(extent: number, count: number, random: Random): Classes {
+export function classesOf(extent: number, count: number, random: Random): Classes {
   const own = count === extent && new Uint32Array(extent).map((_, position) => position);
   return { count, of: own || dealClasses(extent, count, random) };
 }

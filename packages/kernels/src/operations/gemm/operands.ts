@@ -47,6 +47,11 @@ export function lengthOf(spans: readonly Span[]): number {
   return spans.reduce((length, { extent, stride }) => length + (extent - 1) * stride, 1);
 }
 
+/** The distinct elements in one matrix of B. A convolution's columns overlap, so it has fewer. */
+export function elementsOfB({ n, k, transB, ldb }: GemmProblem): number {
+  return transB === "N" ? n * Math.min(k, ldb) : k * Math.min(n, ldb);
+}
+
 /** Elements in one row of each buffer of 4-bit weights. */
 export function quantisedRow({
   k,

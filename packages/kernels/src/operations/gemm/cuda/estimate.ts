@@ -1,6 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { machineOf, memoryMicros, roundsOf } from "../../../machine/machine.js";
+import { elementsOfB } from "../operands.js";
 import type { Input } from "./inputs.js";
 import { divide, type Schedule } from "./schedule.js";
 
@@ -48,7 +49,8 @@ export function estimatePacking(
 /** What passes through memory. Streamed shares are out of step, so their reads of one input miss L2. */
 function trafficBytes(schedule: Schedule, sharedTiles: number, problem: GemmProblem): number {
   const { m, n, k, batch, type, typeC } = problem;
-  const once = batch * ((m + n) * k * elementBytes(type) + m * n * elementBytes(typeC));
+  const once =
+    batch * ((m * k + elementsOfB(problem)) * elementBytes(type) + m * n * elementBytes(typeC));
   if (schedule.sharing !== "stream") return once;
   const lines = Math.min(m, schedule.tileM) + Math.min(n, schedule.tileN);
   const reread = Math.max(0, sharedTiles * lines * k * elementBytes(type) - once);

@@ -1,6 +1,6 @@
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { defaultsOf } from "../../../defaults.js";
-import type { DefinedVariant } from "../../../define-variant.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { Family } from "../../../family.js";
 import { direct } from "./direct.js";
 import { mma } from "./mma.js";
@@ -12,10 +12,10 @@ import { wgmma } from "./wgmma.js";
 
 /** The GEMM variants in CUDA. */
 export const variants: readonly DefinedVariant<GemmProblem>[] = [
-  simt,
-  mma,
+  defineVariant(simt),
+  defineVariant(mma),
   wgmma,
-  thin,
+  defineVariant(thin),
   direct,
   universal,
 ];

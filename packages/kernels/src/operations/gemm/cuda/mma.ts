@@ -7,7 +7,7 @@ import {
   type SpaceDefinition,
 } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
+import type { VariantDefinition } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
@@ -28,14 +28,15 @@ import {
 import { writeMatrixSums } from "./matrix-sums.js";
 import { linePadding, mmaFragments, mmaLayout } from "./mma-source.js";
 import { packing, placementOf } from "./packing.js";
-import { asyncPipeline, pipelinedBody, pipelinedProduct } from "./pipeline.js";
+import { asyncPipeline, pipelinedBody, pipelinedProduct, registerPipeline } from "./pipeline.js";
+import { gemmProduct, type Product } from "./product.js";
 import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
 import { mmaShortlist } from "./shortlists.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
-import { lanesFor, readerType, tileReader } from "./tile-reader.js";
-import { emitTiled } from "./tiled-kernel.js";
+import { lanesFor } from "./tile-reader.js";
+import { emitTiled, type TiledKernel } from "./tiled-kernel.js";
 
-type Specialised = Signature & Vectors & { readonly type: MmaType };
+export type MmaSpecialised = Signature & Vectors & { readonly type: MmaType };
 
 export type MmaTiling = {
   readonly tileM: number;
@@ -49,7 +50,7 @@ export type MmaTiling = {
   readonly fill: number;
 };
 
-export type MmaParameters = Specialised & MmaTiling;
+export type MmaParameters = MmaSpecialised & MmaTiling;
 
 function threadsOf({ tileM, tileN, warpM, warpN }: MmaParameters): number {
   return 32 * (tileM / warpM) * (tileN / warpN);
@@ -68,7 +69,7 @@ function vectorOf(input: Input, parameters: MmaParameters): number {
   return isPacked(input, parameters) ? 8 : vectorFor(input, parameters);
 }
 
-function sharedBytesOf(parameters: MmaParameters): number {
+export function mmaSharedBytes(parameters: MmaParameters): number {
   const { tileK, stages, type } = parameters;
   const [a = 0, b = 0] = inputsOf(parameters).map((input) => {
     const [outer, padding] = [outerOf(input, parameters), linePadding(type, input.alongK)];
@@ -89,21 +90,23 @@ function scheduleOf({ tileM, tileN, tileK, sharing, fill, type }: MmaParameters)
   return { tileM, tileN, tileK, sharing, fill, combineSteps: 192 / (tileK * elementBytes(type)) };
 }
 
-function declareReader(input: Input, parameters: MmaParameters): string {
-  const [outer, vector] = [outerOf(input, parameters), vectorOf(input, parameters)];
+function declareReader(input: Input, parameters: MmaParameters, { readers }: Product): string {
+  const [outer, vector] = [outerOf(input, parameters), vectorFor(input, parameters)];
   const lanes = lanesFor((input.alongK ? parameters.tileK : outer) / vector, threadsOf(parameters));
-  return `using Reader${input.suffix} = ${readerType({ input, outer, vector, lanes })};`;
+  return `using Reader${input.suffix} = ${readers.type({ input, outer, vector, lanes })};`;
 }
 
-function emit(parameters: MmaParameters): KernelCode {
+/** Two stages are filled through registers, and then the output must be of the input's type. */
+export function mmaKernel(parameters: MmaParameters, product: Product): TiledKernel {
   const { tileM, tileN, tileK, warpM, warpN, stages, type } = parameters;
   const threads = threadsOf(parameters);
   const inputs = inputsOf(parameters);
   const sliceK = elementBytes(type) === 2 ? 16 : 8;
-  return emitTiled({
+  return {
     signature: parameters,
+    product,
     schedule: scheduleOf(parameters),
-    summary: `GEMM with mma.sync: ${tileM} x ${tileN} per block, ${warpM} x ${warpN} per warp.`,
+    summary: `${product.title} with mma.sync: ${tileM} x ${tileN} per block, ${warpM} x ${warpN} per warp.`,
     constants: constants(
       { TILE_M: tileM, TILE_N: tileN, TILE_K: tileK, STAGES: stages },
       { SLICE_K: sliceK, SLICES: tileK / sliceK },
@@ -113,9 +116,9 @@ function emit(parameters: MmaParameters): KernelCode {
     teams: threads / 32,
     partialBytes: tileM * tileN * sumBytes(type),
     definitions: code`
-      ${tileReader}
+      ${product.readers.definitions}
 
-      ${inputs.map((input) => declareReader(input, parameters))}
+      ${inputs.map((input) => declareReader(input, parameters, product))}
 
       ${mmaLayout}
 
@@ -123,23 +126,31 @@ function emit(parameters: MmaParameters): KernelCode {
 
       ${mmaFragments(type)}
 
-      ${asyncPipeline(parameters)}
+      ${stages > 2 ? asyncPipeline(parameters) : registerPipeline(parameters, "narrow(value)")}
 
       ${pipelinedProduct}`,
+    body: pipelinedBody(parameters, product),
+    threads,
+    occupancy: occupancyOf(parameters),
+    sharedBytes: mmaSharedBytes(parameters),
+  };
+}
+
+function emit(parameters: MmaParameters): KernelCode {
+  const inputs = inputsOf(parameters);
+  const [vectorA, vectorB] = [vectorOf(inputs[0], parameters), vectorOf(inputs[1], parameters)];
+  return emitTiled({
+    ...mmaKernel({ ...parameters, vectorA, vectorB }, gemmProduct(parameters)),
     preparations: inputs
       .filter((input) => isPacked(input, parameters))
       .map((input) => packing(input, 1, parameters)),
     operands: inputs.map((input) =>
       inputParameters(input, "int", placementOf(input, isPacked(input, parameters))),
     ),
-    body: pipelinedBody(parameters),
-    threads,
-    occupancy: occupancyOf(parameters),
-    sharedBytes: sharedBytesOf(parameters),
   });
 }
 
-function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | undefined {
+function specialise(problem: GemmProblem, device: DeviceInfo): MmaSpecialised | undefined {
   const { type } = problem;
   if (!isMmaType(type) || !device.features.includes("mma")) return undefined;
   const signature = signatureOf(problem, device);
@@ -176,7 +187,7 @@ function predicate(parameters: MmaParameters): Predicate {
     matchesSignature(parameters),
     includes("device.features", "mma"),
     ...inputsOf(parameters).map((input) => allowsVector(input, vectorFor(input, parameters))),
-    inRange("device.limits.sharedBytesPerGroup", { min: sharedBytesOf(parameters) }),
+    inRange("device.limits.sharedBytesPerGroup", { min: mmaSharedBytes(parameters) }),
     fitsIndex(parameters),
   );
 }
@@ -195,7 +206,7 @@ function estimateMicros(
   const sharedTraffic =
     ((threadsOf(parameters) / 32) * (warpM + warpN) + tileM + tileN) * tileK * bytes;
   const step = multiplying + sharedTraffic / 256;
-  const fitting = Math.floor(device.limits.sharedBytesPerGroup / sharedBytesOf(parameters));
+  const fitting = Math.floor(device.limits.sharedBytesPerGroup / mmaSharedBytes(parameters));
   const costs = {
     step,
     stepLatency: step + 50 + 650 / (stages - 1),
@@ -212,7 +223,7 @@ function estimateMicros(
 }
 
 /** The matrix units of sm_80 and later, warp by warp, fed by `cp.async`. */
-export const mma: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Specialised, MmaTiling>({
+export const mma: VariantDefinition<GemmProblem, MmaSpecialised, MmaTiling> = {
   name: "cuda-mma",
   language: "cuda",
   tuned: ["tileM", "tileN", "tileK", "warpM", "warpN", "stages", "sharing", "fill"],
@@ -222,4 +233,4 @@ export const mma: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Speci
   predicate,
   emit,
   estimateMicros,
-});
+};

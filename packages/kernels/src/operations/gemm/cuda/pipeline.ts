@@ -2,16 +2,20 @@
 import { code } from "../../../source-text.js";
 import { asyncCopies } from "../../../toolkit/cuda/async-copy.js";
 import { type Input, inputsOf } from "./inputs.js";
+import type { Product } from "./product.js";
 import { forEachPiece } from "./schedule.js";
 import type { Signature } from "./signature.js";
-import { heldTile, readerStart } from "./tile-reader.js";
+import { heldTile } from "./tile-reader.js";
 
 function forBoth(signature: Signature, line: (input: Input) => string): string[] {
   return inputsOf(signature).map(line);
 }
 
-/** Tiles pass through registers, which any card can do, and which converts short types. */
-export function registerPipeline(signature: Signature): string {
+/**
+ * Tiles pass through registers, which any card can do at any alignment. `staged` is what shared
+ * memory holds of a `value`, which is a `Sum`.
+ */
+export function registerPipeline(signature: Signature, staged: string = "value"): string {
   const read = (call: string): string[] =>
     forBoth(signature, ({ suffix }) => `reader${suffix}.${call}held${suffix}.loader());`);
   return code`
@@ -36,7 +40,7 @@ export function registerPipeline(signature: Signature): string {
         ${forBoth(
           signature,
           ({ name, suffix }) =>
-            `held${suffix}.forEach([&](int outer, int k, Sum value) { stage.${name}.at(outer, k) = value; });`,
+            `held${suffix}.forEach([&](int outer, int k, Sum value) { stage.${name}.at(outer, k) = ${staged}; });`,
         )}
         __syncthreads();
       }
@@ -119,14 +123,14 @@ export const pipelinedProduct = code`
   }`;
 
 /** Expects a Layout, and writeSums. */
-export function pipelinedBody(signature: Signature): string {
+export function pipelinedBody(signature: Signature, { readers }: Product): string {
   return code`
     extern __shared__ __align__(16) unsigned char shared[];
     // The shuffle stops the compiler working the address out afresh, slowly, in the main loop.
     Stage* stages = (Stage*)__cvta_shared_to_generic(__shfl_sync(~0u, (unsigned)__cvta_generic_to_shared(shared), 0));
     ${forEachPiece(code`
       Pipeline pipeline{
-          ${forBoth(signature, (input) => `{${readerStart(input)}},`)}
+          ${forBoth(signature, (input) => `{${readers.start(input)}},`)}
       };
       Sum sums[Layout::COUNT] = {};
       awaitPreviousLaunch();

@@ -9,7 +9,6 @@ import type { GemmProblem } from "@kernelpick/problem-key";
 import type { Size } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { type IndexType, type Parameter, scalar } from "../../../toolkit/cuda/entry-point.js";
-import { depth } from "./result.js";
 
 /** `none` shares nothing, `split` cuts each left-over tile alike, `stream` cuts across tiles. */
 export const sharings = ["none", "split", "stream"] as const;
@@ -39,7 +38,13 @@ export function fitsIndex({ tileM, tileN }: Pick<Schedule, "tileM" | "tileN">): 
   );
 }
 
-export function scheduleSizes(schedule: Schedule): Record<string, Size> {
+/** Expressions for how far along k a product is summed, and for how many products there are. */
+export interface Extents {
+  readonly depth: string;
+  readonly batch: string;
+}
+
+export function scheduleSizes(schedule: Schedule, { depth, batch }: Extents): Record<string, Size> {
   const { tileM, tileN, tileK, sharing, fill, combineSteps } = schedule;
   const evenShare =
     sharing === "split"
@@ -48,7 +53,7 @@ export function scheduleSizes(schedule: Schedule): Record<string, Size> {
   return {
     tilesM: `ceil(m / ${tileM})`,
     tilesN: `ceil(n / ${tileN})`,
-    tiles: "tilesM * tilesN * batch",
+    tiles: `tilesM * tilesN * ${batch}`,
     steps: `max(1, ceil((${depth}) / ${tileK}))`,
     slots: `max(1, floor(device.computeUnits * ${fill}))`,
     sharedTiles: sharing === "none" ? 0 : `tiles % slots if slots * steps < ${indexLimit} else 0`,

@@ -1,5 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import {
+  always,
   and,
   includes,
   inRange,
@@ -7,29 +8,29 @@ import {
   type SpaceDefinition,
 } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
+import type { VariantDefinition } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
 import { warpTeam } from "../../../toolkit/cuda/barriers.js";
 import { sumBytes } from "../../../toolkit/cuda/elements.js";
-import { constants, type IndexType } from "../../../toolkit/cuda/entry-point.js";
+import { constants } from "../../../toolkit/cuda/entry-point.js";
 import { estimateTiled } from "./estimate.js";
 import {
   allowsVector,
   type Input,
-  inputParameters,
   inputsOf,
   type Vectors,
   vectorFor,
   widestVector,
 } from "./inputs.js";
 import { asyncPipeline, pipelinedBody, pipelinedProduct, registerPipeline } from "./pipeline.js";
+import { gemmProduct, type Product } from "./product.js";
 import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
 import { simtShortlist } from "./shortlists.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { simtFragments, simtLayout } from "./simt-source.js";
-import { lanesFor, readerType, tileReader } from "./tile-reader.js";
+import { lanesFor } from "./tile-reader.js";
 import { emitTiled } from "./tiled-kernel.js";
 
 export type SimtTiling = {
@@ -78,24 +79,24 @@ function vectorOf(input: Input, parameters: SimtParameters): number {
   return input.alongK && parameters.stages > 2 ? 1 : vectorFor(input, parameters);
 }
 
-function declareReader(input: Input, parameters: SimtParameters): string {
+function declareReader(input: Input, parameters: SimtParameters, { readers }: Product): string {
   const outer = input.outer === "m" ? parameters.tileM : parameters.tileN;
   const vector = vectorOf(input, parameters);
   // Eight single elements along k fill a sector, and land in different banks.
   const loadsPerLine = input.alongK ? Math.min(8, parameters.tileK / vector) : outer / vector;
   const lanes = lanesFor(loadsPerLine, threadsOf(parameters));
-  return `using Reader${input.suffix} = ${readerType({ input, outer, vector, lanes })};`;
+  return `using Reader${input.suffix} = ${readers.type({ input, outer, vector, lanes })};`;
 }
 
-export function emitSimt(parameters: SimtParameters, index: IndexType = "int"): KernelCode {
+export function emitSimt(parameters: SimtParameters, product: Product): KernelCode {
   const { tileM, tileN, tileK, threadM, threadN, stages, type } = parameters;
   const threads = threadsOf(parameters);
   const inputs = inputsOf(parameters);
   return emitTiled({
     signature: parameters,
     schedule: scheduleOf(parameters),
-    index,
-    summary: `GEMM on the ordinary cores: ${tileM} x ${tileN} per block, ${threadM} x ${threadN} per thread.`,
+    product,
+    summary: `${product.title} on the ordinary cores: ${tileM} x ${tileN} per block, ${threadM} x ${threadN} per thread.`,
     constants: constants(
       { TILE_M: tileM, TILE_N: tileN, TILE_K: tileK, SLICES: tileK, STAGES: stages },
       { THREAD_M: threadM, THREAD_N: threadN, THREADS: threads, TEAMS: threads / 32 },
@@ -104,9 +105,9 @@ export function emitSimt(parameters: SimtParameters, index: IndexType = "int"): 
     teams: threads / 32,
     partialBytes: tileM * tileN * sumBytes(type),
     definitions: code`
-      ${tileReader}
+      ${product.readers.definitions}
 
-      ${inputs.map((input) => declareReader(input, parameters))}
+      ${inputs.map((input) => declareReader(input, parameters, product))}
 
       ${simtLayout}
 
@@ -115,8 +116,7 @@ export function emitSimt(parameters: SimtParameters, index: IndexType = "int"): 
       ${stages > 2 ? asyncPipeline(parameters) : registerPipeline(parameters)}
 
       ${pipelinedProduct}`,
-    operands: inputs.map((input) => inputParameters(input, index)),
-    body: pipelinedBody(parameters),
+    body: pipelinedBody(parameters, product),
     threads,
     occupancy: occupancyOf(parameters),
     sharedBytes: sharedBytesOf(parameters),
@@ -158,12 +158,19 @@ function tunedSpace(problem: GemmProblem, device: DeviceInfo): SpaceDefinition {
   };
 }
 
+/** What a tiling asks of a device. */
+export function fitsSimt(parameters: SimtParameters): Predicate {
+  return and(
+    parameters.stages > 2 ? includes("device.features", "cp.async") : always,
+    inRange("device.limits.sharedBytesPerGroup", { min: sharedBytesOf(parameters) }),
+  );
+}
+
 function predicate(parameters: SimtParameters): Predicate {
   return and(
     matchesSignature(parameters),
     ...inputsOf(parameters).map((input) => allowsVector(input, vectorOf(input, parameters))),
-    ...(parameters.stages > 2 ? [includes("device.features", "cp.async")] : []),
-    inRange("device.limits.sharedBytesPerGroup", { min: sharedBytesOf(parameters) }),
+    fitsSimt(parameters),
     fitsIndex(parameters),
   );
 }
@@ -197,11 +204,7 @@ export function estimateSimt(
 }
 
 /** Register tiles on the ordinary cores, fed by a pipeline through shared memory. */
-export const simt: DefinedVariant<GemmProblem> = defineVariant<
-  GemmProblem,
-  Signature & Vectors,
-  SimtTiling
->({
+export const simt: VariantDefinition<GemmProblem, Signature & Vectors, SimtTiling> = {
   name: "cuda-simt",
   language: "cuda",
   tuned: ["tileM", "tileN", "tileK", "threadM", "threadN", "stages", "sharing", "fill"],
@@ -209,6 +212,6 @@ export const simt: DefinedVariant<GemmProblem> = defineVariant<
   tunedSpace,
   guesses: guessesWithin(tunedSpace, simtShortlist),
   predicate,
-  emit: (parameters) => emitSimt(parameters),
+  emit: (parameters) => emitSimt(parameters, gemmProduct(parameters)),
   estimateMicros: estimateSimt,
-});
+};

@@ -1,7 +1,7 @@
 import { code } from "../../../source-text.js";
 import type { Input } from "./inputs.js";
+import type { Product } from "./product.js";
 import { forEachPiece } from "./schedule.js";
-import { readerStart } from "./tile-reader.js";
 
 export const foldLanes = code`
   // Sums over the lanes that differ in the bits from MASK up to END. Partners swap halves, so each
@@ -92,14 +92,14 @@ export const thinProduct = code`
     }
   }`;
 
-export function thinBody(matrix: Input, vectors: Input): string {
+export function thinBody(matrix: Input, vectors: Input, { readers }: Product): string {
   const [down, across] = matrix.outer === "m" ? ["row", "vector"] : ["vector", "row"];
   return code`
     __shared__ Sum subtotals[GROUPS][WIDTH * ROWS];
     ${forEachPiece(code`
       Sum sums[WIDTH * OWNED] = {};
-      multiplyPiece(sums, piece, {${readerStart(matrix)}},
-                    {${readerStart(vectors)}});
+      multiplyPiece(sums, piece, {${readers.start(matrix)}},
+                    {${readers.start(vectors)}});
       foldLanes<WIDTH * OWNED, FIRST_MASK, END_MASK>(sums, 0, [](int i, Sum subtotal) {
         subtotals[group()][i / OWNED * ROWS + rowOf(i % OWNED)] = subtotal;
       });

@@ -1,7 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, type Predicate, type SpaceDefinition } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
+import type { VariantDefinition } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { registersPerUnit } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
@@ -10,23 +10,24 @@ import { warpTeam } from "../../../toolkit/cuda/barriers.js";
 import { sumBytes } from "../../../toolkit/cuda/elements.js";
 import { constants } from "../../../toolkit/cuda/entry-point.js";
 import { estimateTiled, softMaximum } from "./estimate.js";
-import { allowsVector, type Input, inputParameters, inputsOf, widestVector } from "./inputs.js";
+import { allowsVector, type Input, inputsOf, widestVector } from "./inputs.js";
+import { gemmProduct, type Product } from "./product.js";
 import { singleLayout } from "./result.js";
 import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
 import { thinShortlist } from "./shortlists.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { foldLanes, ownership, thinBody, thinProduct } from "./thin-source.js";
-import { heldTile, lanesFor, readerType, tileReader } from "./tile-reader.js";
+import { heldTile, lanesFor } from "./tile-reader.js";
 import { emitTiled } from "./tiled-kernel.js";
 
-type Specialised = Signature & {
+export type ThinSpecialised = Signature & {
   /** The small size. The other one's input is "the matrix", and this one's "the vectors". */
   readonly side: "m" | "n";
   /** The elements in one load of the matrix. */
   readonly vector: number;
 };
 
-type ThinTiling = {
+export type ThinTiling = {
   /** The vectors that a block takes. */
   readonly width: number;
   readonly threads: number;
@@ -38,7 +39,7 @@ type ThinTiling = {
   readonly fill: number;
 };
 
-type ThinParameters = Specialised & ThinTiling;
+type ThinParameters = ThinSpecialised & ThinTiling;
 
 const widths = [1, 2, 4, 8, 16];
 /** Past this, reading the matrix once for each block of vectors costs more than a tile's padding. */
@@ -77,8 +78,9 @@ function occupancyOf(parameters: ThinParameters): number {
   return Math.max(1, Math.floor((registersOf(parameters) > 128 ? 256 : 512) / parameters.threads));
 }
 
-function emit(parameters: ThinParameters): KernelCode {
+export function emitThin(parameters: ThinParameters, product: Product): KernelCode {
   const { width, threads, lanes, vector, type } = parameters;
+  const { readers } = product;
   const [matrix, vectors] = rolesOf(parameters);
   const { rows, tileK } = tileOf(parameters);
   const totals = Math.ceil((width * rows) / threads);
@@ -86,8 +88,9 @@ function emit(parameters: ThinParameters): KernelCode {
   const vectorLanes = lanesFor(vectors.alongK ? tileK : width, threads);
   return emitTiled({
     signature: parameters,
+    product,
     schedule: scheduleOf(parameters),
-    summary: `Thin GEMM: a block multiplies ${rows} rows of a matrix by ${width} of a few vectors.`,
+    summary: `Thin ${product.title}: a block multiplies ${rows} rows of a matrix by ${width} of a few vectors.`,
     constants: constants(
       { ROWS: rows, WIDTH: width, TILE_K: tileK },
       { THREADS: threads, LANES: lanes, TEAMS: teams, TOTALS: totals },
@@ -98,28 +101,27 @@ function emit(parameters: ThinParameters): KernelCode {
     definitions: code`
       ${singleLayout}
 
-      ${tileReader}
+      ${readers.definitions}
 
       ${heldTile}
 
-      using Matrix = ${readerType({ input: matrix, outer: rows, vector, lanes })};
-      using Vectors = ${readerType({ input: vectors, outer: width, vector: 1, lanes: vectorLanes })};
+      using Matrix = ${readers.type({ input: matrix, outer: rows, vector, lanes })};
+      using Vectors = ${readers.type({ input: vectors, outer: width, vector: 1, lanes: vectorLanes })};
 
       ${ownership(matrix)}
 
       ${foldLanes}
 
       ${thinProduct}`,
-    operands: inputsOf(parameters).map((input) => inputParameters(input, "int")),
-    body: thinBody(matrix, vectors),
+    body: thinBody(matrix, vectors, product),
     threads,
     occupancy: occupancyOf(parameters),
   });
 }
 
-function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | undefined {
+function specialise(problem: GemmProblem, device: DeviceInfo): ThinSpecialised | undefined {
   const { transA, transB } = problem;
-  const side: Specialised["side"] = problem.n <= problem.m ? "n" : "m";
+  const side: ThinSpecialised["side"] = problem.n <= problem.m ? "n" : "m";
   const signature = problem[side] <= widestSide ? signatureOf(problem, device) : undefined;
   const [matrix] = rolesOf({ transA, transB, side });
   return signature && Object.assign(signature, { side, vector: widestVector(matrix, problem) });
@@ -128,7 +130,7 @@ function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | und
 function tunedSpace(
   problem: GemmProblem,
   _: DeviceInfo,
-  specialised: Specialised,
+  specialised: ThinSpecialised,
 ): SpaceDefinition {
   const [matrix] = rolesOf(specialised);
   const snug = widths.find((width) => width >= problem[specialised.side]) ?? 16;
@@ -191,11 +193,7 @@ function estimateMicros(
 }
 
 /** Streams the large input through registers once, for a small m or n. */
-export const thin: DefinedVariant<GemmProblem> = defineVariant<
-  GemmProblem,
-  Specialised,
-  ThinTiling
->({
+export const thin: VariantDefinition<GemmProblem, ThinSpecialised, ThinTiling> = {
   name: "cuda-thin",
   language: "cuda",
   tuned: ["width", "threads", "lanes", "loads", "sharing", "fill"],
@@ -203,6 +201,6 @@ export const thin: DefinedVariant<GemmProblem> = defineVariant<
   tunedSpace,
   guesses: guessesWithin(tunedSpace, thinShortlist),
   predicate,
-  emit,
+  emit: (parameters) => emitThin(parameters, gemmProduct(parameters)),
   estimateMicros,
-});
+};

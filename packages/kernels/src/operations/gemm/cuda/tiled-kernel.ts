@@ -1,14 +1,9 @@
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import {
-  argumentsOf,
-  entryPoint,
-  type IndexType,
-  type ParameterLines,
-} from "../../../toolkit/cuda/entry-point.js";
-import { prelude } from "../../../toolkit/cuda/prelude.js";
+import { argumentsOf, entryPoint, type ParameterLines } from "../../../toolkit/cuda/entry-point.js";
+import { type Prelude, prelude } from "../../../toolkit/cuda/prelude.js";
 import { combinePieces, partialParameters, partialScratch } from "../../../toolkit/cuda/split-k.js";
-import { declareResult, result, resultParameters } from "./result.js";
+import type { Product } from "./product.js";
 import {
   declareSchedule,
   pieces,
@@ -16,13 +11,12 @@ import {
   scheduleParameters,
   scheduleSizes,
 } from "./schedule.js";
-import type { Signature } from "./signature.js";
 
 /** What sets one tiled kernel apart from the others. */
 export interface TiledKernel {
-  readonly signature: Signature;
+  readonly signature: Prelude;
+  readonly product: Product;
   readonly schedule: Schedule;
-  readonly index?: IndexType;
   /** The comment that opens the source. */
   readonly summary: string;
   /** Declares at least THREADS, TILE_K and TEAMS. */
@@ -35,7 +29,8 @@ export interface TiledKernel {
   readonly definitions: string;
   /** Launches that run first, with sources that may use the prelude. */
   readonly preparations?: readonly KernelCode[];
-  readonly operands: ParameterLines;
+  /** In place of the product's own. */
+  readonly operands?: ParameterLines;
   /** May use `schedule` and `result`. */
   readonly body: string;
   readonly threads: number;
@@ -46,17 +41,18 @@ export interface TiledKernel {
 
 /** Puts a kernel's own parts between the schedule and the epilogue that all tiled kernels share. */
 export function emitTiled(kernel: TiledKernel): KernelCode {
-  const { signature, schedule, index = "int", blocksPerWorker = 1, sharedBytes } = kernel;
-  const { preparations = [] } = kernel;
+  const { signature, product, schedule, blocksPerWorker = 1, sharedBytes } = kernel;
+  const { preparations = [], operands = product.operands } = kernel;
+  const { entry, index, result } = product;
   const parameters = [
-    ...kernel.operands,
-    ...resultParameters(signature, index),
+    ...operands,
+    ...result.parameters,
     partialParameters,
     ...scheduleParameters(index),
   ];
   const body = code`
     ${declareSchedule}
-    ${declareResult(signature)}
+    ${result.declaration}
     ${kernel.body}`;
   const source = code`
     // ${kernel.summary}
@@ -73,14 +69,18 @@ export function emitTiled(kernel: TiledKernel): KernelCode {
 
     ${combinePieces}
 
-    ${result(signature)}
+    ${result.definition}
 
     ${kernel.definitions}
 
-    ${entryPoint("gemm", `THREADS, ${kernel.occupancy}`, parameters, body)}`;
+    ${entryPoint(entry, `THREADS, ${kernel.occupancy}`, parameters, body)}`;
   return {
     source,
-    derived: Object.assign(scheduleSizes(schedule), ...preparations.map(({ derived }) => derived)),
+    derived: Object.assign(
+      { ...product.derived },
+      scheduleSizes(schedule, product.extents),
+      ...preparations.map(({ derived }) => derived),
+    ),
     scratch: [
       ...partialScratch(kernel.teams, kernel.partialBytes),
       ...preparations.flatMap(({ scratch = [] }) => scratch),
@@ -88,7 +88,7 @@ export function emitTiled(kernel: TiledKernel): KernelCode {
     launches: [
       ...preparations.flatMap(({ launches }) => launches),
       {
-        entry: "gemm",
+        entry,
         arguments: argumentsOf(parameters),
         grid: [blocksPerWorker > 1 ? `workers * ${blocksPerWorker}` : "workers", 1, 1],
         block: [kernel.threads, 1, 1],

@@ -1,5 +1,6 @@
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
+import { gemmProduct } from "./product.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { emitSimt, estimateSimt, type SimtParameters } from "./simt.js";
 
@@ -20,6 +21,6 @@ export const universal: DefinedVariant<GemmProblem> = defineVariant<
   specialise: signatureOf,
   tunedSpace: () => ({ parameters: {} }),
   predicate: matchesSignature,
-  emit: (signature) => emitSimt(tiling(signature), "long long"),
+  emit: (signature) => emitSimt(tiling(signature), gemmProduct(signature, "long long")),
   estimateMicros: (signature, problem, device) => estimateSimt(tiling(signature), problem, device),
 });

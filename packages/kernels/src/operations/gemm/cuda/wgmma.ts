@@ -22,6 +22,7 @@ import { estimatePacking, estimateTiled, softMaximum } from "./estimate.js";
 import { allowsVector, type Input, inputsOf, vectorFor, widestVector } from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
 import { packing, placementOf } from "./packing.js";
+import { gemmProduct } from "./product.js";
 import { fitsIndex, sharings } from "./schedule.js";
 import { wgmmaShortlist } from "./shortlists.js";
 import { matchesSignature, signatureOf } from "./signature.js";
@@ -62,7 +63,7 @@ function emit(parameters: WgmmaParameters): KernelCode {
     elementBytes: 2,
     boxLines: 16,
   });
-  const product = {
+  const instruction = {
     name: "startProduct",
     type,
     columns: tileN,
@@ -71,6 +72,7 @@ function emit(parameters: WgmmaParameters): KernelCode {
   };
   return emitTiled({
     signature: parameters,
+    product: gemmProduct(parameters),
     schedule: plan.schedule,
     summary: `GEMM with wgmma: the copy engine feeds tiles of ${tileM} x ${tileN} to warpgroups that stay resident.`,
     constants: constants(
@@ -101,7 +103,7 @@ function emit(parameters: WgmmaParameters): KernelCode {
 
       ${productGroups}
 
-      ${warpgroupProduct(product)}
+      ${warpgroupProduct(instruction)}
 
       ${stageRing}
 

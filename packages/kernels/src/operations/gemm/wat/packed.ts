@@ -2,17 +2,20 @@
  * The kernel for products that arithmetic bounds. Blocks of A and B that fit the caches are packed
  * into panels, and each pair of panels gives one tile of C, summed in registers.
  */
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
-import { code, times } from "../../../source-text.js";
+import { machineOf } from "../../../machine/machine.js";
+import { code } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
-import { type Simd, simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
-import { func, get, set } from "../../../toolkit/wat/text.js";
-import { estimatePacked } from "./estimates.js";
+import { elementBytesOf, type Simd, simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
+import { func, get } from "../../../toolkit/wat/text.js";
+import { multiplyAddCycles, spillFactor } from "./estimates.js";
 import { formulas } from "./formulas.js";
 import { finishColumn, gemmModule, scaleInto } from "./module.js";
 import { packFunction, stepBytes } from "./packing.js";
+import { registerTile } from "./register-tile.js";
 import {
   canFuse,
   type Fusing,
@@ -58,7 +61,7 @@ export const packed: DefinedVariant<GemmProblem> = defineVariant<
     [generalBlocking, flatBlocking].map((blocking) => ({ fused: canFuse(device), ...blocking })),
   predicate: matchesSignature,
   emit,
-  estimateMicros: estimatePacked,
+  estimateMicros,
 });
 
 function emit(parameters: Signature & Blocking): KernelCode {
@@ -83,18 +86,7 @@ function emit(parameters: Signature & Blocking): KernelCode {
 function tileFunction({ vectors, columns }: Blocking, simd: Simd): string {
   const { elementBytes, lanes } = simd;
   const rows = vectors * lanes;
-  const sums = times(columns, (column) => times(vectors, (vector) => `sum${vector}_${column}`));
-  const vectorsOfA = times(vectors, (vector) => `a${vector}`);
-  const step = [
-    vectorsOfA.map((name, vector) => set(name, simd.load("a", vector * vectorBytes))),
-    sums.map((column, index) => [
-      set("factor", simd.broadcast("b", index * elementBytes)),
-      column.map((sum, vector) =>
-        set(sum, simd.multiplyAdd(get(`a${vector}`), get("factor"), get(sum))),
-      ),
-    ]),
-    assign("b", `b + ${stepBytes(columns, simd)}`),
-  ];
+  const { sums, locals, multiply } = registerTile(vectors, columns, simd, formulas);
   const writeWhole = scaleInto(simd, (combine) =>
     sums.map((column) => [
       column.map((sum, vector) => {
@@ -114,20 +106,15 @@ function tileFunction({ vectors, columns }: Blocking, simd: Simd): string {
     ),
   ];
   const takes = ["panelA", "b", "steps", "c", "rows", "columns"];
-  return func(
-    "tile",
-    { takes, vectors: [...sums.flat(), ...vectorsOfA, "factor", "alpha", "keep"] },
-    [
-      assign("end", `panelA + steps * ${rows * elementBytes}`),
-      loop("a", { from: "panelA", to: "end", by: rows * elementBytes }, step),
-      code`
+  return func("tile", { takes, vectors: [...locals, "alpha", "keep"] }, [
+    multiply,
+    code`
       (if ${integer(`rows >= ${rows} and columns >= ${columns}`)}
         (then
           ${writeWhole})
         (else
           ${writePart}))`,
-    ],
-  );
+  ]);
 }
 
 /** Multiplies two packed blocks. One panel of B stays in the nearest cache while A's pass by. */
@@ -183,4 +170,24 @@ function productFunction(
       overDepth,
     ]),
   ]);
+}
+
+function estimateMicros(
+  parameters: Signature & Blocking,
+  { m, n, k, batch }: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { vectors, columns, blockM, blockK } = parameters;
+  const elementBytes = elementBytesOf(parameters);
+  const { cyclesPerMicro, memoryBytesPerCycle, cacheBytesPerCycle } = machineOf(device);
+  const sums = vectors * columns;
+  const tiles = Math.ceil((m * elementBytes) / (vectors * vectorBytes)) * Math.ceil(n / columns);
+  const step = Math.max(sums * multiplyAddCycles(parameters), (vectors + columns) / 2);
+  const multiplying = tiles * k * step * spillFactor(sums + vectors + columns, device);
+  const updating = tiles * Math.ceil(k / blockK) * (30 + 4 * sums);
+  const packing = (2 * elementBytes * k * (m + n)) / memoryBytesPerCycle;
+  // B's panels come from afar once for each block of A, which itself should stay near.
+  const fetching = (elementBytes * k * n * Math.ceil(m / blockM)) / cacheBytesPerCycle;
+  const crowding = blockM * blockK * elementBytes > 2 ** 18 ? 1.05 : 1;
+  return (batch * (200 + multiplying * crowding + updating + packing + fetching)) / cyclesPerMicro;
 }

@@ -2,14 +2,16 @@
  * The kernel for products with few columns, which memory bounds. It reads A once for each few
  * columns, where it lies and in the order it lies, several of its stored columns at a time.
  */
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { machineOf } from "../../../machine/machine.js";
 import { type Piece, times } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
-import { type Simd, simdOf } from "../../../toolkit/wat/simd.js";
+import { elementBytesOf, type Simd, simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
 import { func, get, set } from "../../../toolkit/wat/text.js";
-import { estimateThin } from "./estimates.js";
+import { multiplyAddCycles, spillFactor } from "./estimates.js";
 import { formulas } from "./formulas.js";
 import { finishColumn, gemmModule } from "./module.js";
 import {
@@ -59,7 +61,7 @@ export const thin: DefinedVariant<GemmProblem> = defineVariant<
   },
   predicate: matchesSignature,
   emit,
-  estimateMicros: estimateThin,
+  estimateMicros,
 });
 
 /** The workspace holds a block of sums for each column, and then any copy of B's columns. */
@@ -184,4 +186,20 @@ function sumDotProducts({ columns, streams }: Parameters, simd: Simd, columnByte
       assign("sums", `sums + ${streams * elementBytes}`),
     ]),
   ]);
+}
+
+function estimateMicros(
+  parameters: Signature & Streaming,
+  { m, n, k, batch }: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { columns, streams, transA } = parameters;
+  const lanes = vectorBytes / elementBytesOf(parameters);
+  const [length, stored] = transA === "N" ? [m, k] : [k, m];
+  // The elements after the last whole vector cost a vector each.
+  const vectors = Math.floor(length / lanes) + (length % lanes);
+  const spills = spillFactor((columns + 1) * streams + 1, device);
+  const vectorCycles = columns * (multiplyAddCycles(parameters) * spills + 0.5 / streams) + 0.5;
+  const passCycles = stored * (vectors * vectorCycles + 3 * columns + 10 / streams);
+  return (batch * (100 + Math.ceil(n / columns) * passCycles)) / machineOf(device).cyclesPerMicro;
 }

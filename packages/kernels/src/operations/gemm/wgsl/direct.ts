@@ -2,14 +2,17 @@
  * The kernel for batches of small products, where a tile would be mostly empty. Each thread sums
  * four rows of one column by itself.
  */
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { lanesPerUnit, machineOf, memoryMicros } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { fitsGroup } from "../../../toolkit/wgsl/grid.js";
 import { blockProduct } from "./block-product.js";
-import { estimateDirect } from "./estimates.js";
+import { trafficBytes } from "./estimates.js";
+import { gemmProduct } from "./product.js";
 import { readerOfA } from "./quantised-reader.js";
 import { denseReader } from "./readers.js";
 import { assembleShader, quadEntry } from "./shader.js";
@@ -30,12 +33,12 @@ export const direct: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Si
   guesses: () => [{ threads: 64 }],
   predicate: (parameters) => and(matchesSignature(parameters), fitsGroup(parameters.threads, 0)),
   emit,
-  estimateMicros: (_, problem, device) => estimateDirect(problem, device),
+  estimateMicros,
 });
 
 function emit(parameters: Signature & Group): KernelCode {
   const [a, b] = [readerOfA(parameters), denseReader(parameters, "B", "depth")];
-  const shader = assembleShader(parameters, [a, b]);
+  const shader = assembleShader(gemmProduct(parameters), [a, b]);
   const body = code`
     for (var depth = 0u; depth < problem.k; depth += ${a.length}) {
       ${blockProduct(a, b, ["sums"], [0])}
@@ -45,4 +48,14 @@ function emit(parameters: Signature & Group): KernelCode {
     source: `${shader.declarations}\n\n${entry.source}`,
     launches: [shader.launch("multiply", entry.groups)],
   };
+}
+
+function estimateMicros(_: Group, problem: GemmProblem, device: DeviceInfo): number {
+  const { m, n, k, batch } = problem;
+  const machine = machineOf(device);
+  const steps = Math.ceil(k / 4);
+  const threadsPerUnit = (Math.ceil(m / 4) * n * batch) / machine.units;
+  const issuing = (threadsPerUnit * (100 + 120 * steps)) / lanesPerUnit;
+  const busy = Math.max(issuing, steps * machine.waitCycles) / machine.cyclesPerMicro;
+  return machine.launchMicros + Math.max(busy, memoryMicros(trafficBytes(problem), machine));
 }

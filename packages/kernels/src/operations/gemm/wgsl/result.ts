@@ -13,8 +13,6 @@ export function resultWriter(signature: Signature): ShaderPart {
     ? numberArray({ buffer: "bias", type, shaderF16, vectors })
     : undefined;
   const activation = activationFunction(signature.activation);
-  const finishOne = (row: number): string =>
-    `if (${plus("row", row)} < problem.m) { finishOne(${plus("row", row)}, column, sums[${row}]); }`;
   const source = code`
     ${c.source}
 
@@ -31,12 +29,16 @@ export function resultWriter(signature: Signature): ShaderPart {
       storeC(index, ${activation ? "activate(value)" : "value"});
     }
 
-    ${
-      !vectors &&
-      code`
-        fn finish(row: u32, column: u32, sums: vec4f) {
-          ${times(4, finishOne)}
-        }`
-    }`;
+    ${!vectors && finishSingly()}`;
   return { bindings: [...c.bindings, ...(bias?.bindings ?? [])], source };
+}
+
+/** Defines `finish` through a `finishOne` that takes a single sum. */
+export function finishSingly(): string {
+  const finishOne = (row: number): string =>
+    `if (${plus("row", row)} < problem.m) { finishOne(${plus("row", row)}, column, sums[${row}]); }`;
+  return code`
+    fn finish(row: u32, column: u32, sums: vec4f) {
+      ${times(4, finishOne)}
+    }`;
 }

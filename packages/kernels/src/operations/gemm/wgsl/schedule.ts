@@ -4,12 +4,12 @@
  */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import type { KernelCode } from "../../../kernel.js";
+import type { KernelCode, Size } from "../../../kernel.js";
 import { code, plus, times } from "../../../source-text.js";
-import type { ShaderPart } from "../../../toolkit/wgsl/bindings.js";
+import { fieldsNamed, type ShaderPart } from "../../../toolkit/wgsl/bindings.js";
 import { builtins } from "../../../toolkit/wgsl/grid.js";
-import { assembleShader, depth, quadEntry, type Shader } from "./shader.js";
-import { bindingCount, type Signature } from "./signature.js";
+import type { Product } from "./product.js";
+import { assembleShader, quadEntry, type Shader } from "./shader.js";
 
 export interface Schedule {
   readonly tileM: number;
@@ -31,14 +31,8 @@ export interface TileProgram {
 
 const mostSplits = 128;
 const leastSplitDepth = 32;
-const guaranteedBindings = 8;
 /** Loads that the second launch keeps in flight. */
 const splitsAtOnce = 8;
-
-/** Whether a binding is sure to be left for partial sums. */
-export function canSplit(signature: Signature): boolean {
-  return bindingCount(signature) < guaranteedBindings;
-}
 
 /** What {@link scheduledKernel} works out at run time, for estimates. */
 export function shareOut(
@@ -55,30 +49,33 @@ export function shareOut(
 }
 
 export function scheduledKernel(
-  parameters: Signature & Schedule,
+  product: Product,
+  schedule: Schedule,
   program: TileProgram,
 ): KernelCode {
-  const { tileM, tileN, tileK, groupsPerUnit } = parameters;
-  const splitting = canSplit(parameters);
+  const { tileM, tileN, tileK, groupsPerUnit } = schedule;
+  const splitting = product.canSplit;
+  const { k: depth, batch } = product.uniforms.u32;
   const wanted = `${splitting ? groupsPerUnit : 0} * device.computeUnits / max(1, tiles)`;
   const room = "device.limits.bindingBytes / max(1, splitBytes)";
   const derived = {
+    ...product.derived,
     tilesM: `ceil(m / ${tileM})`,
     tilesN: `ceil(n / ${tileN})`,
-    tiles: "tilesM * tilesN * batch",
-    splitBytes: "16 * ceil(m / 4) * n * batch",
+    tiles: `tilesM * tilesN * ${batch}`,
+    splitBytes: `16 * ceil(m / 4) * n * ${batch}`,
     allowed: `max(1, floor(min(${wanted}, k / ${leastSplitDepth}, ${mostSplits}, ${room})))`,
     splitDepth: `max(1, ceil(k / allowed / ${tileK})) * ${tileK}`,
     splits: `max(1, ceil(${depth} / splitDepth))`,
   };
-  const sizes = { tilesM: "tilesM", tilesN: "tilesN", splits: "splits", splitDepth: "splitDepth" };
+  const sizes = fieldsNamed("tilesM tilesN splits splitDepth");
   const pieces = [...program.pieces, delivery(splitting)];
-  const shader = assembleShader(parameters, pieces, { sizes, subgroups: program.subgroups });
-  const reduction = splitting ? reductionEntry(shader) : undefined;
+  const shader = assembleShader(product, pieces, { sizes, subgroups: program.subgroups });
+  const reduction = splitting ? reductionEntry(shader, batch) : undefined;
   const source = code`
     ${shader.declarations}
 
-    ${locate(parameters)}
+    ${locate(schedule)}
 
     @compute @workgroup_size(${program.threads})
     fn multiply(
@@ -146,7 +143,7 @@ function delivery(splitting: boolean): ShaderPart {
   return { bindings: splitting ? [partials] : [], source };
 }
 
-function reductionEntry({ bindings }: Shader): { source: string; groups: string } {
+function reductionEntry({ bindings }: Shader, batch: Size): { source: string; groups: string } {
   const load = (offset: number): string =>
     `let part${offset} = partials[partialIndex(min(${plus("split", offset)}, last), row, column)];`;
   const add = (offset: number): string =>
@@ -159,5 +156,5 @@ function reductionEntry({ bindings }: Shader): { source: string; groups: string 
       ${times(splitsAtOnce, load)}
       ${times(splitsAtOnce, add)}
     }`;
-  return quadEntry("addSplits", 64, body);
+  return quadEntry("addSplits", 64, body, batch);
 }

@@ -3,42 +3,32 @@ import { code } from "../../../source-text.js";
 import { pairFunctions } from "../../../toolkit/wgsl/arrays.js";
 import {
   type Binding,
-  fieldsNamed,
   type ShaderInterface,
   type ShaderPart,
   shaderInterface,
 } from "../../../toolkit/wgsl/bindings.js";
 import { builtins, groupIndex } from "../../../toolkit/wgsl/grid.js";
-import { resultWriter } from "./result.js";
-import type { Signature } from "./signature.js";
+import type { Product } from "./product.js";
 
 /** A GEMM shader but for its entry points, which all take the same arguments. */
 export interface Shader extends ShaderInterface {
   readonly bindings: readonly Binding[];
 }
 
-/** As in BLAS, the factors are not read when alpha is 0. */
-export const depth = "(k if alpha else 0)";
-
-const offsetSizes = fieldsNamed("offsetA offsetB offsetC");
-const problemSizes = {
-  ...fieldsNamed("m n k batch lda ldb ldc strideA strideB strideC"),
-  k: depth,
-};
-
 /** `sizes` are further fields of the `problem` uniform. */
 export function assembleShader(
-  signature: Signature,
+  { encoding, uniforms, writer }: Product,
   variantPieces: readonly ShaderPart[],
   { sizes = {}, subgroups = false }: { sizes?: Record<string, Size>; subgroups?: boolean } = {},
 ): Shader {
-  const pieces = [...variantPieces, resultWriter(signature)];
+  const pieces = [...variantPieces, writer];
   const bindings = pieces.flatMap((piece) => piece.bindings);
-  const uniforms = {
-    u32: { ...problemSizes, ...(signature.offsets && offsetSizes), ...sizes },
-    f32: fieldsNamed("alpha beta"),
-  };
-  const head = shaderInterface(bindings, uniforms, { f16: signature.shaderF16, subgroups });
+  const u32 = { ...uniforms.u32, ...sizes };
+  const head = shaderInterface(
+    bindings,
+    { ...uniforms, u32 },
+    { f16: encoding.shaderF16, subgroups },
+  );
   const declarations = code`
     ${head.declarations}
 
@@ -47,7 +37,7 @@ export function assembleShader(
 
     ${groupIndex}
 
-    ${pairFunctions(signature)}
+    ${pairFunctions(encoding)}
 
     ${pieces.map(({ source }) => source).join("\n\n")}`;
   return { declarations, bindings, launch: head.launch };
@@ -58,6 +48,7 @@ export function quadEntry(
   name: string,
   threads: number,
   body: string,
+  batch: Size = "batch",
 ): { source: string; groups: string } {
   const source = code`
     @compute @workgroup_size(${threads})
@@ -75,5 +66,5 @@ export function quadEntry(
       ${body}
       finish(row, column, sums);
     }`;
-  return { source, groups: `ceil(ceil(m / 4) * n * batch / ${threads})` };
+  return { source, groups: `ceil(ceil(m / 4) * n * ${batch} / ${threads})` };
 }

@@ -1,6 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { canSplit } from "./schedule.js";
+import { canSplit } from "./product.js";
 import type { Signature } from "./signature.js";
 
 /** The values of `groupsPerUnit` worth trying: only 0 where tiles of this area fill the device. */

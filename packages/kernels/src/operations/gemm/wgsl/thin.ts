@@ -4,17 +4,18 @@
  * shares are added at the end.
  */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { always, and, inRange } from "@kernelpick/predicates";
+import { always, and, inRange, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
+import type { VariantDefinition } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, plus, times } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
 import { fitsGroup } from "../../../toolkit/wgsl/grid.js";
 import { blockProduct } from "./block-product.js";
-import { estimateThin } from "./estimates.js";
+import { bytesOfA, bytesOfB, estimateScheduled } from "./estimates.js";
+import { gemmProduct, type Product } from "./product.js";
 import { readerOfA } from "./quantised-reader.js";
-import { denseReader } from "./readers.js";
+import { denseReader, type Reader } from "./readers.js";
 import { type Schedule, scheduledKernel } from "./schedule.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 import { splitChoices } from "./spaces.js";
@@ -55,7 +56,7 @@ function laneLayouts({ n, transA, typeA }: GemmProblem, { software }: DeviceInfo
   );
 }
 
-export const thin: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Signature, Lanes>({
+export const thin: VariantDefinition<GemmProblem, Signature, Lanes> = {
   name: "wgslThin",
   language: "wgsl",
   tuned: ["lanesM", "lanesK", "columns", "threadK", "subgroup", "groupsPerUnit"],
@@ -83,28 +84,39 @@ export const thin: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Sign
     };
   },
   guesses: laneLayouts,
-  predicate({ subgroup, ...parameters }) {
-    const threads = parameters.lanesM * parameters.lanesK;
-    return and(
-      matchesSignature(parameters),
-      fitsGroup(threads, 16 * parameters.columns * threads),
-      subgroup > 1 ? inRange("device.subgroupMin", { min: subgroup }) : always,
-    );
+  predicate: (parameters) => and(matchesSignature(parameters), fitsLanes(parameters)),
+  emit(parameters) {
+    const { threadK, blockSize = 0 } = parameters;
+    const a = readerOfA(parameters, Math.min(threadK, blockSize, 32) / 8);
+    return emitThin(parameters, gemmProduct(parameters), [
+      a,
+      denseReader(parameters, "B", "depth"),
+    ]);
   },
-  emit,
-  estimateMicros: (parameters, problem, device) =>
-    estimateThin(parameters, scheduleOf(parameters), problem, device),
-});
+  estimateMicros,
+};
+
+/** What a layout of lanes asks of a device. */
+export function fitsLanes({ lanesM, lanesK, columns, subgroup }: Lanes): Predicate {
+  const threads = lanesM * lanesK;
+  return and(
+    fitsGroup(threads, 16 * columns * threads),
+    subgroup > 1 ? inRange("device.subgroupMin", { min: subgroup }) : always,
+  );
+}
 
 function scheduleOf({ lanesM, lanesK, columns, threadK, groupsPerUnit }: Lanes): Schedule {
   return { tileM: 4 * lanesM, tileN: columns, tileK: lanesK * threadK, groupsPerUnit };
 }
 
-function emit(parameters: Signature & Lanes): KernelCode {
-  const { lanesM, lanesK, columns, threadK, subgroup, blockSize = 0 } = parameters;
+/** The runs of `b` must lie along k. */
+export function emitThin(
+  parameters: Lanes,
+  product: Product,
+  [a, b]: readonly [Reader, Reader],
+): KernelCode {
+  const { lanesM, lanesK, columns, threadK, subgroup } = parameters;
   const threads = lanesM * lanesK;
-  const a = readerOfA(parameters, Math.min(threadK, blockSize, 32) / 8);
-  const b = denseReader(parameters, "B", "depth");
   const sums = times(columns, (column) => `sum${column}`);
   const depths = times(threadK / a.length, (turn) => turn * lanesK * a.length);
 
@@ -132,7 +144,7 @@ function emit(parameters: Signature & Lanes): KernelCode {
   const shares = `var<workgroup> shares: array<array<vec4f, ${threads}>, ${columns}>;`;
   const pieces = [a, b, { bindings: [], source: shuffled < lanesK ? shares : "" }];
   const program = { threads, pieces, body, subgroups: shuffled > 1 };
-  return scheduledKernel({ ...parameters, ...scheduleOf(parameters) }, program);
+  return scheduledKernel(product, scheduleOf(parameters), program);
 }
 
 /** Adds the sums of the first `from` lanes of k into the first `to`, through workgroup memory. */
@@ -157,4 +169,26 @@ function foldLanes(
       ${sums.map((sum, column) => `${sum} += ${others(column).join(" + ")};`)}
     }
     ${foldLanes(sums, { from: left, to, laneStride })}`;
+}
+
+function estimateMicros(
+  parameters: Signature & Lanes,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { lanesM, lanesK, columns, threadK, subgroup, blockSize } = parameters;
+  const schedule = scheduleOf(parameters);
+  const { tileM, tileK } = schedule;
+  // Memory moves whole lines, so neighbours that read less than one waste some of it.
+  const runBytes = bytesOfA(problem) * (problem.transA === "N" ? tileM : tileK);
+  const waste = Math.sqrt(Math.max(1, 128 / runBytes));
+  const weights = 4 * threadK;
+  return estimateScheduled(schedule, problem, device, {
+    threads: lanesM * lanesK,
+    registers: 24 + 4 * columns + threadK * columns + (weights * bytesOfA(problem)) / 4,
+    sharedBytes: subgroup >= lanesK && problem.transA !== "N" ? 0 : 16 * columns * lanesM * lanesK,
+    stepInstructions: weights * (1.25 * columns + (blockSize ? 5 : 2)) + 3 * threadK * columns + 40,
+    finalInstructions: 120 + columns * Math.log2(lanesK) * (subgroup > 1 ? 12 : 30),
+    stepBytes: tileK * (waste * tileM * bytesOfA(problem) + columns * bytesOfB(problem)),
+  });
 }

@@ -2,17 +2,18 @@
  * The kernel for products that arithmetic bounds. A group stages tiles of A and B in workgroup
  * memory, and each thread keeps threadM × threadN sums in registers.
  */
-import type { Triple } from "@kernelpick/gpu-backend";
-import { and } from "@kernelpick/predicates";
+import type { DeviceInfo, Triple } from "@kernelpick/gpu-backend";
+import { and, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
+import type { VariantDefinition } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, plus, times } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
 import { fitsGroup } from "../../../toolkit/wgsl/grid.js";
-import { estimateTiled } from "./estimates.js";
+import { bytesOfA, bytesOfB, estimateScheduled } from "./estimates.js";
+import { gemmProduct, type Product } from "./product.js";
 import { readerOfA } from "./quantised-reader.js";
-import { contiguousDirection, denseReader } from "./readers.js";
+import { contiguousDirection, denseReader, type Reader } from "./readers.js";
 import { scheduledKernel } from "./schedule.js";
 import { sharedTile, tileLength } from "./shared-tile.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
@@ -38,7 +39,7 @@ const tilings: readonly Tiling[] = [
   tiling([16, 128, 16], [4, 4], 4),
 ].flatMap((splitting) => [{ ...splitting, groupsPerUnit: 0 }, splitting]);
 
-export const tiled: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Signature, Tiling>({
+export const tiled: VariantDefinition<GemmProblem, Signature, Tiling> = {
   name: "wgslTiled",
   language: "wgsl",
   tuned: ["tileM", "tileN", "tileK", "threadM", "threadN", "stages", "groupsPerUnit"],
@@ -66,12 +67,19 @@ export const tiled: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Sig
     };
   },
   guesses: (_, device) => (device.software ? [modestTiling] : tilings),
-  predicate: (parameters) =>
-    and(matchesSignature(parameters), fitsGroup(threadsOf(parameters), sharedBytesOf(parameters))),
-  emit,
-  estimateMicros: (parameters, problem, device) =>
-    estimateTiled(parameters, sharedBytesOf(parameters), problem, device),
-});
+  predicate: (parameters) => and(matchesSignature(parameters), fitsTiling(parameters)),
+  emit: (parameters) =>
+    emitTiled(parameters, gemmProduct(parameters), [
+      readerOfA(parameters),
+      denseReader(parameters, "B"),
+    ]),
+  estimateMicros,
+};
+
+/** What a tiling asks of a device. */
+export function fitsTiling(parameters: Signature & Tiling): Predicate {
+  return fitsGroup(threadsOf(parameters), sharedBytesOf(parameters));
+}
 
 function threadsOf({ tileM, tileN, threadM, threadN }: Tiling): number {
   return (tileM / threadM) * (tileN / threadN);
@@ -93,12 +101,15 @@ function sharedBytesOf(parameters: Signature & Tiling): number {
   return 16 * stages * (a + b);
 }
 
-function emit(parameters: Signature & Tiling): KernelCode {
+export function emitTiled(
+  parameters: Tiling,
+  product: Product,
+  [readerA, readerB]: readonly [Reader, Reader],
+): KernelCode {
   const { tileM, tileN, tileK, threadM, threadN, stages } = parameters;
   const threads = threadsOf(parameters);
   const [lanesM, lanesN] = [tileM / threadM, tileN / threadN];
   const [quadsM, quadsN] = [threadM / 4, threadN / 4];
-  const [readerA, readerB] = [readerOfA(parameters), denseReader(parameters, "B")];
   const a = sharedTile(readerA, { width: tileM, depth: tileK, threads, stages });
   const b = sharedTile(readerB, { width: tileN, depth: tileK, threads, stages });
 
@@ -106,7 +117,7 @@ function emit(parameters: Signature & Tiling): KernelCode {
   const sums = times(threadN, (column) =>
     times(quadsM, (quad) => ({
       name: `sum${quad}_${column}`,
-      product: `a${quad} * b${column >> 2}.${"xyzw"[column % 4]}`,
+      term: `a${quad} * b${column >> 2}.${"xyzw"[column % 4]}`,
       row: 4 * lanesM * quad,
       column: 4 * lanesN * (column >> 2) + (column % 4),
     })),
@@ -141,7 +152,7 @@ function emit(parameters: Signature & Tiling): KernelCode {
       fetchTiles(tile, thread, depth + ${tileK});
       for (var step = 0u; step < ${tileK}; step++) {
         ${factors.map((name, index) => `let ${name} = ${loads[index]};`)}
-        ${sums.map(({ name, product }) => `${name} += ${product};`)}
+        ${sums.map(({ name, term }) => `${name} += ${term};`)}
       }
       ${stages === 1 && "workgroupBarrier();"}
     }
@@ -150,5 +161,24 @@ function emit(parameters: Signature & Tiling): KernelCode {
     let column = tile.column + 4 * laneN;
     ${sums.map(({ name, row, column }) => `deliver(tile.split, ${plus("row", row)}, ${plus("column", column)}, ${name});`)}`;
   const pieces = [readerA, readerB, { bindings: [], source }];
-  return scheduledKernel(parameters, { threads, pieces, body });
+  return scheduledKernel(product, parameters, { threads, pieces, body });
+}
+
+function estimateMicros(
+  parameters: Signature & Tiling,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { tileM, tileN, tileK, threadM, threadN, stages } = parameters;
+  const sums = threadM * threadN;
+  const threads = threadsOf(parameters);
+  const moved = ((tileM + tileN) * tileK) / threads;
+  return estimateScheduled(parameters, problem, device, {
+    threads,
+    registers: sums + threadM + threadN + moved + 40,
+    sharedBytes: sharedBytesOf(parameters),
+    stepInstructions: tileK * (1.3 * sums + 0.4 * (threadM + threadN)) + 5 * moved + 120 / stages,
+    finalInstructions: 28 * sums,
+    stepBytes: tileK * (tileM * bytesOfA(problem) + tileN * bytesOfB(problem)),
+  });
 }

@@ -1,0 +1,88 @@
+/** Implicit GEMM in CUDA: GEMM's kernels on the ordinary cores, on the matrix units, and for few pixels. */
+
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { and, includes, inRange } from "@kernelpick/predicates";
+import { type ConvProblem, elementBytes } from "@kernelpick/problem-key";
+import type { DefinedVariant } from "../../../define-variant.js";
+import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
+import type { Vectors } from "../../gemm/cuda/inputs.js";
+import { type MmaSpecialised, mma, mmaKernel, mmaSharedBytes } from "../../gemm/cuda/mma.js";
+import { mmaShortlist } from "../../gemm/cuda/shortlists.js";
+import type { Signature as GemmSignature } from "../../gemm/cuda/signature.js";
+import { emitSimt, fitsSimt, simt } from "../../gemm/cuda/simt.js";
+import { emitThin, thin } from "../../gemm/cuda/thin.js";
+import { emitTiled } from "../../gemm/cuda/tiled-kernel.js";
+import { productOf } from "../geometry.js";
+import { convProduct } from "./cuda-product.js";
+import { gemmLayoutOf, type Implicit, implicitOf, implicitVariant } from "./variant.js";
+
+type Specialised = Implicit & { readonly overlap: boolean };
+
+function specialise(
+  problem: ConvProblem,
+  device: DeviceInfo,
+  most: number,
+): Specialised | undefined {
+  const implicit = implicitOf(problem, most);
+  return implicit && Object.assign(implicit, { overlap: canOverlap(device) });
+}
+
+function asGemm(specialised: Specialised): GemmSignature & Vectors {
+  const { overlap, vectorA, vectorB } = specialised;
+  return Object.assign(gemmLayoutOf(specialised), { overlap, vectorA, vectorB });
+}
+
+function usesMatrixUnits({ type }: ConvProblem, { features }: DeviceInfo): boolean {
+  return type !== "f32" && features.includes("mma");
+}
+
+/** `cp.async` moves four bytes at least. */
+function needsRegisters({ type, vectorA, vectorB }: Specialised): boolean {
+  return Math.min(vectorA, vectorB) * elementBytes(type) < 4;
+}
+
+/** Past this many pixels, reading the weights once for each few of them costs more than a tile's padding. */
+const mostThinPixels = 16;
+
+export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
+  implicitVariant(simt, {
+    name: "cudaSimt",
+    specialise: (problem, device) =>
+      usesMatrixUnits(problem, device) ? undefined : specialise(problem, device, 4),
+    asGemm,
+    fits: (tiling) => and(allowsOverlap(tiling.overlap), fitsSimt(tiling)),
+    emit: (tiling, specialised) => emitSimt(tiling, convProduct(specialised, tiling.stages === 2)),
+  }),
+  implicitVariant(mma, {
+    name: "cudaMma",
+    specialise: (problem, device) =>
+      usesMatrixUnits(problem, device)
+        ? specialise(problem, device, 16 / elementBytes(problem.type))
+        : undefined,
+    asGemm: (specialised) => asGemm(specialised) as MmaSpecialised,
+    narrow: (space, specialised) =>
+      needsRegisters(specialised)
+        ? { ...space, parameters: { ...space.parameters, tileK: [32], stages: [2] } }
+        : space,
+    shortlist: mmaShortlist.flatMap((tiling) => [tiling, { ...tiling, stages: 2 }]),
+    fits: (tiling) =>
+      and(
+        allowsOverlap(tiling.overlap),
+        includes("device.features", "mma"),
+        inRange("device.limits.sharedBytesPerGroup", { min: mmaSharedBytes(tiling) }),
+      ),
+    emit: (tiling, specialised) =>
+      emitTiled(mmaKernel(tiling, convProduct(specialised, tiling.stages === 2))),
+  }),
+  implicitVariant(thin, {
+    name: "cudaThin",
+    specialise: (problem, device) =>
+      productOf(problem).n > mostThinPixels
+        ? undefined
+        : specialise(problem, device, 16 / elementBytes(problem.type)),
+    asGemm: (specialised) =>
+      Object.assign(asGemm(specialised), { side: "n", vector: specialised.vectorA } as const),
+    fits: ({ overlap }) => allowsOverlap(overlap),
+    emit: (tiling, specialised) => emitThin(tiling, convProduct(specialised, true)),
+  }),
+];

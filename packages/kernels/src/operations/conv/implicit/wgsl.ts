@@ -1,0 +1,172 @@
+/** Implicit GEMM in WGSL: GEMM's tiled and thin kernels, with other readers and another writer. */
+
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { always, and, includes, type Predicate } from "@kernelpick/predicates";
+import type { ConvProblem } from "@kernelpick/problem-key";
+import type { DefinedVariant } from "../../../define-variant.js";
+import { code, plus, times } from "../../../source-text.js";
+import { activationFunction } from "../../../toolkit/wgsl/activations.js";
+import { numberArray } from "../../../toolkit/wgsl/arrays.js";
+import { fieldsNamed, type ShaderPart } from "../../../toolkit/wgsl/bindings.js";
+import type { Product } from "../../gemm/wgsl/product.js";
+import {
+  contiguousDirection,
+  type Direction,
+  type Factor,
+  type Reader,
+} from "../../gemm/wgsl/readers.js";
+import { finishSingly } from "../../gemm/wgsl/result.js";
+import type { Signature as GemmSignature } from "../../gemm/wgsl/signature.js";
+import { emitThin, fitsLanes, thin } from "../../gemm/wgsl/thin.js";
+import { emitTiled, fitsTiling, tiled } from "../../gemm/wgsl/tiled.js";
+import { derivedSizes, productOf } from "../geometry.js";
+import { inVectors, vectorIn } from "../signature.js";
+import { gatherSizes, inputGather, type Steps, weightGather } from "./gather.js";
+import { gemmLayoutOf, type Implicit, implicitOf, implicitVariant } from "./variant.js";
+
+type Specialised = Implicit & {
+  /** The elements in one store of the output. */
+  readonly vectorC: number;
+  readonly shaderF16: boolean;
+};
+
+function specialise(problem: ConvProblem, device: DeviceInfo): Specialised | undefined {
+  const implicit = implicitOf(problem, 4);
+  if (!implicit) return undefined;
+  const { type, outputLayout, filters, groups } = problem;
+  const whole = (vector: number): number => (vector === 4 ? 4 : 1);
+  return Object.assign(implicit, {
+    vectorA: whole(implicit.vectorA),
+    vectorB: whole(implicit.vectorB),
+    vectorC: outputLayout === "nhwc" ? whole(vectorIn(filters / groups, 4)) : 1,
+    shaderF16: type === "f16" && device.features.includes("shader-f16"),
+  });
+}
+
+function fitsOutput({ vectorC, shaderF16 }: Specialised): Predicate {
+  return and(
+    inVectors("filters / groups", vectorC),
+    shaderF16 ? includes("device.features", "shader-f16") : always,
+  );
+}
+
+function asGemm(specialised: Specialised): GemmSignature {
+  return Object.assign(gemmLayoutOf(specialised), { aligned: "none" });
+}
+
+function declare(steps: Steps): string[] {
+  return Object.entries(steps).map(([name, value]) => `let ${name} = ${value};`);
+}
+
+/** Runs of four numbers, with zeros in place of the padding and of those outside the product. */
+function gatherReader(specialised: Specialised, factor: Factor, along?: Direction): Reader {
+  const { type, shaderF16, vectorA, vectorB } = specialised;
+  const [buffer, name, extent, vector, { line, element, inside }] =
+    factor === "A"
+      ? ["weights", "Weights", "m", vectorA, weightGather(specialised)]
+      : ["input", "Input", "n", vectorB, inputGather(specialised)];
+  const contiguous = contiguousDirection(asGemm(specialised), factor);
+  const direction = along ?? contiguous;
+  const vectors = vector === 4 && direction === contiguous;
+  const array = numberArray({ buffer, type, shaderF16, vectors });
+  const next = (step: number): string =>
+    direction === "outer" ? `${plus("outer", step)}, depth` : `outer, ${plus("depth", step)}`;
+  const source = code`
+    ${array.source}
+
+    fn ${vectors ? `fetch${factor}` : `gather${name}`}(outer: u32, depth: u32) -> Raw${name} {
+      let group = matrix;
+      ${declare(line)}
+      ${declare(element)}
+      var run: Raw${name};
+      if (outer < problem.${extent} && depth < problem.k${inside && ` && ${inside}`}) { run = load${name}(index); }
+      return run;
+    }
+
+    alias Run${factor} = ${vectors ? `Raw${name}` : "vec4f"};
+    ${
+      !vectors &&
+      code`
+        fn fetch${factor}(outer: u32, depth: u32) -> Run${factor} {
+          return vec4f(
+            ${times(4, (step) => `decode${name}(gather${name}(${next(step)})),`)}
+          );
+        }`
+    }`;
+  const quad = (run: string): string => (vectors ? `decode${name}(${run})` : run);
+  return { bindings: array.bindings, source, factor, direction, length: 4, quad };
+}
+
+function outputWriter(specialised: Specialised): ShaderPart {
+  const { type, shaderF16, outputLayout, bias, residual } = specialised;
+  const vectors = specialised.vectorC === 4;
+  const arrays = ["output", ...(bias ? ["bias"] : []), ...(residual ? ["residual"] : [])].map(
+    (buffer) => numberArray({ buffer, type, shaderF16, vectors, writable: buffer === "output" }),
+  );
+  const activation = activationFunction(specialised.activation);
+  const index =
+    outputLayout === "nhwc"
+      ? "column * problem.filters + channel"
+      : "(column / problem.pixels * problem.filters + channel) * problem.pixels + column % problem.pixels";
+  const source = code`
+    ${arrays.map((array) => array.source).join("\n\n")}
+
+    alias Value = ${vectors ? "vec4f" : "f32"};
+    ${activation}
+
+    fn ${vectors ? "finish" : "finishOne"}(row: u32, column: u32, sum: Value) {
+      let channel = matrix * problem.m + row;
+      let index = ${index};
+      var value = sum;
+      ${bias && "value += decodeBias(loadBias(channel));"}
+      ${residual && "value += decodeResidual(loadResidual(index));"}
+      storeOutput(index, ${activation ? "activate(value)" : "value"});
+    }
+
+    ${!vectors && finishSingly()}`;
+  return { bindings: arrays.flatMap((array) => array.bindings), source };
+}
+
+function convProduct(specialised: Specialised): Product {
+  const u32 = {
+    ...{ m: "m", n: "n", k: "k", batch: "groups" },
+    ...fieldsNamed(`filters ${gatherSizes}`),
+    pixels: "outputHeight * outputWidth",
+  };
+  return {
+    encoding: specialised,
+    derived: derivedSizes(specialised),
+    uniforms: { u32, f32: specialised.activation === "clip" ? fieldsNamed("clipMin clipMax") : {} },
+    writer: outputWriter(specialised),
+    canSplit: true,
+  };
+}
+
+/** Past this many pixels, the tiled kernel always wins. */
+const mostThinPixels = 64;
+
+export const wgslVariants: readonly DefinedVariant<ConvProblem>[] = [
+  implicitVariant(tiled, {
+    name: "wgslTiled",
+    specialise,
+    asGemm,
+    fits: (tiling, specialised) => and(fitsOutput(specialised), fitsTiling(tiling)),
+    emit: (tiling, specialised) =>
+      emitTiled(tiling, convProduct(specialised), [
+        gatherReader(specialised, "A"),
+        gatherReader(specialised, "B"),
+      ]),
+  }),
+  implicitVariant(thin, {
+    name: "wgslThin",
+    specialise: (problem, device) =>
+      productOf(problem).n > mostThinPixels ? undefined : specialise(problem, device),
+    asGemm,
+    fits: (lanes, specialised) => and(fitsOutput(specialised), fitsLanes(lanes)),
+    emit: (lanes, specialised) =>
+      emitThin(lanes, convProduct(specialised), [
+        gatherReader(specialised, "A"),
+        gatherReader(specialised, "B", "depth"),
+      ]),
+  }),
+];
