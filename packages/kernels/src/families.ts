@@ -3,7 +3,10 @@ import type { Family } from "./family.js";
 import { elementwiseFamily } from "./operations/elementwise/family.js";
 import { fftFamily } from "./operations/fft/index.js";
 import { gemmFamily } from "./operations/gemm/family.js";
+import { normFamily } from "./operations/norm/family.js";
 import { reduceFamily } from "./operations/reduce/family.js";
+import { softmaxFamily } from "./operations/softmax/family.js";
+import { convFamily } from "./operations/conv/family.js";
 import { topkFamily } from "./operations/topk/index.js";
 
 /** The families that come with kernelpick. */
@@ -11,6 +14,9 @@ export const builtInFamilies: readonly Family[] = [
   gemmFamily,
   fftFamily,
   topkFamily,
+  softmaxFamily,
+  normFamily,
+  convFamily,
   elementwiseFamily,
   reduceFamily,
 ];

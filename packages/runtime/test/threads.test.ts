@@ -36,6 +36,8 @@ test
     "gemm:m=17,n=201,k=70,transB=T",
     "gemm:m=20,n=21,k=70,batch=7,strideB=0",
     "gemm:m=1000,n=1,k=300",
+    "softmax:rows=101,n=1001",
+    "norm:rows=51,n=1001,scale=true,residual=true,sum=true",
   ])("%s gives the same on threads", async (text) => {
   const [whole, parts] = [await replayed(single, text), await replayed(threaded, text)];
   expect(parts.dispatches).toBeGreaterThan(whole.dispatches);

@@ -205,3 +205,8 @@ export const cudaDialect: Dialect = {
   barrier: "__syncthreads();",
   print: printModule,
 };
+
+/** A scalar's expression, for a kernel that is otherwise written in CUDA itself. */
+export function cudaText(value: Value): string {
+  return print(value).text;
+}

@@ -1,8 +1,13 @@
+export const greatestFloat: number = 2 ** 128 - 2 ** 104;
+
 /** The shortest text that reads back as this f32. */
 export function floatText(value: number): string {
   if (Object.is(value, -0)) return "-0.0";
+  // WGSL refuses a literal beyond the greatest f32, even one that would round to it.
+  const readsBack = (read: number): boolean =>
+    Math.fround(read) === value && Math.abs(read) <= greatestFloat;
   let digits = 1;
-  while (Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
+  while (!readsBack(Number(value.toPrecision(digits)))) digits++;
   const text = String(Number(value.toPrecision(digits)));
   return /[.e]/.test(text) ? text : `${text}.0`;
 }
