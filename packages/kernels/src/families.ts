@@ -1,12 +1,12 @@
 import { type Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import type { Family } from "./family.js";
+import { convFamily } from "./operations/conv/family.js";
 import { elementwiseFamily } from "./operations/elementwise/family.js";
 import { fftFamily } from "./operations/fft/index.js";
 import { gemmFamily } from "./operations/gemm/family.js";
 import { normFamily } from "./operations/norm/family.js";
 import { reduceFamily } from "./operations/reduce/family.js";
 import { softmaxFamily } from "./operations/softmax/family.js";
-import { convFamily } from "./operations/conv/family.js";
 import { topkFamily } from "./operations/topk/index.js";
 
 /** The families that come with kernelpick. */
