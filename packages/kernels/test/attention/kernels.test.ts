@@ -1,8 +1,7 @@
-import { seededRandom } from "@kernelpick/kernels";
+import { attentionFamily, seededRandom } from "@kernelpick/kernels";
 import { attention, attentionSchema, parseFields } from "@kernelpick/problem-key";
 import { test } from "vitest";
 import { describeEachDevice, expectCorrect } from "../../../../test/devices.js";
-import { attentionFamily } from "../../src/operations/attention/family.js";
 import { randomCases } from "./cases.js";
 
 const edges = [
