@@ -18,6 +18,7 @@ export type {
   Size,
   TensorMapArgument,
 } from "./kernel.js";
+export { attentionFamily } from "./operations/attention/family.js";
 export { convFamily } from "./operations/conv/family.js";
 export { fftFamily } from "./operations/fft/index.js";
 export { gemmFamily } from "./operations/gemm/family.js";

@@ -12,10 +12,19 @@ const { defaults, refusal, variants } = attentionFamily;
 const leastWebGpu: DeviceInfo = {
   ...turing,
   ...{ backend: "webgpu", language: "wgsl", architecture: "WebGPU", features: [] },
-  limits: { ...turing.limits, threadsPerGroup: 128, sharedBytesPerGroup: 16384, bindingBytes: 2 ** 27 },
+  limits: {
+    ...turing.limits,
+    threadsPerGroup: 128,
+    sharedBytesPerGroup: 16384,
+    bindingBytes: 2 ** 27,
+  },
 };
 const processor: DeviceInfo = { ...turing, backend: "wasm", language: "wat", architecture: "wasm" };
-const consumerAmpere = { ...ampere, architecture: "sm_86", limits: { ...ampere.limits, sharedBytesPerGroup: 99 * 1024 } };
+const consumerAmpere = {
+  ...ampere,
+  architecture: "sm_86",
+  limits: { ...ampere.limits, sharedBytesPerGroup: 99 * 1024 },
+};
 const gpus = [turing, ampere, consumerAmpere, hopper, leastWebGpu];
 
 describe("the untuned choices", () => {
@@ -27,21 +36,27 @@ describe("the untuned choices", () => {
     }
   });
 
-  test.each([...gpus, processor])("stay the same while a cache grows, on $architecture", (device) => {
-    const type = device.language === "cuda" ? "f16" : "f32";
-    for (const queries of [1, 4, 256]) {
-      const names = [1, 2, 17, 255, 256, 1000, 4097, 30000].map((past) => {
-        const sizes = { heads: 32, kvHeads: 4, queries, keys: queries + past, headSize: 64 };
-        const [choice] = defaults(attention({ ...sizes, causal: true, type }), device);
-        return kernelName(attentionFamily.name, choice);
-      });
-      expect(new Set(names).size).toBe(1);
-    }
-  });
+  test.each([...gpus, processor])(
+    "stay the same while a cache grows, on $architecture",
+    (device) => {
+      const type = device.language === "cuda" ? "f16" : "f32";
+      for (const queries of [1, 4, 256]) {
+        const names = [1, 2, 17, 255, 256, 1000, 4097, 30000].map((past) => {
+          const sizes = { heads: 32, kvHeads: 4, queries, keys: queries + past, headSize: 64 };
+          const [choice] = defaults(attention({ ...sizes, causal: true, type }), device);
+          return kernelName(attentionFamily.name, choice);
+        });
+        expect(new Set(names).size).toBe(1);
+      }
+    },
+  );
 
   test.each([40, 64, 96, 128, 256])("use the matrix instructions for heads of %i", (headSize) => {
     const first = (queries: number, device: DeviceInfo) =>
-      defaults(attention({ heads: 32, kvHeads: 8, queries, keys: 999, headSize, type: "bf16" }), device)[0].variant;
+      defaults(
+        attention({ heads: 32, kvHeads: 8, queries, keys: 999, headSize, type: "bf16" }),
+        device,
+      )[0].variant;
     expect(first(999, hopper)).toBe("cuda-wgmma");
     expect(first(999, consumerAmpere)).toBe("cuda-mma");
     for (const queries of [1, 16]) expect(first(queries, consumerAmpere)).toBe("cuda-mma-decoding");

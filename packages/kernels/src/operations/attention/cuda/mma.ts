@@ -227,8 +227,8 @@ export const mmaDecoding: DefinedVariant<AttentionProblem> = defineVariant<
     if (!isDecoding(problem)) return [];
     const rows = rowsOf(problem);
     const rowWarps = rows <= 16 ? 1 : rows <= 32 ? 2 : 4;
-    const keyWarps = rowWarps === 1 && headSize + valueSize <= 256 ? 4 : 2;
-    const warpKeys = headSize + valueSize <= 128 ? 32 : 16;
+    const keyWarps = Math.min(4 / rowWarps, headSize + valueSize <= 256 ? 4 : 2);
+    const warpKeys = headSize + valueSize <= 128 || keyWarps === 1 ? 32 : 16;
     const stages = limits.sharedBytesPerGroup > 2 ** 17 ? 3 : 2;
     return [{ rowWarps, keyWarps, warpKeys, stages, groupsPerUnit: 1 }];
   },
