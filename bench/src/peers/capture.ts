@@ -88,7 +88,10 @@ export function interceptWebGpu(): void {
   );
 }
 
-/** `call` makes one call of the library. `bytes` has each operand's size. */
+/**
+ * `call` makes one call of the library. `bytes` has each operand's size. A dispatch that binds one
+ * of the call's buffers that is no operand prepares the operands, and is left out.
+ */
 export async function captureKernel(
   name: string,
   bytes: Readonly<Record<string, number>>,
@@ -96,16 +99,25 @@ export async function captureKernel(
 ): Promise<Kernel> {
   dispatches = [];
   const buffers = await call();
+  const nameOf = (buffer: GPUBuffer): string | undefined =>
+    Object.keys(buffers).find((key) => buffers[key] === buffer);
+  const prepares = ({ resource }: GPUBindGroupEntry): boolean => {
+    const given = nameOf((resource as GPUBufferBinding).buffer);
+    return given !== undefined && !(given in bytes);
+  };
+  const temporaries: GPUBuffer[] = [];
   const argumentsOf = ({ resource }: GPUBindGroupEntry): LaunchArgument[] => {
     const { buffer, offset = 0, size = buffer.size - offset } = resource as GPUBufferBinding;
     const words = uniformWords.get(buffer)?.subarray(offset / 4, (offset + size) / 4);
     if (words) return Array.from(words, (value) => ({ scalar: "u32", value }));
-    const operand = Object.keys(buffers).find((key) => buffers[key] === buffer);
-    if (!operand) throw new Error(`${name} bound a buffer that is no operand`);
-    return [{ buffer: operand, bytes: bytes[operand] }];
+    const operand = nameOf(buffer);
+    if (operand) return [{ buffer: operand, bytes: bytes[operand] }];
+    if (!temporaries.includes(buffer)) temporaries.push(buffer);
+    return [{ buffer: `temporary${temporaries.indexOf(buffer)}` }];
   };
   let source = "";
-  const launches = dispatches.map(({ compute, entries, grid }, index): Launch => {
+  const timed = dispatches.filter(({ entries }) => !entries.some(prepares));
+  const launches = timed.map(({ compute, entries, grid }, index): Launch => {
     const { code } = descriptors.get(compute.module) as GPUShaderModuleDescriptor;
     const rename = renamer(source, `_${index}`);
     source += rename(withConstants(code, compute.constants));
@@ -114,7 +126,24 @@ export async function captureKernel(
     return { entry, arguments: ordered.flatMap(argumentsOf), grid };
   });
   const identity = { name, family: "peer", variant: name, parameters: {}, deterministic: true };
-  return { ...identity, language: "wgsl", predicate: { kind: "always" }, source, launches };
+  const scratch = temporaries.map(({ size }, index) => ({
+    name: `temporary${index}`,
+    bytes: size,
+  }));
+  return {
+    ...identity,
+    language: "wgsl",
+    predicate: { kind: "always" },
+    source: withDirectivesFirst(source),
+    scratch,
+    launches,
+  };
+}
+
+function withDirectivesFirst(source: string): string {
+  const directive = /^\s*(?:enable|requires|diagnostic)\b[^;]*;/gm;
+  const directives = new Set(Array.from(source.matchAll(directive), ([text]) => text.trim()));
+  return [...directives, source.replace(directive, "")].join("\n");
 }
 
 /** A kernel has one source, so a later shader must give up the names that earlier ones declare. */

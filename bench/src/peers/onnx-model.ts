@@ -2,7 +2,7 @@ import { importPeer } from "./installed.js";
 
 /** An input of a node. One with `data` is stored in the model, as weights are. */
 export interface NodeInput {
-  readonly type: "float32" | "uint8";
+  readonly type: "float32" | "uint8" | "int32";
   readonly dims: number[];
   readonly data?: ArrayBufferView;
 }
@@ -15,6 +15,8 @@ export interface OnnxNode {
   /** In the operator's order. */
   readonly inputs: Readonly<Record<string, NodeInput>>;
   readonly output: string;
+  /** Further outputs, each a cache that the operator extends, with the operand that it stands for. */
+  readonly caches?: Readonly<Record<string, string>>;
 }
 
 interface Protobuf {
@@ -25,7 +27,7 @@ interface Protobuf {
 export const onnxPackages: string[] = ["@bufbuild/protobuf", "onnx-buf"];
 
 /** From onnx.proto. */
-const elementTypes = { float32: 1, uint8: 2 };
+const elementTypes = { float32: 1, uint8: 2, int32: 6 };
 const integerAttribute = 2;
 
 function declare(name: string, type: NodeInput["type"], dims?: number[]): object {
@@ -42,7 +44,8 @@ function store(name: string, { type, dims }: NodeInput, data: ArrayBufferView): 
 export async function singleNodeModel(node: OnnxNode): Promise<Uint8Array> {
   const { create, toBinary } = await importPeer<Protobuf>("@bufbuild/protobuf");
   const { ModelProtoSchema } = await importPeer<{ ModelProtoSchema: object }>("onnx-buf");
-  const { operator, domain = "", attributes = {}, inputs, output } = node;
+  const { operator, domain = "", attributes = {}, inputs, output, caches = {} } = node;
+  const outputs = [output, ...Object.keys(caches)];
   const tensors = Object.entries(inputs);
   const attribute = Object.entries(attributes).map(([name, value]) => ({
     name,
@@ -57,14 +60,14 @@ export async function singleNodeModel(node: OnnxNode): Promise<Uint8Array> {
     ],
     graph: {
       name: operator,
-      node: [{ opType: operator, domain, attribute, input: Object.keys(inputs), output: [output] }],
+      node: [{ opType: operator, domain, attribute, input: Object.keys(inputs), output: outputs }],
       input: tensors.flatMap(([name, { type, dims, data }]) =>
         data ? [] : declare(name, type, dims),
       ),
       initializer: tensors.flatMap(([name, input]) =>
         input.data ? store(name, input, input.data) : [],
       ),
-      output: [declare(output, "float32")],
+      output: outputs.map((name) => declare(name, "float32")),
     },
   });
   return toBinary(ModelProtoSchema, model);

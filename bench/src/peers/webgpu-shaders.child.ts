@@ -29,14 +29,27 @@ async function captureOnnxRuntime(
   const node = onnxNodeOf(problem);
   const options = { executionProviders: ["webgpu"], preferredOutputLocation: "gpu-buffer" };
   const session = await ort.InferenceSession.create(await singleNodeModel(node), options);
-  const buffers = allocate(await ort.env.webgpu.device, bytes);
-  const feeds = Object.entries(node.inputs).map(([name, { type, dims }]) => [
+  const fed = Object.entries(node.inputs).filter(([, { data }]) => !data);
+  // The inputs that are no operands only fill a cache.
+  const others = fed.map(([name, { dims }]) => [
+    name,
+    dims.reduce((size, extent) => size * extent, 4),
+  ]);
+  const buffers = allocate(await ort.env.webgpu.device, {
+    ...Object.fromEntries(others),
+    ...bytes,
+  });
+  const feeds = fed.map(([name, { type, dims }]) => [
     name,
     ort.Tensor.fromGpuBuffer(buffers[name] as GPUBuffer, { dataType: type, dims }),
   ]);
   return captureKernel(versioned("onnxruntime-web"), bytes, async () => {
     const outputs = await session.run(Object.fromEntries(feeds));
-    return { ...buffers, [node.output]: outputs[node.output]?.gpuBuffer as GPUBuffer };
+    const made = Object.entries({ [node.output]: node.output, ...node.caches });
+    return {
+      ...buffers,
+      ...Object.fromEntries(made.map(([name, operand]) => [operand, outputs[name]?.gpuBuffer as GPUBuffer])),
+    };
   });
 }
 

@@ -1,5 +1,6 @@
 import { kernelSuite } from "../kernels/kernel-suite.js";
 import { pytorch } from "../peers/pytorch.js";
+import { webGpuShaders } from "../peers/webgpu-shaders.js";
 import type { Suite } from "../suite.js";
 
 type Shape = readonly [
@@ -38,10 +39,20 @@ const decoding: readonly Shape[] = [
   [4, 32, 8, 4, 8192, 128],
 ];
 
-function inBf16([batch, heads, kvHeads, queries, keys, headSize, causal = false]: Shape): string {
+function textOf([batch, heads, kvHeads, queries, keys, headSize, causal = false]: Shape): string {
   const sizes = `batch=${batch},heads=${heads},kvHeads=${kvHeads},queries=${queries},keys=${keys}`;
-  return `attention:${sizes},headSize=${headSize},causal=${causal},type=bf16`;
+  return `attention:${sizes},headSize=${headSize},causal=${causal}`;
 }
+
+const inBf16 = (shape: Shape): string => `${textOf(shape)},type=bf16`;
+
+/** In the layouts of onnxruntime's operators: only a cache of grouped keys is heads-first. */
+function asOnnxRuntimeHasIt(shape: Shape): string {
+  return `${textOf(shape)},layout=tokens,kvLayout=${shape[1] === shape[2] ? "tokens" : "heads"}`;
+}
+
+const numbered = (shapes: readonly Shape[], numbers: number[]): Shape[] =>
+  shapes.filter((_, index) => numbers.includes(index + 1));
 
 const againstPytorch = {
   backend: "cuda",
@@ -62,5 +73,15 @@ export const attentionSuites: readonly Suite[] = [
     ...againstPytorch,
     workload: prompts.map(inBf16),
     targets: [{ atLeast: 1 }, { atLeast: 0.9, worst: 3 }],
+  }),
+  kernelSuite({
+    name: "webgpu-attention",
+    backend: "webgpu",
+    workload: [...numbered(prompts, [2, 3, 6, 8]), ...numbered(decoding, [1, 2, 4, 7])].map(
+      asOnnxRuntimeHasIt,
+    ),
+    budgetSeconds: 180,
+    against: [webGpuShaders],
+    targets: [{ atLeast: 2 }],
   }),
 ];
