@@ -48,7 +48,9 @@ async function captureOnnxRuntime(
     const made = Object.entries({ [node.output]: node.output, ...node.caches });
     return {
       ...buffers,
-      ...Object.fromEntries(made.map(([name, operand]) => [operand, outputs[name]?.gpuBuffer as GPUBuffer])),
+      ...Object.fromEntries(
+        made.map(([name, operand]) => [operand, outputs[name]?.gpuBuffer as GPUBuffer]),
+      ),
     };
   });
 }

@@ -1,5 +1,6 @@
 import { type Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import type { Family } from "./family.js";
+import { attentionFamily } from "./operations/attention/family.js";
 import { convFamily } from "./operations/conv/family.js";
 import { elementwiseFamily } from "./operations/elementwise/family.js";
 import { fftFamily } from "./operations/fft/index.js";
@@ -16,6 +17,7 @@ export const builtInFamilies: readonly Family[] = [
   topkFamily,
   softmaxFamily,
   normFamily,
+  attentionFamily,
   convFamily,
   elementwiseFamily,
   reduceFamily,

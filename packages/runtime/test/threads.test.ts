@@ -36,6 +36,8 @@ test
     "gemm:m=17,n=201,k=70,transB=T",
     "gemm:m=20,n=21,k=70,batch=7,strideB=0",
     "gemm:m=1000,n=1,k=300",
+    "attention:heads=6,kvHeads=3,queries=20,keys=50,headSize=16,layout=tokens,mask=boolean,maskHeadStride=1000",
+    "attention:batch=5,queries=30,keys=50,headSize=32,causal=true,lengths=true",
     "softmax:rows=101,n=1001",
     "norm:rows=51,n=1001,scale=true,residual=true,sum=true",
   ])("%s gives the same on threads", async (text) => {
