@@ -323,15 +323,24 @@ importers:
 
   packages/inference:
     dependencies:
+      '@kernelpick/autotune':
+        specifier: workspace:^
+        version: link:../autotune
       '@kernelpick/gpu-backend':
         specifier: workspace:^
         version: link:../gpu-backend
+      '@kernelpick/kernel-cache-nearest':
+        specifier: workspace:^
+        version: link:../kernel-cache-nearest
       '@kernelpick/kernels':
         specifier: workspace:^
         version: link:../kernels
       '@kernelpick/lowering':
         specifier: workspace:^
         version: link:../lowering
+      '@kernelpick/predicates':
+        specifier: workspace:^
+        version: link:../predicates
       '@kernelpick/problem-key':
         specifier: workspace:^
         version: link:../problem-key
@@ -344,6 +353,9 @@ importers:
       '@kernelpick/shape-inference':
         specifier: workspace:^
         version: link:../shape-inference
+      idb:
+        specifier: 8.0.3
+        version: 8.0.3
 
   packages/kernel-cache-nearest:
     dependencies:

@@ -6,8 +6,7 @@ const exempt = [
   // Registries, which list the operations.
   "packages/autotune/src/runner/peer.ts",
   // Readers of foreign formats, which say what each foreign name means to us.
-  "packages/lowering/src/lower/",
-  "packages/lowering/src/fuse/",
+  "packages/lowering/",
   "packages/selector/src/tensile/",
   "packages/shape-inference/",
   "packages/workloads/src/logs/",

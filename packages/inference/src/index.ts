@@ -2,6 +2,8 @@
  * Runs whole ONNX models on WebGPU, WebAssembly and CUDA.
  * @module
  */
+export { UnsupportedError } from "@kernelpick/lowering";
+export { createSession } from "./create-session.js";
 export { SessionError } from "./errors.js";
 export type { ExternalData, ExternalDataReader } from "./external-data.js";
 export type {

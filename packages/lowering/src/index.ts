@@ -2,6 +2,9 @@
  * Lowers an ONNX model to a list of fused kernel calls over symbolic sizes.
  * @module
  */
+
+export type { TensorType } from "@kernelpick/problem-key";
+export { UnsupportedError } from "./errors.js";
 export type {
   Cache,
   Operand,
@@ -14,5 +17,6 @@ export type {
   Storage,
   Target,
 } from "./plan.js";
+export { type LoweringOptions, lower, type Program, type ProgramTensor } from "./program.js";
 export { fieldsOf, sizeOf, stepSymbols } from "./sizes.js";
-export type { TensorType } from "./tensor-type.js";
+export type { Describe, HostStep, ReadTensor, Stage } from "./stages/stage.js";

@@ -1,7 +1,6 @@
 /* What a device is asked to do: a straight line of kernel calls, over sizes that are symbols. */
-import type { FieldValue } from "@kernelpick/problem-key";
+import type { FieldValue, TensorType } from "@kernelpick/problem-key";
 import type { Expression, Extent, Shape, StoredData } from "@kernelpick/shape-inference";
-import type { TensorType } from "./tensor-type.js";
 
 /** A value for each symbol. */
 export type Sizes = Readonly<Record<string, number>>;

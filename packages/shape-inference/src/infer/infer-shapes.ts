@@ -86,7 +86,7 @@ function inferInOrder(model: Model, options: InferenceOptions, order: Frame["ord
   };
 }
 
-function startingTensors(
+export function startingTensors(
   model: Model,
   session: Session,
   values: Readonly<Record<string, readonly (number | string)[]>>,

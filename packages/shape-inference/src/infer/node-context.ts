@@ -1,5 +1,6 @@
 import type { DataType } from "../data-type.js";
 import { giveUp, ShapeError } from "../errors.js";
+import { multiply } from "../extent/arithmetic.js";
 import { broadcastExtents } from "../extent/broadcast.js";
 import { isDifferent } from "../extent/comparison.js";
 import { type Extent, isSame } from "../extent/expression.js";
@@ -146,6 +147,7 @@ export class NodeContext {
     if (isSame(a, b)) return a;
     if (isDifferent(a, b)) this.fail(`${what} differ: ${a} and ${b}`);
     const { session } = this.frame;
+    session.equalities?.push([a, b]);
     return session.obscurity(b) < session.obscurity(a) ? b : a;
   }
 
@@ -156,11 +158,16 @@ export class NodeContext {
     return long.map((extent, axis) => {
       const other = short[axis - long.length + short.length];
       if (other === undefined || isSame(extent, other)) return extent;
-      if (extent === 1 || other === 1) return broadcastExtents(extent, other);
+      const isTied = this.frame.session.equalities !== undefined;
+      if (extent === 1 || other === 1) {
+        return isTied ? multiply(extent, other) : broadcastExtents(extent, other);
+      }
       if (isDifferent(extent, 1) && isDifferent(other, 1) && isDifferent(extent, other)) {
         this.fail(`extents ${extent} and ${other} do not broadcast`);
       }
-      return broadcastExtents(extent, other);
+      return isTied && !isDifferent(extent, other)
+        ? this.same(extent, other, "extents")
+        : broadcastExtents(extent, other);
     });
   }
 }

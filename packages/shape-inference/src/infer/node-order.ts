@@ -1,18 +1,18 @@
 import { ModelError } from "../errors.js";
 import type { Graph, GraphNode } from "../graph.js";
 
-const subgraphsOf = (node: GraphNode): Graph[] =>
+export const subgraphsOf = (node: GraphNode): Graph[] =>
   Object.values(node.attributes ?? {}).flatMap((value) =>
     typeof value === "object" && "graph" in value ? [value.graph] : [],
   );
 
 /** The names that a node reads, including those that its subgraphs take from outside. */
-function namesRead(node: GraphNode): readonly string[] {
+export function namesRead(node: GraphNode): readonly string[] {
   const subgraphs = node.attributes ? subgraphsOf(node) : [];
   return subgraphs.length > 0 ? [...node.inputs, ...subgraphs.flatMap(freeNames)] : node.inputs;
 }
 
-function freeNames({ inputs, constants, nodes, outputs }: Graph): string[] {
+export function freeNames({ inputs, constants, nodes, outputs }: Graph): string[] {
   const own = new Set([
     ...inputs.map((input) => input.name),
     ...(constants?.keys() ?? []),

@@ -14,6 +14,8 @@ const functionKey = ({ operator, overload }: GraphNode | LocalFunction): string 
 export class Session {
   /** The name of the node that made each fresh symbol. */
   readonly freshSymbols = new Map<string, string>();
+  /** If present, extents that meet are taken as equal, even in a broadcast, and listed here. */
+  equalities: [Extent, Extent][] | undefined;
   readonly #functions: ReadonlyMap<string, LocalFunction>;
   #lastFresh = 0;
   #nestedVisits = 0;

@@ -1,6 +1,7 @@
 import { type DataType, dataTypeOf, elementBits } from "../data-type.js";
 import { ModelError } from "../errors.js";
 import { limits } from "../limits.js";
+import { fromBrainFloat, fromHalf, isReadable, rawValues } from "../raw-values.js";
 import type { Tensor } from "../tensor.js";
 import { elementCount, isFollowed } from "../values.js";
 import { fields } from "./fields.js";
@@ -12,32 +13,6 @@ import { externalPlace, isExternal, isPossibleOffset, storedData } from "./store
  * The name comes from the model, so it must not be trusted.
  */
 export type ExternalReader = (file: string, offset: number, length: number) => Uint8Array | string;
-
-function fromHalf(bits: number): number {
-  const [sign, exponent, fraction] = [bits & 0x8000 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
-  if (exponent === 31) return fraction ? Number.NaN : sign * Infinity;
-  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
-}
-
-const fromBrainFloat = (bits: number): number =>
-  new Float32Array(Uint32Array.of(bits << 16).buffer)[0] as number;
-
-/** The types whose values are followed. */
-const rawReaders: Partial<Record<DataType, (view: DataView, offset: number) => number>> = {
-  FLOAT: (view, offset) => view.getFloat32(offset, true),
-  DOUBLE: (view, offset) => view.getFloat64(offset, true),
-  FLOAT16: (view, offset) => fromHalf(view.getUint16(offset, true)),
-  BFLOAT16: (view, offset) => fromBrainFloat(view.getUint16(offset, true)),
-  BOOL: (view, offset) => Number(view.getUint8(offset) !== 0),
-  INT8: (view, offset) => view.getInt8(offset),
-  INT16: (view, offset) => view.getInt16(offset, true),
-  INT32: (view, offset) => view.getInt32(offset, true),
-  INT64: (view, offset) => Number(view.getBigInt64(offset, true)),
-  UINT8: (view, offset) => view.getUint8(offset),
-  UINT16: (view, offset) => view.getUint16(offset, true),
-  UINT32: (view, offset) => view.getUint32(offset, true),
-  UINT64: (view, offset) => Number(view.getBigUint64(offset, true)),
-};
 
 function typedValues(message: Message, dtype: DataType): number[] {
   const { tensor } = fields;
@@ -82,8 +57,7 @@ export function decodeTensor(
   const shape = checkedShape(name, message.integers(fields.tensor.dimensions));
   const data = options.keepData && dtype && storedData(message, dtype, elementCount(shape));
   const tensor = { dtype, shape, ...(data && { data }) };
-  const readRaw = dtype && rawReaders[dtype];
-  if (!readRaw || !isFollowed(dtype, shape)) return [name, tensor];
+  if (!dtype || !isReadable(dtype) || !isFollowed(dtype, shape)) return [name, tensor];
 
   const count = elementCount(shape);
   const width = (elementBits[dtype] ?? 0) / 8;
@@ -92,11 +66,8 @@ export function decodeTensor(
       ? externalBytes(message, count * width, options.readExternal)
       : message.bytes(fields.tensor.raw);
   if (typeof raw === "string") return [name, { ...tensor, unread: `"${name}", ${raw}` }];
-  let values = typedValues(message, dtype);
-  if (raw?.length === count * width) {
-    const view = new DataView(raw.buffer, raw.byteOffset, raw.length);
-    values = Array.from({ length: count }, (_, index) => readRaw(view, index * width));
-  }
+  const values =
+    raw?.length === count * width ? rawValues(dtype, raw) : typedValues(message, dtype);
   if (values.length === count) return [name, { ...tensor, values }];
   return [name, { ...tensor, unread: `"${name}", whose data does not fit its shape` }];
 }

@@ -7,7 +7,7 @@ import type { ProductWork } from "../work.js";
 import { entry, indices, requireLength } from "./common.js";
 
 /** An equation with its ellipses spelt out, as one label for each axis. */
-interface Contraction {
+export interface Contraction {
   readonly operands: readonly (readonly string[])[];
   readonly result: readonly string[];
   readonly extents: ReadonlyMap<string, Extent>;
@@ -28,7 +28,7 @@ function labelsOf(
   return [...before, ...hidden.map(String), ...after];
 }
 
-function contraction(node: NodeContext): Contraction {
+export function contraction(node: NodeContext): Contraction {
   const equation = node.attributes.string("equation").replace(/\s/g, "");
   const [left = "", right] = equation.split("->");
   const terms = requireLength(node, "the equation", left.split(","), node.inputs.length);

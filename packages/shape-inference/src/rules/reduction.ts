@@ -30,7 +30,7 @@ function withoutAxes(node: NodeContext, axes: readonly number[]): Shape {
     : shape.filter((_, axis) => !axes.includes(axis));
 }
 
-function reducedAxes(node: NodeContext): readonly number[] {
+export function reducedAxes(node: NodeContext): readonly number[] {
   const axes = listOperand(node, "axes", 1) ?? [];
   const rank = node.shape(0).length;
   if (axes.length === 0) return node.attributes.flag("noop_with_empty_axes") ? [] : indices(rank);

@@ -101,7 +101,7 @@ const view = (shape: (node: NodeContext) => Shape, needsValues?: number[]): Shap
   bytes: () => 0,
 });
 
-function permutation(node: NodeContext): readonly number[] {
+export function permutation(node: NodeContext): readonly number[] {
   if (!node.attributes.has("perm")) return indices(node.shape(0).length).reverse();
   const order = node.attributes.integers("perm");
   requireLength(node, "perm", order, node.input(0).shape?.length ?? order.length);

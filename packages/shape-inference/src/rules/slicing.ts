@@ -21,7 +21,7 @@ import {
 export const partialReadBytes = (_: NodeContext, outputs: readonly Tensor[]): Extent =>
   multiply(2, bytesOf(outputs[0]));
 
-interface Span {
+export interface Span {
   readonly start: Extent;
   readonly step: number;
   readonly length: Extent;
@@ -47,7 +47,7 @@ function span(extent: Extent, from: Extent, to: Extent, step: number): Span {
 }
 
 /** For each axis its span, or undefined where that is unknown. */
-function spans(node: NodeContext): (Span | undefined)[] {
+export function spans(node: NodeContext): (Span | undefined)[] {
   const shape = node.shape(0);
   const starts = listOperand(node, "starts", 1) ?? node.fail("the starts are missing");
   const list = (name: string, index: number, fallback: Values = []): Values =>

@@ -1,0 +1,36 @@
+import { rewrite } from "../graph/rewrite.js";
+import type { Value } from "../graph/value.js";
+import type { HasKernel } from "../kinds.js";
+import { activations } from "./activations.js";
+import { speltOutAttention } from "./attention.js";
+import { biases, channelScales, convolutionResiduals, finalActivations } from "./epilogues.js";
+import { fallbacks } from "./fallbacks.js";
+import { halves } from "./halves.js";
+import { normAffine, speltOutNorms, widenedRows } from "./norms.js";
+import { repeats } from "./repeats.js";
+import { residualNorms } from "./residuals.js";
+import { siblings } from "./siblings.js";
+
+/** Values equal to the outputs, which take fewer kernels, and only those that the target has. */
+export function fuse(
+  outputs: readonly Value[],
+  hasKernel: HasKernel,
+  maxOperandBytes: number,
+): readonly Value[] {
+  const passes = [
+    [repeats()],
+    [
+      activations,
+      speltOutNorms,
+      widenedRows,
+      halves,
+      speltOutAttention(hasKernel),
+      fallbacks(hasKernel),
+    ],
+    [normAffine, channelScales, biases(hasKernel)],
+    [siblings(maxOperandBytes)],
+    [convolutionResiduals(hasKernel), finalActivations(hasKernel), residualNorms()],
+    [repeats()],
+  ];
+  return passes.reduce((values, patterns) => rewrite(values, ...patterns), outputs);
+}

@@ -1,0 +1,104 @@
+/* Products as column-major GEMMs, in which the right factor is A and the left one is B. */
+import { type Extent, entry, isAtMost, product } from "../extents.js";
+import type { Value } from "../graph/value.js";
+import { reshape } from "../graph/views.js";
+import { productKind } from "../kinds.js";
+import type { Operand, StepFields } from "../plan.js";
+import { denseView, fromView, type Lazy } from "./lazy.js";
+import type { Scheduler } from "./scheduler.js";
+import { whole } from "./steps.js";
+
+type Sizes = readonly [batch: Extent, rows: Extent, columns: Extent];
+
+interface Factor {
+  readonly operand: Operand;
+  readonly trans: "N" | "T";
+  readonly leading: Extent;
+  readonly stride: Extent;
+}
+
+/** How BLAS would describe matrices with these strides, if it can. */
+function blasLayout(
+  [, rows, columns]: Sizes,
+  strides: readonly Extent[],
+): Omit<Factor, "operand"> | undefined {
+  const [stride, down, across] = strides as Sizes;
+  if (!isAtMost(0, stride)) return undefined;
+  if ((across === 1 || columns === 1) && (rows === 1 || isAtMost(columns, down))) {
+    return { trans: "N", leading: rows === 1 ? columns : down, stride };
+  }
+  if ((down === 1 || rows === 1) && (columns === 1 || isAtMost(rows, across))) {
+    return { trans: "T", leading: columns === 1 ? rows : across, stride };
+  }
+  return undefined;
+}
+
+function factor(value: Value, sizes: Sizes, scheduler: Scheduler, allowed = "NT"): Factor {
+  const accepts = (strides: readonly Extent[]): boolean =>
+    allowed.includes(blasLayout(sizes, strides)?.trans ?? "neither");
+  const { strides, ...operand } = scheduler.view(reshape(value, sizes), accepts);
+  const tight = { trans: "N", leading: sizes[2], stride: entry(strides, 0) } as const;
+  return { operand, ...(blasLayout(sizes, strides) ?? tight) };
+}
+
+function gemm(
+  value: Value<"matmul" | "blockMatmul">,
+  batch: Extent,
+  right: { fields: StepFields; operands: Record<string, Operand> },
+  scheduler: Scheduler,
+): Lazy {
+  const { a, bias } = value.inputs;
+  const k = entry(a.shape, -1);
+  const n = batch === 1 ? product(a.shape.slice(0, -1)) : entry(a.shape, -2);
+  const left = factor(a, [batch, n, k], scheduler, value.kind === "matmul" ? "NT" : "N");
+  const storage = scheduler.allocate(value, "dense");
+  scheduler.add({
+    op: "gemm",
+    fields: {
+      ...productKind(value),
+      m: entry(value.shape, -1),
+      n,
+      k,
+      ...right.fields,
+      transB: left.trans,
+      ldb: left.leading,
+      ...(batch !== 1 && { batch, strideB: left.stride }),
+    },
+    operands: {
+      ...right.operands,
+      b: left.operand,
+      c: whole(storage),
+      ...(bias && { bias: whole(scheduler.dense(bias)) }),
+    },
+    writes: ["c"],
+    elements: product(value.shape),
+  });
+  return fromView(denseView(storage, value.shape), value.shape);
+}
+
+export function matmulLazy(value: Value<"matmul">, scheduler: Scheduler): Lazy {
+  const { b } = value.inputs;
+  const batch = product(b.shape.slice(0, -2));
+  const { operand, trans, leading, stride } = factor(
+    b,
+    [batch, entry(b.shape, -2), entry(b.shape, -1)],
+    scheduler,
+  );
+  const fields = {
+    alpha: value.alpha,
+    transA: trans,
+    lda: leading,
+    ...(batch !== 1 && { strideA: stride }),
+  };
+  return gemm(value, batch, { fields, operands: { a: operand } }, scheduler);
+}
+
+export function blockMatmulLazy(value: Value<"blockMatmul">, scheduler: Scheduler): Lazy {
+  const { b, scales, zeroPoints } = value.inputs;
+  const operands = {
+    a: whole(scheduler.dense(b)),
+    scales: whole(scheduler.dense(scales)),
+    ...(zeroPoints && { zeroPoints: whole(scheduler.dense(zeroPoints)) }),
+  };
+  return gemm(value, 1, { fields: {}, operands }, scheduler);
+}

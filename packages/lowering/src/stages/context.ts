@@ -1,0 +1,81 @@
+import type { TensorType } from "@kernelpick/problem-key";
+import type { Model, Tensor } from "@kernelpick/shape-inference";
+import { UnsupportedError } from "../errors.js";
+import { type Extent, product, type Shape } from "../extents.js";
+import { cast, listed, stored } from "../graph/formulas.js";
+import { Numbering } from "../graph/numbering.js";
+import type { Value } from "../graph/value.js";
+import { type HasKernel, kernelsOf } from "../kinds.js";
+import type { Target } from "../plan.js";
+import { isFloat, tensorTypeOf } from "../tensor-type.js";
+import type { Slot } from "./state.js";
+
+/** A tensor's elements, if all are known. Integers past 2^53 have been rounded, so data comes first. */
+export function knownValues({ shape, values, data, dtype }: Tensor): readonly Extent[] | undefined {
+  if (shape?.includes(0)) return [];
+  if (!values?.every((value) => value !== undefined)) return undefined;
+  const isRounded =
+    dtype?.includes("INT64") && values.some((value) => Math.abs(Number(value)) > 2 ** 53);
+  return data && isRounded ? undefined : values;
+}
+
+export function storedType(name: string, { dtype, sequence }: Tensor): TensorType {
+  const type = tensorTypeOf(dtype);
+  if (type) return type;
+  const what = sequence ? "is a sequence" : dtype ? `has the type ${dtype}` : "has no known type";
+  throw new UnsupportedError(`tensor "${name}" ${what}, which is not supported`);
+}
+
+/** What all the stages of one model share. */
+export class Context {
+  /** Names the constants, so that two plans can share what is made of a weight. */
+  readonly constants = new Numbering();
+  readonly hasKernel: HasKernel;
+  readonly maxOperandBytes: number;
+  readonly #target: Target;
+  readonly #weights = new Map<Tensor, Value>();
+  readonly #computed = new Map<TensorType, TensorType>();
+
+  constructor(
+    readonly model: Model,
+    target: Target,
+  ) {
+    this.#target = target;
+    this.hasKernel = kernelsOf(target);
+    this.maxOperandBytes = target.maxOperandBytes ?? Infinity;
+  }
+
+  /** A target that cannot multiply a 16-bit type computes in f32 from the inputs to the outputs. */
+  computedType(type: TensorType): TensorType {
+    if (!isFloat(type) || type === "f32") return type;
+    const computed =
+      this.#computed.get(type) ??
+      ((this.#target.runs?.("gemm", { m: 64, n: 64, k: 64, type }) ?? true) ? type : "f32");
+    this.#computed.set(type, computed);
+    return computed;
+  }
+
+  /** A tensor that is not the result of a node in this stage. */
+  sourceValue(name: string, { tensor, held }: Slot): Value {
+    const type = storedType(name, tensor);
+    const shape = tensor.shape as Shape;
+    const values = knownValues(tensor);
+    if (values) return listed(values, this.computedType(type), shape);
+    const source = held
+      ? stored(
+          { type: held.type ?? type, length: product(shape), source: { kind: "input", name } },
+          shape,
+        )
+      : this.#weight(name, tensor, type, shape);
+    return cast(source, this.computedType(type));
+  }
+
+  #weight(name: string, tensor: Tensor, type: TensorType, shape: Shape): Value {
+    const source = { kind: "weight", name, data: tensor.data } as const;
+    const key = `weight ${this.#weights.size}`;
+    const weight =
+      this.#weights.get(tensor) ?? stored({ type, length: product(shape), source, key }, shape);
+    this.#weights.set(tensor, weight);
+    return weight;
+  }
+}

@@ -1,0 +1,179 @@
+import type { TensorType } from "@kernelpick/problem-key";
+import {
+  type Attributes,
+  type Extent,
+  evaluateExtent,
+  ShapeError,
+} from "@kernelpick/shape-inference";
+import { rawValues, soleAtom } from "@kernelpick/shape-inference/stepwise";
+import type { Plan, Sizes } from "../plan.js";
+import { sizeOf } from "../sizes.js";
+import { dataTypeOf } from "../tensor-type.js";
+import type { Context } from "./context.js";
+import { emptyPlan, type Outline, outline } from "./outline.js";
+import type { KnownValues, Slot, State } from "./state.js";
+
+/** A node that runs on the host, on dense tensors whose floats are f32. */
+export interface HostStep {
+  /** The node's name. */
+  readonly label: string;
+  /** As the model names it. */
+  readonly operator: string;
+  /** The version of ONNX's operator set. */
+  readonly opset: number;
+  /** The node's own. */
+  readonly attributes: Attributes;
+  /** An empty name leaves one out. A loop's are followed by what its body takes from outside. */
+  readonly inputs: readonly string[];
+  /** An empty name leaves one out. */
+  readonly outputs: readonly string[];
+  /** A loop's body, with the names of its inputs and outputs. */
+  readonly body?: {
+    readonly inputs: readonly string[];
+    readonly outputs: readonly string[];
+    readonly first: Stage;
+  };
+}
+
+/** The type and extents of a tensor that the runner holds. */
+export type Describe = (name: string) => {
+  readonly type: TensorType;
+  readonly dims: readonly number[];
+};
+
+/** A tensor that the runner has read, with exactly the bytes of its elements. */
+export type ReadTensor = ReturnType<Describe> & { readonly bytes: Uint8Array };
+
+/** How many variants of itself, and of what follows it, a stage remembers. */
+const variantsKept = 32;
+
+function remembered(stages: Map<string, Stage>, key: string, make: () => Stage): Stage {
+  const stage = stages.get(key) ?? make();
+  stages.delete(key);
+  stages.set(key, stage);
+  const [oldest = key] = stages.keys();
+  if (stages.size > variantsKept) stages.delete(oldest);
+  return stage;
+}
+
+/**
+ * As much of a model as can be planned at once: a plan for the device, then steps for the host, and
+ * then the values that the rest depends on. Most models are one stage.
+ */
+export class Stage {
+  /** The work of the device. */
+  readonly plan: Plan;
+  /** What the host does afterwards. */
+  readonly host: readonly HostStep[];
+  /** The tensors whose values `next` takes. */
+  readonly needs: readonly string[];
+  readonly #context: Context;
+  readonly #state: State;
+  readonly #held: readonly (readonly [string, Slot])[];
+  readonly #outline: Outline | undefined;
+  readonly #specialised = new Map<string, Stage>();
+  readonly #following = new Map<string, Stage>();
+
+  /** @hidden */
+  constructor(context: Context, state: State) {
+    this.#context = context;
+    this.#state = state;
+    this.#held = [...state.slots].filter(([, slot]) => slot.held);
+    this.#outline = outline(context, state);
+    this.plan = this.#outline?.plan ?? emptyPlan;
+    this.needs = this.#outline?.needs ?? [];
+    this.host = (this.#outline?.host ?? []).map(({ body, ...step }) => ({
+      ...step,
+      body: body && {
+        inputs: body.inputs,
+        outputs: body.state.outputs,
+        first: new Stage(context, body.state),
+      },
+    }));
+  }
+
+  /** Whether the model ends with this stage's plan. */
+  get isLast(): boolean {
+    return this.#outline !== undefined && !this.#outline.rest;
+  }
+
+  /** The stage that follows in every run, if that is known beforehand. */
+  get successor(): Stage | undefined {
+    const isFixed = this.needs.length === 0 && this.#outline?.derived.size === 0;
+    return isFixed ? this.next(new Map(), {}) : undefined;
+  }
+
+  /** Whether a later stage or the caller needs a tensor. */
+  keeps(name: string): boolean {
+    return this.#state.outputs.includes(name) || (this.#outline?.rest?.slots.has(name) ?? false);
+  }
+
+  /**
+   * Adds to `sizes` the symbols that the tensors' extents bind, and gives the stage to run: this
+   * one, or, if its plan does not hold for them, one that is lowered for these very extents.
+   */
+  fit(describe: Describe, sizes: Record<string, number>): Stage {
+    const extents = this.#held.flatMap(([name, { tensor }]): [Extent, number | undefined][] => {
+      const { dims } = describe(name);
+      return tensor.shape?.length === dims.length
+        ? tensor.shape.map((extent, axis) => [extent, dims[axis]])
+        : [[0, -1]];
+    });
+    for (const [extent, size = 0] of extents) {
+      const name = soleAtom(extent)?.name;
+      if (name !== undefined && !Object.hasOwn(sizes, name)) sizes[name] = size;
+    }
+    const fits = extents.every(([extent, size]) => evaluateExtent(extent, sizes) === size);
+    return fits && this.#outline?.guards.hold(sizes) ? this : this.#specialise(describe, sizes);
+  }
+
+  #specialise(describe: Describe, sizes: Sizes): Stage {
+    const slots = new Map(this.#state.slots);
+    const facts: unknown[] = [];
+    for (const [name, slot] of slots) {
+      const values = slot.tensor.values?.map((value) =>
+        typeof value === "object" ? sizeOf(value, sizes) : value,
+      );
+      if (slot.held) {
+        const { type, dims } = describe(name);
+        slots.set(name, {
+          tensor: { dtype: slot.tensor.dtype ?? dataTypeOf(type), shape: dims },
+          held: { type },
+        });
+        facts.push(type, dims);
+      } else if (slot.tensor.values?.some((value) => typeof value === "object")) {
+        slots.set(name, { tensor: { ...slot.tensor, values } });
+        facts.push(values);
+      }
+    }
+    return remembered(this.#specialised, JSON.stringify(facts), () => {
+      const stage = new Stage(this.#context, { ...this.#state, slots });
+      if (stage.#outline?.guards.hold({})) return stage;
+      throw new ShapeError("the model's shapes contradict one another");
+    });
+  }
+
+  /** The stage that follows, given the values of `needs`; undefined at the end of the model. */
+  next(read: ReadonlyMap<string, ReadTensor>, sizes: Sizes): Stage | undefined {
+    const { rest, derived = [] } = this.#outline ?? {};
+    if (!rest) return undefined;
+    const evaluated = [...derived].map(([name, { shape, values }]): [string, KnownValues] => [
+      name,
+      {
+        shape: shape.map((extent) => sizeOf(extent, sizes)),
+        values: values.map((value) => sizeOf(value, sizes)),
+      },
+    ]);
+    const decoded = [...read].map(([name, { type, dims, bytes }]): [string, KnownValues] => [
+      name,
+      { shape: dims, values: rawValues(dataTypeOf(type), bytes) },
+    ]);
+    const known = [...decoded, ...evaluated];
+    const key = known.map(([, { shape, values }]) => `${shape}:${values}`).join(" ");
+    return remembered(
+      this.#following,
+      key,
+      () => new Stage(this.#context, { ...rest, known: new Map([...rest.known, ...known]) }),
+    );
+  }
+}
