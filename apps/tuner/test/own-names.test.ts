@@ -27,7 +27,7 @@ function withSchema(folder: string) {
   return path;
 }
 
-const quickly = ["--backend", "wasm", "--cache", "warm", "--budget", "20s"];
+const quickly = ["--backend", "wasm", "--cache", "warm", "--budget", "6s"];
 
 test("its keys and selectors survive tuning, exporting, pruning and learning", async () => {
   const out = scratchFolder();
@@ -86,4 +86,28 @@ test("where nothing owns the name, the built-in schema applies", async () => {
     code: 2,
     stderr: expect.stringContaining('softmax has no field "columns"'),
   });
+});
+
+test("the built-in operation and a user's of the same name share a store", async () => {
+  const out = scratchFolder();
+  const [module, store, selector] = [
+    ownSoftmax(out),
+    join(out, "store.db"),
+    join(out, "selector.json"),
+  ];
+  await kernelpickJson("tune", module, ...quickly, "--out", out);
+  const { problems } = await kernelpickJson("tune", "softmax:rows=1,n=64", ...quickly, "--out", out);
+  expect(problems).toMatchObject([{ key: "softmax:n=64" }]);
+  expect(problems[0].kernel).not.toContain("fault");
+  expect(JSON.parse(readFileSync(selector, "utf8")).schemas).toEqual({ softmax: "built-in" });
+  expect(
+    (await kernelpickJson("select", selector, "softmax:n=9,type=float")).selections,
+  ).toMatchObject([{ key: "softmax:n=9", kernel: expect.stringContaining("softmax.") }]);
+
+  await kernelpickJson("learn", "--store", store, "--kernels", module, "--out", selector);
+  const { kernels, schemas } = JSON.parse(readFileSync(selector, "utf8"));
+  expect(kernels.map(({ name }) => name)).toEqual(["softmax.wat:fault=none"]);
+  expect(schemas).toBeUndefined();
+  const report = await kernelpick("report", "--store", store);
+  expect(report.code, report.stderr).toBe(0);
 });
