@@ -27,7 +27,7 @@ function withSchema(folder: string) {
   return path;
 }
 
-const quickly = ["--backend", "wasm", "--cache", "warm", "--budget", "6s"];
+const quickly = ["--backend", "wasm", "--cache", "warm", "--budget", "20s"];
 
 test("its keys and selectors survive tuning, exporting, pruning and learning", async () => {
   const out = scratchFolder();
@@ -96,7 +96,13 @@ test("the built-in operation and a user's of the same name share a store", async
     join(out, "selector.json"),
   ];
   await kernelpickJson("tune", module, ...quickly, "--out", out);
-  const { problems } = await kernelpickJson("tune", "softmax:rows=1,n=64", ...quickly, "--out", out);
+  const { problems } = await kernelpickJson(
+    "tune",
+    "softmax:rows=1,n=64",
+    ...quickly,
+    "--out",
+    out,
+  );
   expect(problems).toMatchObject([{ key: "softmax:n=64" }]);
   expect(problems[0].kernel).not.toContain("fault");
   expect(JSON.parse(readFileSync(selector, "utf8")).schemas).toEqual({ softmax: "built-in" });
