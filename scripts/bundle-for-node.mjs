@@ -8,13 +8,17 @@ const workers = {
   "lent-kernels": "packages/autotune/src/node/lent-kernels.ts",
 };
 
+/** The source of each public entry point. */
+export const alias = Object.fromEntries(
+  workspace.flatMap(entryPointsOf).map(({ specifier, source }) => [specifier, source]),
+);
+
 /**
  * Bundles programs from the packages' source, which they reach through public entry points alone.
  * Only the root's dependencies and `external` must be installed beside the result.
  */
 export async function bundleForNode(programs, outdir, external = []) {
   const { dependencies, optionalDependencies } = readManifest(".");
-  const entryPoints = workspace.flatMap(entryPointsOf);
   rmSync(outdir, { recursive: true, force: true });
   await build({
     absWorkingDir: root,
@@ -25,7 +29,7 @@ export async function bundleForNode(programs, outdir, external = []) {
     platform: "node",
     format: "esm",
     target: "node20",
-    alias: Object.fromEntries(entryPoints.map(({ specifier, source }) => [specifier, source])),
+    alias,
     external: [...Object.keys({ ...dependencies, ...optionalDependencies }), ...external],
   });
 }

@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { pack, runOnHost } from "./pack/pack.js";
 import { runSuites } from "./run-suites.js";
 import type { Settings, Suite } from "./suite.js";
 import { suites } from "./suites/index.js";
@@ -6,6 +7,8 @@ import { suites } from "./suites/index.js";
 interface Flags extends Omit<Settings, "budgetSeconds"> {
   readonly budget?: number;
   readonly out: string;
+  readonly pack?: string;
+  readonly on?: string;
 }
 
 function addSuites(pattern: string, earlier: readonly Suite[] = []): Suite[] {
@@ -21,10 +24,26 @@ function seconds(text: string): number {
   return Number.parseFloat(text);
 }
 
+async function run(chosen: Suite[], flags: Flags): Promise<void> {
+  const { out, pack: packFolder, on, budget, ...others } = flags;
+  const settings = { ...others, budgetSeconds: budget };
+  if (packFolder) return pack(chosen, settings, packFolder);
+  const passed = await (on
+    ? runOnHost(chosen, settings, on, out)
+    : runSuites(chosen, settings, out));
+  process.exitCode = passed ? 0 : 1;
+}
+
 await new Command("npm run bench --")
   .description("Run benchmark suites, and set their headlines beside the stored ones.")
   .argument("<suite...>", "names, or the start of some and a *", addSuites)
   .option("--out <folder>", "where the results go", "kernelpick-out/bench")
+  .option("--pack <folder>", "pack the run for a bare, offline host, and do not start it")
+  .addOption(
+    new Option("--on <shell>", 'pack it, and run it through a shell such as "ssh HOST"').conflicts(
+      "pack",
+    ),
+  )
   .option("--budget <seconds>", "tune for this long; with 0, time the untuned choices", seconds)
   .option("--only <pattern>", "keep the cases whose key matches a regular expression")
   .option("--between", "put a foreign kernel between calls")
@@ -39,8 +58,9 @@ await new Command("npm run bench --")
   .option("--smoke", "run the smallest form of a suite, which measures nothing well")
   .addHelpText("after", `\nSuites:\n${suites.map(({ name }) => `  ${name}`).join("\n")}`)
   .showHelpAfterError("Add --help to see the suites.")
-  .action(async (chosen: Suite[], { out, budget, ...flags }: Flags): Promise<void> => {
-    const passed = await runSuites(chosen, { ...flags, budgetSeconds: budget }, out);
-    process.exitCode = passed ? 0 : 1;
-  })
-  .parseAsync();
+  .action(run)
+  .parseAsync()
+  .catch(({ message }: Error) => {
+    console.error(message);
+    process.exitCode = 1;
+  });

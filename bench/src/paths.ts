@@ -13,6 +13,9 @@ export function dataPath(...parts: string[]): string {
   return join(process.env.KERNELPICK_DATA ?? benchPath("../../shared/data"), ...parts);
 }
 
+/** The `kernelpick` command, bundled with the harness. */
+export const commandPath: string = benchPath("dist/kernelpick.js");
+
 /** The interpreter that has the Python peers. */
 export const python: string = process.env.KERNELPICK_PYTHON ?? "python3";
 

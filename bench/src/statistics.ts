@@ -24,3 +24,17 @@ export function median(values: readonly number[]): number {
 export function rounded(value: number, digits = 3): number {
   return Number(value.toPrecision(digits));
 }
+
+/** Each field's median over some records, rounded. */
+export function mediansOf<Fields extends Record<string, number>>(
+  records: readonly Fields[],
+  digits?: number,
+): Fields {
+  const medianOf = (name: string): number =>
+    median(records.map((record) => record[name] as number));
+  const entries = Object.keys(records[0] ?? {}).map((name) => [
+    name,
+    rounded(medianOf(name), digits),
+  ]);
+  return Object.fromEntries(entries);
+}

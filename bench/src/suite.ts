@@ -18,7 +18,7 @@ export interface Settings {
 export interface Needs {
   /** Files and folders inside the data folder. */
   readonly data?: readonly string[];
-  /** Packages that `bench/package.json` lists. */
+  /** Packages besides the command's own, from `bench/package.json` or the root's. */
   readonly packages?: readonly string[];
 }
 
@@ -40,6 +40,11 @@ export interface Suite<Result = unknown> {
   figures(result: Result): readonly Figure[];
   /** What was wrong or did not run. Any failure makes the command fail; a missed target does not. */
   failures?(result: Result): readonly string[];
+}
+
+/** Lets `figures` take the type of its result from `measure`. */
+export function defineSuite<Result extends object>(suite: Suite<Result>): Suite<Result> {
+  return suite;
 }
 
 export function joinNeeds(needs: readonly (Needs | undefined)[]): Required<Needs> {

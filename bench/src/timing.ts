@@ -19,6 +19,14 @@ export function stopwatch(): () => Elapsed {
   };
 }
 
+/**
+ * Node 20 has no clock for one thread's CPU time. Wall time adds other processes' turns to it, and
+ * the process's CPU time adds V8's compiler threads, so this is the lesser of the two.
+ */
+export function threadMicrosOf({ wallMicros, cpuMicros }: Elapsed): number {
+  return Math.min(wallMicros, cpuMicros);
+}
+
 export function cpuMicrosOf(work: () => unknown): number {
   const elapsed = stopwatch();
   work();

@@ -1,5 +1,4 @@
 /** The suites that tune some problems from an empty store, and race the winners against peers. */
-import { join } from "node:path";
 import {
   type Benchmark,
   type BenchRow,
@@ -119,7 +118,7 @@ async function tuneAndBench(
   { tuned: { entries, ranges }, timed }: Cases,
   runner: Runner,
 ): Promise<{ tuned: Tuned; benchmark: Benchmark }> {
-  const tuned = await tuneAfresh(join("kernelpick-out", name), {
+  const tuned = await tuneAfresh(name, {
     ...{ problems: entries, ranges, runners: [runner], budgetSeconds, vendor, cache, between },
   });
   const benchmark = await bench({

@@ -11,15 +11,21 @@ export interface Tuned {
   readonly tuning?: Tuning;
 }
 
-/** Tunes from an empty store, which is left in `folder` with the selector. */
+/** Where a suite leaves its store and its selector. */
+export function folderOf(suite: string): string {
+  return join("kernelpick-out", suite);
+}
+
+/** Tunes from an empty store. */
 export async function tuneAfresh(
-  folder: string,
+  suite: string,
   options: Omit<TuneOptions, "store">,
 ): Promise<Tuned> {
   if (options.budgetSeconds === 0) {
     const selector = createSelector({ kernels: [], library: { kind: "rows", rows: [] } });
     return { selector, tuningSeconds: 0 };
   }
+  const folder = folderOf(suite);
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
   const store = await openSqliteStore(join(folder, "store.db"), { create: true });

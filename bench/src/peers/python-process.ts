@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { benchPath, python } from "../paths.js";
 
-/** A script that answers one request at a time, through `serve` in `bench/pytorch/protocol.py`. */
+/** A script that answers one request at a time, through `serve` in `bench/python/protocol.py`. */
 export interface PythonProcess {
   /** Calls a method with named arguments. A Python exception rejects, and the process lives on. */
   ask<Result>(method: string, given: object): Promise<Result>;

@@ -1,4 +1,4 @@
-/** PyTorch, in a process of its own. `bench/pytorch/operations.py` says how it solves each problem. */
+/** PyTorch, in a process of its own. `bench/python/operations.py` says how it solves each problem. */
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
@@ -59,7 +59,7 @@ function enter(python: PythonProcess, race: Race): Promise<Contender[]> {
 
 export const pytorch: Peer = {
   async open() {
-    const python = await startPython("pytorch/kernel_peer.py");
+    const python = await startPython("python/kernel_peer.py");
     return { enter: (race) => enter(python, race), close: python.close };
   },
 };

@@ -1,3 +1,13 @@
+import { fftPlanner } from "../processor/fft-planner.js";
+import { queue } from "../processor/queue/index.js";
+import { report } from "../processor/report/index.js";
+import { runtime } from "../processor/runtime/index.js";
+import { search } from "../processor/search/index.js";
+import { selection } from "../processor/selection/index.js";
+import { shapes } from "../processor/shapes/index.js";
+import { store } from "../processor/store/index.js";
+import { storeSoak } from "../processor/store/soak.js";
+import { tensile } from "../processor/tensile/index.js";
 import type { Suite } from "../suite.js";
 import { attentionSuites } from "./attention.js";
 import { defaultsSuites } from "./defaults.js";
@@ -15,6 +25,16 @@ export const suites: readonly Suite[] = [
   ...attentionSuites,
   ...defaultsSuites,
   ...fftAccuracySuites,
+  fftPlanner,
+  search,
+  selection,
+  shapes,
+  store,
+  storeSoak,
+  tensile,
+  runtime,
+  queue,
+  report,
 ];
 
 export function suiteNamed(name: string): Suite {
