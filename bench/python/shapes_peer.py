@@ -18,7 +18,7 @@ read_constant = onnx.numpy_helper.to_array
 
 
 def constant_or_zeros(tensor: onnx.TensorProto, base_dir: str = "") -> NDArray[numpy.generic]:
-    """It reads constants that no shape depends on. Only those are filled, so it copies no weights."""
+    """It reads constants that no shape depends on. Filling only those, it copies no weights."""
     if tensor.data_location != onnx.TensorProto.EXTERNAL:
         return read_constant(tensor, base_dir)
     return numpy.zeros(tensor.dims, onnx.helper.tensor_dtype_to_np_dtype(tensor.data_type))

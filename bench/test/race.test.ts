@@ -88,7 +88,7 @@ test("a copy is timed beside the race, and is no peer", async () => {
 });
 
 const findTorch = "import importlib.util as u, sys; sys.exit(not u.find_spec('torch'))";
-const lacksTorch = spawnSync(python, ["-c", findTorch]).status !== 0;
+const lacksTorch = spawnSync(python, ["-c", findTorch]).status !== 0 && !process.env.CI;
 
 describe.skipIf(lacksTorch)("PyTorch on the processor", () => {
   test("solves the same problem, and is caught when it solves another", async () => {
