@@ -71,6 +71,44 @@ def attention(backend: SDPBackend) -> Way:
     return way
 
 
+def channels_second(
+    flat: torch.Tensor, layout: str, shape: tuple[int, int, int, int]
+) -> torch.Tensor:
+    outer, channels, height, width = shape
+    if layout == "nhwc":
+        return flat.view(outer, height, width, channels).permute(0, 3, 1, 2)
+    if layout == "packed":
+        blocks = flat.view(-1, height, width, channels, 8).permute(0, 4, 3, 1, 2)
+        return blocks.flatten(0, 1)[:outer]
+    return flat.view(shape)
+
+
+def conv(memory: torch.memory_format) -> Way:
+    """cuDNN gets its operands in this layout whatever ours is, and already padded if unevenly."""
+
+    def way(p: Problem, t: Tensors) -> Solve | None:
+        if p.transposed or p.residual or p.activation != "none":
+            return None
+        torch.backends.cudnn.benchmark = True
+        torch.backends.cudnn.allow_tf32 = p.type == "tf32"
+        images = channels_second(t["input"], p.layout, (p.batch, p.channels, p.height, p.width))
+        shape = (p.filters, p.channels // p.groups, p.kernel, p.kernelWidth)
+        weights = channels_second(t["weights"], p.weightLayout, shape)
+        padding = (p.pad, p.padLeft)
+        if padding != (p.padBottom, p.padRight):
+            images, padding = F.pad(images, (p.padLeft, p.padRight, p.pad, p.padBottom)), (0, 0)
+        images, weights = (each.contiguous(memory_format=memory) for each in (images, weights))
+        stride, dilation = (p.stride, p.strideWidth), (p.dilation, p.dilationWidth)
+
+        def solve() -> Tensors:
+            output = F.conv2d(images, weights, t.get("bias"), stride, padding, dilation, p.groups)
+            return {"output": output if p.outputLayout == "nchw" else output.permute(0, 2, 3, 1)}
+
+        return solve
+
+    return way
+
+
 WAYS: Mapping[str, Mapping[str, Way]] = {
     "topk": {"torch.topk": topk},
     "softmax": {"PyTorch": softmax},
@@ -78,6 +116,10 @@ WAYS: Mapping[str, Mapping[str, Way]] = {
     "attention": {
         "cuDNN in PyTorch": attention(SDPBackend.CUDNN_ATTENTION),
         "flash in PyTorch": attention(SDPBackend.FLASH_ATTENTION),
+    },
+    "conv": {
+        "cuDNN, channels first, in PyTorch": conv(torch.contiguous_format),
+        "cuDNN, channels last, in PyTorch": conv(torch.channels_last),
     },
 }
 """Each operation's ways, by the names that results give them."""

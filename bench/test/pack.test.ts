@@ -12,7 +12,9 @@ const root = benchPath("..");
 
 test("a packed package loads from its listed files alone, with its native part", () => {
   const folder = scratchFolder();
-  const files = filesOfPackages([findPackage("libsql", root)]).map((file) => file.slice(root.length + 1));
+  const files = filesOfPackages([findPackage("libsql", root)]).map((file) =>
+    file.slice(root.length + 1),
+  );
   expect(files.filter((file) => /\.d\.ts$/.test(file))).toEqual([]);
   execFileSync("cp", ["--parents", "--no-dereference", ...files, folder], { cwd: root });
   const query = "new (require('libsql'))(':memory:').prepare('select 6 * 7 as n').get().n";
@@ -38,7 +40,10 @@ describe("the command", () => {
     expect(stdout).toMatch(/fft-planner +median plan, µs +\d+ +\d+\n[\s\S]*FAILED cuda-rows/);
 
     const result = JSON.parse(readFileSync(join(folder, "wasm-topk.json"), "utf8"));
-    expect(result).toMatchObject({ settings, rows: [{ key: "topk:n=50257,k=50", relativeError: 0 }] });
+    expect(result).toMatchObject({
+      settings,
+      rows: [{ key: "topk:n=50257,k=50", relativeError: 0 }],
+    });
     expect(Object.keys(result.rows[0].slowdowns)).toContain("signed zeros");
   });
 

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
 import { builtInSchemas } from "@kernelpick/problem-key";
-import { afterAll, describe, expect, test } from "vitest";
-import { type Peer, readFloats } from "../src/kernels/peer.js";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { type OpenPeer, type Peer, readFloats } from "../src/kernels/peer.js";
 import { runRace } from "../src/kernels/race.js";
 import { familyOf, untunedKernel } from "../src/kernels/workload.js";
 import { python } from "../src/paths.js";
@@ -91,9 +91,26 @@ const findTorch = "import importlib.util as u, sys; sys.exit(not u.find_spec('to
 const lacksTorch = spawnSync(python, ["-c", findTorch]).status !== 0 && !process.env.CI;
 
 describe.skipIf(lacksTorch)("PyTorch on the processor", () => {
-  test("solves the same problem, and is caught when it solves another", async () => {
+  let peer: OpenPeer;
+  beforeAll(async () => {
+    peer = await pytorch.open([]);
+  });
+  afterAll(() => peer.close?.());
+
+  test.each([
+    "softmax:rows=3,n=70,log=true",
+    "norm:rows=3,n=70,kind=rms,scale=true",
+    "norm:rows=3,n=70,kind=layer,scale=true,bias=true",
+    "attention:batch=2,heads=4,kvHeads=2,queries=9,keys=9,headSize=8,causal=true,layout=tokens",
+    "conv:channels=4,height=7,width=6,filters=6,kernel=3,pad=1,groups=2,bias=true,layout=nhwc",
+    "conv:channels=3,height=7,width=6,filters=10,kernel=3,stride=2,padBottom=1,weightLayout=packed",
+  ])("agrees with the reference on %s", async (text) => {
+    const row = await runRace(entryFor(text), { peers: [peer] }, timing);
+    expect(row.peerRelativeError).toBeLessThan(1e-5);
+  });
+
+  test("is caught when it solves another problem, and names one that it cannot", async () => {
     const entry = entryFor("topk:rows=3,n=200,k=5");
-    const peer = await pytorch.open([entry.problem]);
     const row = await runRace(entry, { peers: [peer] }, timing);
     expect(row).toMatchObject({
       peer: expect.stringMatching(/^torch.topk \d/),
@@ -107,6 +124,5 @@ describe.skipIf(lacksTorch)("PyTorch on the processor", () => {
       /^torch.topk .* is off/,
     );
     await expect(runRace(product, { peers: [peer] }, timing)).rejects.toThrow("KeyError: 'gemm'");
-    peer.close?.();
   });
 });

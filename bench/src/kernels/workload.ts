@@ -6,9 +6,18 @@ import { mergeCases, readWorkload, type Workload, type WorkloadEntry } from "@ke
 import { dataPath } from "../paths.js";
 import { isWanted, type Settings } from "../suite.js";
 
-/** A problem's text, or a file in the data folder with any fields to change and symbols to bind. */
-export type Source =
-  string | { readonly data: string; readonly set?: Fields; readonly dims?: readonly string[] };
+/** A problem's text, or a table, a log or a model in the data folder. */
+export type Source = string | DataFile;
+
+interface DataFile {
+  readonly data: string;
+  /** Fields to change in every problem. */
+  readonly set?: Fields;
+  /** Bindings of a model's symbols. */
+  readonly dims?: readonly string[];
+  /** The one operation to keep. */
+  readonly op?: string;
+}
 
 export interface Shapes {
   /** What is tuned. */
@@ -44,17 +53,19 @@ export function filesOf({ workload, timed = [], others = [] }: Shapes): string[]
   return sources.flatMap((source) => (typeof source === "string" ? [] : source.data));
 }
 
+async function readSource(source: Source): Promise<Workload> {
+  if (typeof source === "string") return readWorkload([source], { schemas });
+  const { data: name, op, ...options } = source;
+  const file = { name, content: createReadStream(dataPath(name)) };
+  const whole = await readWorkload([file], { ...options, schemas });
+  return {
+    ...whole,
+    entries: whole.entries.filter(({ problem }) => problem.op === (op ?? problem.op)),
+  };
+}
+
 export async function readSources(sources: readonly Source[]): Promise<Workload> {
-  const parts = await Promise.all(
-    sources.map((source) => {
-      if (typeof source === "string") return readWorkload([source], { schemas });
-      const { data: name, ...options } = source;
-      return readWorkload([{ name, content: createReadStream(dataPath(name)) }], {
-        ...options,
-        schemas,
-      });
-    }),
-  );
+  const parts = await Promise.all(sources.map(readSource));
   return mergeCases({
     schemas,
     entries: parts.flatMap(({ entries }) => entries),
