@@ -71,7 +71,7 @@ export async function verifyOutputs(
 /** Verifies a kernel as the tuner does, and readies it to be timed. */
 export async function enterKernel(
   { testbed, sampleMicros }: Pick<Race, "testbed" | "sampleMicros">,
-  kernel: Kernel,
+  kernel: Parameters<Testbed["verify"]>[0] & Pick<Kernel, "name">,
 ): Promise<Contender> {
   const { relativeError, fault } = await testbed.verify(kernel);
   if (fault) throw new Error(`${kernel.name} is wrong: ${fault}`);

@@ -5,6 +5,8 @@ export interface NodeInput {
   readonly type: "float32" | "uint8" | "int32";
   readonly dims: number[];
   readonly data?: ArrayBufferView;
+  /** What is fed to an input that is no operand, where the result depends on it. */
+  readonly table?: ArrayBufferView;
 }
 
 /** One operator in f32, whose inputs and output are named as our operands are. */

@@ -24,35 +24,30 @@ function gemmNode({ m, n, k, typeA, blockSize }: GemmProblem): OnnxNode {
   };
 }
 
-/** Queries come tokens-first. So do the keys, unless they are grouped or causal, and so in a cache. */
+/** Queries lie tokens-first. Our keys and values are the operator's cache, once it has filled that. */
 function attentionNode(problem: AttentionProblem): OnnxNode {
   const { batch, heads, kvHeads, queries, keys, headSize, causal } = problem;
   const floats = (...dims: number[]): NodeInput => ({ type: "float32", dims: [batch, ...dims] });
-  const common = { domain: "com.microsoft", output: "o" };
-  const q = floats(queries, heads * headSize);
-  if (!causal && kvHeads === heads) {
-    const k = floats(keys, heads * headSize);
-    const inputs = { q, k, v: k };
+  const isGrouped = causal || kvHeads < heads;
+  const added = floats(isGrouped ? queries : keys, kvHeads * headSize);
+  const inputs = { q: floats(queries, heads * headSize), addedKeys: added, addedValues: added };
+  const common = {
+    domain: "com.microsoft",
+    output: "o",
+    caches: { presentKeys: "k", presentValues: "v" },
+  };
+  if (!isGrouped)
     return { ...common, operator: "MultiHeadAttention", attributes: { num_heads: heads }, inputs };
-  }
-  const [added, past] = [
-    floats(queries, kvHeads * headSize),
-    floats(kvHeads, keys - queries, headSize),
-  ];
-  const counts = (length: number, count: number): NodeInput => ({
-    type: "int32",
-    dims: [length],
-    data: new Int32Array(length).fill(count),
-  });
+  const past = floats(kvHeads, keys - queries, headSize);
   return {
     ...common,
     operator: "GroupQueryAttention",
     attributes: { num_heads: heads, kv_num_heads: kvHeads },
     inputs: {
-      ...{ q, addedKeys: added, addedValues: added, pastKeys: past, pastValues: past },
-      ...{ lastKeys: counts(batch, keys - 1), length: counts(1, keys) },
+      ...{ ...inputs, pastKeys: past, pastValues: past },
+      lastKeys: { type: "int32", dims: [batch], table: new Int32Array(batch).fill(keys - 1) },
+      length: { type: "int32", dims: [1], data: Int32Array.of(keys) },
     },
-    caches: { presentKeys: "k", presentValues: "v" },
   };
 }
 
@@ -60,6 +55,11 @@ const nodes: Readonly<Record<string, (problem: never) => OnnxNode>> = {
   gemm: gemmNode,
   attention: attentionNode,
 };
+
+/** What a node must be fed besides a problem's operands, by name. */
+export function tablesOf({ inputs }: OnnxNode): [string, ArrayBufferView][] {
+  return Object.entries(inputs).flatMap(([name, { table }]) => (table ? [[name, table]] : []));
+}
 
 /** The ONNX operator that solves a problem, for onnxruntime-web on either of its devices. */
 export function onnxNodeOf(problem: Problem): OnnxNode {

@@ -5,7 +5,7 @@ import { familyOf } from "../kernels/workload.js";
 import { captureKernel, type GpuBuffers, interceptWebGpu } from "./capture.js";
 import { versioned } from "./installed.js";
 import { singleNodeModel } from "./onnx-model.js";
-import { onnxNodeOf } from "./onnx-nodes.js";
+import { onnxNodeOf, tablesOf } from "./onnx-nodes.js";
 import { type OnnxRuntime, openOnnxRuntime } from "./onnxruntime.js";
 import { openTfjsWebGpu, type Tensor, type Tfjs } from "./tfjs.js";
 import { installWebGpuGlobals } from "./webgpu-globals.js";
@@ -30,7 +30,6 @@ async function captureOnnxRuntime(
   const options = { executionProviders: ["webgpu"], preferredOutputLocation: "gpu-buffer" };
   const session = await ort.InferenceSession.create(await singleNodeModel(node), options);
   const fed = Object.entries(node.inputs).filter(([, { data }]) => !data);
-  // The inputs that are no operands only fill a cache.
   const others = fed.map(([name, { dims }]) => [
     name,
     dims.reduce((size, extent) => size * extent, 4),
@@ -43,7 +42,10 @@ async function captureOnnxRuntime(
     name,
     ort.Tensor.fromGpuBuffer(buffers[name] as GPUBuffer, { dataType: type, dims }),
   ]);
-  return captureKernel(versioned("onnxruntime-web"), bytes, async () => {
+  const tables = Object.fromEntries(
+    tablesOf(node).map(([name, { byteLength }]) => [name, byteLength]),
+  );
+  return captureKernel(versioned("onnxruntime-web"), { ...bytes, ...tables }, async () => {
     const outputs = await session.run(Object.fromEntries(feeds));
     const made = Object.entries({ [node.output]: node.output, ...node.caches });
     return {

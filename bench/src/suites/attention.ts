@@ -46,10 +46,8 @@ function textOf([batch, heads, kvHeads, queries, keys, headSize, causal = false]
 
 const inBf16 = (shape: Shape): string => `${textOf(shape)},type=bf16`;
 
-/** In the layouts of onnxruntime's operators: only a cache of grouped keys is heads-first. */
-function asOnnxRuntimeHasIt(shape: Shape): string {
-  return `${textOf(shape)},layout=tokens,kvLayout=${shape[1] === shape[2] ? "tokens" : "heads"}`;
-}
+const asOnnxRuntimeHasIt = (shape: Shape): string =>
+  `${textOf(shape)},layout=tokens,kvLayout=heads`;
 
 const numbered = (shapes: readonly Shape[], numbers: number[]): Shape[] =>
   shapes.filter((_, index) => numbers.includes(index + 1));
