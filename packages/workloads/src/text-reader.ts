@@ -41,7 +41,7 @@ export class TextReader implements LineReader {
   end(isLastLineOpen: boolean): void {
     if (!this.#reader) {
       throw new WorkloadError(
-        `${this.#reading.name} holds no workload. Expected an ONNX model, a table whose header names m, n and k, a problem on each line, or a log of cuBLASLt, rocBLAS, hipBLASLt or TunableOp`,
+        `${this.#reading.name} holds no workload. Expected an ONNX model, a table whose header names m, n and k, a problem on each line, or a log of cuBLASLt, rocBLAS, hipBLASLt, MIOpen or TunableOp`,
       );
     }
     this.#reader.end(isLastLineOpen);

@@ -24,7 +24,7 @@ export function randomConv(random: Random, types: string[], scale = 1) {
       ...(!isPointwise && {
         ...{ kernel: kernel(), kernelWidth: pick(kernel(), kernel(), 9) },
         ...{ stride: pick(1, 1, 2, 3), strideWidth: pick(1, 1, 2, 3) },
-        ...{ dilation: pick(1, 1, 2), dilationWidth: pick(1, 1, 3) },
+        ...{ dilation: pick(1, 1, 2, 4), dilationWidth: pick(1, 1, 3) },
         ...{ pad: pad(), padBottom: pad(), padLeft: pad(), padRight: pad() },
       }),
       ...(isLine && { height: 1, kernel: 1, pad: 0, padBottom: 0 }),

@@ -1,9 +1,9 @@
 import { excerpt } from "../workload-error.js";
+import { endsInBackslash, parseFlags } from "./command-line.js";
 import type { Call, LogFormat } from "./log-format.js";
 import { rocmCall } from "./rocm-call.js";
 
 const program = /(?:rocblas|hipblaslt)-bench(?:\.exe)?["']?\s+[-\\]/;
-const flag = /^--?([a-z]\w*)(?:=(.*))?$/i;
 
 /** The flags that a profile log names otherwise. */
 const argumentNames: ReadonlyMap<string, string> = new Map([
@@ -20,26 +20,8 @@ const argumentNames: ReadonlyMap<string, string> = new Map([
   ["batch", "batch_count"],
 ]);
 
-/** Each argument's values in order. A flag without a value gives "". */
-function parseFlags(command: string): Map<string, string[]> {
-  const flags = new Map<string, string[]>();
-  // The shell's comment, pipe or redirection ends the command.
-  const [text = ""] = command.replaceAll("\\", " ").split(/[#|;&<>]/, 1);
-  const words = text.replace(/["']/g, "").trim().split(/\s+/);
-  for (const [index, word] of words.entries()) {
-    const [, spelling, attached] = flag.exec(word) ?? [];
-    if (spelling === undefined) continue;
-    const next = words[index + 1] ?? "";
-    const name = argumentNames.get(spelling) ?? spelling;
-    const values = flags.get(name) ?? [];
-    values.push(attached ?? (flag.test(next) ? "" : next));
-    flags.set(name, values);
-  }
-  return flags;
-}
-
 function readCommand(command: string): Call[] {
-  const flags = parseFlags(command);
+  const flags = parseFlags(command, argumentNames);
   if (["h", "help", "version"].some((name) => flags.has(name))) return [];
   const list = (flags.get("yaml") ?? flags.get("data"))?.[0];
   if (list !== undefined) {
@@ -63,8 +45,7 @@ function readCommand(command: string): Call[] {
 export const benchLog: LogFormat = {
   name: "rocBLAS or hipBLASLt bench log",
   recognises: (line: string): boolean => program.test(line),
-  continues: (record: readonly string[]): boolean =>
-    record.at(-1)?.trimEnd().endsWith("\\") ?? false,
+  continues: endsInBackslash,
   essence: (record: string): string => record.slice(record.search(program)),
   // Threads that log at once can put two commands on one line.
   read: (essence: string): Call[] =>

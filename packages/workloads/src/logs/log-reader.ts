@@ -4,11 +4,12 @@ import { at, WorkloadError } from "../workload-error.js";
 import { benchLog } from "./bench.js";
 import { cublasLtLog } from "./cublaslt.js";
 import type { Call, LogFormat } from "./log-format.js";
+import { miopenLog } from "./miopen.js";
 import { profileLog } from "./profile.js";
 import { tunableOpFile } from "./tunableop.js";
 
 /** A TunableOp row can end in a profile entry, so it is tried first. */
-const formats: readonly LogFormat[] = [cublasLtLog, tunableOpFile, benchLog, profileLog];
+const formats: readonly LogFormat[] = [cublasLtLog, tunableOpFile, benchLog, miopenLog, profileLog];
 
 /** A remembered record keeps its whole chunk of the file alive, so only so many are kept. */
 const rememberedRecords = 1000;

@@ -1,12 +1,12 @@
 /** Where a convolution's operands keep their elements, and the product that it amounts to. */
-import { type ConvProblem, convOutputSize, type GemmProblem } from "@kernelpick/problem-key";
+import { type ConvProblem, convOutputSize, type GemmProblem, gemm } from "@kernelpick/problem-key";
 import type { Size } from "../../kernel.js";
 import { isExact } from "../../toolkit/activation.js";
 
 /** Packed weights keep this many filters side by side. */
 export const packedFilters = 8;
 
-/** The sizes that kernels derive from a problem's fields. m, n and k are those of one group's product. */
+/** The sizes that kernels derive from a problem's fields. m and n are those of one group's product. */
 export function derivedSizes({
   transposed,
 }: Pick<ConvProblem, "transposed">): Record<string, Size> {
@@ -22,7 +22,7 @@ export function derivedSizes({
     groupChannels: "channels // groups",
     m: "filters // groups",
     n: "batch * outputHeight * outputWidth",
-    k: "kernel * kernelWidth * groupChannels",
+    filterLength: "kernel * kernelWidth * groupChannels",
   };
 }
 
@@ -69,9 +69,12 @@ export function weightPlaces(problem: ConvProblem): WeightPlaces {
   };
 }
 
+const plainProduct = gemm({ m: 1, n: 1, k: 1 });
+
 /**
  * The GEMM with the same arithmetic: a product for each group, of its filters by the windows that
  * the output's pixels see. Those overlap in the input, which its small `ldb` tells an estimate.
+ * Its other strides mean nothing.
  */
 export function productOf(problem: ConvProblem): GemmProblem {
   const { batch, height, width, groups, type, bias, residual } = problem;
@@ -83,12 +86,18 @@ export function productOf(problem: ConvProblem): GemmProblem {
     problem.kernel * problem.kernelWidth * channels,
   ];
   const ldb = Math.ceil((channels * height * width) / (rows * columns));
-  // biome-ignore format: by operand
   return {
-    op: "gemm", m, n, k, batch: groups, type, typeA: type, typeC: type,
-    transA: "N", lda: m, strideA: m * k, blockSize: 0, zeroPoints: false,
-    transB: "N", ldb, strideB: n * ldb,
-    ldc: m, strideC: m * n, alpha: 1, beta: Number(residual), bias,
+    ...plainProduct,
+    m,
+    n,
+    k,
+    batch: groups,
+    type,
+    typeA: type,
+    typeC: type,
+    ldb,
+    beta: Number(residual),
+    bias,
     activation: isExact(problem.activation) ? "none" : "gelu",
   };
 }

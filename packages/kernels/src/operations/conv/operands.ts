@@ -1,7 +1,8 @@
 import { type ConvProblem, convOutputSize, convSchema } from "@kernelpick/problem-key";
 import type { Operand, Work } from "../../family.js";
 import { storageBytes, storageOf } from "../../storage.js";
-import { packedFilters } from "./geometry.js";
+import { packedFilters, productOf } from "./geometry.js";
+import { trimmedProduct } from "./implicit/depth.js";
 
 export function convOperands(problem: ConvProblem): Operand[] {
   const { batch, channels, height, width, filters, groups, kernel, kernelWidth } = problem;
@@ -28,8 +29,13 @@ export function convWork(problem: ConvProblem): Work {
   const seen = transposed
     ? 1
     : Math.min(1, kernel / stride) * Math.min(1, kernelWidth / strideWidth);
+  const summed = trimmedProduct(problem).k / productOf(problem).k;
   const bytes = convOperands(problem).map(
-    ({ name, type, length }) => length * storageBytes[type] * (name === "input" ? seen : 1),
+    ({ name, type, length }) =>
+      length * storageBytes[type] * (name === "input" ? seen : name === "weights" ? summed : 1),
   );
-  return { flops: convSchema.flops(problem) ?? 0, bytes: bytes.reduce((sum, part) => sum + part) };
+  return {
+    flops: (convSchema.flops(problem) ?? 0) * summed,
+    bytes: bytes.reduce((sum, part) => sum + part),
+  };
 }

@@ -89,7 +89,7 @@ function weightsOf(
   const [one, taps] = [integer(1), integer(kernel * kernelWidth)];
   const [channels, filters, depth] = depthwise
     ? [one, one, taps]
-    : [k.size("groupChannels"), k.size("m"), k.size("k")];
+    : [k.size("groupChannels"), k.size("m"), k.size("filterLength")];
   if (weightLayout === "packed") {
     const start = filter
       .and(-packedFilters)
@@ -168,7 +168,9 @@ function accumulate(
         );
       const filter = vector * lanes;
       const panel =
-        filter < packedFilters ? 0 : k.size("k").times(filter - (filter % packedFilters));
+        filter < packedFilters
+          ? 0
+          : k.size("filterLength").times(filter - (filter % packedFilters));
       return load(k, weights, index.plus(panel).plus(filter % packedFilters), lanes);
     });
 

@@ -5,8 +5,8 @@ import { activationFunction } from "../../../toolkit/cuda/activations.js";
 import { buffer, type Parameter, scalar } from "../../../toolkit/cuda/entry-point.js";
 import type { Product } from "../../gemm/cuda/product.js";
 import { readerType, tileReader } from "../../gemm/cuda/tile-reader.js";
-import { derivedSizes } from "../geometry.js";
 import { mostElements, type Signature } from "../signature.js";
+import { productSizes } from "./depth.js";
 import { type Gather, gatherSizes, inputGather, type Steps, weightGather } from "./gather.js";
 
 const sizes = gatherSizes.split(" ");
@@ -41,7 +41,7 @@ function gatherReader(signature: Signature, throughRegisters: boolean): string {
     ${tileReader}
 
     struct Problem {
-      int m, k, ${sizes.join(", ")};
+      int m, ${sizes.join(", ")};
     };
 
     // Where an element lies in its tensor, unless it is padding.
@@ -160,7 +160,7 @@ export function convProduct(signature: Signature, throughRegisters: boolean): Pr
     title: "Convolution",
     entry: "conv",
     index: "int",
-    derived: { ...derivedSizes(signature), pixels: "outputHeight * outputWidth" },
+    derived: { ...productSizes(signature), pixels: "outputHeight * outputWidth" },
     extents: { depth: "k", batch: "groups" },
     operands: [
       [buffer("const Input*", "input"), buffer("const Input*", "weights")],
@@ -187,7 +187,7 @@ export function convProduct(signature: Signature, throughRegisters: boolean): Pr
       ],
       definition: outputWriter(signature),
       declaration: code`
-        const Problem problem{m, k, ${sizes.join(", ")}};
+        const Problem problem{m, ${sizes.join(", ")}};
         const Result result{${["output", ...added, ...bounds].join(", ")}, filters, pixels, m, n};`,
     },
   };

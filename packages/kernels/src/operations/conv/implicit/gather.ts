@@ -1,11 +1,12 @@
 /**
  * Implicit GEMM reads a convolution's operands as the factors of a product. Row `outer` of A is a
- * filter, column `outer` of B is a pixel of the output, and `depth` runs over the taps and a group's
- * channels, in the order that the weights lie in. The arithmetic here reads the same in CUDA and
- * WGSL. It is unsigned, so that a place before the input's edge wraps round and is past its end.
+ * filter, column `outer` of B is a pixel of the output, and `depth` runs along k. The arithmetic
+ * here reads the same in every language. It is unsigned, so that a place before the input's edge
+ * wraps round and is past its end.
  */
 import { packedFilters } from "../geometry.js";
 import type { Signature } from "../signature.js";
+import { isChannelMinor, skipsTaps } from "./depth.js";
 
 /** Named values, each an expression that may use the ones before it. */
 export type Steps = Readonly<Record<string, string>>;
@@ -23,29 +24,18 @@ export interface Gather {
 
 /** The sizes that gathers read, as fields of `problem`. */
 export const gatherSizes =
-  "channels groupChannels height width outputHeight outputWidth stride strideWidth dilation dilationWidth pad padLeft";
-
-/** Whether a tap's channels are neighbours in depth. Otherwise a channel's taps are. */
-export function isChannelMinor({
-  weightLayout,
-  transposed,
-  kernel,
-  kernelWidth,
-}: Signature): boolean {
-  return (
-    kernel * kernelWidth === 1 ||
-    weightLayout === "packed" ||
-    (weightLayout === "nhwc" && !transposed)
-  );
-}
+  "channels groupChannels height width outputHeight outputWidth stride strideWidth dilation dilationWidth pad padLeft filterLength firstTap";
 
 /** Whether neighbours in the weights are neighbours in depth, rather than filters. */
 export function weightsRunAlongK({ weightLayout, transposed }: Signature): boolean {
   return weightLayout === "nchw" || (weightLayout === "nhwc" && !transposed);
 }
 
-export function weightGather({ weightLayout, transposed, kernel, kernelWidth }: Signature): Gather {
+export function weightGather(signature: Signature): Gather {
+  const { weightLayout, transposed, kernel, kernelWidth } = signature;
   const taps = kernel * kernelWidth;
+  const skipped = (step: string): string =>
+    skipsTaps(signature) ? ` + ${step}problem.firstTap * problem.groupChannels` : "";
   const gather = (start: string, along: string): Gather => ({
     line: { row: "group * problem.m + outer", start },
     kept: ["start"],
@@ -53,10 +43,13 @@ export function weightGather({ weightLayout, transposed, kernel, kernelWidth }: 
   });
   if (weightLayout === "packed") {
     const lane = `row % ${packedFilters}`;
-    return gather(`(row - ${lane}) * problem.k + ${lane}`, `${packedFilters} * depth`);
+    return gather(
+      `(row - ${lane}) * problem.filterLength + ${lane}${skipped(`${packedFilters} * `)}`,
+      `${packedFilters} * depth`,
+    );
   }
-  if (!transposed) return gather("row * problem.k", "depth");
-  const first = "(row - outer) * problem.k";
+  if (!transposed) return gather(`row * problem.filterLength${skipped("")}`, "depth");
+  const first = "(row - outer) * problem.filterLength";
   return weightLayout === "nhwc"
     ? gather(`${first} + outer`, "depth * problem.m")
     : gather(
@@ -81,7 +74,10 @@ export function inputGather(signature: Signature): Gather {
     ...(taps === 1
       ? { channel: "depth" }
       : isChannelMinor(signature)
-        ? { tap: "depth / problem.groupChannels", channel: "depth - tap * problem.groupChannels" }
+        ? {
+            tap: "problem.firstTap + depth / problem.groupChannels",
+            channel: "depth % problem.groupChannels",
+          }
         : { tap: `depth % ${taps}`, channel: `depth / ${taps}` }),
     down: kernel > 1 ? `tap / ${kernelWidth} * problem.dilation` : "0u",
     across: kernelWidth > 1 ? `tap % ${kernelWidth} * problem.dilationWidth` : "0u",

@@ -14,7 +14,7 @@ import {
 } from "../../../define-variant.js";
 import type { Configuration, KernelCode } from "../../../kernel.js";
 import { guessesWithin } from "../../../spaces.js";
-import { packedFilters, productOf } from "../geometry.js";
+import { packedFilters } from "../geometry.js";
 import {
   inVectors,
   matchesSignature,
@@ -22,7 +22,8 @@ import {
   signatureOf,
   vectorIn,
 } from "../signature.js";
-import { isChannelMinor, weightsRunAlongK } from "./gather.js";
+import { isChannelMinor, trimmedProduct } from "./depth.js";
+import { weightsRunAlongK } from "./gather.js";
 
 /** The elements in one load of the weights, and in one of the input. */
 export type Implicit = Signature & { readonly vectorA: number; readonly vectorB: number };
@@ -45,7 +46,7 @@ function vectorExtents(signature: Signature): [weights: string, input: string] {
   const { layout, weightLayout, transposed, kernel, kernelWidth } = signature;
   const weights = {
     packed: `filters / groups if groups > 1 else ${packedFilters}`,
-    nhwc: transposed ? "filters / groups" : "kernel * kernelWidth * channels / groups",
+    nhwc: transposed ? "filters / groups" : "channels / groups",
     nchw: transposed ? "kernel * kernelWidth" : "kernel * kernelWidth * channels / groups",
   }[weightLayout];
   if (layout === "nhwc") return [weights, isChannelMinor(signature) ? "channels / groups" : "1"];
@@ -107,7 +108,7 @@ export function implicitVariant<
   const tilingOf = (parameters: Specialised & Tuned): OfGemm & Tuned =>
     Object.assign({}, parameters, asGemm(parameters));
   const gemmOf = (problem: ConvProblem, signature: Signature): GemmProblem =>
-    Object.assign(productOf(problem), { transA: gemmLayoutOf(signature).transA });
+    Object.assign(trimmedProduct(problem), { transA: gemmLayoutOf(signature).transA });
   function tunedSpace(
     problem: ConvProblem,
     device: DeviceInfo,

@@ -5,7 +5,8 @@ import { type Formulas, formulasWith, func } from "../../../toolkit/wat/text.js"
 import { transpose, transposeLocals } from "../../../toolkit/wat/transpose.js";
 import { packedFilters } from "../geometry.js";
 import type { Signature } from "../signature.js";
-import { gatherSizes, inputGather, isChannelMinor, type Steps, weightGather } from "./gather.js";
+import { isChannelMinor } from "./depth.js";
+import { gatherSizes, inputGather, type Steps, weightGather } from "./gather.js";
 
 /** The integers that hold for a whole call, which every function sees. */
 export const globalIntegers =

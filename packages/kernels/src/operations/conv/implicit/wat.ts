@@ -22,8 +22,9 @@ import { func, get, set } from "../../../toolkit/wat/text.js";
 import { multiplyAddCycles } from "../../gemm/wat/estimates.js";
 import { registerTile } from "../../gemm/wat/register-tile.js";
 import { canFuse, type Fusing, fusingChoices } from "../../gemm/wat/signature.js";
-import { derivedSizes, packedFilters, productOf } from "../geometry.js";
+import { packedFilters, productOf } from "../geometry.js";
 import { matchesSignature, type Signature, signatureOf } from "../signature.js";
+import { productSizes, trimmedProduct } from "./depth.js";
 import { formulas, globalIntegers, packWeights, packWindows, panelPixels } from "./wat-packing.js";
 
 const { assign, call, integer, loop, when } = formulas;
@@ -72,7 +73,7 @@ function emit(parameters: Parameters): KernelCode {
   const isPacked = weightLayout === "packed";
   const panelBytes = `k * ${vectorBytes}`;
   const derived = {
-    ...derivedSizes(parameters),
+    ...productSizes(parameters),
     zerosBytes: "16 * ceil(groupChannels / 4)",
     windowsBytes: `ceil(min(n, ${blockN}) / ${panelPixels}) * ${panelBytes}`,
     filtersBytes: isPacked ? 0 : `ceil(m / ${packedFilters}) * k * ${4 * packedFilters}`,
@@ -99,7 +100,12 @@ function emit(parameters: Parameters): KernelCode {
     `(memory.fill ${integer("workspace")} (i32.const 0) ${integer("zerosBytes")})`,
     assign("windows", `workspace + zerosBytes + ${tileBytes}`),
     loop("group", { to: "groups" }, [
-      assign("panels", isPacked ? "weights + 4 * group * m * k" : "windows + windowsBytes"),
+      assign(
+        "panels",
+        isPacked
+          ? `weights + 4 * (group * m * filterLength + ${packedFilters} * firstTap * groupChannels)`
+          : "windows + windowsBytes",
+      ),
       !isPacked && call("packWeights", "weights", "panels", "group"),
       loop("first", { to: "n", by: blockN }, [
         assign("last", `min(n, first + ${blockN})`),
@@ -110,7 +116,7 @@ function emit(parameters: Parameters): KernelCode {
           overPanels(
             call(
               "tile",
-              "panels + 4 * row * k",
+              `panels + 4 * row * ${isPacked ? "filterLength" : "k"}`,
               "panel",
               "k",
               "group * m + row",
@@ -209,7 +215,7 @@ const nearBytes = 2 ** 18;
 
 function estimateMicros(parameters: Parameters, problem: ConvProblem, device: DeviceInfo): number {
   const { blockN, layout, outputLayout, weightLayout } = parameters;
-  const { m, n, k, batch: groups } = productOf(problem);
+  const { m, n, k, batch: groups } = trimmedProduct(problem);
   const { cyclesPerMicro, memoryBytesPerCycle } = machineOf(device);
   const tiles = Math.ceil(m / packedFilters) * Math.ceil(n / panelPixels);
   const multiplying =

@@ -19,8 +19,9 @@ import { finishSingly } from "../../gemm/wgsl/result.js";
 import type { Signature as GemmSignature } from "../../gemm/wgsl/signature.js";
 import { emitThin, fitsLanes, thin } from "../../gemm/wgsl/thin.js";
 import { emitTiled, fitsTiling, tiled } from "../../gemm/wgsl/tiled.js";
-import { derivedSizes, productOf } from "../geometry.js";
+import { productOf } from "../geometry.js";
 import { inVectors, vectorIn } from "../signature.js";
+import { productSizes } from "./depth.js";
 import { gatherSizes, inputGather, type Steps, weightGather } from "./gather.js";
 import { gemmLayoutOf, type Implicit, implicitOf, implicitVariant } from "./variant.js";
 
@@ -135,7 +136,7 @@ function convProduct(specialised: Specialised): Product {
   };
   return {
     encoding: specialised,
-    derived: derivedSizes(specialised),
+    derived: productSizes(specialised),
     uniforms: { u32, f32: specialised.activation === "clip" ? fieldsNamed("clipMin clipMax") : {} },
     writer: outputWriter(specialised),
     canSplit: true,
