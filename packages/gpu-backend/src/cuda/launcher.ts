@@ -9,7 +9,7 @@ import { type Handle, koffi } from "./native.js";
 const config = { grid: 0, block: 12, sharedBytes: 24, stream: 32, attributes: 40, count: 48 };
 const attribute = { first: 64, bytes: 72, value: 8, cluster: 4, overlap: 6 };
 /** Every argument gets room, and alignment, for the largest: a tensor map. */
-const slot = { first: 256, bytes: 128, most: 64 };
+const slot = { first: 256, bytes: 128, most: 160 };
 
 const tensorMapTypes = { 1: 0, 2: 1, 4: 2, 8: 4 };
 const swizzles = { 0: 0, 32: 1, 64: 2, 128: 3 };

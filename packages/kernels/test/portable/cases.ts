@@ -1,5 +1,15 @@
 /** Seeded problems of each simple operation, which draw all its options together. */
-import { elementwiseSchema, type Fields, reduceSchema } from "@kernelpick/problem-key";
+import {
+  cumsumSchema,
+  elementwiseSchema,
+  type Fields,
+  gridSampleSchema,
+  padSchema,
+  poolSchema,
+  reduceSchema,
+  resizeSchema,
+  scatterSchema,
+} from "@kernelpick/problem-key";
 import { type Dice, drawProblems, writtenTypes } from "./support.js";
 
 /** A view of its own for each position, or for a read one also broadcast, and with gaps or reversed. */
@@ -91,4 +101,118 @@ export const reduceCases = drawProblems(2 * kinds.length, (dice, at) => {
       : ["f32", "bf16", "i32", "i64"];
   const type = at < kinds.length ? "f32" : dice.pick(...types);
   return reduceSchema.make({ ...drawLines(dice), kind, type, last: dice.flag() });
+});
+
+export const cumsumCases = drawProblems(6, (dice) => {
+  const options = { exclusive: dice.flag(), reverse: dice.flag() };
+  return cumsumSchema.make({
+    ...drawLines(dice),
+    ...options,
+    type: dice.pick(...floats, ...integers),
+  });
+});
+
+export const scatterCases = drawProblems(10, (dice, at) => {
+  const { extents, fields } = drawExtents(dice);
+  const axis = dice.between(0, extents.length - 1);
+  const yCount = (extents[axis] as number) + dice.between(0, 3);
+  const y = drawView(dice, "y", extents.with(axis, yCount), false);
+  const indices = drawView(dice, "index", extents, false);
+  return scatterSchema.make({
+    ...fields,
+    ...drawView(dice, "x", extents, false),
+    ...indices,
+    // Whole rows, as a cache grows by.
+    ...(axis > 0 && dice.flag() && { index0: 0 }),
+    ...y,
+    [`y${axis}`]: 0,
+    yStep: y[`y${axis}`],
+    yCount,
+    type: dice.pick(...floats, ...integers),
+    indexType: dice.pick("i32", "i64"),
+    reduction: ["none", "add", "mul", "max", "min"][at % 5],
+  });
+});
+
+export const padCases = drawProblems(8, (dice, at) => {
+  const { extents, fields } = drawExtents(dice);
+  const mode = ["constant", "edge", "reflect", "wrap"][at % 4];
+  const axes = extents.map((extent, axis) => {
+    const size = dice.between(mode === "constant" && at > 8 ? 0 : 1, extent + 1);
+    const isPadded = axis > 0 || dice.flag();
+    return isPadded && { [`size${axis}`]: size, [`before${axis}`]: dice.between(-1, 4) };
+  });
+  const type = dice.pick(...floats, ...writtenTypes);
+  const value = type.includes("f") ? dice.pick("-inf", "1.5") : "3";
+  return padSchema.make(Object.assign({ mode, type, value }, fields, ...axes));
+});
+
+export const poolCases = drawProblems(9, (dice, at) => {
+  const extents = Object.entries({ W: "width", H: "height", D: "depth" });
+  const windows = extents.slice(0, dice.between(1, 3)).map(([axis, name]) => {
+    const [kernel, stride, dilation] = [dice.between(1, 3), dice.between(1, 3), dice.pick(1, 1, 2)];
+    const [extent, pad, padEnd] = [
+      dice.between(5, 9),
+      dice.between(0, kernel - 1),
+      dice.between(0, kernel - 1),
+    ];
+    const room = extent + pad + padEnd - dilation * (kernel - 1) - 1;
+    // The last window may pass the padding, but starts before it.
+    const out = Math.min(Math.ceil(room / stride) + 1, Math.ceil((extent + pad) / stride));
+    const fields = Object.entries({ kernel, stride, dilation, pad, padEnd, out });
+    return Object.fromEntries([
+      [name, extent],
+      ...fields.map(([field, value]) => [field + axis, value]),
+    ]);
+  });
+  const kind = ["max", "average", "argMax"][at % 3];
+  const type = dice.pick(...floats, kind === "average" ? "f32" : "i8");
+  const sizes = { batch: dice.between(1, 3), inner: dice.pick(1, 8, 6) };
+  return poolSchema.make(
+    Object.assign({ kind, type, countPadding: dice.flag() }, sizes, ...windows),
+  );
+});
+
+export const resizeCases = drawProblems(12, (dice, at) => {
+  const mode = ["floor", "ceil", "linear", "cubic"][at % 4];
+  const axes = Object.entries({ H: "height", W: "width" }).map(([axis, name]) => {
+    const [extent, out] = [dice.between(1, 14), dice.pick(3, 8, 12, 21)];
+    const scale = extent / out;
+    const shift = dice.pick(0, (scale - 1) / 2, scale / 2 - 1 + (at % 4 > 1 ? 0.25 : 0));
+    return {
+      [name]: extent,
+      [`out${axis}`]: out,
+      [`scale${axis}`]: scale,
+      [`shift${axis}`]: shift,
+    };
+  });
+  const options = {
+    excludeOutside: at % 4 === 3 && dice.flag(),
+    antialias: dice.flag(),
+    extrapolate: dice.flag(),
+    value: 7,
+  };
+  const type = dice.pick(...floats, ...(at % 4 < 2 ? ["u8", "i64"] : []));
+  const sizes = { batch: dice.between(1, 2), inner: dice.pick(1, 1, 8, 6) };
+  return resizeSchema.make(
+    Object.assign({ mode, type, cubicA: dice.pick(-0.75, -0.5) }, options, sizes, ...axes),
+  );
+});
+
+export const gridSampleCases = drawProblems(9, (dice, at) => {
+  const mode = ["nearest", "linear", "cubic"][at % 3];
+  const rank = mode === "cubic" ? 2 : dice.between(2, 3);
+  return gridSampleSchema.make({
+    batch: dice.between(1, 2),
+    channels: dice.between(1, 3),
+    depth: rank === 3 ? dice.between(1, 4) : 1,
+    height: dice.between(1, 7),
+    width: dice.between(2, 9),
+    points: dice.between(20, 70),
+    rank,
+    mode,
+    padding: ["zeros", "border", "reflection"][Math.floor(at / 3) % 3],
+    alignCorners: dice.flag(),
+    type: dice.pick(...floats),
+  });
 });

@@ -1,17 +1,15 @@
-import { type Family, resolveKernel } from "@kernelpick/kernels";
-import { builtInSchemas, type Problem } from "@kernelpick/problem-key";
+import { builtInFamilies, type Family, resolveKernel } from "@kernelpick/kernels";
+import { builtInSchemas } from "@kernelpick/problem-key";
 import { describe, expect, test } from "vitest";
 import { describeCudaCompiler, describeEachDevice } from "../../../../test/devices.js";
-import { elementwiseFamily } from "../../src/operations/elementwise/family.js";
-import { reduceFamily } from "../../src/operations/reduce/family.js";
 import { hopper, turing } from "../gemm-cuda-cases.js";
 import * as cases from "./cases.js";
 import { expectAllCorrect, isSweep } from "./support.js";
 
-const suites = [
-  [elementwiseFamily, cases.elementwiseCases],
-  [reduceFamily, cases.reduceCases],
-].map(([family, problems]) => ({ family: family as Family, problems: problems as Problem[] }));
+const suites = Object.values(cases).map((problems) => ({
+  family: builtInFamilies.find(({ name }) => name === problems[0]?.op) as Family,
+  problems,
+}));
 
 describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
   describe.each(suites)("$family.name", ({ family, problems }) => {

@@ -1,7 +1,7 @@
 import type { Field } from "../field.js";
 import { defineSchema, type Schema } from "../schema.js";
 import { type TensorType, writtenType } from "./tensor-type.js";
-import type { FieldsOf } from "./views.js";
+import { type FieldsOf, signed } from "./views.js";
 
 const kinds = ["max", "average", "argMax"] as const;
 
@@ -13,7 +13,7 @@ type Windows<Along extends Axis> = {
 /**
  * One value for each window of a row-major x of shape [batch, depth, height, width, inner].
  * Channels count towards `batch` if they come first, and are `inner` if they come last. `argMax`
- * gives the i64 position in x of the window's first greatest value.
+ * gives the i64 position in x of the window's first greatest value. A negative padding crops.
  */
 export type PoolProblem = Windows<Axis> & {
   readonly op: "pool";
@@ -30,7 +30,7 @@ export type PoolProblem = Windows<Axis> & {
 
 function windowFields<Along extends Axis>(axis: Along): FieldsOf<Windows<Along>> {
   const step: Field = { role: "setting", least: 1, default: 1 };
-  const padding: Field = { role: "setting", default: 0 };
+  const padding: Field = { role: "setting", ...signed };
   return {
     [`out${axis}`]: { role: "setting", default: 1 },
     [`kernel${axis}`]: step,

@@ -59,7 +59,10 @@ export const resizeSchema: Schema<ResizeProblem> = defineSchema<ResizeProblem>({
     extrapolate: off,
     value: { role: "scalar", default: 0 },
   },
-  check: ({ height, width, outH, outW }) =>
-    height * width === 0 && outH * outW > 0 && "an empty image cannot be resized to a larger one",
+  check({ height, width, outH, outW, mode, type }) {
+    if (height * width === 0 && outH * outW > 0) return "an empty image cannot be enlarged";
+    const isNearest = mode === "floor" || mode === "ceil";
+    return !isNearest && !type.includes("f") && `mode=${mode} needs a float type, not ${type}`;
+  },
   flops: ({ batch, outH, outW, inner }) => batch * outH * outW * inner,
 });

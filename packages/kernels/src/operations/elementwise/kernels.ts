@@ -1,10 +1,13 @@
 import {
   type ElementwiseProblem,
   elementwiseSchema,
+  type Problem,
   parseTerm,
   subterms,
   type Term,
 } from "@kernelpick/problem-key";
+import type { ParallelAxis, Part } from "../../family.js";
+import { times } from "../../source-text.js";
 import type { Buffer } from "../../toolkit/portable/dialect.js";
 import { type PortableKernels, portableKernels } from "../../toolkit/portable/operation.js";
 import { overPositions } from "../../toolkit/portable/positions.js";
@@ -29,12 +32,32 @@ export const elementwiseKernels: PortableKernels<ElementwiseProblem> = portableK
   tensors: tensorsOf,
   layouts: layoutsOf,
   write,
+  parallelAxes,
   refusal: (problem) =>
     [...inputsOf(problem.formula), { name: "y", indices: [] }]
       .filter(({ name }) => problem[`${name}Type` as "aType"] !== "index")
       .map(({ name, indices }) => refuseView(problem, name, indices.length > 0))
       .find(Boolean),
 });
+
+/** A part is the same problem with a shorter axis, and with its views moved along that. */
+function parallelAxes(problem: ElementwiseProblem): ParallelAxis<ElementwiseProblem>[] {
+  const fields: Problem = problem;
+  const views = [...inputsOf(problem.formula).map(({ name }) => name), "y"];
+  return times(problem.rank, (axis) => ({
+    extent: Number(fields[`n${axis}`]),
+    // Two threads should not write one cache line.
+    granule: axis === 0 ? 64 : 1,
+    slice(start: number, count: number): Part<ElementwiseProblem> {
+      const offsets = views.map((view) => [
+        `${view}Offset`,
+        Number(fields[`${view}Offset`]) + start * Number(fields[`${view}${axis}`]),
+      ]);
+      const changes = Object.fromEntries([[`n${axis}`, count], ...offsets]);
+      return { problem: Object.assign({}, problem, changes), offsets: {} };
+    },
+  })).reverse();
+}
 
 /** One operand, as a row of positions reads it. */
 interface Source {
@@ -45,18 +68,26 @@ interface Source {
 }
 
 function write(k: Writer, parameters: Signature): void {
-  const { formula, rank, yType } = parameters;
+  const { formula, rank } = parameters;
+  const root = parseTerm(formula);
+  // A copy of 16-bit floats moves their bits, which is quicker than converting them twice.
+  const isCopy =
+    root.kind === "operand" &&
+    parameters.yType.endsWith("f16") &&
+    typeOf(parameters, root.name) === parameters.yType &&
+    !root.index?.text.match(`\\b${root.name}\\b`);
+  const yType = isCopy ? "u16" : parameters.yType;
   const accessOf = (name: string): Access => (parameters[`${name}Access`] ?? "strided") as Access;
   const varies = ({ text }: Term): boolean =>
     inputsOf(text).some(({ name }) => accessOf(name) !== "broadcast");
   const inputs = inputsOf(formula).map(({ name, indices }) => {
-    const type = typeOf(parameters, name);
+    const type = isCopy && name === root.name ? yType : typeOf(parameters, name);
     const isScattered = accessOf(name) === "dense" && indices.some(varies);
     const access = isScattered ? "strided" : accessOf(name);
     return { name, access, buffer: type === "index" ? undefined : k.buffer(name, type) };
   });
   const y = k.buffer("y", yType);
-  const terms = [...subterms(parseTerm(formula)).values()];
+  const terms = [...subterms(root).values()];
 
   overPositions(k, { name: "elementwise" }, numberedAxes(rank), (outer, along) => {
     const startOf = (name: string): Value => k.let(`${name}Row`, viewPosition(k, name, outer, 1));

@@ -25,6 +25,7 @@ export const reduceKernels: PortableKernels<ReduceProblem> = portableKernels<Red
     const across = aligned(["inner"], lanes, isGpu);
     return { vectors: hasLanes(isGpu, type) ? { along, across } : {} };
   },
+  outermost: "rows",
   write(k, parameters) {
     const [x, y] = [k.buffer("x", parameters.type), k.buffer("y", resultType(parameters))];
     const count = k.settings.lanes;
@@ -43,7 +44,7 @@ function writeInLoops(k: Writer, reduction: Reduction, x: Buffer, y: Buffer, lan
     ["within", "inner"],
     ["row", "rows"],
   ] as const;
-  overPositions(k, { name: "reduce", lanes: lanes.across }, axes, ([row], along) =>
+  overPositions(k, { name: reduceSchema.op, lanes: lanes.across }, axes, ([row], along) =>
     along((within, across) => {
       const total = new Accumulator(k, reduction, across);
       k.loop("start", { to: n, by: blockLength }, (start) => {

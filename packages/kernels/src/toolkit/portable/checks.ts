@@ -129,3 +129,22 @@ export function viewPositions(problem: Problem, view: string): Int32Array {
   }
   return positions;
 }
+
+/** A value for each element of a row-major tensor, from its coordinates. */
+export function tabulate<const Shape extends readonly number[]>(
+  shape: Shape,
+  value: (coordinates: { readonly [Axis in keyof Shape]: number }) => number,
+): Float64Array {
+  const coordinates = shape.map(() => 0);
+  return drawValues(
+    shape.reduce((count, extent) => count * extent, 1),
+    () => {
+      const result = value(coordinates as { [Axis in keyof Shape]: number });
+      for (let axis = shape.length - 1; axis >= 0; axis--) {
+        coordinates[axis] = ((coordinates[axis] as number) + 1) % (shape[axis] as number);
+        if (coordinates[axis] !== 0) break;
+      }
+      return result;
+    },
+  );
+}

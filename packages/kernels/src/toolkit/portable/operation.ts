@@ -10,8 +10,9 @@ import {
 import type { StorageType } from "../../check.js";
 import { defaultsOf } from "../../defaults.js";
 import { type DefinedVariant, defineVariant } from "../../define-variant.js";
-import type { Family, Operand } from "../../family.js";
+import type { Family, Operand, ParallelAxis } from "../../family.js";
 import type { Configuration } from "../../kernel.js";
+import { outermostAxis } from "../../partition.js";
 import { recent } from "../../recent.js";
 import { storageBytes } from "../../storage.js";
 import { allowsOverlap, canOverlap } from "../cuda/launch-overlap.js";
@@ -43,6 +44,10 @@ export interface PortableOperation<Subject extends Problem, Signature extends Co
   write(k: Writer, parameters: Signature & Configuration): void;
   /** Why no kernel serves a problem, apart from its operands' size. */
   refusal?(problem: Subject): string | undefined;
+  /** A size that is outermost in every tensor, along which WebAssembly's threads can share the work. */
+  readonly outermost?: string;
+  /** Further ways to share it. Their offsets count the tensors' own elements. */
+  parallelAxes?(problem: Subject): readonly ParallelAxis<Subject>[];
 }
 
 /** All that it takes to run an operation. Its checks stand apart, so that a bundle can omit them. */
@@ -82,7 +87,7 @@ export function operandOf({ name, type, length, access }: Tensor<number>): Opera
 export function portableKernels<Subject extends Problem, Signature extends Configuration>(
   operation: PortableOperation<Subject, Signature>,
 ): PortableKernels<Subject> {
-  const { schema } = operation;
+  const { schema, outermost } = operation;
   const variants = (["cuda", "wgsl", "wat"] as const).flatMap((language) => [
     variantOf(operation, language, "vector"),
     variantOf(operation, language, "scalar"),
@@ -94,7 +99,7 @@ export function portableKernels<Subject extends Problem, Signature extends Confi
       (tensor) => ({ ...tensor, length: Number(evaluateExpression(tensor.length, problem)) }),
     );
   };
-  return {
+  const kernels: PortableKernels<Subject> = {
     name: schema.op,
     schema,
     sizes: schema.sizes,
@@ -111,6 +116,29 @@ export function portableKernels<Subject extends Problem, Signature extends Confi
         (of) => Math.min(of.length, flops) * tensorTypeBits[of.type],
       );
       return { flops, bytes: bits.reduce((sum, each) => sum + each / 8, 0) };
+    },
+    parallelAxes: (problem) => [
+      ...(outermost ? [outermostAxis(kernels, problem, outermost)] : []),
+      ...(operation.parallelAxes?.(problem) ?? []).map((axis) => inUnits(axis, tensors(problem))),
+    ],
+  };
+  return kernels;
+}
+
+/** The axis with its offsets in the units that the operands are counted in. */
+function inUnits<Subject extends Problem>(
+  axis: ParallelAxis<Subject>,
+  tensors: readonly Tensor<number>[],
+): ParallelAxis<Subject> {
+  return {
+    ...axis,
+    slice(start, count) {
+      const { problem, offsets } = axis.slice(start, count);
+      const counted = tensors.map((of) => [
+        of.name,
+        operandOf({ ...of, length: offsets[of.name] ?? 0 }).length,
+      ]);
+      return { problem, offsets: Object.fromEntries(counted) };
     },
   };
 }

@@ -72,7 +72,9 @@ export class Value {
   }
 
   times(other: Operand): Value {
-    return other === 1 || this.#isWhole(other, 1) ? this : apply("mul", this, other);
+    if (this.#isWhole(this, 0)) return this;
+    const factor = valueLike(other, this.type);
+    return factor.constant === 1 && factor.lanes <= this.lanes ? this : apply("mul", this, factor);
   }
 
   /** An integer's divisor must not be 0. */

@@ -103,10 +103,12 @@ function printVector(operator: string, value: Value, operands: Operands): string
     case "exp":
       return exp(print(a));
     case "min":
-    case "max":
-      // These are one instruction on x86, and pass on a NaN in their first operand.
-      if (value.type !== "f32" || !Number.isFinite(b.constant)) return undefined;
-      return fold(`f32x4.p${operator}`, print(a), print(b));
+    case "max": {
+      if (value.type !== "f32") return undefined;
+      // pmin and pmax are one instruction on x86, but pass on a NaN in their first operand only.
+      const extreme = fold(`f32x4.p${operator}`, print(a), print(b));
+      return Number.isFinite(b.constant) ? extreme : fold("v128.or", extreme, print(b.differs(b)));
+    }
     case "div":
       if (value.type === "f32") return undefined;
       return pack(times(4, (lane) => a.lane(lane).over(b.lane(lane))));

@@ -5,7 +5,7 @@ import type { ShaderPart } from "../../wgsl/bindings.js";
 import { type Buffer, extendsSign } from "../dialect.js";
 import { bound, level, type Printed } from "./infix.js";
 
-/** An array's element, and the bodies of the functions that move the lanes at `index`. */
+/** An array's element, and the bodies of the functions that move the lanes from `at` on. */
 interface Format {
   readonly element: string;
   readonly load: string;
@@ -45,11 +45,11 @@ export function bufferPart(buffer: Buffer): ShaderPart {
   const format = bits === 64 ? lowWords : lanes > 1 ? packedLanes : packedScalars;
   const { element, load, store } = format(buffer);
   const loader = code`
-    fn ${functionName("load", buffer)}(index: i32) -> ${value} {
+    fn ${functionName("load", buffer)}(at: i32) -> ${value} {
       ${load}
     }`;
   const storer = code`
-    fn ${functionName("store", buffer)}(index: i32, value: ${value}) {
+    fn ${functionName("store", buffer)}(at: i32, value: ${value}) {
       ${store}
     }`;
   const source = code`${[isRead && loader, isWritten && storer]}`;
@@ -59,10 +59,10 @@ export function bufferPart(buffer: Buffer): ShaderPart {
 /** A 64-bit integer is read as its low word, and written with that word's sign. */
 function lowWords({ name, lanes }: Buffer): Format {
   if (lanes === 1) {
-    const store = `${name}[index] = vec2i(value, value >> 31);`;
-    return { element: "vec2i", load: `return ${name}[index].x;`, store };
+    const store = `${name}[at] = vec2i(value, value >> 31);`;
+    return { element: "vec2i", load: `return ${name}[at].x;`, store };
   }
-  const pair = (half: number): string => `${name}[(index >> 1)${half ? " + 1" : ""}]`;
+  const pair = (half: number): string => `${name}[(at >> 1)${half ? " + 1" : ""}]`;
   return {
     element: "vec4i",
     load: `return vec4i(${pair(0)}.xz, ${pair(1)}.xz);`,
@@ -72,7 +72,7 @@ function lowWords({ name, lanes }: Buffer): Format {
 
 /** Four elements fill one word or two. */
 function packedLanes(buffer: Buffer): Format {
-  const [slot, bits] = [`${buffer.name}[index >> 2]`, bitsOf(buffer)];
+  const [slot, bits] = [`${buffer.name}[at >> 2]`, bitsOf(buffer)];
   const shifts = `vec4u(${times(4, (lane) => (lane * bits) % 32).join(", ")})`;
   const spread = bits === 8 ? `vec4u(${slot})` : `${slot}.xxyy`;
   const joined = bits === 8 ? "parts.x | parts.y | parts.z | parts.w" : "parts.xz | parts.yw";
@@ -88,8 +88,8 @@ function packedLanes(buffer: Buffer): Format {
 /** The rest of an element's word may be another thread's, so it is changed atomically. */
 function packedScalars(buffer: Buffer): Format {
   const bits = bitsOf(buffer);
-  const slot = `${buffer.name}[index >> ${Math.log2(32 / bits)}]`;
-  const shift = `u32(index & ${32 / bits - 1}) * ${bits}`;
+  const slot = `${buffer.name}[at >> ${Math.log2(32 / bits)}]`;
+  const shift = `u32(at & ${32 / bits - 1}) * ${bits}`;
   const word = buffer.isWritten ? `atomicLoad(&${slot})` : slot;
   return {
     element: buffer.isWritten ? "atomic<u32>" : "u32",
