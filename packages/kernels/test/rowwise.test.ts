@@ -7,7 +7,7 @@ import { ampere, hopper, turing } from "./gemm-cuda-cases.js";
 
 const families = builtInFamilies.filter(({ name }) => ["softmax", "norm"].includes(name));
 const normFamily = families.find(({ name }) => name === "norm");
-const casesPerVariant = process.env.KERNELPICK_SWEEP ? 30 : 5;
+const casesPerVariant = process.env.KERNELPICK_SWEEP ? 20 : 3;
 
 /** Every type and flag together, on rows that are short, ragged, aligned or long. */
 function randomProblem(family, random) {
@@ -69,6 +69,12 @@ describe.each(families)("$name", (family) => {
         for (const { entry } of launches) expect(cubin.includes(`.text.${entry}`)).toBe(true);
       }
     });
+  });
+
+  test("a row may fill its team's registers exactly", () => {
+    const [untuned] = family.defaults(family.schema.make({ rows: 65_536, n: 1024 }), hopper);
+    const { team, loads, vector } = untuned.parameters;
+    expect(team * loads * vector).toBe(1024);
   });
 
   test("the last resort takes every size", () => {

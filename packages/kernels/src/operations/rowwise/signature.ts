@@ -31,6 +31,6 @@ export function matchesSignature(
   return and(
     ...compiledFields(schema).map((name) => equal(name, values[name] ?? false)),
     signature.vector > 1 ? multipleOf("n", signature.vector) : always,
-    capacity === undefined ? always : inRange("n", { max: capacity }),
+    capacity === undefined ? always : inRange("n", { max: capacity + 1 }),
   );
 }
