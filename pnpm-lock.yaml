@@ -142,6 +142,9 @@ importers:
       '@kernelpick/gpu-backend':
         specifier: workspace:^
         version: link:../../packages/gpu-backend
+      '@kernelpick/inference':
+        specifier: workspace:^
+        version: link:../../packages/inference
       '@kernelpick/kernel-cache-nearest':
         specifier: workspace:^
         version: link:../../packages/kernel-cache-nearest
@@ -356,6 +359,10 @@ importers:
       idb:
         specifier: 8.0.3
         version: 8.0.3
+    devDependencies:
+      onnxruntime-common:
+        specifier: 1.30.0
+        version: 1.30.0
 
   packages/kernel-cache-nearest:
     dependencies:
@@ -2019,6 +2026,9 @@ packages:
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
+
+  onnxruntime-common@1.30.0:
+    resolution: {integrity: sha512-7fdVWjAID1dVhH/G8qK3APARunV4VkBFoCQAP7qp4Wkab0mrorvmc+sqiT+mKXOzDqdjN5j+/Z9nb4gzNPWcyA==}
 
   outdent@0.5.0:
     resolution: {integrity: sha512-/jHxFIzoMXdqPzTaCpFzAAWhpkSjZPF4Vsn6jAfNpmbH/ymsmd7Qc6VE9BGn0L6YMj6uwpQLxCECpus4ukKS9Q==}
@@ -3997,6 +4007,8 @@ snapshots:
   object-assign@4.1.1: {}
 
   obug@2.2.1: {}
+
+  onnxruntime-common@1.30.0: {}
 
   outdent@0.5.0: {}
 

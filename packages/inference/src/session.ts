@@ -83,7 +83,7 @@ export interface Session {
   run<Kept extends string = never>(
     feeds: Feeds,
     options?: RunOptions<Kept>,
-  ): Promise<Outputs<Kept>>;
+  ): Promise<Outputs<NoInfer<Kept>>>;
   /** Runs the model, and times each of its steps. */
   profile(feeds: Feeds): Promise<Profile>;
   /**

@@ -2,5 +2,5 @@ export { BasicWebGpuDevice } from "./basic-device.js";
 export { gpuBufferOf, webGpuBuffer } from "./buffers.js";
 export { dispatchPreparer, type Encode } from "./dispatches.js";
 export { compileNow } from "./program.js";
-export { requestWebGpuDevice, type WebGpuOptions } from "./request.js";
+export { requestGpuDevice, requestWebGpuDevice, type WebGpuOptions } from "./request.js";
 export { webGpuDevice } from "./webgpu-device.js";

@@ -22,6 +22,7 @@ const computeLimits = [
   "maxStorageBuffersPerShaderStage",
 ] as const;
 
+/** The `GPUDevice` that {@link requestWebGpuDevice} opens, for a caller that also uses it directly. */
 export async function requestGpuDevice(
   gpu: GPU,
   { limits = "adapter", features = usefulFeatures }: WebGpuOptions,
