@@ -37,7 +37,7 @@ export function warn(message: string): void {
 }
 
 /** Replaces a file atomically, making its folder if need be. */
-export async function writeOutput(path: string, contents: string): Promise<void> {
+export async function writeOutput(path: string, contents: string | Buffer): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFileAtomic(path, contents);

@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 /** Loaded on demand, so that no command pays for the libraries of the others. */
 const commands = new Map<string, () => Promise<{ command: Command }>>([
   ["tune", () => import("./commands/tune.js")],
+  ["run", () => import("./commands/run.js")],
   ["select", () => import("./commands/select.js")],
   ["export", () => import("./commands/export.js")],
   ["bench", () => import("./commands/bench.js")],

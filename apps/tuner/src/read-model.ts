@@ -4,7 +4,7 @@ import { externalDataBeside } from "@kernelpick/shape-inference/node";
 import { decodeModel } from "@kernelpick/shape-inference/onnx";
 import { UsageError } from "./usage-error.js";
 
-async function readBytes(path: string): Promise<Uint8Array> {
+export async function readBytes(path: string): Promise<Buffer> {
   try {
     return await readFile(path);
   } catch (cause) {
@@ -13,7 +13,10 @@ async function readBytes(path: string): Promise<Uint8Array> {
 }
 
 export async function readModel(path: string): Promise<Model> {
-  const bytes = await readBytes(path);
+  return decodeModelAt(path, await readBytes(path));
+}
+
+export function decodeModelAt(path: string, bytes: Uint8Array): Model {
   try {
     return decodeModel(bytes, { readExternal: externalDataBeside(path) });
   } catch (error) {
