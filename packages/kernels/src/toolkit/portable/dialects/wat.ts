@@ -107,7 +107,8 @@ function printVector(operator: string, value: Value, operands: Operands): string
       if (value.type !== "f32") return undefined;
       // pmin and pmax are one instruction on x86, but pass on a NaN in their first operand only.
       const extreme = fold(`f32x4.p${operator}`, print(a), print(b));
-      return Number.isFinite(b.constant) ? extreme : fold("v128.or", extreme, print(b.differs(b)));
+      if (Number.isFinite(b.constant)) return extreme;
+      return fold("v128.or", extreme, fold("v128.and", print(b), print(b.differs(b))));
     }
     case "div":
       if (value.type === "f32") return undefined;
