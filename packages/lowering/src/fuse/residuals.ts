@@ -18,13 +18,12 @@ export function residualNorms(): Pattern {
       return isSame ? after : undefined;
     }
     const [x, residual] = argumentsOf(value, "add");
-    // Where an addend is a formula or a broadcast, the sum costs no step of its own.
-    if (
-      !x ||
-      !residual ||
-      [x, residual].some((part) => isFormula(part) || ["expand", "literal"].includes(part.kind))
-    )
-      return;
+    // An addend that is not in memory would take a step, in which the sum is free.
+    const isUnstored = (part: Value): boolean =>
+      (isFormula(part) && around.isPrivate(part)) ||
+      part.kind === "expand" ||
+      part.kind === "literal";
+    if (!x || !residual || [x, residual].some(isUnstored)) return;
     const before = around.users(value).find((user): user is Value<"norm"> => {
       const { scale, bias } = user.kind === "norm" ? user.inputs : {};
       return user.kind === "norm" && [scale, bias].every((vector) => vector?.isConstant ?? true);

@@ -34,7 +34,10 @@ export function broadcastShape(shapes: readonly Shape[]): Shape {
   const rank = Math.max(...shapes.map((shape) => shape.length));
   return repeated(1, rank).map((_, axis) => {
     const extents = shapes.map((shape) => shape[axis - rank + shape.length] ?? 1);
-    return extents.find((extent) => extent !== 1) ?? 1;
+    // They have to be equal, so the simplest stands for all.
+    const length = (extent: Extent): number =>
+      typeof extent === "number" ? 0 : `${extent}`.length;
+    return extents.filter((extent) => extent !== 1).sort((a, b) => length(a) - length(b))[0] ?? 1;
   });
 }
 

@@ -24,6 +24,7 @@ export function matmul(left: Value, right: Value, alpha = 1): Value {
   if (depth === 0) return literal(0, left.type, shape);
   const a = expand(left, [...batch, rows, depth]);
   const matrices = relabel(right, right.shape.with(-2, depth));
+  if (depth === 1) return times(times(a, matrices), alpha);
   if (!isFloat(a.type)) {
     const columnsFirst = unflatten(moveAxis(matrices, -1, -2), -2, [1, columns]);
     return reshape(reduceLast(times(unflatten(a, -1, [1, depth]), columnsFirst), "sum"), shape);

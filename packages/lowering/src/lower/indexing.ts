@@ -1,9 +1,21 @@
 /* Gathers and scatters. An index that is out of range is clamped in one, and dropped in the other. */
-import { add, denseStrides, entry, isSame, product, type Shape } from "../extents.js";
+
+import {
+  add,
+  denseStrides,
+  type Extent,
+  entry,
+  isAtMost,
+  isSame,
+  product,
+  type Shape,
+  subtract,
+} from "../extents.js";
+import { affineOf } from "../graph/affine.js";
 import { apply, gather, lookup, plus, scalar, times } from "../graph/formulas.js";
 import { scatter } from "../graph/kernels.js";
 import type { Value } from "../graph/value.js";
-import { expand, narrow, reshape, select } from "../graph/views.js";
+import { concat, expand, narrow, reshape, select, split } from "../graph/views.js";
 import { type Lowerings, type Node, operator } from "./node.js";
 
 function gathered(node: Node): Value {
@@ -88,7 +100,35 @@ const reductionOf = (node: Node): string =>
     "none",
   );
 
+/** The part of a tensor that tuples name, if they count through a box: its first corner. */
+function boxCorner(tuples: Value): Extent[] | undefined {
+  const depth = tuples.shape.length - 1;
+  if (tuples.kind !== "concat" || tuples.axis !== depth || tuples.inputs.length !== depth) return;
+  const starts = tuples.inputs.map((part, axis) => {
+    const { offset, strides = [] } = affineOf(part) ?? {};
+    const counts = strides.every(
+      (stride, along) => stride === Number(along === axis && part.shape[axis] !== 1),
+    );
+    return counts && part.shape[depth] === 1 && isAtMost(0, offset ?? -1) ? offset : undefined;
+  });
+  return starts.every((start) => start !== undefined) ? starts : undefined;
+}
+
+/** `x` with a box replaced, by joining it with what lies around it along each axis in turn. */
+function assigned(x: Value, corner: readonly Extent[], box: Value, axis = 0): Value {
+  if (axis === corner.length) return box;
+  const [start, length] = [entry(corner, axis), entry(box.shape, axis)];
+  const [before, within, after] = split(x, axis, [
+    start,
+    length,
+    subtract(entry(x.shape, axis), add(start, length)),
+  ]) as [Value, Value, Value];
+  return concat([before, assigned(within, corner, box, axis + 1), after], axis);
+}
+
 function scatteredTuples(node: Node): Value {
+  const corner = reductionOf(node) === "none" ? boxCorner(node.input(1)) : undefined;
+  if (corner) return assigned(node.input(0), corner, node.input(2));
   const [data, positions] = asRows(node, 0);
   const updates = reshape(node.input(2), positions.shape.with(2, entry(data.shape, 2)));
   return reshape(scatter(data, 1, positions, updates, reductionOf(node)), node.shape());

@@ -1,5 +1,5 @@
 /* Products as column-major GEMMs, in which the right factor is A and the left one is B. */
-import { type Extent, entry, isAtMost, product } from "../extents.js";
+import { type Extent, entry, exactQuotient, isAtMost, product } from "../extents.js";
 import type { Value } from "../graph/value.js";
 import { reshape } from "../graph/views.js";
 import { productKind } from "../kinds.js";
@@ -17,6 +17,11 @@ interface Factor {
   readonly stride: Extent;
 }
 
+/** Whether a stride steps past a whole line. A multiple of its length is 0 only in an empty tensor. */
+const clears = (stride: Extent, length: Extent): boolean =>
+  isAtMost(length, stride) ||
+  (stride !== 0 && isAtMost(0, stride) && exactQuotient(stride, length) !== undefined);
+
 /** How BLAS would describe matrices with these strides, if it can. */
 function blasLayout(
   [, rows, columns]: Sizes,
@@ -24,10 +29,10 @@ function blasLayout(
 ): Omit<Factor, "operand"> | undefined {
   const [stride, down, across] = strides as Sizes;
   if (!isAtMost(0, stride)) return undefined;
-  if ((across === 1 || columns === 1) && (rows === 1 || isAtMost(columns, down))) {
+  if ((across === 1 || columns === 1) && (rows === 1 || clears(down, columns))) {
     return { trans: "N", leading: rows === 1 ? columns : down, stride };
   }
-  if ((down === 1 || rows === 1) && (columns === 1 || isAtMost(rows, across))) {
+  if ((down === 1 || rows === 1) && (columns === 1 || clears(across, rows))) {
     return { trans: "T", leading: columns === 1 ? rows : across, stride };
   }
   return undefined;

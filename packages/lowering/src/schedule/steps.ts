@@ -20,9 +20,11 @@ export const mostAxes = 6;
 
 export const whole = (storage: Storage): Operand => ({ storage, offset: 0 });
 
-/** Orders the axes as the last leaf lies in memory, and unrolls those that no kernel has room for. */
+/** Orders the axes as the result lies in memory, and unrolls those that no kernel has room for. */
 function walks(lazy: Lazy): Lazy[] {
-  const order = memoryOrder(lazy.axes.map(({ strides }) => entry(strides, -1)));
+  // A scatter's positions in its result are data, so it follows its first operand.
+  const leaf = lazy.leaves.at(-1)?.chosen ? 0 : -1;
+  const order = memoryOrder(lazy.axes.map(({ strides }) => entry(strides, leaf)));
   const axes = mergeAxes(reordered(lazy.axes, order));
   if (axes.length <= mostAxes) return [{ ...lazy, axes }];
   const shortest = Math.min(
