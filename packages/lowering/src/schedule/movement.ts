@@ -9,21 +9,22 @@ import {
   multiply,
   product,
   reordered,
-  typical,
 } from "../extents.js";
 import type { Value } from "../graph/value.js";
 import { zip } from "./combine.js";
+import { layoutOrder } from "./layout.js";
 import { fromView, type Lazy } from "./lazy.js";
 import type { Scheduler } from "./scheduler.js";
 import { mostAxes, numberText, stridedSteps, whole } from "./steps.js";
 
 export function concatLazy(value: Value<"concat">, scheduler: Scheduler): Lazy {
   const { inputs, axis, shape } = value;
-  const lengthOf = (part: Value): number => typical(entry(part.shape, axis));
-  const longest = inputs.reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
   const cache = scheduler.places.get(value);
-  // Parts of one position say nothing of where the axis belongs.
-  const order = longest.shape[axis] === 1 ? indices(shape.length) : scheduler.orderOf(longest);
+  // A part of one position says nothing of where the axis belongs.
+  const orders = inputs.map((part) =>
+    part.shape[axis] === 1 ? undefined : layoutOrder(scheduler.lazy(part), part.shape),
+  );
+  const order = orders.find(Boolean) ?? indices(shape.length);
   const view = cache ?? scheduler.allocateInOrder(value, order);
   let offset: Extent = 0;
   for (const [index, part] of inputs.entries()) {
