@@ -149,7 +149,8 @@ async function pick(
   const peer = selector.kernels.some(({ vendor }) => vendor) && vendorPeerFor(device, problem.op);
   const offered = peer ? await runner.vendorKernels(peer, problem) : [];
   const vendors = ({ name }: SelectorKernel): VendorKernel | undefined =>
-    offered.find((kernel) => kernel.name === name);
+    // A leaf names the library alone, which leaves the choice to it.
+    offered.find((kernel) => kernel.name === name || kernel.name.startsWith(`${name}:`));
   const runsHere = (kernel: SelectorKernel): boolean =>
     family.variants.some((of) => of.name === kernel.variant && of.language === device.language);
   const accept = (kernel: SelectorKernel): boolean => runsHere(kernel) || Boolean(vendors(kernel));

@@ -71,13 +71,10 @@ export class KernelSpace {
 
   /** What a configuration, or another problem's kernel, comes to on this problem. */
   join(choice: KernelChoice): KernelChoice | undefined {
-    // A space can be slow to work out, as when it takes planning an FFT.
-    const variants = [...this.offered]
-      .filter(([{ name }]) => name === choice.variant)
-      .map(
-        ([variant, space]): Variant => Object.create(variant, { space: { value: () => space } }),
-      );
-    return joinChoice({ variants }, choice, this.problem, this.#setting.device);
+    const [variant, space] = [...this.offered].find(([{ name }]) => name === choice.variant) ?? [];
+    return (
+      variant && space && joinWithin(variant, space, choice, this.problem, this.#setting.device)
+    );
   }
 
   /** Generates a kernel, and gives it if it may run. */
@@ -96,4 +93,16 @@ export class KernelSpace {
     const bar = this.untuned && this.estimateMicros(this.untuned);
     return bar ? (this.estimateMicros(choice) ?? 0) / bar : 0;
   }
+}
+
+/** `joinChoice`, given the variant's space. That can be slow to work out, as when it plans an FFT. */
+export function joinWithin(
+  variant: Variant,
+  space: SpaceDefinition,
+  choice: KernelChoice,
+  problem: Problem,
+  device: DeviceInfo,
+): KernelChoice | undefined {
+  const known: Variant = Object.create(variant, { space: { value: () => space } });
+  return joinChoice({ variants: [known] }, choice, problem, device);
 }

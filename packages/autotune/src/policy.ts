@@ -111,7 +111,11 @@ export const sampling = {
   /** The most, however much time is left: a few for each tuned problem, and at least some. */
   perProblem: 8,
   atLeast: 64,
+  /** Validation times the likeliest kernels on this many, within a share of its time. */
   validating: 60,
+  thoroughShare: 0.5,
+  /** On up to this many in all, it races the answer against the untuned choice and the vendor's. */
+  racing: 240,
   /** Fewer fresh shapes than this say less than cross-validation does. */
   leastValidated: 3,
   kernelsPerShape: 8,
@@ -125,8 +129,25 @@ export const sampling = {
   octaves: { near: 1, far: 3 },
   /** A size of 1 mostly marks a case of its own, such as no batch. */
   onesKept: 0.75,
+  /** Real sizes are mostly multiples of a power of two, but not all. */
+  misalignedShare: 0.15,
   /** The share of shapes that come from the workload's ranges, if it has any. */
   rangeShare: 0.8,
+};
+
+/** Finding where the winner changes, among problems that differ in one size. */
+export const boundaries = {
+  leastPoints: 3,
+  /** Problems are told to differ in one size alone by setting it to this. */
+  commonSize: 1024,
+  /** A gap is narrow enough at this ratio of its ends. */
+  finestRatio: 1.06,
+  /** A kernel this near the best counts as a winner too. */
+  sameWithin: 1.02,
+  /** About how many round sizes in a gap are looked at. */
+  candidates: 32,
+  /** The far side of a boundary is at most this much further. */
+  greatestStep: 8,
 };
 
 /** Learning a selector. */
@@ -140,6 +161,16 @@ export const learning = {
   growth: 1.2,
   /** How many untimed problems are drawn at an effort of 1, within this share of the budget. */
   expected: { problems: 8000, budgetShare: 0.01 },
+  /** A configuration is joined with this many problems of a kind, before it is taken not to serve it. */
+  witnessesPerKind: 12,
+  mostWitnesses: 1000,
+  /** The most useful kernels of a tree get twins for up to this many layouts. */
+  mostTwinned: 64,
+  mostLayouts: 16,
+  /** Ours must be this many times as fast as the vendor's library, for a leaf to prefer it. */
+  vendorMargin: 1.02,
+  /** A leaf is withdrawn if its answers on fresh shapes ran at less than this of a rival's speed. */
+  withdrawnBelow: 0.96,
   /** Each row for an unreached problem costs every selection a comparison. */
   mostReviewed: 200,
 };

@@ -91,6 +91,7 @@ export function recallTuning(
     unsupported: wanted.flatMap(({ key, reason }) => (reason ? { key, reason } : [])),
     heldOutEfficiency: learnt?.heldOutEfficiency ?? null,
     heldOutShapes: 0,
+    heldOutRace: null,
     portfolio: learnt?.portfolio ?? [],
     selector,
   };

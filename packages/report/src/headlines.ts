@@ -1,5 +1,5 @@
 /** What a run's figures do and do not say, in the same words wherever they are shown. */
-import { formatCount, formatShare, plural } from "./figures.js";
+import { formatCount, formatRatio, formatShare, plural } from "./figures.js";
 import type { Results } from "./results.js";
 
 /** @internal Phrases that qualify a run's headlines. */
@@ -8,6 +8,8 @@ export interface Qualifiers {
   readonly coverage: string;
   /** How the figure for unseen shapes was got. */
   readonly method: string;
+  /** A sentence on how the selector did against its rivals on fresh shapes, if it met them. */
+  readonly race?: string;
   /** Sentences on what was left undone, and on what to do about it. */
   readonly caveats: readonly string[];
 }
@@ -23,6 +25,7 @@ export function qualifiersOf(results: Results): Qualifiers {
       heldOutShapes > 0
         ? `measured on ${plural(heldOutShapes, "fresh shape")}`
         : "cross-validated, not measured",
+    race: raceOf(results),
     caveats: [...(results.partial ? [adviceOn(results)] : []), ...(noisy ? [noise] : [])],
   };
 }
@@ -33,6 +36,15 @@ function coverageOf({ measuredShare: share, totals, problems, unsupported }: Res
   }
   if (share > 0 && share < 0.001) return "on under 0.1% of the flops";
   return `on ${formatShare(Math.floor(1000 * share) / 1000, share < 1 ? 1 : 0)} of the flops`;
+}
+
+function raceOf({ heldOutRace }: Results): string | undefined {
+  if (!heldOutRace) return undefined;
+  const { shapes, gain, peerGain, withdrawn } = heldOutRace;
+  const peer = peerGain === null ? "" : ` and ${formatRatio(peerGain)} the vendor library's`;
+  const losers = withdrawn === 1 ? "One leaf that lost was" : `${withdrawn} leaves that lost were`;
+  const speeds = `${formatRatio(gain)} the untuned choice's speed${peer}`;
+  return `On ${plural(shapes, "fresh shape")}, the selector ran at ${speeds}.${withdrawn > 0 ? ` ${losers} then withdrawn.` : ""}`;
 }
 
 function adviceOn({ problems, trials }: Results): string {

@@ -66,6 +66,16 @@ export interface Run {
   readonly heldOutEfficiency: number | null;
   /** How many fresh shapes that was measured on; 0 if it comes from cross-validation. */
   readonly heldOutShapes: number;
+  /** How the selector's answers did on fresh shapes, as geometric means; null if too few were timed. */
+  readonly heldOutRace?: {
+    readonly shapes: number;
+    /** The untuned choice's time over theirs. */
+    readonly gain: number;
+    /** The same for the vendor library's first choice. */
+    readonly peerGain: number | null;
+    /** The leaves that lost, and that now answer with what they lost to. The gains are from before. */
+    readonly withdrawn: number;
+  } | null;
   /** The efficiency that the best few kernels reach, for each number of them. */
   readonly portfolio: readonly { readonly kernels: number; readonly efficiency: number }[];
 }

@@ -3,6 +3,8 @@
  * by hand, learn one from timings, save it, and export it as source.
  * @module
  */
+
+export { demanding } from "./adapt.js";
 export {
   type ExportLanguage,
   type ExportOptions,
@@ -14,13 +16,14 @@ export { formatSelector } from "./file/format.js";
 export { maxSelectorLength, parseSelector } from "./file/parse.js";
 export { selectorJsonSchema } from "./file/schema.js";
 export { createSelector } from "./file/validate.js";
+export { leafOf } from "./learn/configurations.js";
 export { type LearntSelector, learnSelector } from "./learn/learn-selector.js";
 export type { LearnOptions } from "./learn/learn-tree.js";
 export { readTimingMatrix, type TimingMatrix } from "./learn/matrix.js";
 export { type Records, readMatrixProblems } from "./learn/records.js";
-export { nearbySize, pick, varySizes } from "./learn/resize.js";
+export { misaligned, nearbySize, pick, varySizes } from "./learn/resize.js";
 export { type DeviceScore, type Score, scoreSelector } from "./learn/scores.js";
-export type { TimingRow, TimingTable } from "./learn/timing-table.js";
+export type { Specialiser, TimingRow, TimingTable } from "./learn/timing-table.js";
 export type {
   FallbackLibrary,
   Feature,

@@ -1,5 +1,6 @@
 import { chooseFromForest, findLeaf, type Trace, verdict } from "@kernelpick/decision-tree";
 import { always, describePredicate, explain, holds, type Predicate } from "@kernelpick/predicates";
+import { adapted } from "./adapt.js";
 import { describeFeature, evaluateFeature, type Subject } from "./feature.js";
 import type {
   FallbackLibrary,
@@ -83,6 +84,10 @@ export class Search {
   private offer(position: number, route: Route): boolean {
     const kernel = this.kernels[position];
     if (!kernel) throw new SelectorError(`there is no kernel ${position} in the selector`);
+    return this.offerKernel(kernel, route);
+  }
+
+  private offerKernel(kernel: SelectorKernel, route: Route): boolean {
     if (this.ranking.has(kernel)) return true;
     if (!holds(kernel.predicate, this.subject.scope) || this.options.accept?.(kernel) === false) {
       this.note(route, () => `refused ${kernel.name}: ${this.refusal(kernel.predicate)}`);
@@ -205,6 +210,15 @@ export class Search {
       Number(evaluateFeature(features[feature] as Feature, this.subject));
     const leaf = findLeaf(splits, value, this.tracer(features, route));
     this.note(route, () => `leaf ${leaf}`);
-    return this.offerEach(leaves[leaf] ?? [], deeper(route, "tree"));
+    const [ranked = [], inside] = [leaves[leaf], deeper(route, "tree")];
+    if (this.offerEach(ranked, inside)) return true;
+    // No kernel was made for this layout and epilogue, but the same configurations can be.
+    let found = false;
+    for (const position of ranked) {
+      const kernel =
+        this.wanted > 0 && adapted(this.kernels[position] as SelectorKernel, this.subject.scope);
+      if (kernel && this.offerKernel(kernel, inside)) found = true;
+    }
+    return found;
   }
 }

@@ -14,8 +14,15 @@ export interface SelectorKernel {
   readonly parameters?: Readonly<Record<string, FieldValue>>;
   /** A condition on the problem's fields and `device`. */
   readonly predicate: Predicate;
-  /** Marks a vendor's algorithm, which is offered only for the problems that it was timed on. */
+  /**
+   * Marks a vendor's kernel. It is one algorithm, offered only for the problems that it was timed
+   * on, or if its `parameters` are empty the library itself, which then makes its own choice.
+   */
   readonly vendor?: boolean;
+  /** Fields that pass straight into parameters of the same names, with the values that each may have. */
+  readonly follows?: Readonly<Record<string, readonly FieldValue[]>>;
+  /** The same configuration's kernels for layouts that the workload did not have. */
+  readonly twins?: readonly Omit<SelectorKernel, "twins">[];
 }
 
 /** A device as plain data. Predicates may read any further field as `device.<field>`. */

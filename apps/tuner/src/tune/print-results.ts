@@ -47,7 +47,7 @@ function weightiest(problems: readonly ProblemResult[]): readonly ProblemResult[
 
 function summaryOf(
   results: Results,
-  { coverage, method, caveats }: Qualifiers,
+  { coverage, method, race, caveats }: Qualifiers,
 ): (string | false)[] {
   const { problems, totals, cases, trials, heldOutEfficiency } = results;
   const predicted = problems.filter(({ status }) => status === "predicted").length;
@@ -56,6 +56,7 @@ function summaryOf(
     ...(cases.length > 1 ? cases.map((of) => `  ${of.name}: ${describeTotals(of)}`) : []),
     heldOutEfficiency !== null &&
       `Selector: ${(100 * heldOutEfficiency).toFixed(1)}% of the best kernel's speed on shapes it never saw (${method})`,
+    race ?? false,
     `Trials: ${trials.measured} measured, ${trials.reused} reused, ${trials.failed} failed`,
     predicted > 0 &&
       `${plural(predicted, "problem")} predicted and not measured, for want of time.`,

@@ -22,7 +22,7 @@ export function resultsView(page: Controller): TemplateResult | typeof nothing {
   return html`<section id="results" ${ref(reveal)}>
     <h2>3. Results</h2>
     <dl class="tiles">${tiles(results)}</dl>
-    ${caveats(results).map((caveat) => html`<p class="notice">${caveat}</p>`)}
+    ${notes(results).map((caveat) => html`<p class="notice">${caveat}</p>`)}
     <div class="row downloads">${buttons}</div>
     <small>To make one selector for many devices, give each one's trials to
       <code>kernelpick cache import</code>, then run <code>kernelpick learn</code>.</small>
@@ -56,10 +56,12 @@ function tiles(results: Results): TemplateResult[] {
   ];
 }
 
-function caveats(results: Results): string[] {
+function notes(results: Results): string[] {
   const { unsupported, trials } = results;
+  const { race, caveats } = qualifiersOf(results);
   return [
-    ...qualifiersOf(results).caveats,
+    ...(race ? [race] : []),
+    ...caveats,
     unsupported.length > 0 &&
       `${plural(unsupported.length, "problem")} cannot run here: ${unsupported[0]?.reason}.`,
     trials.failed > 0 && `${plural(trials.failed, "trial")} failed. The report says why.`,

@@ -22,10 +22,11 @@ export interface LearnerOptions extends Pick<LearnOptions, "maxKernels" | "seed"
 export class Learner {
   /** A quick selector from the trials before any sampling. */
   readonly draft: LearntSelector;
+  /** Untimed problems that the selector will be asked about. */
+  readonly expected: readonly Problem[];
   readonly #catalog: Catalog;
   readonly #trials: readonly Trial[];
   readonly #options: LearnerOptions;
-  readonly #expected: readonly Problem[];
   readonly #effort: number;
   readonly #draftEffort: number;
   readonly #millisecondsPerEffort: number;
@@ -39,7 +40,7 @@ export class Learner {
     this.#options = options;
     this.#effort = Math.min(learning.mostEffort, budgetSeconds / learning.secondsPerEffort);
     this.#draftEffort = Math.max(learning.leastEffort, learning.draftShare * this.#effort);
-    this.#expected = [
+    this.expected = [
       ...sampler.drawMany(this.#effort * problems, 1000 * budgetShare * budgetSeconds),
       ...tasks.flatMap(({ problem, bestMicros }) => (bestMicros === undefined ? problem : [])),
     ];
@@ -66,7 +67,7 @@ export class Learner {
     );
     const tables = tablesOf(this.#trials, this.#catalog, weights).map((table) => ({
       ...table,
-      expected: this.#expected.filter(({ op }) => op === table.op),
+      expected: this.expected.filter(({ op }) => op === table.op),
     }));
     return learnSelector(tables, { maxKernels, seed, effort });
   }

@@ -69,9 +69,10 @@ export class ShapeSampler {
     const family = familyOf(problem, catalog.families);
     const varied = varySizes(schemaOf(family), problem, family.sizes, (name) => {
       const size = Number(problem[name]);
-      return size <= 1 && random() < sampling.onesKept
-        ? size
-        : nearbySize(size || 1, random, octaves);
+      if (size <= 1 && random() < sampling.onesKept) return size;
+      const near = nearbySize(size || 1, random, octaves);
+      const isMisaligned = random() < sampling.misalignedShare;
+      return isMisaligned ? Math.ceil(near * (1 - random() / 8)) : near;
     });
     return varied ? [varied] : [];
   }

@@ -1,14 +1,15 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { deviceKey, groupBy, type Trial } from "@kernelpick/kernel-cache-nearest";
 import { builtInFamilies, type Family, type KernelChoice, kernelName } from "@kernelpick/kernels";
-import { always } from "@kernelpick/predicates";
 import type { Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import { schemaOf } from "@kernelpick/problem-key";
 import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selector";
-import { Catalog, identityOf } from "../catalog.js";
+import { Catalog } from "../catalog.js";
 import { freshTrials } from "../freshness.js";
 import { sameMode } from "../measure/timing-mode.js";
 import { Standings } from "../standings.js";
+import { describeKernel, FamilySpecialiser } from "./specialiser.js";
+import { withVendorLibrary } from "./vendor-library.js";
 
 /** How to read trials. */
 export interface TimingTableOptions {
@@ -47,7 +48,10 @@ export function tablesOf(
       const ofFamily = freshTrials(alike, family, device, catalog);
       if (ofFamily.length === 0) return [];
       const table = tableOf(family, device, ofFamily, catalog.schemas, counts);
-      return { ...table, estimateMicros: estimatorOf(family, measured) };
+      return withVendorLibrary(
+        { ...table, estimateMicros: estimatorOf(family, measured) },
+        ofFamily,
+      );
     });
   });
 }
@@ -95,6 +99,7 @@ function tableOf(
     kernels: [...kernels.values()].filter(mayRun),
     lastResorts: [...new Set(lastResorts)].filter((name) => !neverPassed.has(name)),
     rows,
+    specialiser: new FamilySpecialiser(family, device, mayRun),
     untunedChoice: (problem) =>
       [untunedChoiceOf(family, problem, device) ?? []].flat().find(mayRun),
   };
@@ -136,12 +141,4 @@ function fallbacksOf(
     ...specimens.flatMap(({ choices }) => choices.slice(-1)),
     ...rows.flatMap(({ problem }) => family.defaults(problem, device).slice(-1)),
   ];
-}
-
-function describeKernel(family: Family, choice: KernelChoice): SelectorKernel {
-  const name = kernelName(family.name, choice);
-  const identity = identityOf({ ...choice, name, family: family.name });
-  const variant = family.variants.find((candidate) => candidate.name === choice.variant);
-  if (!variant) return { ...identity, predicate: always, vendor: true };
-  return { ...identity, predicate: variant.predicate(choice.parameters) };
 }

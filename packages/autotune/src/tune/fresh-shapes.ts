@@ -2,7 +2,6 @@ import type { Kernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import { sampling } from "../policy.js";
 import type { Run } from "./run.js";
-import type { Batch } from "./scheduler.js";
 import { Task } from "./task.js";
 import { WarmStarts } from "./warm-starts.js";
 
@@ -16,8 +15,7 @@ export function affordableUntil(run: Run, end: number): (problem: Problem) => bo
   };
 }
 
-/** The untuned choice and the likeliest kernels for a shape that gets no search. */
-export function likeliestBatch(run: Run, task: Task, first?: Kernel): Batch {
-  const likeliest = new WarmStarts(run, task, sampling.kernelsPerShape).withRunnersUp;
-  return { task, entrants: task.claim([first, task.space.untuned, ...likeliest]) };
+/** The kernels that are worth timing on a shape that gets no search. */
+export function likeliestKernels(run: Run, task: Task): Kernel[] {
+  return new WarmStarts(run, task, sampling.kernelsPerShape).withRunnersUp;
 }

@@ -1,3 +1,4 @@
+import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import pLimit from "p-limit";
 import type { Entrant, Runner } from "../runner/runner.js";
 import { measure, trialJobFor } from "./jobs.js";
@@ -8,7 +9,7 @@ import type { Task } from "./task.js";
 export interface Batch {
   readonly task: Task;
   readonly entrants: readonly Entrant[];
-  onTrial?(entrant: Entrant, milliseconds: number): void;
+  onTrial?(entrant: Entrant, milliseconds: number, outcomes: readonly Outcome[]): void;
 }
 
 /** Gives batches, each made only when it is needed. */
@@ -78,7 +79,7 @@ async function runBatch(run: Run, runner: Runner, batch: Batch, end: () => numbe
     if (outcomes[0].status === "measured") task.observe(milliseconds);
     recording = pause(0).then(async () => {
       await run.history.record(job, outcomes);
-      batch.onTrial?.(entrant, milliseconds);
+      batch.onTrial?.(entrant, milliseconds, outcomes);
     });
   }
   await recording;

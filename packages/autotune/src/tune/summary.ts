@@ -1,14 +1,19 @@
 import type { Failure, Trial } from "@kernelpick/kernel-cache-nearest";
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { type Selector, select } from "@kernelpick/selector";
-import { racing } from "../policy.js";
+import { geometricMean } from "../learn/withdraw.js";
+import { racing, sampling } from "../policy.js";
 import type { Final } from "./phases/confirm.js";
+import type { Validation } from "./phases/validate.js";
 import type { Run } from "./run.js";
 import type { Task } from "./task.js";
 import type { TunedProblem, Tuning } from "./tuning.js";
 
 /** A selector, and how well it does on shapes that it was not trained on. */
-export type Learnt = Pick<Tuning, "selector" | "heldOutEfficiency" | "heldOutShapes" | "portfolio">;
+export type Learnt = Pick<
+  Tuning,
+  "selector" | "heldOutEfficiency" | "heldOutShapes" | "heldOutRace" | "portfolio"
+>;
 
 /** What a run comes to. */
 export function summarise(
@@ -36,6 +41,27 @@ export function summarise(
       return neededSeconds ? { ...problem, neededSeconds } : problem;
     }),
     ...learnt,
+  };
+}
+
+/** Too few fresh shapes say less than cross-validation does. */
+export function summariseValidation(
+  { efficiencies, contests }: Validation,
+  withdrawn: number,
+  crossValidated: number | null,
+): Omit<Learnt, "selector" | "portfolio"> {
+  const isEnough = ({ length }: readonly unknown[]): boolean => length >= sampling.leastValidated;
+  const peerGains = contests.flatMap(({ peerGain }) => peerGain ?? []);
+  const race = {
+    shapes: contests.length,
+    gain: geometricMean(contests.map(({ gain }) => gain)),
+    peerGain: isEnough(peerGains) ? geometricMean(peerGains) : null,
+    withdrawn,
+  };
+  return {
+    heldOutEfficiency: isEnough(efficiencies) ? geometricMean(efficiencies) : crossValidated,
+    heldOutShapes: isEnough(efficiencies) ? efficiencies.length : 0,
+    heldOutRace: isEnough(contests) ? race : null,
   };
 }
 

@@ -1,6 +1,7 @@
 import { Learner } from "../learn/learner.js";
 import { ShapeSampler } from "../learn/shape-sampler.js";
 import { sparingUnreached, untunedSelector } from "../learn/untuned-rows.js";
+import { withdrawLosers } from "../learn/withdraw.js";
 import { withTimeLimit } from "../time-limit.js";
 import { compareWinners, tryVendorKernels } from "./phases/compare.js";
 import { confirmWinners, type Final } from "./phases/confirm.js";
@@ -9,7 +10,7 @@ import { searchProblems } from "./phases/search.js";
 import { validateSelector } from "./phases/validate.js";
 import { tasksOf, weightiestFirst } from "./priorities.js";
 import { type Run, startRun } from "./run.js";
-import { type Learnt, summarise } from "./summary.js";
+import { type Learnt, summarise, summariseValidation } from "./summary.js";
 import type { Task } from "./task.js";
 import { Timetable } from "./timetable.js";
 import type { TuneOptions, Tuning } from "./tuning.js";
@@ -59,7 +60,13 @@ async function learnSelector(
     .map(({ space }) => space);
   if (!history.trials.some(({ outcome }) => outcome.status === "measured")) {
     const selector = untunedSelector(run.device, untried);
-    return { selector, heldOutEfficiency: null, heldOutShapes: 0, portfolio: [] };
+    return {
+      selector,
+      heldOutEfficiency: null,
+      heldOutShapes: 0,
+      heldOutRace: null,
+      portfolio: [],
+    };
   }
   const tuned = tasks.filter(({ bestMicros }) => bestMicros !== undefined);
   const sampler = new ShapeSampler(run, tuned, options.ranges ?? []);
@@ -70,10 +77,18 @@ async function learnSelector(
     await sampleShapes(run, sampler, learner.draft.doubt, tuned, timetable.samplingEnd());
   }
   const learnt = signal.aborted ? learner.draft : learner.within(timetable.learningMilliseconds());
-  const selector = sparingUnreached(learnt.selector, untried);
 
   options.onPhase?.("validating");
-  const validation = await validateSelector(run, sampler, selector, timetable.lastTrial);
-  const { portfolio, heldOutEfficiency } = learnt;
-  return { selector, portfolio, heldOutEfficiency, heldOutShapes: 0, ...validation };
+  const validation = await validateSelector(run, sampler, learnt.selector, timetable.lastTrial);
+  const { selector, withdrawn } = withdrawLosers(
+    learnt.selector,
+    validation.contests,
+    learner.expected,
+    run,
+  );
+  return {
+    selector: sparingUnreached(selector, untried),
+    portfolio: learnt.portfolio,
+    ...summariseValidation(validation, withdrawn, learnt.heldOutEfficiency),
+  };
 }

@@ -12,13 +12,13 @@ export function summary(results: Results): Markup {
     results.between && "timed between other kernels",
     tuningSeconds !== null && `tuned in ${formatCount(tuningSeconds)}\u00a0s`,
   ];
-  const notices = qualifiersOf(results).caveats.map(
-    (text) => markup`<p class="notice">${text}</p>`,
-  );
+  const { caveats, race } = qualifiersOf(results);
+  const notices = caveats.map((text) => markup`<p class="notice">${text}</p>`);
   return markup`<header><p class="brand">kernelpick</p><h1>${device.name}</h1>
 <p>${facts.filter(Boolean).join(" · ")}</p></header>
 ${notices}
-<dl class="tiles">${tiles(results)}</dl>\n`;
+<dl class="tiles">${tiles(results)}</dl>
+${race && markup`<p>${race}</p>`}\n`;
 }
 
 function tiles(results: Results): Content {

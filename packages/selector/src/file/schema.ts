@@ -129,14 +129,17 @@ const field = z.strictObject({
 
 const declaration = z.union([z.literal("built-in"), z.record(fieldName, field)]);
 
-const kernel = z.strictObject({
+const twin = z.strictObject({
   name: z.string(),
   family: z.string().optional(),
   variant: z.string().optional(),
   parameters: z.record(z.string(), value).optional(),
   predicate,
   vendor: z.boolean().optional(),
+  follows: z.record(z.string(), z.array(value)).optional(),
 });
+
+const kernel = twin.extend({ twins: z.array(twin).optional() });
 
 export const selectorSchema: z.ZodType<Selector> = z
   .strictObject({

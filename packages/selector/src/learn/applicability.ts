@@ -6,29 +6,50 @@ import type { SelectorDevice, SelectorKernel } from "../selector.js";
 /** For a problem, whether the kernel at some position can run it. */
 export type Applicability = (problem: Problem) => (kernel: number) => boolean;
 
-/** Thousands of kernels share a few dozen clauses, so each clause is asked at most once. */
+/** Thousands of kernels share a few hundred clauses, so each clause is asked at most once a problem. */
+export class Clauses {
+  readonly #clauses: Predicate[] = [];
+  readonly #positions = new Map<string, number>();
+  readonly #alternatives = new WeakMap<Predicate, number[][]>();
+
+  /** Tells whether predicates hold of one problem on one device. */
+  judge(problem: Problem, device: SelectorDevice): (predicate: Predicate) => boolean {
+    const subject = { ...problem, device };
+    const verdicts = new Array<boolean | undefined>(this.#clauses.length);
+    const verdictOn = (at: number): boolean => {
+      verdicts[at] ??= holds(this.#clauses[at] as Predicate, subject);
+      return verdicts[at];
+    };
+    return (predicate) => this.#alternativesOf(predicate).some((all) => all.every(verdictOn));
+  }
+
+  #alternativesOf(predicate: Predicate): number[][] {
+    let alternatives = this.#alternatives.get(predicate);
+    if (!alternatives) {
+      alternatives =
+        predicate.kind === "or"
+          ? predicate.operands.flatMap((operand) => this.#alternativesOf(operand))
+          : [clausesOf(predicate).map((clause) => this.#positionOf(clause))];
+      this.#alternatives.set(predicate, alternatives);
+    }
+    return alternatives;
+  }
+
+  #positionOf(clause: Predicate): number {
+    const text = JSON.stringify(clause);
+    const position = this.#positions.get(text) ?? this.#clauses.push(clause) - 1;
+    this.#positions.set(text, position);
+    return position;
+  }
+}
+
 export function onAnyOf(
   devices: readonly SelectorDevice[],
   kernels: readonly SelectorKernel[],
 ): Applicability {
-  const clauses: Predicate[] = [];
-  const positions = new Map<string, number>();
-  const demands = kernels.map(({ predicate }) =>
-    clausesOf(predicate).map((clause) => {
-      const text = JSON.stringify(clause);
-      if (!positions.has(text)) positions.set(text, clauses.push(clause) - 1);
-      return positions.get(text) as number;
-    }),
-  );
+  const clauses = new Clauses();
   return (problem) => {
-    const judges = devices.map((device) => {
-      const subject = { ...problem, device };
-      const verdicts = new Array<boolean | undefined>(clauses.length);
-      return (at: number): boolean => {
-        verdicts[at] ??= holds(clauses[at] as Predicate, subject);
-        return verdicts[at];
-      };
-    });
-    return (kernel) => judges.some((judge) => demands[kernel]?.every(judge));
+    const judges = devices.map((device) => clauses.judge(problem, device));
+    return (at) => judges.some((judge) => judge((kernels[at] as SelectorKernel).predicate));
   };
 }

@@ -2,7 +2,7 @@ import { growPortfolio, type PortfolioStep, worthwhileSteps } from "@kernelpick/
 import type { SelectorDevice, SelectorKernel } from "../selector.js";
 import { onAnyOf } from "./applicability.js";
 import { examplesOf, isUseful } from "./costs.js";
-import type { DescribedTable } from "./timing-table.js";
+import { type DescribedTable, isVendorAlgorithm } from "./timing-table.js";
 import { crossings } from "./variations.js";
 
 /** The kernels that the learner is given. */
@@ -46,7 +46,7 @@ export function candidatesOf(
   devices: readonly SelectorDevice[],
   { maxKernels, effort = 1 }: { readonly maxKernels?: number; readonly effort?: number },
 ): Candidates {
-  const own = table.kernels.filter((kernel) => !kernel.vendor);
+  const own = table.kernels.filter((kernel) => !isVendorAlgorithm(kernel));
   const steps = measuredPortfolio(table, own, devices);
   const curve = steps.map(({ efficiency }) => efficiency);
   const useful = steps.map(({ choice }) => own[choice] as SelectorKernel);

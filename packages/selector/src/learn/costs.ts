@@ -1,7 +1,7 @@
 import type { Example } from "@kernelpick/decision-tree";
 import type { SelectorKernel } from "../selector.js";
 import type { Applicability } from "./applicability.js";
-import { type TimingRow, type TimingTable, timeOf } from "./timing-table.js";
+import { isVendorAlgorithm, type TimingRow, type TimingTable, timeOf } from "./timing-table.js";
 
 /** A kernel that fails where its predicate holds counts as this many times slower than the best. */
 export const failureFactor = 100;
@@ -30,7 +30,7 @@ export function examplesOf(
   kernels: readonly SelectorKernel[],
   applies: Applicability | undefined,
 ): Example[] {
-  const vendors = new Set(table.kernels.flatMap(({ name, vendor }) => (vendor ? name : [])));
+  const vendors = new Set(table.kernels.filter(isVendorAlgorithm).map(({ name }) => name));
   const bestOf = ({ micros }: TimingRow): number =>
     cheapest(Object.entries(micros).flatMap(([name, time]) => (vendors.has(name) ? [] : time)));
   return table.rows.map((row) => {

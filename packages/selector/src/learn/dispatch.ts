@@ -5,10 +5,14 @@ import { commonDemands } from "../demands.js";
 import type { Library } from "../library.js";
 import type { SelectorKernel } from "../selector.js";
 
-/** Holds wherever any of the kernels applies. */
+/** Holds wherever any of the kernels applies, also by following a field or through a twin. */
 export function envelopeOf(kernels: readonly SelectorKernel[]): Predicate {
+  const all = kernels.flatMap((kernel) => [kernel, ...(kernel.twins ?? [])]);
   return and(
-    ...commonDemands(kernels).map(({ field, values }) => oneOf(field, [...new Set(values)])),
+    ...commonDemands(all).map(({ field, values }) => {
+      const followed = all.flatMap(({ follows }) => follows?.[field] ?? []);
+      return oneOf(field, [...new Set([...values, ...followed])]);
+    }),
   );
 }
 

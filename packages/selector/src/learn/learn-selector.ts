@@ -40,7 +40,10 @@ function learnGroup(group: DeviceGroup, options: LearnOptions): GroupTree {
   const [only, ...others] = group.tables;
   const table = only && others.length === 0 ? only : worstCaseTable(group.tables);
   const devices = group.tables.map(({ device }) => device);
-  return { ...group, tree: learnTree(table, options, devices) };
+  const tree = learnTree(table, options, devices);
+  const problems = [...table.rows.map(({ problem }) => problem), ...(table.expected ?? [])];
+  const kernels = only?.specialiser?.adapt(tree.kernels, problems) ?? tree.kernels;
+  return { ...group, tree: { ...tree, kernels } };
 }
 
 /**

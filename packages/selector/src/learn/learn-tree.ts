@@ -5,6 +5,7 @@ import type { TreeLibrary } from "../library.js";
 import type { SelectorDevice, SelectorKernel } from "../selector.js";
 import { onAnyOf } from "./applicability.js";
 import { candidatesOf } from "./candidates.js";
+import { Configurations } from "./configurations.js";
 import { examplesOf, isUseful } from "./costs.js";
 import { deriveFeatures } from "./features.js";
 import { describeKernels } from "./kernel-traits.js";
@@ -54,8 +55,23 @@ function libraryOf(
 /** Picks a portfolio for one table, and learns a tree that ranks it. */
 export function learnTree(
   table: DescribedTable,
-  { maxLeaves, maxKernels, effort, seed }: LearnOptions,
+  options: LearnOptions,
   devices: readonly SelectorDevice[] = [table.device],
+): LearntTree {
+  const { specialiser } = table;
+  // A limit on kernels is one on what has to be compiled, which configurations would multiply.
+  if (!specialiser || devices.length > 1 || options.maxKernels !== undefined) {
+    return rankKernels(table, options, devices);
+  }
+  const configurations = new Configurations(table, specialiser);
+  const tree = rankKernels(configurations.table, options, devices);
+  return { ...tree, ...configurations.expand(tree) };
+}
+
+function rankKernels(
+  table: DescribedTable,
+  { maxLeaves, maxKernels, effort, seed }: LearnOptions,
+  devices: readonly SelectorDevice[],
 ): LearntTree {
   const { estimateMicros } = table;
   const { kernels, mostKept, curve } = candidatesOf(table, devices, { maxKernels, effort });

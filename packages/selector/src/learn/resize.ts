@@ -59,3 +59,14 @@ function followers(
   });
   return Object.fromEntries(entries);
 }
+
+/** @internal The problem with odd sizes, which only the most general kernels can run. */
+export function misaligned(
+  schema: Schema,
+  problem: Problem,
+  sizes: readonly string[],
+): Problem | undefined {
+  return varySizes(schema, problem, sizes, (size) =>
+    schema.fields[size]?.outer ? undefined : 2 * Math.floor(Number(problem[size]) / 2) + 1,
+  );
+}

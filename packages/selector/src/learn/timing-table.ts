@@ -19,6 +19,16 @@ export interface TimingRow {
   readonly winner?: string;
 }
 
+/** Tells a learner how a family's kernels share tuned configurations. */
+export interface Specialiser {
+  /** A kernel without what its problem specialised, under a name of its own. */
+  configurationOf(kernel: SelectorKernel): Omit<SelectorKernel, "predicate">;
+  /** Gives what a kernel's configuration comes to on these problems, the most specialised first. */
+  kernelsFor(problems: readonly Problem[]): (kernel: SelectorKernel) => readonly SelectorKernel[];
+  /** The kernels, each with its `follows` and `twins` for what these problems do not have. */
+  adapt(kernels: readonly SelectorKernel[], problems: readonly Problem[]): SelectorKernel[];
+}
+
 /** The timings of one operation on one device. */
 export interface TimingTable {
   /** Where the times were taken. */
@@ -39,6 +49,8 @@ export interface TimingTable {
   readonly estimateMicros?: (kernel: SelectorKernel, problem: Problem) => number | undefined;
   /** The kernel that would run without a selector. With estimates, a tree may use it untimed. */
   readonly untunedChoice?: (problem: Problem) => SelectorKernel | undefined;
+  /** With it, a tree ranks tuned configurations, and so serves every layout and epilogue. */
+  readonly specialiser?: Specialiser;
   /** Problems without timings that the selector will be asked about, such as draws from a range. */
   readonly expected?: readonly Problem[];
   /** The timings. */
@@ -75,4 +87,9 @@ export function described(table: TimingTable): DescribedTable {
 
 export function hasRole({ fields }: Schema, field: string, role: Role): boolean {
   return fields[field]?.role === role;
+}
+
+/** Whether a kernel is one of a vendor's algorithms, which serve only the problems they were timed on. */
+export function isVendorAlgorithm({ vendor, parameters }: SelectorKernel): boolean {
+  return Boolean(vendor) && (parameters === undefined || Object.keys(parameters).length > 0);
 }

@@ -1,12 +1,17 @@
 import type { Problem } from "@kernelpick/problem-key";
 import type { ShapeSampler } from "../../learn/shape-sampler.js";
 import { sampling } from "../../policy.js";
-import { affordableUntil, likeliestBatch } from "../fresh-shapes.js";
+import { Boundaries } from "../boundaries.js";
+import { affordableUntil, likeliestKernels } from "../fresh-shapes.js";
+import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
 import { type Batch, runBatches } from "../scheduler.js";
 import { Task } from "../task.js";
 
-/** Times the likeliest kernels on sampled shapes, half of them where a first selector is least sure. */
+/**
+ * Times the likeliest kernels on further shapes: on both sides of where winners change, where a
+ * first selector is least sure, and at random.
+ */
 export function sampleShapes(
   run: Run,
   sampler: ShapeSampler,
@@ -15,16 +20,28 @@ export function sampleShapes(
   end: number,
 ): Promise<void> {
   const isAffordable = affordableUntil(run, end);
-  const most = Math.max(sampling.atLeast, sampling.perProblem * tuned.length);
-  function* batches(): Generator<Batch> {
+  const boundaries = new Boundaries(run, tuned);
+
+  function drawn(index: number, reach: "near" | "far"): Task[] {
+    const problems = Array.from({ length: index % 2 === 0 ? sampling.doubtfulAmong : 1 }, () =>
+      sampler.draw(isAffordable, reach),
+    ).filter((problem) => problem !== undefined);
+    problems.sort((first, second) => doubt(second) - doubt(first));
+    return problems.slice(0, 1).map((problem) => new Task(run, problem, 0));
+  }
+
+  async function* batches(): AsyncGenerator<Batch> {
+    const most = Math.max(sampling.atLeast, sampling.perProblem * tuned.length);
     for (let index = 0; index < most && performance.now() < end; index++) {
       const reach = index % sampling.farEvery === 1 ? "far" : "near";
-      const drawn = Array.from({ length: index % 2 === 0 ? sampling.doubtfulAmong : 1 }, () =>
-        sampler.draw(isAffordable, reach),
-      ).filter((problem) => problem !== undefined);
-      const [problem] = drawn.sort((first, second) => doubt(second) - doubt(first));
-      if (problem) yield likeliestBatch(run, new Task(run, problem, 0));
-      else if (reach === "near") return;
+      const sides = boundaries.next().filter(({ problem }) => isAffordable(problem));
+      const tasks = [...sides, ...drawn(index, reach)];
+      if (tasks.length === 0 && reach === "near") return;
+      for (const task of tasks) {
+        const vendors = run.vendorMayWin ? await vendorKernelsFor(run, run.runners[0], task) : [];
+        const kernels = [task.space.untuned, vendors[0], ...likeliestKernels(run, task)];
+        yield { task, entrants: task.claim(kernels) };
+      }
     }
   }
   return runBatches(run, batches(), () => end);

@@ -1,49 +1,99 @@
-import type { Kernel } from "@kernelpick/kernels";
+import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import { type Selector, select } from "@kernelpick/selector";
 import type { ShapeSampler } from "../../learn/shape-sampler.js";
+import type { Contest } from "../../learn/withdraw.js";
 import { sampling } from "../../policy.js";
-import { affordableUntil, likeliestBatch } from "../fresh-shapes.js";
+import type { Entrant } from "../../runner/runner.js";
+import { finiteMedian } from "../../standings.js";
+import { affordableUntil, likeliestKernels } from "../fresh-shapes.js";
+import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
 import { type Batch, runBatches } from "../scheduler.js";
 import { Task } from "../task.js";
-import type { Tuning } from "../tuning.js";
+
+/** How a selector did on shapes that it had never seen. */
+export interface Validation {
+  /** On the shapes where the likeliest kernels ran too: the best time over that of its answer. */
+  readonly efficiencies: readonly number[];
+  readonly contests: readonly Contest[];
+}
+
+interface Question extends Batch {
+  readonly answer: Entrant;
+  readonly vendors: Entrant | undefined;
+  readonly isThorough: boolean;
+  /** The vendor's time over the untuned choice's. One that is only compared with leaves no trial. */
+  vendorRatio?: number;
+}
 
 /**
- * Asks a selector about shapes that it has never seen, and times its answers beside the likeliest
- * kernels. Resolves to nothing if too few shapes fit in the time.
+ * Asks a selector about fresh shapes, and races its answers against the untuned choice and the
+ * vendor's. For the first part of the time, the likeliest other kernels run too.
  */
 export async function validateSelector(
   run: Run,
   sampler: ShapeSampler,
   selector: Selector,
   end: number,
-): Promise<Pick<Tuning, "heldOutEfficiency" | "heldOutShapes"> | undefined> {
+): Promise<Validation> {
   const isAffordable = affordableUntil(run, end);
-  const asked: (Batch & { answer: Kernel })[] = [];
-  function* batches(): Generator<Batch> {
-    for (let index = 0; index < sampling.validating && performance.now() < end; index++) {
+  const thoroughEnd = end - (1 - sampling.thoroughShare) * (end - performance.now());
+  const asked: Question[] = [];
+  async function* questions(): AsyncGenerator<Batch> {
+    for (let index = 0; index < sampling.racing && performance.now() < end; index++) {
       const problem = sampler.draw(isAffordable);
       if (!problem) return;
-      const { variant, parameters } = select(selector, problem).kernel ?? {};
-      if (!variant || !parameters) continue;
-      const task = new Task(run, problem, 0);
-      const answer = run.catalog.resolve(task.space.family, { variant, parameters });
-      const batch = { ...likeliestBatch(run, task, answer), answer };
-      asked.push(batch);
-      yield batch;
+      const hasTime = index < sampling.validating && performance.now() < thoroughEnd;
+      const isThorough = hasTime || index < sampling.leastValidated;
+      const question = await ask(run, new Task(run, problem, 0), selector, isThorough);
+      if (!question) continue;
+      asked.push(question);
+      yield question;
     }
   }
-  await runBatches(run, batches(), () => end);
+  await runBatches(run, questions(), () => end);
+  return { efficiencies: asked.flatMap(efficiencyOf), contests: asked.flatMap(contestOf) };
+}
 
-  const logarithms = asked.flatMap(({ task, entrants, answer }) => {
-    const { micros } = task.standings;
-    // A shape that the time cut short would flatter the answer, which went first.
-    if (!entrants.every(({ name }) => micros.has(name))) return [];
-    const efficiency = (task.bestMicros ?? 0) / (micros.get(answer.name) ?? 0);
-    return Number.isNaN(efficiency) ? [] : Math.log(efficiency);
-  });
-  const heldOutShapes = logarithms.length;
-  if (heldOutShapes < sampling.leastValidated) return undefined;
-  const sum = logarithms.reduce((total, logarithm) => total + logarithm);
-  return { heldOutEfficiency: Math.exp(sum / heldOutShapes), heldOutShapes };
+async function ask(
+  run: Run,
+  task: Task,
+  selector: Selector,
+  isThorough: boolean,
+): Promise<Question | undefined> {
+  const { variant, parameters, vendor } = select(selector, task.problem).kernel ?? {};
+  if (!variant || !parameters) return undefined;
+  const [firstChoice] = await vendorKernelsFor(run, run.runners[0], task);
+  const vendors = firstChoice && { ...firstChoice, forComparison: !run.vendorMayWin };
+  const answer = vendor ? vendors : run.catalog.resolve(task.space.family, { variant, parameters });
+  if (!answer) return undefined;
+  const others = isThorough ? likeliestKernels(run, task) : [];
+  const question: Question = {
+    task,
+    entrants: task.claim([task.space.untuned, answer, vendors, ...others]),
+    answer,
+    vendors,
+    isThorough,
+    onTrial(entrant: Entrant, _milliseconds: number, [own, reference]: readonly Outcome[]): void {
+      const [theirs, untuned] = [finiteMedian(own), finiteMedian(reference)];
+      if (entrant === vendors && theirs && untuned) question.vendorRatio = theirs / untuned;
+    },
+  };
+  return question;
+}
+
+function efficiencyOf({ task, entrants, answer, vendors, isThorough }: Question): number[] {
+  const { micros } = task.standings;
+  // A shape that the time cut short would flatter the answer, which went early.
+  const isWhole = entrants.every((entrant) => entrant === vendors || micros.has(entrant.name));
+  const efficiency = (task.bestMicros ?? 0) / (micros.get(answer.name) ?? Number.NaN);
+  return isThorough && isWhole && !Number.isNaN(efficiency) ? [efficiency] : [];
+}
+
+function contestOf({ task: { space, standings }, answer, vendorRatio }: Question): Contest[] {
+  const [ours, untuned] = [answer, space.untuned].map((of) => of && standings.micros.get(of.name));
+  if (!ours || !untuned || !Number.isFinite(untuned)) return [];
+  const gain = untuned / ours;
+  const peerGain = vendorRatio && ("peer" in answer ? 1 : vendorRatio * gain);
+  return [{ space, gain, peerGain }];
 }

@@ -1,0 +1,113 @@
+/** Takes back the leaves of a tree that lost on fresh shapes. */
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
+import type { Kernel } from "@kernelpick/kernels";
+import { holds } from "@kernelpick/predicates";
+import type { Problem } from "@kernelpick/problem-key";
+import {
+  type Library,
+  leafOf,
+  type Selector,
+  type SelectorKernel,
+  type TreeLibrary,
+} from "@kernelpick/selector";
+import { identityOf } from "../catalog.js";
+import { KernelSpace, type Setting } from "../kernel-space.js";
+import { learning } from "../policy.js";
+
+/** A selector's answer on one fresh shape, as its rivals' times over its own. */
+export interface Contest {
+  readonly space: KernelSpace;
+  /** Over the untuned choice; 0 if the answer failed. */
+  readonly gain: number;
+  /** Over the vendor's first choice, if that ran. */
+  readonly peerGain?: number;
+}
+
+export function geometricMean(values: readonly number[]): number {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+/**
+ * Where a leaf lost, puts first what it lost to: the vendor's library if that may win, or else the
+ * untuned choices of such problems as `expected` has there.
+ */
+export function withdrawLosers(
+  selector: Selector,
+  contests: readonly Contest[],
+  expected: readonly Problem[],
+  setting: Setting,
+): { selector: Selector; withdrawn: number } {
+  const kernels = [...selector.kernels];
+  let withdrawn = 0;
+
+  function replacementFor(own: readonly Contest[], neighbours: () => Problem[]): SelectorKernel[] {
+    const op = own[0]?.space.problem.op;
+    const peerGains = setting.vendorMayWin ? own.flatMap(({ peerGain }) => peerGain ?? []) : [];
+    const library = kernels.find(
+      ({ vendor, family, parameters = {} }) =>
+        vendor && family === op && Object.keys(parameters).length === 0,
+    );
+    const gain = geometricMean(own.map((contest) => contest.gain));
+    const peerGain = library && peerGains.length > 0 ? geometricMean(peerGains) : Infinity;
+    if (Math.min(gain, peerGain) >= learning.withdrawnBelow) return [];
+    // Ours must be clearly faster here too.
+    if (library && peerGain <= learning.vendorMargin * gain) return [library];
+    const spaces = neighbours().map((problem) => new KernelSpace(problem, setting));
+    return untunedRanking([...own.map(({ space }) => space), ...spaces], setting);
+  }
+
+  function reviewed(library: Library, op: unknown): Library {
+    if (library.kind === "rows") {
+      return {
+        ...library,
+        rows: library.rows.map((row) => ({ ...row, library: reviewed(row.library, op) })),
+      };
+    }
+    return library.kind === "tree" ? reviewedTree(library, op) : library;
+  }
+
+  function reviewedTree(tree: TreeLibrary, op: unknown): TreeLibrary {
+    const own = contests.filter(({ space }) => space.problem.op === op);
+    const byLeaf = groupBy(own, ({ space }) => leafOf(tree, space.problem));
+    let around: Map<number, Problem[]> | undefined;
+    const leaves = tree.leaves.map((ranking, leaf) => {
+      const neighbours = (): Problem[] => {
+        around ??= groupBy(
+          expected.filter((problem) => problem.op === op),
+          (problem) => leafOf(tree, problem),
+        );
+        return around.get(leaf)?.slice(0, learning.witnessesPerKind) ?? [];
+      };
+      const met = byLeaf.get(leaf);
+      const first = (met ? replacementFor(met, neighbours) : []).map((kernel) => {
+        const known = kernels.findIndex(({ name }) => name === kernel.name);
+        return known >= 0 ? known : kernels.push(kernel) - 1;
+      });
+      withdrawn += Number(first.length > 0);
+      return [...new Set([...first, ...ranking])];
+    });
+    return { ...tree, leaves };
+  }
+
+  const { library } = selector;
+  if (library.kind !== "map") return { selector, withdrawn };
+  const entries = library.entries.map(({ value, library }) => ({
+    value,
+    library: reviewed(library, value),
+  }));
+  return { selector: { ...selector, kernels, library: { ...library, entries } }, withdrawn };
+}
+
+/** The untuned choices of some problems, by their estimates on all those that they can run. */
+function untunedRanking(spaces: readonly KernelSpace[], { device }: Setting): SelectorKernel[] {
+  const slowdownOf = (kernel: Kernel): number =>
+    geometricMean(
+      spaces
+        .filter(({ problem }) => holds(kernel.predicate, { ...problem, device }))
+        .map((space) => space.slowdownOf(kernel) || 1),
+    );
+  return [...new Set(spaces.flatMap(({ untuned }) => untuned ?? []))]
+    .map((kernel) => ({ kernel, slowdown: slowdownOf(kernel) }))
+    .sort((first, second) => first.slowdown - second.slowdown)
+    .map(({ kernel }) => ({ ...identityOf(kernel), predicate: kernel.predicate }));
+}

@@ -1,0 +1,138 @@
+import { bench, type Job } from "@kernelpick/autotune";
+import { gemmFamily, resolveKernel } from "@kernelpick/kernels";
+import { holds } from "@kernelpick/predicates";
+import { gemm, type Problem } from "@kernelpick/problem-key";
+import { exportSelector, formatSelector, parseSelector, select } from "@kernelpick/selector";
+import { describe, expect, test } from "vitest";
+import {
+  simulate,
+  simulatedDevice,
+  simulatedRunner,
+  sweep,
+  sweepFamily,
+  sweepMicros,
+} from "./simulation.js";
+
+const tokens = (least: number, most: number, problemOf: (n: number) => Problem) => [
+  { sample: (random: () => number) => [problemOf(Math.round(least * (most / least) ** random()))] },
+];
+const estimateOf = ({ problem }: Job, { variant, parameters }: Job["entrants"][number]) =>
+  gemmFamily.variants
+    .find(({ name }) => name === variant)
+    ?.estimateMicros?.(parameters, problem, simulatedDevice) ?? 1e6;
+
+describe("a tree that was tuned on one layout", async () => {
+  const { selector: learnt } = await simulate([], {
+    problems: [256, 1024].map((n) => ({ problem: gemm({ m: 512, n, k: 512 }) })),
+    families: [gemmFamily],
+    runners: [simulatedRunner({ behaviour: estimateOf, jobMilliseconds: 20 })],
+    budgetSeconds: 5,
+  });
+  const selector = parseSelector(formatSelector(learnt));
+  const sizes = { m: 512, n: 640, k: 512 };
+  const { kernel: plain } = select(selector, gemm(sizes));
+
+  test.each([
+    { bias: true },
+    { activation: "relu", bias: true },
+    { transA: "T" },
+    { transA: "T", transB: "T", activation: "gelu" },
+    { m: 511, k: 509, transB: "T", bias: true },
+  ])("answers for %j with a whole kernel", (changes) => {
+    const problem = gemm({ ...sizes, ...changes });
+    const { kernel, via } = select(selector, problem);
+    const generated = resolveKernel(gemmFamily, kernel);
+    expect(via).toBe("tree");
+    expect([kernel.name, kernel.predicate]).toEqual([generated.name, generated.predicate]);
+    expect(holds(generated.predicate, { ...problem, device: simulatedDevice })).toBe(true);
+  });
+
+  test("keeps its configuration when a bias is added", () => {
+    const { kernel } = select(selector, gemm({ ...sizes, bias: true }));
+    expect(kernel.parameters).toEqual({ ...plain.parameters, bias: true });
+  });
+
+  test("does not answer for another type", () => {
+    expect(select(selector, gemm({ ...sizes, type: "f64" })).via).toBe("fallback");
+  });
+
+  test("is exported with the kernels of that layout alone", () => {
+    const generated: object[] = [];
+    exportSelector(selector, "python", {
+      withKernels(kernel) {
+        generated.push(kernel.parameters);
+        return resolveKernel(gemmFamily, kernel);
+      },
+    });
+    expect(generated.length).toBeGreaterThan(0);
+    for (const parameters of generated) {
+      expect(parameters).toMatchObject({ transA: "N", transB: "N", bias: false });
+    }
+  });
+});
+
+test("with the vendor, a leaf answers its library unless ours is clearly faster", async () => {
+  const problemOf = (n: number) => gemm({ m: 512, n, k: 512 });
+  const runner = simulatedRunner({
+    jobMilliseconds: 10,
+    behaviour: ({ problem }, kernel) => {
+      if ("peer" in kernel) return 100;
+      return Number(problem.n) <= 32 ? 60 : 99.5;
+    },
+  });
+  const identity = { family: "gemm", variant: "vendor-cublas", parameters: { algorithm: 1 } };
+  const name = "gemm.vendor-cublas:algorithm=1";
+  runner.vendorKernels = async () => [{ ...identity, name, peer: "cublas", library: "cuBLASLt" }];
+  const variants = gemmFamily.variants.filter(({ name }) => name === "cuda-universal");
+  const families = [
+    { ...gemmFamily, variants, defaults: (...given) => gemmFamily.defaults(...given).slice(-1) },
+  ];
+  const { selector, heldOutRace } = await simulate([], {
+    problems: [2, 8, 32, 128, 512, 2048].map((n) => ({ problem: problemOf(n) })),
+    ranges: tokens(1, 4096, problemOf),
+    runners: [runner],
+    families,
+    vendor: true,
+  });
+  expect(select(selector, problemOf(11)).kernel.vendor).toBeUndefined();
+  expect(select(selector, problemOf(3001))).toMatchObject({
+    via: "tree",
+    kernel: { vendor: true },
+  });
+  expect(heldOutRace.peerGain).toBeGreaterThan(1);
+  const { rows } = await bench({ problems: [problemOf(3001)], selector, runner, families });
+  expect(rows[0].kernel).toBe(name);
+});
+
+test("where one size varies, both sides of the point at which the winner changes are measured", async () => {
+  const runner = simulatedRunner({
+    behaviour: ({ problem }, { parameters: { tile } }) =>
+      tile === (Number(problem.n) <= 384 ? 2 : 4) ? 5 : 10,
+  });
+  const ranges = tokens(3, 6001, sweep);
+  const { selector } = await simulate([3, 31, 301, 3001], { runners: [runner], ranges });
+  expect(runner.jobs.map(({ problem }) => problem.n)).toEqual(expect.arrayContaining([384, 385]));
+  expect([376, 392].map((n) => select(selector, sweep(n)).kernel.parameters.tile)).toEqual([2, 4]);
+});
+
+test("a leaf that loses to the untuned choice on fresh shapes is withdrawn", async () => {
+  let phase = "searching";
+  const runner = simulatedRunner({
+    behaviour: (_job, { parameters }) =>
+      phase === "validating" && parameters.tile !== 1 ? 38 : sweepMicros(sweep(4096), parameters),
+  });
+  const { selector, heldOutRace } = await simulate([4096], {
+    runners: [runner],
+    families: [sweepFamily()],
+    onPhase(next) {
+      phase = next;
+    },
+  });
+  expect(heldOutRace).toMatchObject({ peerGain: null, withdrawn: 1 });
+  expect(heldOutRace.gain).toBeCloseTo(0.5);
+  expect(select(selector, sweep(4096)).kernel.parameters.tile).toBe(8);
+  expect(select(selector, sweep(4097))).toMatchObject({
+    via: "tree",
+    kernel: { parameters: { tile: 1 } },
+  });
+});
