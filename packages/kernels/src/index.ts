@@ -24,6 +24,8 @@ export { fftFamily } from "./operations/fft/index.js";
 export { gemmFamily } from "./operations/gemm/family.js";
 export { withOffsets } from "./operations/gemm/wgsl/offsets.js";
 export { wgslGemm } from "./operations/gemm/wgsl-gemm.js";
+export { normFamily } from "./operations/norm/family.js";
+export { softmaxFamily } from "./operations/softmax/family.js";
 export { topkFamily } from "./operations/topk/index.js";
 export {
   type BufferDefinition,

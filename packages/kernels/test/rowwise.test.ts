@@ -1,12 +1,11 @@
 import { verifyKernel } from "@kernelpick/autotune";
-import { builtInFamilies, resolveKernel, seededRandom } from "@kernelpick/kernels";
+import { normFamily, resolveKernel, seededRandom, softmaxFamily } from "@kernelpick/kernels";
 import { buildSpace, holds } from "@kernelpick/predicates";
 import { describe, expect, test } from "vitest";
 import { describeCudaCompiler, describeEachDevice, expectCorrect } from "../../../test/devices.js";
 import { ampere, hopper, turing } from "./gemm-cuda-cases.js";
 
-const families = builtInFamilies.filter(({ name }) => ["softmax", "norm"].includes(name));
-const normFamily = families.find(({ name }) => name === "norm");
+const families = [softmaxFamily, normFamily];
 const casesPerVariant = process.env.KERNELPICK_SWEEP ? 20 : 3;
 
 /** Every type and flag together, on rows that are short, ragged, aligned or long. */

@@ -32,13 +32,15 @@ export function passMicros(pass: Pass, problem: RowProblem, device: DeviceInfo):
   const { groups, threads, team, loads, vector, combining } = pass;
   // Teams that read less than a line of the cache at a time waste part of each access.
   const waste = Math.max(1, 2 / team);
+  // Threads that hold over 32 floats take so many registers that fewer of them are resident.
+  const crowding = Math.max(1, (loads * vector) / 32);
   return stageMicros(
     {
       groups,
       threads,
       bytes: waste * movedBytes(problem),
-      instructions: 30 + loads * (8 + 9 * vector) + combining.instructions,
-      waits: 1 + combining.waits,
+      instructions: crowding * (30 + loads * (8 + 9 * vector) + combining.instructions),
+      waits: crowding * (1 + combining.waits),
     },
     device,
   );

@@ -71,7 +71,7 @@ export function splitRows<Subject extends RowProblem>(
     specialise: (problem, device) => specialise(schema, problem, device),
     tunedSpace: ({ n }) =>
       n <= 512 ? undefined : { parameters: { team: [128, 256], loads: [1, 2, 4, 8] } },
-    guesses: () => [2, 4].map((loads) => ({ team: 128, loads })),
+    guesses: () => [1, 2, 4].map((loads) => ({ team: 128, loads })),
     predicate: (tiling) => fits(schema, tiling),
     emit: (tiling) => emitSplit(language, formulas(tiling as Configuration), tiling),
     estimateMicros(tiling, problem, device) {
