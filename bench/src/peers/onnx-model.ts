@@ -13,12 +13,17 @@ export interface NodeInput {
 export interface OnnxNode {
   readonly operator: string;
   readonly domain?: string;
-  readonly attributes?: Readonly<Record<string, number>>;
+  readonly attributes?: Readonly<Record<string, number | readonly number[]>>;
   /** In the operator's order. */
   readonly inputs: Readonly<Record<string, NodeInput>>;
   readonly output: string;
   /** Further outputs, each a cache that the operator extends, with the operand that it stands for. */
   readonly caches?: Readonly<Record<string, string>>;
+  /**
+   * The first input and the output are images with their channels last. A transpose stands on each
+   * side of the operator, and a runtime that prefers this layout cancels both.
+   */
+  readonly channelsLast?: boolean;
 }
 
 interface Protobuf {
@@ -30,7 +35,7 @@ export const onnxPackages: string[] = ["@bufbuild/protobuf", "onnx-buf"];
 
 /** From onnx.proto. */
 const elementTypes = { float32: 1, uint8: 2, int32: 6 };
-const integerAttribute = 2;
+const attributeTypes = { integer: 2, integers: 7 };
 
 function declare(name: string, type: NodeInput["type"], dims?: number[]): object {
   const dim = dims?.map((size) => ({ value: { case: "dimValue", value: BigInt(size) } }));
@@ -43,17 +48,43 @@ function store(name: string, { type, dims }: NodeInput, data: ArrayBufferView): 
   return { name, dataType: elementTypes[type], dims: dims.map(BigInt), rawData };
 }
 
+function attributesOf(attributes: OnnxNode["attributes"] = {}): object[] {
+  return Object.entries(attributes).map(([name, value]) =>
+    typeof value === "number"
+      ? { name, type: attributeTypes.integer, i: BigInt(value) }
+      : { name, type: attributeTypes.integers, ints: value.map(BigInt) },
+  );
+}
+
+function nodesOf(node: OnnxNode, outputs: readonly string[]): object[] {
+  const { operator: opType, domain = "", attributes, inputs, output } = node;
+  const own = { opType, domain, attribute: attributesOf(attributes) };
+  const [first, ...rest] = Object.keys(inputs);
+  if (!node.channelsLast) return [{ ...own, input: [first, ...rest], output: outputs }];
+  const transpose = { opType: "Transpose" };
+  return [
+    {
+      ...transpose,
+      attribute: attributesOf({ perm: [0, 3, 1, 2] }),
+      input: [first],
+      output: ["before"],
+    },
+    { ...own, input: ["before", ...rest], output: ["after"] },
+    {
+      ...transpose,
+      attribute: attributesOf({ perm: [0, 2, 3, 1] }),
+      input: ["after"],
+      output: [output],
+    },
+  ];
+}
+
 export async function singleNodeModel(node: OnnxNode): Promise<Uint8Array> {
   const { create, toBinary } = await importPeer<Protobuf>("@bufbuild/protobuf");
   const { ModelProtoSchema } = await importPeer<{ ModelProtoSchema: object }>("onnx-buf");
-  const { operator, domain = "", attributes = {}, inputs, output, caches = {} } = node;
+  const { operator, inputs, output, caches = {} } = node;
   const outputs = [output, ...Object.keys(caches)];
   const tensors = Object.entries(inputs);
-  const attribute = Object.entries(attributes).map(([name, value]) => ({
-    name,
-    type: integerAttribute,
-    i: BigInt(value),
-  }));
   const model = create(ModelProtoSchema, {
     irVersion: 9n,
     opsetImport: [
@@ -62,7 +93,7 @@ export async function singleNodeModel(node: OnnxNode): Promise<Uint8Array> {
     ],
     graph: {
       name: operator,
-      node: [{ opType: operator, domain, attribute, input: Object.keys(inputs), output: outputs }],
+      node: nodesOf(node, outputs),
       input: tensors.flatMap(([name, { type, dims, data }]) =>
         data ? [] : declare(name, type, dims),
       ),

@@ -1,4 +1,5 @@
 import type { AttentionProblem, GemmProblem, Problem } from "@kernelpick/problem-key";
+import { convNode } from "./conv-tensors.js";
 import type { NodeInput, OnnxNode } from "./onnx-model.js";
 
 /** ONNX is row-major, so it multiplies B, as [n, k], by A, as [k, m]. */
@@ -54,6 +55,7 @@ function attentionNode(problem: AttentionProblem): OnnxNode {
 const nodes: Readonly<Record<string, (problem: never) => OnnxNode>> = {
   gemm: gemmNode,
   attention: attentionNode,
+  conv: convNode,
 };
 
 /** What a node must be fed besides a problem's operands, by name. */

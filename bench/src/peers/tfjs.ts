@@ -17,6 +17,15 @@ export interface WebGpuBackend {
   submitQueue(): void;
 }
 
+type Convolve = (
+  input: Tensor,
+  weights: Tensor,
+  strides: number[],
+  pad: number | "valid",
+  layout: "NHWC",
+  dilations: number[],
+) => Tensor;
+
 export interface Tfjs {
   tensor(
     values: Float32Array | { buffer: GPUBuffer; zeroCopy: true },
@@ -24,6 +33,8 @@ export interface Tfjs {
     type?: "float32",
   ): Tensor;
   matMul(left: Tensor, right: Tensor): Tensor;
+  readonly conv2d: Convolve;
+  readonly depthwiseConv2d: Convolve;
   topk(scores: Tensor, k: number): { values: Tensor; indices: Tensor };
   tidy<Result>(work: () => Result): Result;
   dispose(held: object): void;

@@ -1,8 +1,9 @@
 /** Calls onnxruntime-web and tfjs once on each problem, and captures the shaders that they launch. */
 import { type Kernel, storageBytes } from "@kernelpick/kernels";
-import { isGemm, type Problem } from "@kernelpick/problem-key";
+import { type ConvProblem, convSchema, isGemm, type Problem } from "@kernelpick/problem-key";
 import { familyOf } from "../kernels/workload.js";
 import { captureKernel, type GpuBuffers, interceptWebGpu } from "./capture.js";
+import { tfjsConv } from "./conv-tensors.js";
 import { versioned } from "./installed.js";
 import { singleNodeModel } from "./onnx-model.js";
 import { onnxNodeOf, tablesOf } from "./onnx-nodes.js";
@@ -59,8 +60,8 @@ async function captureOnnxRuntime(
 
 /** tfjs has no quantised product. Like ONNX, it is row-major. */
 async function captureTfjs(tf: Tfjs, problem: Problem, bytes: Sizes): Promise<Kernel[]> {
-  if (!isGemm(problem) || problem.typeA !== "f32") return [];
-  const { m, n, k } = problem;
+  const isProduct = isGemm(problem) && problem.typeA === "f32";
+  if (!isProduct && problem.op !== convSchema.op) return [];
   const backend = tf.backend();
   const buffers = allocate(backend.device, bytes);
   const tensor = (name: string, shape: number[]): Tensor =>
@@ -69,8 +70,10 @@ async function captureTfjs(tf: Tfjs, problem: Problem, bytes: Sizes): Promise<Ke
     versioned("@tensorflow/tfjs-core", "tfjs"),
     bytes,
     async () => {
-      const c = tf.matMul(tensor("b", [n, k]), tensor("a", [k, m]));
-      return { ...buffers, c: backend.tensorMap.get(c.dataId).resource };
+      const [name, result] = isProduct
+        ? ["c", tf.matMul(tensor("b", [problem.n, problem.k]), tensor("a", [problem.k, problem.m]))]
+        : ["output", tfjsConv(tf, problem as ConvProblem, tensor).call()];
+      return { ...buffers, [name]: backend.tensorMap.get(result.dataId).resource };
     },
   );
   return [kernel];

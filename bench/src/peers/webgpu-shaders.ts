@@ -1,7 +1,9 @@
 import { type BufferRange, type Dispatch, rangeOf } from "@kernelpick/gpu-backend";
 import { type Buffers, bindKernel, type Kernel } from "@kernelpick/kernels";
+import { convSchema } from "@kernelpick/problem-key";
 import { inChild } from "../in-child.js";
 import { type Contender, enterKernel, type Peer, type Race } from "../kernels/peer.js";
+import { enterConvShaders } from "./conv-shaders.js";
 import { onnxNodeOf, tablesOf } from "./onnx-nodes.js";
 import { onnxRuntimePackages } from "./onnxruntime.js";
 import { tfjsPackages } from "./tfjs.js";
@@ -29,6 +31,7 @@ export const webGpuShaders: Peer = {
 /** A kernel is given its operands and its scratch memory alone, so one that reads tables is bound here. */
 async function enterShaders(race: Race, kernel: Kernel): Promise<Contender> {
   const { device, problem } = race;
+  if (problem.op === convSchema.op) return enterConvShaders(race, kernel);
   const tables = new Map(tablesOf(onnxNodeOf(problem)));
   if (tables.size === 0) return enterKernel(race, kernel);
   const [program, bound] = [

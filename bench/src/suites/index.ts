@@ -10,6 +10,7 @@ import { storeSoak } from "../processor/store/soak.js";
 import { tensile } from "../processor/tensile/index.js";
 import type { Suite } from "../suite.js";
 import { attentionSuites } from "./attention.js";
+import { convSuites } from "./conv.js";
 import { defaultsSuites } from "./defaults.js";
 import { fftSuites } from "./fft.js";
 import { fftAccuracySuites } from "./fft-accuracy.js";
@@ -23,6 +24,7 @@ export const suites: readonly Suite[] = [
   ...topkSuites,
   ...rowSuites,
   ...attentionSuites,
+  ...convSuites,
   ...defaultsSuites,
   ...fftAccuracySuites,
   fftPlanner,
