@@ -1,7 +1,14 @@
 import { createReadStream } from "node:fs";
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { builtInFamilies, type Family, type Kernel, resolveKernel } from "@kernelpick/kernels";
+import {
+  builtInFamilies,
+  type Family,
+  type Kernel,
+  resolveKernel,
+  seededRandom,
+} from "@kernelpick/kernels";
 import { type Fields, type Problem, builtInSchemas as schemas } from "@kernelpick/problem-key";
+import { varySizes } from "@kernelpick/selector";
 import { mergeCases, readWorkload, type Workload, type WorkloadEntry } from "@kernelpick/workloads";
 import { dataPath } from "../paths.js";
 import { isWanted, type Settings } from "../suite.js";
@@ -24,6 +31,8 @@ export interface Shapes {
   readonly workload: readonly Source[];
   /** What the selector is then asked about, if not the same. */
   readonly timed?: readonly Source[];
+  /** Asks it about so many seeded neighbours of the workload's problems instead. */
+  readonly neighbours?: number;
   /** Tuned and timed too, but kept out of the figures, as `otherRows`. */
   readonly others?: readonly Source[];
 }
@@ -74,8 +83,31 @@ export async function readSources(sources: readonly Source[]): Promise<Workload>
   });
 }
 
+const neighbourOctaves = 1.2;
+
+/** Each size but 1 moves, and one above 64 stays as well aligned as it was, up to 64. */
+function neighboursOf({ entries }: Workload, count: number): string[] {
+  const random = seededRandom(1);
+  const known = new Set(entries.map(({ problem }) => schemas.format(problem)));
+  const keys = new Set<string>();
+  for (let draw = 0; keys.size < count && draw < 100 * count; draw++) {
+    const { problem } = entries[draw % entries.length] as WorkloadEntry;
+    const moved = varySizes(schemas.of(problem), problem, familyOf(problem).sizes, (name) => {
+      const size = Number(problem[name]);
+      if (size <= 1) return undefined;
+      const step = size > 64 ? Math.min(size & -size, 64) : 1;
+      return (
+        step * Math.max(1, Math.round((size * 2 ** (neighbourOctaves * (2 * random() - 1))) / step))
+      );
+    });
+    if (moved && !known.has(schemas.format(moved))) keys.add(schemas.format(moved));
+  }
+  return [...keys];
+}
+
 export async function casesOf(shapes: Shapes, settings: Settings): Promise<Cases> {
-  const { workload, timed, others = [] } = shapes;
+  const { workload, neighbours, others = [] } = shapes;
+  const timed = neighbours ? neighboursOf(await readSources(workload), neighbours) : shapes.timed;
   const keyOf = ({ problem }: WorkloadEntry): string => schemas.format(problem);
   const bytesOf = ({ problem }: WorkloadEntry): number => familyOf(problem).work(problem).bytes;
   const asked = await readSources([...(timed ?? workload), ...others]);

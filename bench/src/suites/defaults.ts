@@ -117,7 +117,6 @@ const dense = "gemm:m=128..8192,n=1..2048,k=128..8192,transA=N|T,bias=false|true
 const lines = "topk:rows=1..1024,n=256..262144,k=1..256";
 
 export const defaultsSuites: readonly Suite[] = [
-  defaultsSuite("cuda", 40, { f32: dense, "16 bits": `${dense},type=f16|bf16`, TopK: lines }),
   defaultsSuite("webgpu", 24, {
     f32: dense,
     f16: `${dense},type=f16`,

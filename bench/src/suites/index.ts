@@ -16,7 +16,9 @@ import { fftSuites } from "./fft.js";
 import { fftAccuracySuites } from "./fft-accuracy.js";
 import { gemmSuites } from "./gemm.js";
 import { rowSuites } from "./rows.js";
+import { selectorSuites } from "./selectors.js";
 import { topkSuites } from "./topk.js";
+import { warmStore } from "./warm-store.js";
 
 export const suites: readonly Suite[] = [
   ...gemmSuites,
@@ -25,6 +27,8 @@ export const suites: readonly Suite[] = [
   ...rowSuites,
   ...attentionSuites,
   ...convSuites,
+  ...selectorSuites,
+  warmStore,
   ...defaultsSuites,
   ...fftAccuracySuites,
   fftPlanner,

@@ -13,14 +13,10 @@ import { writePortfolios } from "./portfolio-file.mjs";
 
 const families = [gemmFamily, topkFamily];
 /** What a device must share with the measured one. Browsers tell little more than the vendor. */
-const traits = { cuda: ["backend", "architecture"], webgpu: ["backend", "vendor", "software"] };
-/** WebGPU's trees are kept small, since pages download them. */
-const limits = {
-  cuda: { maxKernels: 48, maxLeaves: 96 },
-  webgpu: { maxKernels: 28, maxLeaves: 40 },
-};
-/** Estimates of CUDA's GEMMs are finer than a small tree can be, so there it only breaks near ties. */
-const leewayOf = ({ backend }, op) => (backend === "cuda" && op === "gemm" ? 1.02 : 1.25);
+const traits = ["backend", "vendor", "software"];
+/** The trees are kept small, since pages download them. */
+const limits = { maxKernels: 28, maxLeaves: 40 };
+const leeway = 1.25;
 /** Past this many of a leaf's configurations, the untuned choice is as good. */
 const rankedPerLeaf = 5;
 /** A tree from fewer shapes would know less than the untuned choice does. */
@@ -72,7 +68,10 @@ function learnPortfolio(family, table, { label, types, plain }) {
   );
   if (rows.length < leastShapes) return [];
   const configurations = configurationTable(family, { ...table, rows });
-  const { selector, leaves } = learnSelector([configurations], limits[device.backend]);
+  const { selector, leaves } = learnSelector(
+    [{ ...configurations, specialiser: undefined }],
+    limits,
+  );
   console.log(
     `${device.backend} ${family.name} ${label}: ${rows.length} shapes, ` +
       `${selector.kernels.length} configurations, ${leaves} leaves`,
@@ -85,10 +84,10 @@ function learnPortfolio(family, table, { label, types, plain }) {
   return {
     label: `tree for ${label}, learnt on ${device.name}`,
     predicate: and(
-      ...traits[device.backend].map((trait) => equal(`device.${trait}`, device[trait])),
+      ...traits.map((trait) => equal(`device.${trait}`, device[trait])),
       ...Object.entries(types).map(([field, values]) => oneOf(field, measured(field, values))),
     ),
-    leeway: leewayOf(device, family.name),
+    leeway,
     configurations: kept.map(({ variant, parameters }) => ({ variant, parameters })),
     plainLayout: Object.fromEntries(
       kept.map(({ variant }) => [variant, configurations.compiledIn(variant, plain)]),
@@ -103,15 +102,14 @@ function learnPortfolio(family, table, { label, types, plain }) {
 const all = (await Promise.all(paths.map(readTrials))).flat();
 all.sort((first, second) => new Date(first.at) - new Date(second.at));
 
-for (const backend of Object.keys(traits)) {
-  const own = all.filter(({ device }) => device.backend === backend);
-  // Runs on one card are pooled, whatever their drivers.
-  const trials = own.map((trial) => ({ ...trial, device: own.at(-1).device }));
-  for (const table of timingTables(trials, { families })) {
-    const family = families.find(({ name }) => name === table.op);
-    const portfolios = groups
-      .filter(({ plain }) => plain[0].op === table.op)
-      .flatMap((group) => learnPortfolio(family, table, group));
-    writePortfolios(`${backend}-${table.op}`, portfolios);
-  }
+// CUDA gets no trees: its estimates were fitted to the same card, and a tree gained nothing on them.
+const own = all.filter(({ device }) => device.backend === "webgpu");
+// Runs on one card are pooled, whatever their drivers.
+const trials = own.map((trial) => ({ ...trial, device: own.at(-1).device }));
+for (const table of timingTables(trials, { families })) {
+  const family = families.find(({ name }) => name === table.op);
+  const portfolios = groups
+    .filter(({ plain }) => plain[0].op === table.op)
+    .flatMap((group) => learnPortfolio(family, table, group));
+  writePortfolios(`webgpu-${table.op}`, portfolios);
 }

@@ -33,8 +33,8 @@ test("the built-in selector is a valid file, with trees and no table of shapes",
 test("every shipped kernel is still generated, and is accepted on its card", async () => {
   for (const kernel of defaultSelector.kernels) {
     const family = builtInFamilies.find(({ name }) => name === kernel.family);
-    const { language, predicate } = resolveKernel(family, kernel);
-    const device = language === "cuda" ? hopper.cuda : hopper.webgpu;
+    const { predicate } = resolveKernel(family, kernel);
+    const device = hopper.webgpu;
     const runtime = createRuntime(describedOnly(device), { selector: offering(kernel) });
     const chosen = [];
     for (const fields of problemsFor(kernel)) {
@@ -57,8 +57,8 @@ test("a shipped kernel that wins on a card with wider subgroups is accepted ther
   expect((await runtime.warmUp("gemm", fields)).kernel).toBe(kernel.name);
 });
 
-test.for(["cuda", "webgpu"])("a like %s card gets a learnt kernel", async (backend) => {
-  const runtime = createRuntime(describedOnly(hopper[backend]));
+test("a like card gets a learnt kernel", async () => {
+  const runtime = createRuntime(describedOnly(hopper.webgpu));
   const types = ["f32", "f16", "bf16"];
   const choices = await Promise.all(
     types.map((type) => runtime.warmUp("gemm", { ...large, type })),
@@ -66,50 +66,44 @@ test.for(["cuda", "webgpu"])("a like %s card gets a learnt kernel", async (backe
   expect(choices.find(({ via }) => via === "tree")?.explain()).toMatch(/learnt on .*h100/i);
 });
 
-test.for(["cuda", "webgpu"])(
-  "on %s the trees serve layouts that were never tuned",
-  async (backend) => {
-    const runtime = createRuntime(describedOnly(hopper[backend]));
-    const odd = { m: 1001, k: 777, transB: "T", bias: true, activation: "gelu" };
-    // Where its configurations are estimated to be slower, a tree gives way to the untuned choice.
-    const products = await Promise.all(
-      [3, 33, 333, 3333].map((n) => runtime.warmUp("gemm", { ...odd, n })),
-    );
-    const served = products.find(({ via }) => via === "tree");
-    expect(served?.kernel).toMatch(/activation=gelu.*bias=true.*transB=T/);
-    expect((await runtime.warmUp("topk", { rows: 8, n: 50257, k: 50 })).via).toBe("tree");
-  },
-);
-
-test.for(["cuda", "webgpu"])(
-  "on %s a tree's kernel is one that a search would try",
-  async (backend) => {
-    const device = hopper[backend];
-    const runtime = createRuntime(describedOnly(device));
-    const size = fc.integer({ min: 0, max: 120 }).map((step) => Math.round(1.08 ** step));
-    const side = fc.constantFrom("N", "T");
-    const type = fc.constantFrom("f32", "f16");
-    const fields = fc.record({ m: size, n: size, k: size, transA: side, transB: side, type });
-    await fc.assert(
-      fc.asyncProperty(fields, async (given) => {
-        const { kernel, via } = await runtime.warmUp("gemm", given);
-        fc.pre(via === "tree");
-        const problem = makeProblem("gemm", { ...given });
-        const variant = gemmFamily.variants.find(({ name }) => kernel.startsWith(`gemm.${name}:`));
-        const names = Array.from(buildSpace(variant.space(problem, device)), (parameters) =>
-          kernelName("gemm", { variant: variant.name, parameters }),
-        );
-        expect(names).toContain(kernel);
-      }),
-      { numRuns: 25 },
-    );
-  },
-);
-
-test.for([
-  { ...hopper.cuda, architecture: "sm_80", features: ["cp.async", "mma"] },
-  { ...hopper.webgpu, vendor: "apple" },
-])("$backend on $vendor $architecture gets the portable choice", async (device) => {
-  const { via } = await createRuntime(describedOnly(device)).warmUp("gemm", large);
-  expect(via).toBe("default");
+test("the trees serve layouts that were never tuned", async () => {
+  const runtime = createRuntime(describedOnly(hopper.webgpu));
+  const odd = { m: 1001, k: 777, transB: "T", bias: true, activation: "gelu" };
+  // Where its configurations are estimated to be slower, a tree gives way to the untuned choice.
+  const products = await Promise.all(
+    [3, 33, 333, 3333].map((n) => runtime.warmUp("gemm", { ...odd, n })),
+  );
+  const served = products.find(({ via }) => via === "tree");
+  expect(served?.kernel).toMatch(/activation=gelu.*bias=true.*transB=T/);
+  expect((await runtime.warmUp("topk", { rows: 8, n: 50257, k: 50 })).via).toBe("tree");
 });
+
+test("a tree's kernel is one that a search would try", async () => {
+  const device = hopper.webgpu;
+  const runtime = createRuntime(describedOnly(device));
+  const size = fc.integer({ min: 0, max: 120 }).map((step) => Math.round(1.08 ** step));
+  const side = fc.constantFrom("N", "T");
+  const type = fc.constantFrom("f32", "f16");
+  const fields = fc.record({ m: size, n: size, k: size, transA: side, transB: side, type });
+  await fc.assert(
+    fc.asyncProperty(fields, async (given) => {
+      const { kernel, via } = await runtime.warmUp("gemm", given);
+      fc.pre(via === "tree");
+      const problem = makeProblem("gemm", { ...given });
+      const variant = gemmFamily.variants.find(({ name }) => kernel.startsWith(`gemm.${name}:`));
+      const names = Array.from(buildSpace(variant.space(problem, device)), (parameters) =>
+        kernelName("gemm", { variant: variant.name, parameters }),
+      );
+      expect(names).toContain(kernel);
+    }),
+    { numRuns: 25 },
+  );
+});
+
+test.for([hopper.cuda, { ...hopper.webgpu, vendor: "apple" }])(
+  "$backend on $vendor $architecture gets the portable choice",
+  async (device) => {
+    const { via } = await createRuntime(describedOnly(device)).warmUp("gemm", large);
+    expect(via).toBe("default");
+  },
+);

@@ -31,8 +31,13 @@ export async function rotationOf(
     const spacing = spacingOf(original);
     const arena = resources.hold(await device.allocate(count * spacing));
     const words = roundUp(original.bytes, 4);
+    device.copy({ ...original, bytes: words }, rangeOf(arena, 0, words));
+    // Doubling takes few copies, each of which is a submission on WebGPU.
+    for (let made = 1; made < count; made *= 2) {
+      const bytes = Math.min(made, count - made) * spacing;
+      device.copy(rangeOf(arena, 0, bytes), rangeOf(arena, made * spacing, bytes));
+    }
     for (const [index, set] of sets.entries()) {
-      device.copy({ ...original, bytes: words }, rangeOf(arena, index * spacing, words));
       set[name] = rangeOf(arena, index * spacing, original.bytes);
     }
   }

@@ -1,6 +1,7 @@
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import pLimit from "p-limit";
-import type { Entrant, Runner } from "../runner/runner.js";
+import type { Entrant, Job, Runner } from "../runner/runner.js";
+import { finiteMedian } from "../standings.js";
 import { measure, trialJobFor } from "./jobs.js";
 import type { Run } from "./run.js";
 import type { Task } from "./task.js";
@@ -9,7 +10,8 @@ import type { Task } from "./task.js";
 export interface Batch {
   readonly task: Task;
   readonly entrants: readonly Entrant[];
-  onTrial?(entrant: Entrant, milliseconds: number, outcomes: readonly Outcome[]): void;
+  /** `micros` is the time, scaled by its reference's, which is known even if it leaves no trial. */
+  onTrial?(entrant: Entrant, milliseconds: number, micros: number | null): void;
 }
 
 /** Gives batches, each made only when it is needed. */
@@ -79,10 +81,15 @@ async function runBatch(run: Run, runner: Runner, batch: Batch, end: () => numbe
     if (outcomes[0].status === "measured") task.observe(milliseconds);
     recording = pause(0).then(async () => {
       await run.history.record(job, outcomes);
-      batch.onTrial?.(entrant, milliseconds, outcomes);
+      batch.onTrial?.(entrant, milliseconds, scaledMicros(job, outcomes));
     });
   }
   await recording;
+}
+
+function scaledMicros({ reference }: Job, outcomes: readonly Outcome[]): number | null {
+  const [own = null, yardstick] = outcomes.map(finiteMedian);
+  return own && yardstick && reference?.micros ? (own * reference.micros) / yardstick : own;
 }
 
 function pause(milliseconds: number): Promise<undefined> {

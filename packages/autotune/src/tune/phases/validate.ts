@@ -1,10 +1,8 @@
-import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import { type Selector, select } from "@kernelpick/selector";
 import type { ShapeSampler } from "../../learn/shape-sampler.js";
 import type { Contest } from "../../learn/withdraw.js";
 import { sampling } from "../../policy.js";
 import type { Entrant } from "../../runner/runner.js";
-import { finiteMedian } from "../../standings.js";
 import { affordableUntil, likeliestKernels } from "../fresh-shapes.js";
 import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
@@ -22,8 +20,8 @@ interface Question extends Batch {
   readonly answer: Entrant;
   readonly vendors: Entrant | undefined;
   readonly isThorough: boolean;
-  /** The vendor's time over the untuned choice's. One that is only compared with leaves no trial. */
-  vendorRatio?: number;
+  /** Kept here, since a vendor's kernel that is only compared with leaves no trial. */
+  vendorMicros?: number;
 }
 
 /**
@@ -74,9 +72,8 @@ async function ask(
     answer,
     vendors,
     isThorough,
-    onTrial(entrant: Entrant, _milliseconds: number, [own, reference]: readonly Outcome[]): void {
-      const [theirs, untuned] = [finiteMedian(own), finiteMedian(reference)];
-      if (entrant === vendors && theirs && untuned) question.vendorRatio = theirs / untuned;
+    onTrial(entrant, _milliseconds, micros): void {
+      if (entrant === vendors && micros) question.vendorMicros = micros;
     },
   };
   return question;
@@ -90,10 +87,8 @@ function efficiencyOf({ task, entrants, answer, vendors, isThorough }: Question)
   return isThorough && isWhole && !Number.isNaN(efficiency) ? [efficiency] : [];
 }
 
-function contestOf({ task: { space, standings }, answer, vendorRatio }: Question): Contest[] {
+function contestOf({ task: { space, standings }, answer, vendorMicros }: Question): Contest[] {
   const [ours, untuned] = [answer, space.untuned].map((of) => of && standings.micros.get(of.name));
   if (!ours || !untuned || !Number.isFinite(untuned)) return [];
-  const gain = untuned / ours;
-  const peerGain = vendorRatio && ("peer" in answer ? 1 : vendorRatio * gain);
-  return [{ space, gain, peerGain }];
+  return [{ space, gain: untuned / ours, peerGain: vendorMicros && vendorMicros / ours }];
 }
