@@ -49,7 +49,7 @@ const formulas: [formula: string, ...types: string[][]][] = [
     [...floats, ...integers, "i4", "u4", "bool", "index"],
     [...floats, "i32", "i64", "i8", "bool"],
   ],
-  ["add(mul(a;b);c)", floats, floats, floats, floats],
+  ["add(mul(a;0.12345);mul(b;c))", floats, floats, floats, floats],
   ["mul(silu(a);b)", floats, floats, floats],
   ["a[b]", [...writtenTypes, "u4"], ["i32", "i64"], ["f32", "i64"]],
   ["mul(sub(a[b];8);c[b])", ["u4", "i4", "u8"], ["i64"], floats, floats],
@@ -216,3 +216,8 @@ export const gridSampleCases = drawProblems(9, (dice, at) => {
     type: dice.pick(...floats),
   });
 });
+
+export const transposeCases = [
+  { rank: 2, n0: 36, n1: 13, a0: 13, a1: 1 },
+  { rank: 3, n0: 20, n1: 3, n2: 17, a0: 51, a1: 17, a2: 1, aType: "f16", yType: "f16" },
+].map((fields) => elementwiseSchema.make({ formula: "a", ...fields }));

@@ -89,7 +89,10 @@ function write(k: Writer, parameters: Signature): void {
   const y = k.buffer("y", yType);
   const terms = [...subterms(root).values()];
 
-  overPositions(k, { name: "elementwise" }, numberedAxes(rank), (outer, along) => {
+  const axes = numberedAxes(rank);
+  const tiled = axes.find(([, extent]) => extent === parameters.tiledAxis);
+
+  overPositions(k, { name: elementwiseSchema.op, tiled }, axes, (outer, along) => {
     const startOf = (name: string): Value => k.let(`${name}Row`, viewPosition(k, name, outer, 1));
     const sources = new Map<string, Source>(
       inputs.map((input) => [input.name, { ...input, start: startOf(input.name) }]),
@@ -127,6 +130,8 @@ function evaluate(k: Writer, term: Term, scope: Scope): Value {
   const name = `t${scope.known.size}`;
   switch (term.kind) {
     case "number":
+      // Layers that differ only in a scale then share one source, and so one compilation.
+      if (isLong(term.value)) return k.real(`number${scope.known.size}`, term.value);
       return constant(term.value, literalType(term.value));
     case "operand":
       return read(k, term.name, term.index && written(term.index), scope);
@@ -141,6 +146,12 @@ function evaluate(k: Writer, term: Term, scope: Scope): Value {
       return k.let(name, functions[term.name](k, ...operands));
     }
   }
+}
+
+/** Whether a number is a float with more digits than a formula's own constants have, such as 0.5. */
+function isLong(number: number): boolean {
+  const isFloat = literalType(number) === "f32" && Number.isFinite(Math.fround(number));
+  return isFloat && Number(number.toPrecision(3)) !== number && number !== 0;
 }
 
 function read(k: Writer, name: string, index: Value | undefined, scope: Scope): Value {

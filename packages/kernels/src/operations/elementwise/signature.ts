@@ -10,6 +10,7 @@ import {
 } from "@kernelpick/problem-key";
 import type { Configuration } from "../../kernel.js";
 import { recent } from "../../recent.js";
+import { times } from "../../source-text.js";
 import type { Layouts, Tensor } from "../../toolkit/portable/operation.js";
 import { hasLanes } from "../../toolkit/portable/storage.js";
 import { isDense, viewLength } from "../../toolkit/portable/views.js";
@@ -75,7 +76,17 @@ export function layoutsOf(signature: Signature, lanes: number, isGpu: boolean): 
     return [`${name}Access`, scalars.has(name) ? { broadcast } : accesses];
   });
   const yAccess = { dense: isDense("y", { rank, isIndexed: false }, lanes, isGpu) };
-  return { yAccess, ...Object.fromEntries(inputs) };
+  return { yAccess, tiledAxis: tiledAxes(signature), ...Object.fromEntries(inputs) };
+}
+
+/** The axes along which an operand may be contiguous although its rows are not. */
+function tiledAxes(signature: Signature): Record<string, string> {
+  const buffers = tensorsOf(signature).filter(({ access }) => access === "read");
+  const axes = times(buffers.length > 0 ? signature.rank - 1 : 0, (below) => {
+    const isTransposed = buffers.map(({ name }) => `${name}0 > 1 and ${name}${below + 1} == 1`);
+    return [`n${below + 1}`, `n${below + 1} >= 8 and (${isTransposed.join(" or ")})`];
+  });
+  return { ...Object.fromEntries(axes), none: "true" };
 }
 
 /**

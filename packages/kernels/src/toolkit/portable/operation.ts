@@ -8,7 +8,6 @@ import {
   tensorTypeBits,
 } from "@kernelpick/problem-key";
 import type { StorageType } from "../../check.js";
-import { defaultsOf } from "../../defaults.js";
 import { type DefinedVariant, defineVariant } from "../../define-variant.js";
 import type { Family, Operand, ParallelAxis } from "../../family.js";
 import type { Configuration } from "../../kernel.js";
@@ -107,7 +106,13 @@ export function portableKernels<Subject extends Problem, Signature extends Confi
     tensors,
     refusal: (problem, device) =>
       operation.refusal?.(problem) ?? refuseSize(tensors(problem), device),
-    defaults: defaultsOf(variants),
+    // A layout is chosen by the conditions that are its predicate, which need no second look.
+    defaults: (problem, device) =>
+      variants
+        .filter(({ language }) => language === device.language)
+        .flatMap(({ name, untuned }) =>
+          untuned(problem, device).map((parameters) => ({ variant: name, parameters })),
+        ),
     operands: (problem) => tensors(problem).map(operandOf),
     work(problem) {
       const flops = schema.flops(problem) ?? 0;

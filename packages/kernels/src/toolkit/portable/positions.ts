@@ -11,42 +11,92 @@ export type AlongRow = (visit: (first: Value, lanes: number) => void) => void;
 /** A coordinate for each axis. */
 export type Coordinates<Axes extends readonly Axis[]> = { readonly [At in keyof Axes]: Value };
 
+/** How an entry point walks its positions. */
+export interface Walk {
+  readonly name: string;
+  /** An expression that must hold for the launch to happen. */
+  readonly when?: string;
+  /** The kernel's own by default. */
+  readonly lanes?: number;
+  /**
+   * An outer axis along which an operand is contiguous, as in a transpose. The walk then goes in
+   * tiles of that axis and the row, so that it uses whole cache lines of both.
+   */
+  readonly tiled?: Axis;
+}
+
+type VisitRow = (coordinates: readonly Value[], along: AlongRow) => void;
+
+/** A GPU's neighbouring threads cross so many rows of a tile. A loop takes so many columns. */
+const tile = { rows: 8, columns: 16 };
+
 /**
- * Writes an entry point that visits all positions. A row runs along `innermost`, whose extent on a
- * GPU must be a multiple of the kernel's lanes. What `visitRow` computes before it calls `along` is
- * computed once for the row. The `outer` axes are listed from the inside out.
+ * Writes an entry point that visits all positions. A row runs along the first axis, whose extent on
+ * a GPU must be a multiple of the lanes. The outer axes follow from the inside out. What `visitRow`
+ * computes before it calls `along` is computed once for the row.
  */
 export function overPositions<const Axes extends readonly Axis[]>(
   k: Writer,
-  { name, when, lanes = k.settings.lanes }: { name: string; when?: string; lanes?: number },
-  [innermost, ...outer]: readonly [Axis, ...Axes],
+  walk: Walk,
+  [row, ...outer]: readonly [Axis, ...Axes],
   visitRow: (coordinates: Coordinates<Axes>, along: AlongRow) => void,
 ): void {
-  const { threads } = k.settings;
-  const [column, length] = innermost;
-  const visit = visitRow as (coordinates: readonly Value[], along: AlongRow) => void;
-  if (!k.dialect.isGpu) {
-    const along: AlongRow = (body) => inLanes(k, column, integer(0), k.size(length), lanes, body);
-    k.entry(name, { groups: 1, when }, () => inLoops(k, outer, (at) => visit(at, along)));
-    return;
-  }
-  const [perRow, items] = [`${name}PerRow`, `${name}Items`];
+  const { tiled } = walk;
+  const order = tiled ? [tiled, ...outer.filter((axis) => axis !== tiled)] : outer;
+  const visit: VisitRow = (at, along) =>
+    visitRow(outer.map((axis) => at[order.indexOf(axis)]) as Coordinates<Axes>, along);
+  (k.dialect.isGpu ? inThreads : inOneThread)(k, walk, [row, ...order], visit);
+}
+
+function inOneThread(
+  k: Writer,
+  { name, when, lanes = k.settings.lanes, tiled }: Walk,
+  [[column, length], ...outer]: readonly [Axis, ...Axis[]],
+  visit: VisitRow,
+): void {
+  const columns = (from: Value, to: Value): void =>
+    inLoops(k, outer, (at) => visit(at, (body) => inLanes(k, column, from, to, lanes, body)));
+  k.entry(name, { groups: 1, when }, () => {
+    if (!tiled) return columns(integer(0), k.size(length));
+    k.loop("tileStart", { to: k.size(length), by: tile.columns }, (start) =>
+      columns(start, k.let("tileEnd", start.plus(tile.columns).min(k.size(length)))),
+    );
+  });
+}
+
+function inThreads(
+  k: Writer,
+  { name, when, lanes = k.settings.lanes, tiled }: Walk,
+  [[column, length], ...outer]: readonly [Axis, ...Axis[]],
+  visit: VisitRow,
+): void {
+  const [perRow, tiles, items] = [`${name}PerRow`, `${name}Tiles`, `${name}Items`];
+  const slot: Axis = [lanes > 1 ? "slot" : column, perRow];
+  const axes: [Axis, ...Axis[]] = [slot, ...(tiled ? outer.with(0, ["tile", tiles]) : outer)];
   k.derive({
     [perRow]: `${length} / ${lanes}`,
-    [items]: [perRow, ...outer.map(([, extent]) => extent)].join(" * "),
+    ...(tiled && { [tiles]: `ceil(${tiled[1]} / ${tile.rows})` }),
+    [items]: [...axes.map(([, extent]) => extent), ...(tiled ? [tile.rows] : [])].join(" * "),
   });
+  const { threads } = k.settings;
   k.entry(name, { groups: `ceil(${items} / ${threads})`, when }, ({ group, thread }) => {
     const item = k.let("item", group.times(threads).plus(thread));
     k.when(item.below(k.size(items)), () => {
-      const slot: Axis = [lanes > 1 ? "slot" : column, perRow];
-      const [first, ...at] = unravel(k, item, [slot, ...outer]);
-      visit(at, (body) => body(k.let(column, first.times(lanes)), lanes));
+      const place = tiled ? k.let("place", item.shiftedRight(Math.log2(tile.rows))) : item;
+      const [first, ...at] = unravel(k, place, axes);
+      const along: AlongRow = (body) => body(k.let(column, first.times(lanes)), lanes);
+      if (!tiled) return visit(at, along);
+      const across = k.let(
+        tiled[0],
+        (at[0] as Value).times(tile.rows).plus(item.and(tile.rows - 1)),
+      );
+      k.when(across.below(k.size(tiled[1])), () => visit(at.with(0, across), along));
     });
   });
 }
 
 /** The coordinates of the item with this number, the first axis counting fastest. */
-export function unravel<const Axes extends readonly Axis[]>(
+function unravel<const Axes extends readonly Axis[]>(
   k: Writer,
   item: Value,
   axes: Axes,

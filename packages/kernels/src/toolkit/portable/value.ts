@@ -14,7 +14,7 @@ export type Operand = Value | number;
 export type Operator =
   | "add" | "sub" | "mul" | "div" | "quotient" | "neg" | "abs" | "min" | "max"
   | "floor" | "ceil" | "round" | "trunc" | "sqrt"
-  | "eq" | "ne" | "lt" | "le" | "and" | "or" | "xor" | "not" | "shl" | "shr"
+  | "eq" | "ne" | "lt" | "le" | "gt" | "ge" | "and" | "or" | "xor" | "not" | "shl" | "shr"
   | "select" | "convert" | "bitcast" | "splat" | "laneNumbers";
 
 /** Functions that some languages have, and that `math.ts` and `storage.ts` spell out in the others. */
@@ -120,11 +120,11 @@ export class Value {
   }
 
   above(other: Operand): Value {
-    return compare("lt", other, this);
+    return compare("gt", this, other);
   }
 
   atLeast(other: Operand): Value {
-    return compare("le", other, this);
+    return compare("ge", this, other);
   }
 
   /** Whether this is a coordinate of an axis with that extent. */
@@ -236,7 +236,7 @@ export function valueLike(operand: Operand, type: ValueType): Value {
   throw new Error(`expected a value of type ${type}, not ${operand.type}`);
 }
 
-function compare(operator: Operator, left: Operand, right: Operand): Value {
+function compare(operator: Operator, left: Value, right: Operand): Value {
   const operands = alike([left, right]);
   return operation(operator, "bool", operands[0].lanes, ...operands);
 }

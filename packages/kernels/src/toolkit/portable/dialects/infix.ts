@@ -20,6 +20,8 @@ const symbols: Partial<Record<Operator | Native, readonly [symbol: string, level
   ne: ["!=", level.comparison],
   lt: ["<", level.comparison],
   le: ["<=", level.comparison],
+  gt: [">", level.comparison],
+  ge: [">=", level.comparison],
   and: ["&", level.loose],
   or: ["|", level.loose],
   xor: ["^", level.loose],

@@ -18,7 +18,9 @@ export function nonFiniteBits(value: number): string {
 
 /** Masks read best in hexadecimal. */
 export function integerText(value: number): string {
-  const isMask = value >= 0xff && /^[1-9a-f]{0,2}f*[8ce]?0*$/.test(value.toString(16));
+  const isMask =
+    /^([137]?f{2,}|[1-9a-f]{1,3}0{2,})$/.test(value.toString(16)) &&
+    (value > 1024 || value % 2 > 0);
   const whole = value >= 2 ** 63 ? 2n ** 63n - 1n : BigInt(value);
   return isMask ? `0x${whole.toString(16)}` : String(whole);
 }

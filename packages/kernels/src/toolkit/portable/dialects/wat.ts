@@ -37,6 +37,8 @@ const instructions: Partial<Record<Operator | Native, readonly [float: string, i
     max: ["max", "max_s"],
     lt: ["lt", "lt_s"],
     le: ["le", "le_s"],
+    gt: ["gt", "gt_s"],
+    ge: ["ge", "ge_s"],
     shr: ["", "shr_s"],
     round: ["nearest", ""],
   };
