@@ -52,20 +52,20 @@ export type AttentionProblem = {
 export const attentionSchema: Schema<AttentionProblem> = defineSchema<AttentionProblem>({
   op: "attention",
   fields: {
-    batch: { role: "parallel", outer: true, default: 1 },
-    heads: { role: "parallel", outer: true, least: 1, default: 1 },
-    kvHeads: { role: "parallel", outer: true, least: 1, derived: "heads" },
+    batch: { role: "parallel", outer: true, basic: true, default: 1 },
+    heads: { role: "parallel", outer: true, basic: true, least: 1, default: 1 },
+    kvHeads: { role: "parallel", outer: true, basic: true, least: 1, derived: "heads" },
     queries: { role: "parallel" },
     keys: { role: "reduced", perCall: true },
     headSize: { role: "reduced", least: 1 },
     valueSize: { role: "parallel", least: 1, derived: "headSize" },
-    causal: { role: "flag", default: false },
+    causal: { role: "flag", basic: true, default: false },
     window: { role: "setting", default: 0 },
     lengths: { role: "flag", default: false },
     mask: { role: "flag", values: ["none", "additive", "boolean"], default: "none" },
     scale: { role: "scalar", default: 0 },
     softCap: { role: "scalar", default: 0 },
-    type: { role: "type", values: ["f32", "f16", "bf16"], default: "f32" },
+    type: { role: "type", basic: true, values: ["f32", "f16", "bf16"], default: "f32" },
     maskType: {
       role: "type",
       values: ["f32", "f16", "bf16", "u8", "i32"],
@@ -76,6 +76,7 @@ export const attentionSchema: Schema<AttentionProblem> = defineSchema<AttentionP
     capacity: { role: "stride", outer: true, default: 0 },
     ...placementFields,
   },
+  operands: ["q", "k", "v", "o", "mask", "lengths"],
   normalise,
   check({ heads, kvHeads, mask, maskType, type, scale, softCap }) {
     if (heads % kvHeads !== 0) return `kvHeads=${kvHeads} must divide heads=${heads}`;

@@ -3,6 +3,7 @@ import { and, inRange, type Predicate } from "@kernelpick/predicates";
 import type { AttentionProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { registersPerUnit } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
 import { asyncCopies } from "../../../toolkit/cuda/async-copy.js";
@@ -83,7 +84,10 @@ function emit(parameters: Parameters): KernelCode {
   ];
   const problem = gathered("Problem", given);
   const lines = merges ? [...given, partialParameters] : given;
-  const resident = Math.max(1, Math.min(4, Math.floor(65536 / threads / plan.registers)));
+  const resident = Math.max(
+    1,
+    Math.min(4, Math.floor(registersPerUnit / threads / plan.registers)),
+  );
   const source = code`
     // Attention with mma: tiles of ${tileRows} rows by ${tileKeys} keys${merges && ", with the keys split among warps and blocks"}.
     ${prelude({ type, overlap })}

@@ -15,7 +15,13 @@ import {
   visibility,
 } from "../signature.js";
 
-const maskElements = { f32: "float", f16: "Input", bf16: "Input", u8: "unsigned char", i32: "int" };
+export const maskElements = {
+  f32: "float",
+  f16: "Input",
+  bf16: "Input",
+  u8: "unsigned char",
+  i32: "int",
+};
 
 export function tensorParameter(name: Tensor): Parameter {
   return buffer(name === "o" ? "Output*" : "const Input*", name);

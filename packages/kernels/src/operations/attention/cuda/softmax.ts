@@ -2,6 +2,7 @@
 import { code } from "../../../source-text.js";
 import { narrowPair } from "../../../toolkit/cuda/elements.js";
 import { scoreFloors } from "../signature.js";
+import { maskElements } from "./parameters.js";
 import type { MatrixSignature } from "./signature.js";
 
 const helpers = code`
@@ -35,25 +36,33 @@ const helpers = code`
     }
   }`;
 
-/** Statements that scale, cap and mask `scores[i]`, where that takes more than one factor. */
+const maskEntries = code`
+  MaskEntry entries[KEYS / 2] = {};
+  #pragma unroll
+  for (int i = 0; i < KEYS / 2; i++) {
+    if (column(i) < problem.keys - key) entries[i] = (maskRows[half(i)] + key)[column(i)];
+  }`;
+
+const maskings = {
+  none: undefined,
+  boolean: "if (!entries[i]) scores[i] = minusInfinity();",
+  additive: code`
+    // The floor falls to minus infinity with the entry, and is otherwise unmoved by it.
+    const float entry = widen(entries[i]);
+    scores[i] += fmaxf(entry * ${Math.LOG2E}f, fmaf(entry, 1e-30f, ${scoreFloors.lowest}f));`,
+};
+
+/** Statements that scale, cap and mask the scores, where that takes more than one factor. */
 function adjustment({ mask, capped }: MatrixSignature): string | false {
-  const entry = "maskRows[half(i)][key + column(i)]";
-  const isInside = "key + column(i) < problem.keys";
-  const masking = {
-    none: undefined,
-    boolean: `if (${isInside} && !${entry}) scores[i] = minusInfinity();`,
-    additive: code`
-      const float entry = ${isInside} ? widen(${entry}) : 0;
-      scores[i] += ${Math.LOG2E}f * (entry == minusInfinity() ? entry : fmaxf(entry, ${scoreFloors.lowest}f));`,
-  };
   return (
     (capped || mask !== "none") &&
     code`
+      ${mask !== "none" && maskEntries}
       #pragma unroll
       for (int i = 0; i < KEYS / 2; i++) {
         scores[i] *= problem.factor;
         ${capped && "scores[i] = problem.cap - __fdividef(2 * problem.cap, powerOfTwo(fminf(scores[i], 64)) + 1);"}
-        ${masking[mask]}
+        ${maskings[mask]}
       }`
   );
 }
@@ -75,7 +84,8 @@ export function softmaxStrip(signature: MatrixSignature): string {
       float most[2] = {${scoreFloors.start}f, ${scoreFloors.start}f}, total[2] = {}, kept[2];
       bool isRaised;
       KeyRange seen[2];
-      ${isMasked && "decltype(Problem::mask) maskRows[2];"}
+      ${isMasked && `using MaskEntry = ${maskElements[signature.maskType]};`}
+      ${isMasked && "const MaskEntry* maskRows[2];"}
 
       __device__ static constexpr int half(int i) { return i / 2 % 2; }
       __device__ static constexpr int column(int i) { return i / 4 * 8 + i % 2; }
@@ -108,14 +118,16 @@ export function softmaxStrip(signature: MatrixSignature): string {
           }
         }
 
-        float top[2] = {scores[0], scores[2]};
+        // Two chains for each row hide the instruction's latency.
+        float tops[4] = {scores[0], scores[1], scores[2], scores[3]};
         #pragma unroll
-        for (int i = 0; i < KEYS / 2; i++) top[half(i)] = fmaxf(top[half(i)], scores[i]);
-        isRaised = __any_sync(~0u, top[0] * factor > most[0] + SLACK || top[1] * factor > most[1] + SLACK);
+        for (int i = 4; i < KEYS / 2; i++) tops[i % 4] = fmaxf(tops[i % 4], scores[i]);
+        const float top[2] = {fmaxf(tops[0], tops[1]) * factor, fmaxf(tops[2], tops[3]) * factor};
+        isRaised = __any_sync(~0u, top[0] > most[0] + SLACK || top[1] > most[1] + SLACK);
         if (isRaised) {
           #pragma unroll
           for (int half = 0; half < 2; half++) {
-            const float raised = acrossRow(fmaxf(most[half], top[half] * factor), [](float a, float b) { return fmaxf(a, b); });
+            const float raised = acrossRow(fmaxf(most[half], top[half]), [](float a, float b) { return fmaxf(a, b); });
             kept[half] = powerOfTwo(most[half] - raised);
             total[half] *= kept[half];
             most[half] = raised;

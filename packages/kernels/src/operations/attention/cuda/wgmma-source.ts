@@ -202,6 +202,8 @@ export function consumer({ alternate, lengths }: Roles): string {
           narrowWeights<TILE_KEYS>(weights, scores);
           pinAll(strip.sums);
         }
+        // The slot holds the work too, which every lane has read.
+        __syncwarp();
         queries.release(querySlot);
 
         const int valueSlot = nextSlot;

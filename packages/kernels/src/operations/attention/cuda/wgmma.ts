@@ -3,6 +3,7 @@ import { and, type Predicate, satisfies } from "@kernelpick/predicates";
 import type { AttentionProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { registersPerUnit } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
 import { memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
@@ -186,10 +187,14 @@ function emit(parameters: Parameters): KernelCode {
 
 /** Whether the tiles fit shared memory, and a consumer's scores, weights and sums its registers. */
 function fits(parameters: Signature & Tiling): boolean {
-  const { keySlots, registers } = planOf(parameters);
-  const { tileKeys, valueSize, mask } = parameters;
-  const needed = 0.75 * tileKeys + paddedSize(valueSize) / 2 + (mask === "none" ? 28 : 44);
-  return keySlots >= slots.least && needed <= (registers?.consumer ?? 255);
+  const { keySlots, registers, threads } = planOf(parameters);
+  const { tileKeys, valueSize, mask, resident } = parameters;
+  const [scores, sums] = [tileKeys / 2, paddedSize(valueSize) / 2];
+  const needed = sums + (mask === "none" ? 1.5 * scores + 28 : 2 * scores + 62);
+  // The assembler also holds each single instruction to the even share that a thread starts with.
+  const widest = Math.max(scores, sums) + 32;
+  const evenShare = 8 * Math.floor(registersPerUnit / threads / resident / 8);
+  return keySlots >= slots.least && needed <= (registers?.consumer ?? 255) && widest <= evenShare;
 }
 
 function predicate(parameters: Parameters): Predicate {
@@ -232,6 +237,25 @@ function mostKeys(signature: Signature, consumers: number, resident: number): nu
   return keyTiles.findLast((tileKeys) => fits({ ...tiling, tileKeys })) ?? 0;
 }
 
+function guess(
+  problem: AttentionProblem,
+  { computeUnits }: DeviceInfo,
+  signature: Signature,
+): Tiling[] {
+  const { batch, heads, queries, keys, causal } = problem;
+  const shortTiles = batch * heads * Math.ceil(queries / 64);
+  // Causal tiles are of unlike lengths, so it takes more of them to keep every unit busy.
+  const consumers = queries > 64 && shortTiles > (causal ? 2 : 1) * computeUnits ? 2 : 1;
+  const tiling = { consumers, alternate: consumers > 1, resident: 1 };
+  const most = signature.headSize + signature.valueSize > 256 || consumers === 1 ? 64 : 128;
+  // A causal prompt's keys may be a cache that grows, which must not change its kernel.
+  const even = causal || keys > 4 * most ? most : paddedSize(keys / Math.ceil((keys || 1) / most));
+  const tileKeys = Math.min(Math.max(32, even), mostKeys(signature, consumers, 1));
+  const paired = { ...tiling, tileKeys, resident: 2 };
+  const pairs = consumers === 1 && shortTiles > computeUnits && fits({ ...signature, ...paired });
+  return [pairs ? paired : { ...tiling, tileKeys }];
+}
+
 /** Prompts on Hopper. */
 export const wgmma: DefinedVariant<AttentionProblem> = defineVariant<
   AttentionProblem,
@@ -258,19 +282,8 @@ export const wgmma: DefinedVariant<AttentionProblem> = defineVariant<
       constraints: [limits.join(" or "), "consumers > 1 or not alternate"],
     };
   },
-  guesses(problem, { computeUnits }, signature) {
-    if (isDecoding(problem)) return [];
-    const { batch, heads, queries, keys, causal } = problem;
-    const consumers =
-      batch * heads * Math.ceil(queries / 64) > computeUnits && queries > 64 ? 2 : 1;
-    const most = Math.min(128, mostKeys(signature, consumers, 1));
-    // A causal prompt's keys may be a cache that grows, which must not change its kernel.
-    const tileKeys =
-      causal || keys > 4 * most
-        ? most
-        : Math.max(32, paddedSize(keys / Math.ceil((keys || 1) / most)));
-    return [{ consumers, tileKeys, alternate: consumers > 1, resident: 1 }];
-  },
+  guesses: (problem, device, signature) =>
+    isDecoding(problem) ? [] : guess(problem, device, signature),
   predicate,
   emit,
   estimateMicros,

@@ -1,4 +1,5 @@
 import { and, inRange } from "@kernelpick/predicates";
+import { registersPerUnit } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { argumentsOf, buffer, entryPoint, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
@@ -63,12 +64,13 @@ function define({ comment, name, takes, gives, body }: Routine): string {
 }
 
 function launchBounds({ threads, registers }: Entry): string {
-  return `${threads}, ${Math.max(1, Math.min(4, Math.floor(65536 / threads / registers)))}`;
+  return `${threads}, ${Math.max(1, Math.min(4, Math.floor(registersPerUnit / threads / registers)))}`;
 }
 
 export const cuda: Dialect = {
   language: "cuda",
   prefix: "cuda-simt",
+  groupsPerUnit: 4,
   specialise: (device) => ({ overlap: canOverlap(device) }),
   subgroupChoices: () => [true],
   requires: ({ overlap = false }, { sharedBytes }) =>

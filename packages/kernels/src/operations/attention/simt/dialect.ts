@@ -54,6 +54,8 @@ export interface Dialect {
   readonly language: "cuda" | "wgsl";
   /** What a variant's name starts with. */
   readonly prefix: string;
+  /** How finely prompts are split without tuning. Merging costs a launch, which CUDA overlaps. */
+  readonly groupsPerUnit: number;
   specialise(device: DeviceInfo): Pick<SimtSignature, "overlap">;
   /** Whether lanes may exchange values by shuffles. The first value needs no check on the device. */
   subgroupChoices(device: DeviceInfo): readonly boolean[];

@@ -54,7 +54,7 @@ export function planTiled(parameters: Parameters): Plan {
     tileRows: shape.tileRows,
     tileKeys: shape.tileKeys,
     groupsPerUnit,
-    unsplitTiles: 2,
+    unsplitTiles: Math.ceil(96 / shape.tileKeys),
     mergeLanes: 4,
     registers: 64 + teamRows * (4 * shape.columns + laneKeys + 4),
     sharedQuads: Math.max(

@@ -71,15 +71,19 @@ export function simtVariants(dialect: Dialect): DefinedVariant<AttentionProblem>
           },
     guesses(problem, device, { headSize, valueSize }) {
       if (!isDecoding(problem)) return [];
-      const quads = quadsIn(Math.max(headSize, valueSize));
-      const isRoomy = device.limits.threadsPerGroup >= 256 && !device.software;
+      const { computeUnits, limits, software } = device;
+      const rows = rowsOf(problem);
+      // Rows share a block only while enough blocks remain, since a split costs a second launch.
+      const sharing = Math.min(rows, (4 * problem.batch * problem.kvHeads * rows) / computeUnits);
+      const tileRows = covering(sharing, 1, 4);
+      const isWide = tileRows === 1 && limits.threadsPerGroup >= 256 && !software;
       return [
         {
-          threads: isRoomy ? 256 : 64,
-          lanes: covering(quads / 2, 4, 32),
+          threads: isWide ? 256 : 128,
+          lanes: covering(quadsIn(Math.max(headSize, valueSize)) / 2, 4, 32),
           subgroups: subgroupChoices(device)[0] ?? false,
-          tileRows: covering(rowsOf(problem), 1, 4),
-          teamKeys: 4,
+          tileRows,
+          teamKeys: isWide ? 8 : 4,
           groupsPerUnit: 2,
         },
       ];
@@ -115,21 +119,17 @@ export function simtVariants(dialect: Dialect): DefinedVariant<AttentionProblem>
         "16 <= lanes * laneKeys <= 128 and threads / lanes * teamRows <= 128",
       ],
     }),
-    guesses(problem, device, { valueSize }) {
-      const rows = problem.batch * problem.kvHeads * rowsOf(problem);
-      const fillsDevice = rows >= 128 * device.computeUnits && rowsOf(problem) > 32;
-      const isLarge = fillsDevice && valueSize <= 128 && !device.software;
-      return [
-        {
-          threads: 128,
-          lanes: 16,
-          subgroups: subgroupChoices(device)[0] ?? false,
-          teamRows: isLarge ? 8 : 4,
-          laneKeys: device.software ? 2 : 4,
-          groupsPerUnit: isLarge ? 0 : 2,
-        },
-      ];
-    },
+    // One kernel for prompts of every length.
+    guesses: (_, device, { valueSize }) => [
+      {
+        threads: 128,
+        lanes: valueSize <= 96 ? 8 : 16,
+        subgroups: subgroupChoices(device)[0] ?? false,
+        teamRows: 4,
+        laneKeys: device.software ? 2 : 4,
+        groupsPerUnit: dialect.groupsPerUnit,
+      },
+    ],
     predicate: (parameters) => predicate(parameters, planTiled(parameters)),
     emit(parameters) {
       const plan = planTiled(parameters);

@@ -60,6 +60,7 @@ function entryPoint({ name, threads, body }: Entry, bindings: readonly Binding[]
 export const wgsl: Dialect = {
   language: "wgsl",
   prefix: "wgsl",
+  groupsPerUnit: 2,
   specialise: () => ({}),
   // How subgroups map to threads is not specified, so only a search, which verifies, uses them.
   subgroupChoices: ({ features }) => (features.includes("subgroups") ? [false, true] : [false]),

@@ -51,13 +51,13 @@ const decoding = defineVariant<AttentionProblem, Signature, Streaming>({
           },
         },
   guesses: (problem, device) =>
-    rowsOf(problem) < 16 ? [{ tileKeys: 32, vectors: 8, fused: canFuse(device) }] : [],
+    rowsOf(problem) < 16 ? [{ tileKeys: 64, vectors: 8, fused: canFuse(device) }] : [],
   predicate,
   emit: emitDecoding,
   estimateMicros: ({ fused }, problem, device) => estimate(problem, device, fused ? 0.9 : 1),
 });
 
-const general = { vectors: 2, columns: 4, blockStrips: 16, tileKeys: 64 };
+const general = { vectors: 2, columns: 4, blockStrips: 16, tileKeys: 128 };
 
 const tiled = defineVariant<AttentionProblem, Signature, Tiling>({
   name: "wat-tiled",
