@@ -34,9 +34,12 @@ export class RecordedJob {
     return this.#made?.commands.length ?? 0;
   }
 
-  /** The workspace never gives anything up, so a job that has had commands needs nothing more. */
+  /** Whether it has yet to be given commands. */
+  get isNew(): boolean {
+    return !this.#made;
+  }
+
   get needs(): Needs[] {
-    if (this.#made) return [];
     return this.#parts.map(({ plan: { needs } }, index) =>
       index === 0 ? needs : { ...needs, slots: needs.slots.map((slot) => slotOf(slot, index)) },
     );

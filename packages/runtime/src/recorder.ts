@@ -19,7 +19,7 @@ export class Recorder implements CallRecording {
   readonly #device: Device;
   readonly #vetting: Vetting;
   readonly #list: CommandList;
-  #known = new Map<RecordedCall, RecordedJob>();
+  #calls: readonly RecordedCall[] = [];
   #jobs: readonly RecordedJob[] = [];
   /** What the list holds. */
   #listed: { jobs: readonly RecordedJob[]; generation: number } | undefined;
@@ -41,30 +41,25 @@ export class Recorder implements CallRecording {
   }
 
   async update(calls: readonly RecordedCall[]): Promise<void> {
-    const known = new Map<RecordedCall, RecordedJob>();
-    const fresh = new Map<RecordedCall, RecordedJob>();
-    const jobs = calls.map((call) => {
-      let job = this.#known.get(call);
-      if (!job) {
-        job = new RecordedJob(this.#engine, this.#device, call);
-        fresh.set(call, job);
-      }
-      known.set(call, job);
-      return job;
-    });
-    [this.#known, this.#jobs] = [known, jobs];
-
-    const plans = [...new Set([...fresh.values()].flatMap((job) => job.plans))];
-    try {
-      const verdicts = plans.map((plan) => this.#vetting.passes(plan));
-      const [, ...passed] = await Promise.all([this.#engine.compile(needsOf(jobs)), ...verdicts]);
-      if (passed.every(Boolean)) return;
-    } catch (error) {
-      for (const call of fresh.keys()) known.delete(call);
-      throw error;
+    // Most calls stay where they were, and only the others have to be looked up.
+    const [earlierCalls, earlierJobs] = [this.#calls, this.#jobs];
+    const displaced = new Map<RecordedCall, RecordedJob | undefined>();
+    for (const [at, call] of earlierCalls.entries()) {
+      if (call !== calls[at]) displaced.set(call, earlierJobs[at]);
     }
-    for (const call of fresh.keys()) known.delete(call);
-    if (this.#jobs === jobs) await this.update(calls);
+    const jobs = calls.map(
+      (call, at) =>
+        (call === earlierCalls[at] ? earlierJobs[at] : displaced.get(call)) ??
+        new RecordedJob(this.#engine, this.#device, call),
+    );
+    [this.#calls, this.#jobs] = [[...calls], jobs];
+
+    const plans = new Set(jobs.filter(({ isNew }) => isNew).flatMap((job) => job.plans));
+    const verdicts = [...plans].map((plan) => this.#vetting.passes(plan));
+    const [, ...passed] = await Promise.all([this.#engine.compile(needsOf(jobs)), ...verdicts]);
+    if (passed.every(Boolean) || this.#jobs !== jobs) return;
+    this.#calls = [];
+    await this.update(calls);
   }
 
   async replay(
@@ -74,7 +69,9 @@ export class Recorder implements CallRecording {
     return this.#inTurn((jobs) => {
       const { generation } = this.#engine.workspace;
       if (this.#listed?.jobs !== jobs || this.#listed.generation !== generation) {
-        this.#list.set(jobs.flatMap((job) => job.commands(this.#engine.workspace)));
+        const commands: Command[] = [];
+        for (const job of jobs) commands.push(...job.commands(this.#engine.workspace));
+        this.#list.set(commands);
         this.#listed = { jobs, generation };
       }
       return this.#list.submit(ranges);
@@ -95,7 +92,7 @@ export class Recorder implements CallRecording {
 
   dispose(): void {
     this.#isDisposed = true;
-    [this.#known, this.#jobs] = [new Map(), []];
+    [this.#calls, this.#jobs] = [[], []];
     this.#engine.afterLine(() => this.#list.dispose());
   }
 
@@ -113,8 +110,9 @@ export class Recorder implements CallRecording {
   }
 }
 
+/** The workspace never gives anything up, so a job that has had commands needs nothing more. */
 function needsOf(jobs: readonly RecordedJob[]): Needs {
-  const needs = [...new Set(jobs.flatMap((job) => job.needs))];
+  const needs = [...new Set(jobs.filter(({ isNew }) => isNew).flatMap((job) => job.needs))];
   return {
     sources: needs.flatMap(({ sources }) => sources),
     // With the largest first, each slot is allocated once.

@@ -13,6 +13,7 @@ interface Binding {
   readonly group: GPUBindGroup | undefined;
   /** Where its scalars lie in the uniform buffer. */
   readonly offset: number;
+  readonly end: number;
   dispatch: Dispatch;
 }
 
@@ -103,17 +104,26 @@ export class PassList implements CommandList {
 
   /** Gives up if the uniform buffer is full. */
   #bind(dispatches: readonly Dispatch[], uniforms: GPUBuffer): boolean {
-    const staying = new Set(dispatches);
-    const kept = new Map(this.#bindings.map((binding) => [binding.dispatch, binding]));
-    this.#spare.unshift(...this.#bindings.filter(({ dispatch }) => !staying.has(dispatch)));
+    // Most dispatches stay where they were, and only the others have to be looked up.
+    const earlier = this.#bindings;
+    const isInPlace = (at: number): boolean => earlier[at]?.dispatch === dispatches[at];
+    const arriving = new Set(dispatches.filter((_, at) => !isInPlace(at)));
+    const leaving = earlier.filter((_, at) => !isInPlace(at));
+    const displaced = new Map(leaving.map((binding) => [binding.dispatch, binding]));
+    const kept = dispatches.map((one, at) => (isInPlace(at) ? earlier[at] : displaced.get(one)));
+    const isSpare = ({ dispatch }: Binding): boolean => !arriving.has(dispatch);
+    this.#spare.unshift(...leaving.filter(isSpare));
     const bindings: Binding[] = [];
-    for (const dispatch of dispatches) {
-      const binding = kept.get(dispatch) ?? this.#rebind(dispatch, uniforms);
+    let [start, end] = [Number.POSITIVE_INFINITY, 0];
+    for (const [at, dispatch] of dispatches.entries()) {
+      const binding = kept[at] ?? this.#rebind(dispatch, uniforms);
       if (!binding) return false;
       bindings.push(binding);
+      if (!kept[at]) [start, end] = [Math.min(start, binding.offset), Math.max(end, binding.end)];
     }
     this.#bindings = bindings;
-    this.#device.queue.writeBuffer(uniforms, 0, this.#words.buffer, 0, this.#usedBytes);
+    if (start < end)
+      this.#device.queue.writeBuffer(uniforms, start, this.#words.buffer, start, end - start);
     return true;
   }
 
@@ -131,7 +141,7 @@ export class PassList implements CommandList {
       const all = size > 0 ? [...resources, { buffer: uniforms, offset, size }] : resources;
       const entries = all.map((resource, binding) => ({ binding, resource }));
       const group = all[0] && this.#device.createBindGroup({ layout: entry.layout(), entries });
-      binding = { entry, resources, group, offset, dispatch };
+      binding = { entry, resources, group, offset, end: offset + size, dispatch };
     }
     binding.dispatch = dispatch;
     this.#words.set(words, binding.offset / 4);

@@ -4,10 +4,10 @@ import { ModelError } from "@kernelpick/shape-inference";
 import { type ExternalDataReader, readPiece } from "../external-data.js";
 import type { Context } from "./context.js";
 import {
-  callOf,
   compileAhead,
   encodeNumbers,
   hasWork,
+  operandsOf,
   problemOf,
   storageBytes,
   storagesOf,
@@ -111,7 +111,9 @@ export class Constants {
     const bufferOf = (storage: Storage): DeviceBuffer => this.bufferOf(storage) as DeviceBuffer;
     for (const storage of storages) await this.#upload(storage, bufferOf(storage));
     if (steps.length > 0) {
-      const recording = await runtime.record(steps.map((step) => callOf(step, {}, bufferOf)));
+      const recording = await runtime.record(
+        steps.map((step) => [problemOf(step, {}), operandsOf(step, {}, bufferOf)]),
+      );
       await recording.replay().finally(() => recording.dispose());
     }
     await device.run([]);

@@ -1,13 +1,5 @@
 import { type BufferRange, type DeviceBuffer, rangeOf } from "@kernelpick/gpu-backend";
-import {
-  type Plan,
-  type PlanTensor,
-  type Sizes,
-  type Step,
-  type Storage,
-  sizeOf,
-  stepSymbols,
-} from "@kernelpick/lowering";
+import { type Plan, type PlanTensor, type Sizes, type Storage, sizeOf } from "@kernelpick/lowering";
 import type { CallRecording, RecordedCall } from "@kernelpick/runtime";
 import { bytesFor, product } from "../data-types.js";
 import type { StepProfile } from "../session.js";
@@ -18,7 +10,8 @@ import type { Context } from "./context.js";
 import { dimsOf, Frame } from "./frame.js";
 import { LookAhead } from "./look-ahead.js";
 import { MemoryPlan } from "./memory-plan.js";
-import { callOf, encodeNumbers, hasWork, storageBytes, storagesOf } from "./steps.js";
+import { type Staleness, StepCalls } from "./step-calls.js";
+import { encodeNumbers, storageBytes, storagesOf } from "./steps.js";
 import { areEqual, DeviceValue, type HostValue, type Value } from "./values.js";
 
 /** What the caller wants of one run. */
@@ -31,15 +24,6 @@ export interface Wishes {
   readonly profile?: StepProfile[];
 }
 
-/** A step, and its call for the sizes and buffers of the last run. */
-interface Prepared {
-  readonly step: Step;
-  readonly symbols: readonly string[];
-  readonly storages: readonly Storage[];
-  buffers: readonly DeviceBuffer[];
-  call: RecordedCall | undefined;
-}
-
 /** Each step is repeated in a profile, so that the cost of timing it counts for less. */
 const profiledRepeats = { cuda: 8, webgpu: 8, wasm: 1 };
 
@@ -49,7 +33,7 @@ export class Executor {
   readonly #context: Context;
   readonly #constants: Constants;
   readonly #plan: Plan;
-  readonly #prepared: readonly Prepared[];
+  readonly #steps: StepCalls;
   /** The storages that steps use, and that each run places anew. */
   readonly #framed: ReadonlySet<Storage>;
   readonly #memoryPlan: MemoryPlan;
@@ -71,17 +55,11 @@ export class Executor {
     this.#constants = constants;
     this.#plan = plan;
     this.#framed = new Set(ends.filter((one) => used.has(one) && !this.#lists.has(one)));
-    this.#prepared = steps.map((step) => ({
-      step,
-      symbols: stepSymbols(step),
-      storages: storagesOf(step),
-      buffers: [],
-      call: undefined,
-    }));
+    this.#steps = new StepCalls(steps);
     const isPlanned = (one: Storage): boolean =>
       used.has(one) && !one.source && !ends.includes(one);
     this.#memoryPlan = new MemoryPlan(context.memory, steps, isPlanned);
-    this.#lookAhead = new LookAhead(context.runtime, plan, this.#prepared);
+    this.#lookAhead = new LookAhead(context.runtime, plan, this.#steps.kinds);
   }
 
   /** Loads the weights, while compiling the kernels that no size has a say in. */
@@ -99,13 +77,22 @@ export class Executor {
     const limits = { isKept: wishes.isKept, mostBytes: device.info.limits.bindingBytes };
     const sizes = withCapacities(this.#plan.caches, given, inputs, limits);
     const isStale = staleness(this.#sizes, sizes);
+    if (!this.#sizes) this.#steps.forget();
     this.#sizes = undefined;
     const frame = new Frame(memory, sizes);
     try {
-      await this.#memoryPlan.fit(sizes, isStale);
+      const replanned = await this.#memoryPlan.fit(sizes, isStale);
       await this.#writeLists(sizes);
       const placed = await this.#place(frame, inputs);
-      const recording = await this.#record(frame, sizes, isStale, placed);
+      const bufferOf = (storage: Storage): DeviceBuffer =>
+        (placed.get(storage)?.allocation.buffer ??
+          this.#memoryPlan.bufferOf(storage) ??
+          this.#constants.bufferOf(storage) ??
+          this.#lists.get(storage)?.buffer) as DeviceBuffer;
+      const calls = this.#steps.update(sizes, isStale, [...replanned, ...placed.keys()], bufferOf);
+      const recording = await this.#record(
+        frame.copies.length > 0 ? [...frame.copies, ...calls] : calls,
+      );
       const outputs = await this.#replay(recording, { sizes, inputs, placed }, wishes);
       this.#sizes = sizes;
       this.usage.note(sizes);
@@ -156,32 +143,10 @@ export class Executor {
     return placed;
   }
 
-  async #record(
-    frame: Frame,
-    sizes: Sizes,
-    isStale: (symbols: readonly string[]) => boolean,
-    placed: Run["placed"],
-  ): Promise<CallRecording> {
-    const bufferOf = (storage: Storage): DeviceBuffer =>
-      (this.#memoryPlan.bufferOf(storage) ??
-        this.#constants.bufferOf(storage) ??
-        placed.get(storage)?.allocation.buffer ??
-        this.#lists.get(storage)?.buffer) as DeviceBuffer;
-    const calls = [...frame.copies];
-    for (const prepared of this.#prepared) {
-      const { step, symbols, storages, buffers } = prepared;
-      if (isStale(symbols) || storages.some((one, at) => bufferOf(one) !== buffers[at])) {
-        prepared.buffers = storages.map(bufferOf);
-        prepared.call = hasWork(step, sizes) ? callOf(step, sizes, bufferOf) : undefined;
-      }
-      if (prepared.call) calls.push(prepared.call);
-    }
+  async #record(calls: readonly RecordedCall[]): Promise<CallRecording> {
     this.#recording ??= await this.#context.runtime.record([]);
-    const recorded = this.#calls;
-    if (calls.length !== recorded.length || calls.some((call, at) => call !== recorded[at])) {
-      await this.#recording.update(calls);
-      this.#calls = calls;
-    }
+    if (calls !== this.#calls) await this.#recording.update(calls);
+    this.#calls = calls;
     return this.#recording;
   }
 
@@ -237,7 +202,7 @@ export class Executor {
   async #measure(recording: CallRecording): Promise<StepProfile[]> {
     await recording.replay();
     const times = await recording.measureMicros(profiledRepeats[this.#context.device.info.backend]);
-    const labels = new Map(this.#prepared.map(({ call, step }) => [call, step.label]));
+    const labels = this.#steps.labels();
     const { choices, dispatches } = recording;
     return this.#calls.map((call, at) => ({
       label: labels.get(call) ?? "(a cache's move)",
@@ -269,7 +234,7 @@ function numbersOf({ source }: Storage, sizes: Sizes): number[] {
 }
 
 /** Tells whether any of some symbols has changed. Without earlier sizes, everything has. */
-function staleness(earlier: Sizes | undefined, sizes: Sizes): (of: readonly string[]) => boolean {
+function staleness(earlier: Sizes | undefined, sizes: Sizes): Staleness {
   if (!earlier) return () => true;
   const changed = new Set(Object.keys(sizes).filter((symbol) => sizes[symbol] !== earlier[symbol]));
   return (symbols) => symbols.some((symbol) => changed.has(symbol));

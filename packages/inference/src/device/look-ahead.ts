@@ -1,26 +1,22 @@
-import { type Plan, type Sizes, type Step, sizeOf } from "@kernelpick/lowering";
+import { type Plan, type Sizes, sizeOf } from "@kernelpick/lowering";
 import type { Runtime } from "@kernelpick/runtime";
 import { ampleCapacity, decodingSizes } from "./caches.js";
 import { dimsOf } from "./frame.js";
+import type { Kind } from "./step-calls.js";
 import { compileAhead, copyProblem, hasWork, problemOf } from "./steps.js";
-
-interface Sized {
-  readonly step: Step;
-  readonly symbols: readonly string[];
-}
 
 /** Compiles a plan's kernels before a run needs them. */
 export class LookAhead {
   readonly #runtime: Runtime;
   readonly #plan: Plan;
-  readonly #steps: readonly Sized[];
+  readonly #kinds: readonly Kind[];
   /** Decoding has been prepared for until a cache is this long. */
   #foreseenLength = -1;
 
-  constructor(runtime: Runtime, plan: Plan, steps: readonly Sized[]) {
+  constructor(runtime: Runtime, plan: Plan, kinds: readonly Kind[]) {
     this.#runtime = runtime;
     this.#plan = plan;
-    this.#steps = steps;
+    this.#kinds = kinds;
   }
 
   restart(): void {
@@ -54,7 +50,7 @@ export class LookAhead {
   }
 
   #compile(sizes: Sizes, isWanted: (symbols: readonly string[]) => boolean): void {
-    const wanted = this.#steps.filter((one) => isWanted(one.symbols) && hasWork(one.step, sizes));
+    const wanted = this.#kinds.filter((one) => isWanted(one.symbols) && hasWork(one.step, sizes));
     const problems = wanted.map(({ step }) => problemOf(step, sizes));
     void compileAhead(this.#runtime, problems);
   }

@@ -6,6 +6,7 @@ import type { DeviceBuffer } from "@kernelpick/gpu-backend";
 import type { Sizes, Step, Storage } from "@kernelpick/lowering";
 import { symbolsOf } from "@kernelpick/shape-inference";
 import type { Memory } from "./memory.js";
+import type { Staleness } from "./step-calls.js";
 import { storageBytes, storagesOf } from "./steps.js";
 
 /** The positions of the first and last steps that use a storage. */
@@ -41,18 +42,19 @@ export class MemoryPlan {
     return this.#buffers.get(storage);
   }
 
-  /** Plans again if a storage has outgrown its buffer. `isStale` tells whose symbols have changed. */
-  async fit(sizes: Sizes, isStale: (symbols: readonly string[]) => boolean): Promise<void> {
+  /** Plans again if a storage has outgrown its buffer, and gives those that may have moved. */
+  async fit(sizes: Sizes, isStale: Staleness): Promise<Iterable<Storage>> {
     const resized = this.#lifetimes.filter(({ symbols }) => isStale(symbols));
     const needs = resized.map(({ storage }) => storageBytes(storage, sizes));
     const fits = ({ storage }: Lifetime, at: number): boolean =>
       (this.#buffers.get(storage)?.bytes ?? -1) >= (needs[at] ?? 0);
-    if (resized.every(fits)) return;
+    if (resized.every(fits)) return [];
     for (const [at, lifetime] of resized.entries()) {
       lifetime.bytes = Math.max(lifetime.bytes, this.#memory.sizeClass(needs[at] ?? 0));
     }
     try {
       await this.#allocate(shareBuffers(this.#lifetimes));
+      return this.#buffers.keys();
     } catch (error) {
       // Smaller inputs may still fit.
       for (const lifetime of this.#lifetimes) lifetime.bytes = 0;

@@ -30,12 +30,12 @@ export function problemOf(step: Step, sizes: Sizes): Problem {
   return Object.assign(fieldsOf(step, sizes), { op: step.op }) as Problem;
 }
 
-export function callOf(step: Step, sizes: Sizes, bufferOf: BufferOf): RecordedCall {
+export function operandsOf(step: Step, sizes: Sizes, bufferOf: BufferOf): Record<string, Slice> {
   const operands: Record<string, Slice> = {};
   for (const [name, { storage, offset }] of Object.entries(step.operands)) {
     operands[name] = { data: bufferOf(storage), offset: sizeOf(offset, sizes) };
   }
-  return [problemOf(step, sizes), operands];
+  return operands;
 }
 
 /** Starts compiling. A fault is left for the run that meets it, as the sizes may never come. */

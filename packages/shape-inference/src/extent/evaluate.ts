@@ -14,11 +14,28 @@ export function substitute(extent: Extent, lookUp: (name: string) => Extent | un
     .reduce(add, extent.constant);
 }
 
+/** Plain arithmetic, as a session asks with every run. NaN unless all atoms are given symbols. */
+function polynomialValue(extent: Extent, symbols: Readonly<Record<string, number>>): number {
+  if (typeof extent === "number") return extent;
+  let sum = extent.constant;
+  for (const { coefficient, atoms } of extent.terms) {
+    let term = coefficient;
+    for (const { name } of atoms) {
+      term *=
+        name !== undefined && Object.hasOwn(symbols, name) ? Number(symbols[name]) : Number.NaN;
+    }
+    sum += Number.isSafeInteger(term) ? term : Number.NaN;
+  }
+  return sum;
+}
+
 /** An extent's value for the given symbols; undefined if it needs another, or divides by zero. */
 export function evaluateExtent(
   extent: Extent,
   symbols: Readonly<Record<string, number>>,
 ): number | undefined {
+  const plain = polynomialValue(extent, symbols);
+  if (Number.isSafeInteger(plain)) return plain;
   const value = attempt(() =>
     substitute(extent, (name) => (Object.hasOwn(symbols, name) ? symbols[name] : undefined)),
   );
