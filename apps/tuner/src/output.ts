@@ -7,6 +7,10 @@ export function printJson(document: unknown): void {
   process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
 }
 
+export function printLines(lines: readonly string[]): void {
+  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(""));
+}
+
 /** A column's heading. Figures read best aligned to the right. */
 export type Heading = string | { readonly right: string };
 

@@ -12,6 +12,7 @@ const commands = new Map<string, () => Promise<{ command: Command }>>([
   ["serve", () => import("./commands/serve.js")],
   ["devices", () => import("./commands/devices.js")],
   ["problems", () => import("./commands/problems.js")],
+  ["check", () => import("./commands/check.js")],
   ["shapes", () => import("./commands/shapes.js")],
   ["learn", () => import("./commands/learn.js")],
   ["cache", () => import("./commands/cache.js")],
@@ -46,12 +47,18 @@ async function buildProgram(commandName: string): Promise<Command> {
     .description("Finds the fastest GPU kernel for every shape.")
     .version(version)
     .addHelpText("after", firstSteps);
-  const named = commands.get(commandName);
-  for (const load of named ? [named] : commands.values()) {
+  for (const load of commandsFor(commandName)) {
     program.addCommand((await load()).command);
   }
   throwInsteadOfExiting(program);
   return program;
+}
+
+/** The one that is named, or all for the usage. The version needs none. */
+function commandsFor(firstWord: string): Iterable<() => Promise<{ command: Command }>> {
+  if (["--version", "-V"].includes(firstWord)) return [];
+  const named = commands.get(firstWord);
+  return named ? [named] : commands.values();
 }
 
 function throwInsteadOfExiting(command: Command): void {

@@ -1,6 +1,13 @@
 import { register } from "node:module";
+import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
-import { builtInFamilies, DefinitionError, defineKernel, type Family } from "@kernelpick/kernels";
+import {
+  builtInFamilies,
+  DefinitionError,
+  defineKernel,
+  type Family,
+  type Variant,
+} from "@kernelpick/kernels";
 
 /** A kernel's module may lie anywhere. Where it finds no `@kernelpick/kernels`, it gets ours. */
 const lendKernels = `
@@ -32,8 +39,25 @@ async function loadFamily(path: string): Promise<Family> {
     const { default: exported } = (await import(pathToFileURL(path).href)) as { default?: Family };
     if (typeof exported !== "object")
       throw new Error("expected `export default defineKernel({…})`");
-    return defineKernel(exported);
+    return await withIncludes(defineKernel(exported), dirname(path));
   } catch (cause) {
     throw new DefinitionError(`${path}: ${(cause as Error).message}`, { cause });
   }
+}
+
+/** Lets a family's CUDA find its headers from the module's folder, and go stale when they change. */
+async function withIncludes(family: Family, folder: string): Promise<Family> {
+  if (!family.variants.some(({ language }) => language === "cuda")) return family;
+  const { anchorIncludes } = await import("@kernelpick/gpu-backend/cuda");
+  const anchored = (variant: Variant): Variant => ({
+    ...variant,
+    emit(parameters) {
+      const code = variant.emit(parameters);
+      return { ...code, source: anchorIncludes(code.source, folder) };
+    },
+  });
+  const variants = family.variants.map((each) =>
+    each.language === "cuda" ? anchored(each) : each,
+  );
+  return { ...family, variants };
 }

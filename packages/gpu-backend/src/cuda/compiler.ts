@@ -1,16 +1,9 @@
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { DeviceError } from "../device-error.js";
-import {
-  bindFunctions,
-  type Handle,
-  hasLargeStack,
-  loadLibrary,
-  receiveHandle,
-  receiveText,
-} from "./native.js";
+import { digestHeaders, hasIncludes, optionsOf } from "./includes.js";
+import { toolkitIncludes } from "./libraries.js";
+import { installedNvrtcs, type Nvrtc } from "./nvrtc.js";
 
 /** Compiles CUDA C++ to machine code. It needs no GPU. */
 export interface CudaCompiler {
@@ -18,7 +11,8 @@ export interface CudaCompiler {
   readonly version: string;
   /**
    * Resolves to a cubin for an architecture such as `sm_90`. Compilations run in parallel on
-   * Node's thread pool, whose size `UV_THREADPOOL_SIZE` sets.
+   * Node's thread pool, whose size `UV_THREADPOOL_SIZE` sets. The source may include the toolkit's
+   * headers, and give further options as JSON on its first line: `// NVRTC: ["--use_fast_math"]`.
    */
   compile(source: string, architecture: string): Promise<Uint8Array>;
 }
@@ -29,58 +23,33 @@ export interface CudaCompilerOptions {
   readonly cacheFolder?: string;
 }
 
-const signatures = {
-  nvrtcVersion: "void*, void*",
-  nvrtcCreateProgram: "void*, str, str, int, void*, void*",
-  nvrtcCompileProgram: "uint64, int, const char**",
-  nvrtcGetProgramLogSize: "uint64, void*",
-  nvrtcGetProgramLog: "uint64, void*",
-  nvrtcGetCUBINSize: "uint64, void*",
-  nvrtcGetCUBIN: "uint64, void*",
-  nvrtcDestroyProgram: "void*",
-};
+/** Loads NVRTC: the file that `KERNELPICK_NVRTC` names, or else the first that is installed. */
+export function openCudaCompiler(options: CudaCompilerOptions = {}): CudaCompiler {
+  const [nvrtc] = installedNvrtcs();
+  return compilerOn(nvrtc as Nvrtc, options);
+}
 
-/** Loads NVRTC: the file that `KERNELPICK_NVRTC` names, or else the system's. */
-export function openCudaCompiler({ cacheFolder }: CudaCompilerOptions = {}): CudaCompiler {
-  const named = process.env.KERNELPICK_NVRTC;
-  const files = named ? [named] : ["libnvrtc.so.13", "libnvrtc.so.12"];
-  const nvrtc = bindFunctions(loadLibrary("NVRTC", files), signatures);
-  const compileProgram = hasLargeStack()
-    ? promisify<Handle, number, string[], number>(nvrtc.nvrtcCompileProgram.async)
-    : nvrtc.nvrtcCompileProgram;
-  const [major, minor] = [new Int32Array(1), new Int32Array(1)];
-  nvrtc.nvrtcVersion(major, minor);
-  const version = `NVRTC ${major[0]}.${minor[0]}`;
-
-  async function build(source: string, options: string[]): Promise<Uint8Array> {
-    const program = receiveHandle((created) =>
-      nvrtc.nvrtcCreateProgram(created, source, "kernel.cu", 0, null, null),
-    );
-    try {
-      const status = await compileProgram(program, options.length, options);
-      if (status !== 0) {
-        const bytes = Number(receiveHandle((size) => nvrtc.nvrtcGetProgramLogSize(program, size)));
-        const log = receiveText(bytes, (text) => nvrtc.nvrtcGetProgramLog(program, text));
-        throw new DeviceError("compile-failed", log.trim() || `NVRTC gave status ${status}`);
-      }
-      const bytes = receiveHandle((size) => nvrtc.nvrtcGetCUBINSize(program, size));
-      const cubin = new Uint8Array(Number(bytes));
-      nvrtc.nvrtcGetCUBIN(program, cubin);
-      return cubin;
-    } finally {
-      nvrtc.nvrtcDestroyProgram(BigUint64Array.of(program));
-    }
-  }
-
+export function compilerOn(nvrtc: Nvrtc, { cacheFolder }: CudaCompilerOptions): CudaCompiler {
+  const { version } = nvrtc;
   return {
     version,
-    compile(source: string, architecture: string): Promise<Uint8Array> {
+    async compile(source: string, architecture: string): Promise<Uint8Array> {
       // Only the architecture-specific target of Hopper accepts wgmma.
       const target = architecture === "sm_90" ? "sm_90a" : architecture;
-      const options = [`--gpu-architecture=${target}`, "--std=c++17"];
-      if (!cacheFolder) return build(source, options);
-      const hash = createHash("sha256").update(JSON.stringify([version, options, source]));
-      return cached(cacheFolder, `${hash.digest("hex")}.cubin`, () => build(source, options));
+      const asked = optionsOf(source);
+      const isDialectSet = asked.some((option) => /^--?std=/.test(option));
+      const toolkit = hasIncludes(source) ? toolkitIncludes(nvrtc.path) : [];
+      const options = [
+        `--gpu-architecture=${target}`,
+        ...(isDialectSet ? [] : ["--std=c++17"]),
+        ...asked,
+        ...toolkit.map((folder) => `-I${folder}`),
+      ];
+      const build = (): Promise<Uint8Array> => nvrtc.compile(source, options);
+      if (!cacheFolder) return build();
+      const inputs = JSON.stringify([version, options, source]) + digestHeaders(source);
+      const hash = createHash("sha256").update(inputs);
+      return cached(cacheFolder, `${hash.digest("hex")}.cubin`, build);
     },
   };
 }

@@ -2,8 +2,9 @@ import type { BufferRange, LibraryCall } from "../device.js";
 import { DeviceError } from "../device-error.js";
 import { rangeOf } from "../range.js";
 import type { CudaDevice } from "./cuda-device.js";
+import { loadLibrary } from "./libraries.js";
 import { addressOf } from "./memory.js";
-import { bindChecked, type Handle, loadLibrary, receiveHandle, receiveInteger } from "./native.js";
+import { bindChecked, type Handle, receiveHandle, receiveInteger } from "./native.js";
 
 /** A column-major matrix as it is stored. Sizes count elements. */
 export interface StoredMatrix {

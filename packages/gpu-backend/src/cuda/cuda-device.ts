@@ -1,8 +1,9 @@
 import type { BufferRange, Command, CommandList, Device, Program, Recording } from "../device.js";
 import { DeviceError } from "../device-error.js";
 import { checkFits, checkSize } from "../range-checks.js";
+import { compilerFor } from "./choose-compiler.js";
 import { GraphList } from "./command-list.js";
-import { type CudaCompilerOptions, openCudaCompiler } from "./compiler.js";
+import type { CudaCompilerOptions } from "./compiler.js";
 import { describeCard } from "./describe.js";
 import { type Driver, ignoringFaults, loadDriver } from "./driver.js";
 import { recordGraph } from "./graph.js";
@@ -40,11 +41,15 @@ export async function openCudaDevice(options: CudaDeviceOptions = {}): Promise<C
     throw new DeviceError("unavailable", `there is no CUDA device ${index}; there are ${count}`);
   }
   const shared = loadDriver();
-  const compiler = openCudaCompiler(options);
   const card = receiveInteger((found) => shared.cuDeviceGet(found, index));
   const context = receiveHandle((retained) => shared.cuDevicePrimaryCtxRetain(retained, card));
   const driver = inContext(shared, context);
-  const info = describeCard(driver, card, compiler.version);
+  const described = describeCard(driver, card);
+  const compiler = await compilerFor(driver, described, options).catch((error: unknown) => {
+    ignoringFaults(() => shared.cuDevicePrimaryCtxRelease_v2(card));
+    throw error;
+  });
+  const info = { ...described, compiler: compiler.version };
   const stream = receiveHandle((created) => driver.cuStreamCreate(created, nonBlockingStream));
   const launcher = new Launcher(driver, stream);
 

@@ -1,5 +1,5 @@
 import { DeviceError, type DeviceFault } from "../device-error.js";
-import { bindChecked, loadLibrary } from "./native.js";
+import { bindChecked, loadNative, receiveInteger } from "./native.js";
 
 const signatures = {
   cuInit: "uint",
@@ -49,7 +49,9 @@ let loaded: Driver | undefined;
 /** Loads and initialises the driver, once for the process. */
 export function loadDriver(): Driver {
   if (loaded) return loaded;
-  const library = loadLibrary("NVIDIA's driver", ["libcuda.so.1"]);
+  // Only the system's own will do: toolkits hold stubs and other releases under the same name.
+  const library = loadNative("libcuda.so.1");
+  if (!library) throw new DeviceError("unavailable", "cannot load NVIDIA's driver (libcuda.so.1)");
   const getErrorString = library.func("int cuGetErrorString(int, _Out_ const char**)");
   const errorFor = (name: string, status: number): DeviceError => {
     const text: [string | null] = [null];
@@ -66,6 +68,11 @@ export function loadDriver(): Driver {
   driver.cuInit(0);
   loaded = driver;
   return driver;
+}
+
+/** The newest CUDA that the driver serves, such as 12030 for 12.3. */
+export function cudaVersionOf(driver: Driver): number {
+  return receiveInteger((version) => driver.cuDriverGetVersion(version));
 }
 
 /** For cleaning up: once a kernel has crashed every call fails, and that was already reported. */

@@ -14,4 +14,6 @@ export {
   countCudaDevices,
   openCudaDevice,
 } from "./cuda-device.js";
+export { nominalCard } from "./describe.js";
+export { anchorIncludes } from "./includes.js";
 export type { CudaBuffer } from "./memory.js";

@@ -1,6 +1,6 @@
 import type { Argument, Dispatch, TensorMap } from "../device.js";
 import { DeviceError } from "../device-error.js";
-import type { Driver } from "./driver.js";
+import { cudaVersionOf, type Driver } from "./driver.js";
 import { addressOf } from "./memory.js";
 import type { CudaModule } from "./module.js";
 import { type Handle, koffi } from "./native.js";
@@ -14,10 +14,13 @@ const slot = { first: 256, bytes: 128, most: 160 };
 const tensorMapTypes = { 1: 0, 2: 1, 4: 2, 8: 4 };
 const swizzles = { 0: 0, 32: 1, 64: 2, 128: 3 };
 const promoteTo128Bytes = 2;
+/** An older driver cannot capture overlapped launches in a graph. Kernels are right without it. */
+const leastVersionForOverlap = 12030;
 
 /** Launches kernels on a stream. The driver copies what it is given, so the memory is reused. */
 export class Launcher {
   readonly #driver: Driver;
+  readonly #canOverlap: boolean;
   readonly #view: DataView;
   readonly #address: Handle;
   readonly #slots: BigUint64Array;
@@ -27,6 +30,7 @@ export class Launcher {
     const start = koffi().address(memory);
     const padding = Number(-start & BigInt(slot.bytes - 1));
     this.#driver = driver;
+    this.#canOverlap = cudaVersionOf(driver) >= leastVersionForOverlap;
     this.#view = new DataView(memory.buffer, padding);
     this.#address = start + BigInt(padding);
     this.#slots = new BigUint64Array(slot.most).map(
@@ -54,7 +58,7 @@ export class Launcher {
   #setAttributes({ cluster, overlapsPrevious }: Dispatch): void {
     const wanted: [id: number, value: readonly number[]][] = [];
     if (cluster?.some((extent) => extent > 1)) wanted.push([attribute.cluster, cluster]);
-    if (overlapsPrevious) wanted.push([attribute.overlap, [1]]);
+    if (overlapsPrevious && this.#canOverlap) wanted.push([attribute.overlap, [1]]);
     for (const [index, [id, value]] of wanted.entries()) {
       const offset = attribute.first + index * attribute.bytes;
       this.#setWords(offset, [id]);

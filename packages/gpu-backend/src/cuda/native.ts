@@ -1,5 +1,4 @@
 import { createRequire } from "node:module";
-import { join } from "node:path";
 import type { LibraryHandle } from "koffi";
 import { DeviceError } from "../device-error.js";
 
@@ -23,24 +22,15 @@ export function koffi(): typeof import("koffi") {
 const require = createRequire(import.meta.url);
 const stackBytes = 8 * 2 ** 20;
 
-/** Loads the first of the files that the system's loader finds, or that a CUDA toolkit holds. */
-export function loadLibrary(title: string, files: readonly string[]): LibraryHandle {
+/** Loads a library by its path or its name, or gives nothing if the system's loader cannot. */
+export function loadNative(path: string): LibraryHandle | undefined {
   const { load } = koffi();
   enlargeStack();
-  const toolkits = [process.env.CUDA_HOME, process.env.CUDA_PATH, "/usr/local/cuda"];
-  const folders = toolkits.flatMap((root) =>
-    root ? ["lib64", "targets/x86_64-linux/lib", "lib"].map((folder) => join(root, folder)) : [],
-  );
-  for (const path of ["", ...folders].flatMap((folder) =>
-    files.map((file) => join(folder, file)),
-  )) {
-    try {
-      return load(path);
-    } catch {
-      // Only the absence of all of them is news.
-    }
+  try {
+    return load(path);
+  } catch {
+    return undefined;
   }
-  throw new DeviceError("unavailable", `cannot load ${title} (${files.join(" or ")})`);
 }
 
 /** koffi runs an asynchronous call on a stack of 128 KiB, which NVRTC overflows on some kernels. */

@@ -1,6 +1,7 @@
 import type { CudaDevice } from "../cuda/cuda-device.js";
+import { loadLibrary } from "../cuda/libraries.js";
 import { addressOf } from "../cuda/memory.js";
-import { bindChecked, loadLibrary, receiveInteger } from "../cuda/native.js";
+import { bindChecked, receiveInteger } from "../cuda/native.js";
 import type { BufferRange, LibraryCall } from "../device.js";
 import { DeviceError } from "../device-error.js";
 

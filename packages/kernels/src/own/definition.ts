@@ -34,6 +34,13 @@ export interface KernelDefinition<
   readonly source: string | ((parameters: Parameters) => string);
   /** The entry point; `name` by default. */
   readonly entry?: string;
+  /**
+   * Folders in which CUDA's `#include` looks, before the module's own folder and the toolkit's.
+   * Relative ones start at the module.
+   */
+  readonly includes?: readonly string[];
+  /** Further options for NVRTC, such as `--use_fast_math`. */
+  readonly compilerOptions?: readonly string[];
   /** The values to try. */
   readonly parameters: { readonly [Name in keyof Parameters]: readonly Parameters[Name][] };
   /** Expressions over the parameters, the sizes and `device` that must all hold. */

@@ -81,9 +81,12 @@ function evaluate(size: Size, problem: Problem): number {
 }
 
 function refuseFields({ op, ...fields }: Problem, sizes: readonly string[]): string | undefined {
-  const complete = sizes.every((size) => typeof fields[size] === "number");
-  if (complete && Object.keys(fields).length === sizes.length) return undefined;
-  return `${op} takes exactly the sizes ${sizes.join(", ")}`;
+  const known = `its sizes are ${sizes.join(", ")}`;
+  const stray = Object.keys(fields).find((field) => !sizes.includes(field));
+  if (stray) return `${op} has no size ${stray}; ${known}`;
+  const odd = sizes.find((size) => typeof fields[size] !== "number");
+  if (odd === undefined) return undefined;
+  return odd in fields ? `${odd} must be a number` : `${odd} is required by ${op}; ${known}`;
 }
 
 function refuseLengths(operands: readonly Operand[]): string | undefined {

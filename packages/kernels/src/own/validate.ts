@@ -10,6 +10,8 @@ const required = [
 ];
 const optional = [
   "entry",
+  "includes",
+  "compilerOptions",
   "constraints",
   "scalars",
   "launch",
@@ -40,6 +42,13 @@ export function validateDefinition(definition: KernelDefinition): void {
   const isText = typeof source === "string";
   expect(isText || typeof source === "function", "source: expected text or a function");
   expect(!isText || language !== "wat", "source: WebAssembly has no constants; give a function");
+  for (const field of ["includes", "compilerOptions"] as const) {
+    const words = definition[field];
+    if (words === undefined) continue;
+    expect(language === "cuda", `${field}: only CUDA has them`);
+    const isList = Array.isArray(words) && words.every((word) => typeof word === "string");
+    expect(isList, `${field}: expected a list of strings`);
+  }
 
   expectList("sizes", sizes);
   for (const size of sizes) expectName("sizes", size);

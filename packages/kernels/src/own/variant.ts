@@ -18,10 +18,16 @@ export function ownVariant(definition: KernelDefinition): Variant {
     space: (problem, device) => ({ parameters, constraints, constants: { ...problem, device } }),
     predicate: (chosen) => and(...open.map((text) => satisfies(substitute(text, chosen)))),
     emit: (chosen) => ({
-      source: sourceOf(definition, chosen),
+      source: optionsLine(definition) + sourceOf(definition, chosen),
       launches: [launchOf(definition, chosen)],
     }),
   };
+}
+
+/** The CUDA compiler reads its options from the source, so that they are part of its hash. */
+function optionsLine({ includes = [], compilerOptions = [] }: KernelDefinition): string {
+  const options = [...compilerOptions, ...includes.map((folder) => `-I${folder}`)];
+  return options.length > 0 ? `// NVRTC: ${JSON.stringify(options)}\n#line 1\n` : "";
 }
 
 function sourceOf({ source, language }: KernelDefinition, chosen: Configuration): string {

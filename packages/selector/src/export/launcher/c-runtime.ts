@@ -118,6 +118,7 @@ static inline void kernelpick_step_launch(
     kernelpick_run *run, const char *entry, double grid_x, double grid_y, double grid_z,
     unsigned block_x, unsigned block_y, unsigned block_z, double cluster_x, double cluster_y,
     double cluster_z, double shared_bytes, double overlaps) {
+  int driver_version = 0;
   CUfunction function;
   CUlaunchAttribute attributes[2];
   CUlaunchConfig config = {(unsigned)grid_x, (unsigned)grid_y, (unsigned)grid_z, block_x, block_y,
@@ -132,7 +133,8 @@ static inline void kernelpick_step_launch(
     cluster->value.clusterDim.y = (unsigned)cluster_y;
     cluster->value.clusterDim.z = (unsigned)cluster_z;
   }
-  if (overlaps) {
+  // A driver before CUDA 12.3 cannot capture overlapped launches in a graph.
+  if (overlaps && !cuDriverGetVersion(&driver_version) && driver_version >= 12030) {
     CUlaunchAttribute *overlap = &attributes[config.numAttrs++];
     overlap->id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
     overlap->value.programmaticStreamSerializationAllowed = 1;

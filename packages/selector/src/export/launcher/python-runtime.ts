@@ -81,7 +81,7 @@ class _Run:
         if not self.module:
             return
         attributes = [struct.pack("I4x3I52x", 4, *map(int, cluster))] if max(cluster) > 1 else []
-        if overlaps:
+        if overlaps and self.launcher._can_overlap:
             attributes.append(struct.pack("I4xI60x", 6, 1))
         function, call = ctypes.c_void_p(), self.launcher._call
         call("cuModuleGetFunction", ctypes.byref(function), self.module, entry.encode())
@@ -101,6 +101,8 @@ class _Launcher:
         device, version = ctypes.c_int(), ctypes.c_int()
         self._call("cuCtxGetDevice", ctypes.byref(device))
         self._call("cuDriverGetVersion", ctypes.byref(version))
+        # A driver before CUDA 12.3 cannot capture overlapped launches in a graph.
+        self._can_overlap = version.value >= 12030
         self._nvrtc_file = nvrtc or f"libnvrtc.so.{version.value // 1000}"
         major, minor, self.units = (self._attribute(number, device) for number in (75, 76, 16))
         self._suits = 10 * major + minor == _CAPABILITY

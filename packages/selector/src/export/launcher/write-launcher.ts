@@ -50,7 +50,9 @@ export function writeLauncher(
   const operations = sections.flatMap(([section, library]): Operation[] => {
     const runnable = [...new Set(measuredIn(library))].flatMap((position) => {
       const kernel = generate(selector.kernels[position] as SelectorKernel);
-      return kernel && canRun(host, kernel) ? [{ position, kernel }] : [];
+      if (!kernel || !canRun(host, kernel)) return [];
+      requireSelfContained(kernel);
+      return [{ position, kernel }];
     });
     const { operands: fixed = [] } = section;
     const operands = [
@@ -89,6 +91,14 @@ export function writeLauncher(
 function canRun(host: Host, { language, constants = [], launches }: Kernel): boolean {
   return (
     language === host.language && constants.length === 0 && !launches.some(({ repeat }) => repeat)
+  );
+}
+
+/** A launcher compiles with fixed options, on a machine that need have no headers. */
+function requireSelfContained({ name, source }: Kernel): void {
+  if (!/^(\/\/ NVRTC: |[ \t]*#[ \t]*include)/m.test(source)) return;
+  throw new SelectorError(
+    `a launcher cannot compile ${name}, which needs headers or compiler options; export the selector alone, and build the kernel with the parameters that it returns`,
   );
 }
 
