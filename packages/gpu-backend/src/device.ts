@@ -90,6 +90,12 @@ export interface TensorMap {
   /** The extents of the box that one copy moves. */
   readonly box: readonly number[];
   readonly swizzleBytes: 0 | 32 | 64 | 128;
+  /**
+   * Makes a copy gather a convolution's windows, and `box` its channels and its count of windows.
+   * For each axis between the channels and the images: how far the first corner lies from the first
+   * element, how far the last possible corner lies from the last, and the step between corners.
+   */
+  readonly im2col?: readonly Triple[];
 }
 
 /**

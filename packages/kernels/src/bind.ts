@@ -84,8 +84,9 @@ function bindArgument(argument: LaunchArgument, scope: Scope): (buffers: Buffers
     const { tensorMap: name, ...layout } = argument;
     const extents = layout.extents.map((extent) => evaluate(extent, scope));
     const strideBytes = layout.strideBytes.map((stride) => evaluate(stride, scope));
+    const im2col = layout.im2col?.map((axis) => evaluateTriple(axis, scope));
     return (buffers) => ({
-      tensorMap: { ...layout, extents, strideBytes, range: lookUp(buffers, name) },
+      tensorMap: { ...layout, extents, strideBytes, im2col, range: lookUp(buffers, name) },
     });
   }
   const skipped = evaluate(argument.offsetBytes ?? 0, scope);

@@ -20,6 +20,7 @@ export interface TensorMapArgument
   readonly tensorMap: string;
   readonly extents: readonly Size[];
   readonly strideBytes: readonly Size[];
+  readonly im2col?: readonly Triple<Size>[];
 }
 
 /** One argument of a launch. */

@@ -48,6 +48,25 @@ export function broadcastBox(rank: Rank): string {
     }`;
 }
 
+/**
+ * Defines `loadWindows`, for the im2col map of a tensor [channel, x, y, image]. It loads one tap of
+ * consecutive windows: `at` is the first one's corner, and `across` and `down` lead from a corner to
+ * the tap. With `broadcasts`, it defines `broadcastWindows` for a cluster instead.
+ */
+export function loadWindows(broadcasts: boolean = false): string {
+  const { list, operands } = coordinates(4, 2);
+  const [name, mask] = broadcasts
+    ? ["broadcastWindows", ", unsigned short blocks"]
+    : ["loadWindows", ""];
+  return code`
+    __device__ void ${name}(const TensorMap& map, int4 at, unsigned short across, unsigned short down,
+        unsigned target, unsigned barrier${mask}) {
+      asm volatile("cp.async.bulk.tensor.4d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes${broadcasts && ".multicast::cluster"} "
+                   "[%0], [%1, ${list}], [%6], {%7, %8}${broadcasts && ", %9"};"
+                   :: "r"(target), "l"(&map), ${operands}, "r"(barrier), "h"(across), "h"(down)${broadcasts && ', "h"(blocks)'} : "memory");
+    }`;
+}
+
 /** Defines `storeBox`, `commitStores` and `awaitStoresRead`. */
 export function storeBox(rank: Rank): string {
   const { list, operands } = coordinates(rank, 1);

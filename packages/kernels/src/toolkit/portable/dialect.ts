@@ -43,6 +43,8 @@ export type Settings = {
   readonly threads: number;
   /** Whether a CUDA launch may start while the one before it drains. */
   readonly overlap: boolean;
+  /** The groups that a CUDA multiprocessor must hold. The compiler may spend all that leaves on registers. */
+  readonly resident?: number;
 };
 
 /** A whole kernel, ready to print. All its entry points take the same arguments. */

@@ -3,7 +3,7 @@ import { type TensorType, tensorTypeBits } from "@kernelpick/problem-key";
 import { times } from "../../source-text.js";
 import { isNan, magnitudeBits } from "./arithmetic.js";
 import { type Buffer, storedAs } from "./dialect.js";
-import { integer, operation, select, type Value, type ValueType } from "./value.js";
+import { constant, integer, operation, select, type Value, type ValueType } from "./value.js";
 import type { Writer } from "./writer.js";
 
 /** What the elements of a tensor are computed in. */
@@ -28,6 +28,19 @@ export function load(k: Writer, buffer: Buffer, index: Value, lanes: number = 1)
   const indices = k.let(`${buffer.name}Indices`, index);
   const each = times(index.lanes, (lane) => bitsAt(k, buffer, indices.lane(lane), 1));
   return k.let(name, decode(k, buffer.type, k.pack(`${buffer.name}Lanes`, each)));
+}
+
+/** Like {@link load}, but gives zeros without reading where the condition fails. Nothing waits for it. */
+export function loadWhere(
+  k: Writer,
+  condition: Value,
+  buffer: Buffer,
+  index: Value,
+  lanes: number = 1,
+): Value {
+  const bits = k.variable(`${buffer.name}OrZero`, constant(0, storedAs(buffer.type), lanes));
+  k.when(condition, () => k.assign(bits, bitsAt(k, buffer, index, lanes)));
+  return decode(k, buffer.type, bits);
 }
 
 /** Writes each lane of a value, from `index` on. It is cast to the buffer's type. */

@@ -44,9 +44,9 @@ export class Writer {
   #locals = new Map<string, Value>();
   #accessed = new Set<Buffer>();
 
-  constructor(language: Language, { lanes, threads, overlap }: Settings) {
+  constructor(language: Language, { lanes, threads, overlap, resident }: Settings) {
     this.dialect = dialects[language];
-    this.settings = { lanes, threads, overlap };
+    this.settings = { lanes, threads, overlap, resident };
   }
 
   /** One of the problem's operands. */

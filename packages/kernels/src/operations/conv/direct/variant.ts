@@ -28,6 +28,8 @@ const threadCounts: Readonly<Record<Language, readonly [number, ...number[]]>> =
 };
 /** With more channels in a group and enough filters, sharing loads through a tile always pays. */
 const mostChannels = 32;
+/** Leaves a thread 128 registers, for many loads in flight. */
+const residentThreads = 512;
 
 function specialise(
   problem: ConvProblem,
@@ -78,7 +80,7 @@ export function directVariant(language: Language): DefinedVariant<ConvProblem> {
     },
     guesses: (problem, _, specialised) =>
       vectorChoices(problem, specialised).flatMap((vectors) =>
-        [1, 2, 4]
+        [1, 2, 4, 8]
           .filter((pixels) => vectors * pixels <= mostSums)
           .map((pixels) => ({ threads: threads[0], vectors, pixels })),
       ),
@@ -97,7 +99,10 @@ export function directVariant(language: Language): DefinedVariant<ConvProblem> {
         fitsGroup(parameters.threads, 0),
       ),
     emit(parameters) {
-      const k = new Writer(language, parameters);
+      const k = new Writer(language, {
+        ...parameters,
+        resident: residentThreads / parameters.threads,
+      });
       writeDirect(k, parameters);
       return k.finish();
     },
@@ -149,7 +154,7 @@ function estimateMicros(
     threads,
     bytes: convWork(problem).bytes,
     instructions: 90 + rows * perRow + 6 * lanes * pixels * vectors,
-    waits: 1 + (kernel > 5 ? rows : channels) / 2,
+    waits: 1 + (kernel > 7 ? rows : channels) / 2,
   };
   return stageMicros(stage, device);
 }

@@ -1,15 +1,35 @@
 /** A convolution as CUDA's tiled kernels read and write it. */
 
 import { code } from "../../../source-text.js";
-import { activationFunction } from "../../../toolkit/cuda/activations.js";
-import { buffer, type Parameter, scalar } from "../../../toolkit/cuda/entry-point.js";
+import {
+  buffer,
+  type Parameter,
+  type ParameterLines,
+  scalar,
+} from "../../../toolkit/cuda/entry-point.js";
 import type { Product } from "../../gemm/cuda/product.js";
 import { readerType, tileReader } from "../../gemm/cuda/tile-reader.js";
 import { mostElements, type Signature } from "../signature.js";
+import { resultStruct } from "./cuda-result.js";
 import { productSizes } from "./depth.js";
 import { type Gather, gatherSizes, inputGather, type Steps, weightGather } from "./gather.js";
 
 const sizes = gatherSizes.split(" ");
+
+/** Defines `Problem`, whose fields {@link sizeParameters} gives. */
+export const problemStruct = code`
+  struct Problem {
+    int m, ${sizes.join(", ")};
+  };`;
+
+export const sizeParameters: ParameterLines = [
+  integers(...sizes.slice(0, 6)),
+  integers(...sizes.slice(6)),
+];
+
+function integers(...names: readonly string[]): Parameter[] {
+  return names.map((name) => scalar("int", name));
+}
 
 function declare(steps: Steps): string[] {
   return Object.entries(steps).map(([name, value]) => `const unsigned ${name} = ${value};`);
@@ -40,9 +60,7 @@ function gatherReader(signature: Signature, throughRegisters: boolean): string {
   return code`
     ${tileReader}
 
-    struct Problem {
-      int m, ${sizes.join(", ")};
-    };
+    ${problemStruct}
 
     // Where an element lies in its tensor, unless it is padding.
     struct Element {
@@ -98,64 +116,10 @@ function gatherReader(signature: Signature, throughRegisters: boolean): string {
     };`;
 }
 
-/** The epilogue. It works in passes, so that the loads of each are in flight together. */
-function outputWriter({ type, outputLayout, bias, residual, activation }: Signature): string {
-  const isLast = outputLayout === "nhwc";
-  const add = (name: string, index: string, present: string): string => code`
-    #pragma unroll
-    for (int i = 0; i < COUNT; i += RUN) {
-      const Run run = ${present} ? *(const Run*)(${name} + ${index}) : Run{};
-      #pragma unroll
-      for (int j = 0; j < RUN; j++) sums[i + j] += widen(run.elements[j]);
-    }`;
-  return code`
-    ${activationFunction(activation, type)}
-
-    // Turns sums into the output. A Layout places a thread's COUNT sums: sum i lies row(i) filters
-    // and column(i) pixels past the first, and each RUN of them are neighbouring filters.
-    struct Result {
-      Output* output;
-      ${bias && "const Output* bias;"}
-      ${residual && "const Output* residual;"}
-      ${activation === "clip" && "Sum clipMin, clipMax;"}
-      int filters, pixels, m, n;
-
-      __device__ unsigned indexOf(unsigned filter, unsigned pixel) const {
-        return ${isLast ? "pixel * filters + filter" : "(pixel / pixels * filters + filter) * pixels + pixel % pixels"};
-      }
-
-      template <class Layout, int RUN>
-      __device__ void writeRuns(Sum* sums, int group, int row, int column) const {
-        constexpr int COUNT = Layout::COUNT;
-        using Run = Vector<Output, RUN>;
-        auto inside = [&](int i) { return Layout::row(i) < m - row && Layout::column(i) < n - column; };
-        auto filter = [&](int i) { return group * m + row + Layout::row(i); };
-        auto index = [&](int i) { return indexOf(filter(i), column + Layout::column(i)); };
-        ${bias && add("bias", "filter(i)", "Layout::row(i) < m - row")}
-        ${residual && add("residual", "index(i)", "inside(i)")}
-        #pragma unroll
-        for (int i = 0; i < COUNT; i += RUN) {
-          Run run;
-          #pragma unroll
-          for (int j = 0; j < RUN; j++) run.elements[j] = narrow(activate(sums[i + j]${activation === "clip" && ", clipMin, clipMax"}));
-          if (inside(i)) *(Run*)(output + index(i)) = run;
-        }
-      }
-
-      template <class Layout>
-      __device__ void write(Sum* sums, int group, int row, int column) const {
-        ${isLast && "if (m % Layout::RUN == 0) return writeRuns<Layout, Layout::RUN>(sums, group, row, column);"}
-        writeRuns<Layout, 1>(sums, group, row, column);
-      }
-    };`;
-}
-
 export function convProduct(signature: Signature, throughRegisters: boolean): Product {
   const { bias, residual, activation } = signature;
   const added = [...(bias ? ["bias"] : []), ...(residual ? ["residual"] : [])];
   const bounds = activation === "clip" ? ["clipMin", "clipMax"] : [];
-  const integers = (...names: readonly string[]): Parameter[] =>
-    names.map((name) => scalar("int", name));
   return {
     title: "Convolution",
     entry: "conv",
@@ -164,8 +128,7 @@ export function convProduct(signature: Signature, throughRegisters: boolean): Pr
     extents: { depth: "k", batch: "groups" },
     operands: [
       [buffer("const Input*", "input"), buffer("const Input*", "weights")],
-      integers(...sizes.slice(0, 6)),
-      integers(...sizes.slice(6)),
+      ...sizeParameters,
     ],
     readers: {
       definitions: gatherReader(signature, throughRegisters),
@@ -185,7 +148,7 @@ export function convProduct(signature: Signature, throughRegisters: boolean): Pr
         ],
         integers("filters", "pixels", "m", "n", "k"),
       ],
-      definition: outputWriter(signature),
+      definition: resultStruct(signature),
       declaration: code`
         const Problem problem{m, ${sizes.join(", ")}};
         const Result result{${["output", ...added, ...bounds].join(", ")}, filters, pixels, m, n};`,

@@ -7,13 +7,13 @@ import type { DefinedVariant } from "../../../define-variant.js";
 import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
 import type { Vectors } from "../../gemm/cuda/inputs.js";
 import { type MmaSpecialised, mma, mmaKernel, mmaSharedBytes } from "../../gemm/cuda/mma.js";
-import { mmaShortlist } from "../../gemm/cuda/shortlists.js";
 import type { Signature as GemmSignature } from "../../gemm/cuda/signature.js";
 import { emitSimt, fitsSimt, simt } from "../../gemm/cuda/simt.js";
 import { emitThin, thin } from "../../gemm/cuda/thin.js";
 import { emitTiled } from "../../gemm/cuda/tiled-kernel.js";
 import { productOf } from "../geometry.js";
 import { convProduct } from "./cuda-product.js";
+import { convMmaShortlist, convSimtShortlist } from "./shortlists.js";
 import { gemmLayoutOf, type Implicit, implicitOf, implicitVariant } from "./variant.js";
 
 type Specialised = Implicit & { readonly overlap: boolean };
@@ -50,6 +50,7 @@ export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
     specialise: (problem, device) =>
       usesMatrixUnits(problem, device) ? undefined : specialise(problem, device, 4),
     asGemm,
+    shortlist: convSimtShortlist,
     fits: (tiling) => and(allowsOverlap(tiling.overlap), fitsSimt(tiling)),
     emit: (tiling, specialised) => emitSimt(tiling, convProduct(specialised, tiling.stages === 2)),
   }),
@@ -64,7 +65,7 @@ export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
       needsRegisters(specialised)
         ? { ...space, parameters: { ...space.parameters, tileK: [32], stages: [2] } }
         : space,
-    shortlist: mmaShortlist.flatMap((tiling) => [tiling, { ...tiling, stages: 2 }]),
+    shortlist: convMmaShortlist,
     fits: (tiling) =>
       and(
         allowsOverlap(tiling.overlap),

@@ -83,6 +83,8 @@ export interface Adaptation<
   /** What a kernel asks besides its signature and its vectors. */
   fits(tiling: OfGemm & Tuned, specialised: Specialised): Predicate;
   emit(tiling: OfGemm & Tuned, specialised: Specialised): KernelCode;
+  /** The product that the kernel computes, where it is not the trimmed one. */
+  productOf?(problem: ConvProblem): GemmProblem;
   /** Changes GEMM's space. */
   narrow?(space: SpaceDefinition, specialised: Specialised): SpaceDefinition;
   /** In place of GEMM's guesses, those of these that lie in the space. */
@@ -103,12 +105,13 @@ export function implicitVariant<
     emit,
     narrow,
     shortlist,
+    productOf = trimmedProduct,
   }: Adaptation<Specialised, OfGemm, Tuned>,
 ): DefinedVariant<ConvProblem> {
   const tilingOf = (parameters: Specialised & Tuned): OfGemm & Tuned =>
     Object.assign({}, parameters, asGemm(parameters));
   const gemmOf = (problem: ConvProblem, signature: Signature): GemmProblem =>
-    Object.assign(trimmedProduct(problem), { transA: gemmLayoutOf(signature).transA });
+    Object.assign(productOf(problem), { transA: gemmLayoutOf(signature).transA });
   function tunedSpace(
     problem: ConvProblem,
     device: DeviceInfo,

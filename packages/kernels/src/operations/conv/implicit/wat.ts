@@ -219,9 +219,10 @@ function estimateMicros(parameters: Parameters, problem: ConvProblem, device: De
   const { cyclesPerMicro, memoryBytesPerCycle } = machineOf(device);
   const tiles = Math.ceil(m / packedFilters) * Math.ceil(n / panelPixels);
   const multiplying =
-    tiles * (8 * k * multiplyAddCycles(parameters) + (outputLayout === "nhwc" ? 40 : 140));
+    tiles * (8 * k * multiplyAddCycles(parameters) + (outputLayout === "nhwc" ? 55 : 150));
   const packing =
-    n * k * (layout === "nhwc" ? 0.4 : 1.2) + (weightLayout === "packed" ? 0 : 2 * m * k);
+    n * k * (layout === "nhwc" && problem.channels / groups >= 4 ? 0.5 : 2.5) +
+    (weightLayout === "packed" ? 0 : 2 * m * k);
   // The weights come again for each block, and a block's panels for each panel of filters.
   const far = (bytes: number, passes: number): number =>
     bytes * (bytes > nearBytes ? passes : 1 + passes / 16);

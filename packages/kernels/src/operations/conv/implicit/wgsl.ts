@@ -23,6 +23,7 @@ import { productOf } from "../geometry.js";
 import { inVectors, vectorIn } from "../signature.js";
 import { productSizes } from "./depth.js";
 import { gatherSizes, inputGather, type Steps, weightGather } from "./gather.js";
+import { convWgslShortlist } from "./shortlists.js";
 import { gemmLayoutOf, type Implicit, implicitOf, implicitVariant } from "./variant.js";
 
 type Specialised = Implicit & {
@@ -151,6 +152,7 @@ export const wgslVariants: readonly DefinedVariant<ConvProblem>[] = [
     name: "wgslTiled",
     specialise,
     asGemm,
+    shortlist: convWgslShortlist,
     fits: (tiling, specialised) => and(fitsOutput(specialised), fitsTiling(tiling)),
     emit: (tiling, specialised) =>
       emitTiled(tiling, convProduct(specialised), [

@@ -14,7 +14,7 @@ import { wgmma } from "./wgmma.js";
 export const variants: readonly DefinedVariant<GemmProblem>[] = [
   defineVariant(simt),
   defineVariant(mma),
-  wgmma,
+  defineVariant(wgmma),
   defineVariant(thin),
   direct,
   universal,

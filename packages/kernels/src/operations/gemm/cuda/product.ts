@@ -28,10 +28,12 @@ export interface Product {
   readonly result: {
     /** Among them m, n and k. */
     readonly parameters: ParameterLines;
-    /** Defines `Result`, with `write<Layout>(sums, batch, row, column)`. */
+    /** Defines `Result`, with `write<Layout>(sums, batch, row, column)` and `finish<Layout>(sums, row)`. */
     readonly definition: string;
     /** Declares `result` in the entry point. */
     readonly declaration: string;
+    /** Statements that must come before `finish`, where the TMA writes the result. */
+    readonly scaling?: string;
   };
 }
 
@@ -47,6 +49,7 @@ export function gemmProduct(signature: Signature, index: IndexType = "int"): Pro
       parameters: resultParameters(signature, index),
       definition: result(signature),
       declaration: declareResult(signature),
+      scaling: "#pragma unroll\nfor (int i = 0; i < Layout::COUNT; i++) sums[i] *= alpha;",
     },
   };
 }

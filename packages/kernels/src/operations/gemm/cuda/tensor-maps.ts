@@ -28,6 +28,11 @@ export function tensorMap(
   });
 }
 
+/** C in 16 bits, as the consumers send it. */
+export function resultMap(placement: Placement): Parameter {
+  return tensorMap("mapC", placement, ["m", "n"], { elementBytes: 2, boxLines: 16 });
+}
+
 export function isMappable({ leading, stride }: Pick<Placement, "leading" | "stride">): Predicate {
   return and(
     multipleOf(leading, mappedVector),

@@ -56,32 +56,67 @@ export const stageRing = code`
   __device__ int rankM() { return blockIdx.x % CLUSTER_M; }
   __device__ int rankN() { return blockIdx.x / CLUSTER_M % CLUSTER_N; }`;
 
-export function producer(clustered: boolean): string {
-  const load = (name: string, suffix: string, blocks: string): string =>
-    clustered
-      ? code`
-        if constexpr (Tile${suffix}::SHARERS == 1) loadBox(${name}, at, ring.${name}() + offset, filled);
-        else broadcastBox(${name}, at, ring.${name}() + offset, filled, ${blocks});`
-      : `loadBox(${name}, at, ring.${name}() + offset, filled);`;
+/** How the producer finds a piece's tiles, whose maps are `a` and `b`. */
+export interface Feed {
+  /** Defines what the loads need, besides `loadBox` of rank 3. */
+  readonly definitions?: string;
+  /** The further parameters of `produce`, and what the entry point gives for them. */
+  readonly parameters: string;
+  readonly arguments: string;
+  /** Statements for each piece, which may use `row` and `column`. */
+  readonly setUp?: string;
+  /** Statements for each `step`: before its stage is free, and then those that start its loads. */
+  readonly beforeWait?: string;
+  readonly loads: string;
+}
+
+/** The blocks of a cluster that share a tile of A or of B, as a mask. */
+export const sharers = { A: "(1 | 1 << CLUSTER_M) << rankM()", B: "3 << rankN() * CLUSTER_M" };
+
+/** Loads the box `at` to `offset` in the current stage's tile of a factor. */
+export function loadInto(factor: "A" | "B", clustered: boolean): string {
+  const name = factor.toLowerCase();
+  const place = `${name}, at, ring.${name}() + offset, filled`;
+  return clustered
+    ? code`
+      if constexpr (Tile${factor}::SHARERS == 1) loadBox(${place});
+      else broadcastBox(${place}, ${sharers[factor]});`
+    : `loadBox(${place});`;
+}
+
+export function matrixFeed(clustered: boolean): Feed {
+  return {
+    parameters: "int batchedA, int batchedB",
+    arguments: "batchedA, batchedB",
+    beforeWait: "const int k = piece.firstK + step * TILE_K;",
+    loads: code`
+      TileA::forEachBox(row, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
+        ${loadInto("A", clustered)}
+      });
+      TileB::forEachBox(column, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
+        ${loadInto("B", clustered)}
+      });`,
+  };
+}
+
+export function producer(clustered: boolean, feed: Feed): string {
   return code`
-    __device__ void produce(const TensorMap& a, const TensorMap& b, int batchedA, int batchedB,
+    ${feed.definitions}
+
+    __device__ void produce(const TensorMap& a, const TensorMap& b, ${feed.parameters},
                             const Schedule& schedule, Ring ring) {
       for (Piece piece(schedule); piece.advance(schedule);) {
         const int row = piece.row + rankM() * TILE_M, column = piece.column + rankN() * TILE_N;
+        ${feed.setUp}
         awaitPreviousLaunch();
         admitNextLaunch();
         #pragma unroll 1
         for (int step = 0; step < piece.steps(); step++, ring.advance()) {
-          const int k = piece.firstK + step * TILE_K;
+          ${feed.beforeWait}
           const unsigned filled = ring.filled(ring.stage);
           awaitPhase(ring.emptied(ring.stage), ring.parity ^ 1);
           expectBytes(filled, Ring::STAGE_BYTES);
-          TileA::forEachBox(row, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
-            ${load("a", "A", "(1 | 1 << CLUSTER_M) << rankM()")}
-          });
-          TileB::forEachBox(column, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
-            ${load("b", "B", "3 << rankN() * CLUSTER_M")}
-          });
+          ${feed.loads}
         }
       }
       ${

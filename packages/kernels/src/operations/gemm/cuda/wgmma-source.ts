@@ -4,7 +4,9 @@
  * alternate, so that one's epilogue hides behind the other's products.
  */
 import { code } from "../../../source-text.js";
+import type { Product } from "./product.js";
 import { forEachPiece } from "./schedule.js";
+import type { Feed } from "./wgmma-producer.js";
 
 /** What shapes the kernel's body. */
 export interface Roles {
@@ -15,7 +17,7 @@ export interface Roles {
   readonly registers?: { readonly producer: number; readonly consumer: number };
 }
 
-function consumerLoop({ alternate, bulkStore }: Roles): string {
+function consumerLoop({ alternate, bulkStore }: Roles, { result }: Product): string {
   const product = alternate
     ? code`
       const int index = pieces++;
@@ -30,8 +32,7 @@ function consumerLoop({ alternate, bulkStore }: Roles): string {
     : "multiplyPiece(sums, piece.steps(), firstRow, ring, [] {});";
   const store = bulkStore
     ? code`
-      #pragma unroll
-      for (int i = 0; i < Layout::COUNT; i++) sums[i] *= alpha;
+      ${result.scaling}
       result.finish<Layout>(sums, row + Layout::firstRow());
       outbox.send(mapC, sums, piece.batch, row, column);`
     : "writeSums(result, sums, piece.batch, row, column);";
@@ -51,7 +52,7 @@ function consumerLoop({ alternate, bulkStore }: Roles): string {
     ${bulkStore && "if (threadIdx.x % 128 == 0) awaitStoresRead();"}`;
 }
 
-export function wgmmaBody(roles: Roles): string {
+export function wgmmaBody(roles: Roles, product: Product, feed: Feed): string {
   const { clustered, alternate, registers } = roles;
   return code`
     extern __shared__ unsigned char shared[];
@@ -70,9 +71,9 @@ export function wgmmaBody(roles: Roles): string {
     const int consumer = __shfl_sync(~0u, threadIdx.x / 128, 0);
     if (consumer == CONSUMERS) {
       ${registers && `keepRegisters<${registers.producer}>();`}
-      if (threadIdx.x % 128 == 0) produce(a, b, batchedA, batchedB, schedule, ring);
+      if (threadIdx.x % 128 == 0) produce(a, b, ${feed.arguments}, schedule, ring);
     } else {
       ${registers && `takeRegisters<${registers.consumer}>();`}
-      ${consumerLoop(roles)}
+      ${consumerLoop(roles, product)}
     }`;
 }

@@ -8,7 +8,7 @@ import {
   satisfies,
 } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
+import type { VariantDefinition } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
@@ -22,13 +22,20 @@ import { estimatePacking, estimateTiled, softMaximum } from "./estimate.js";
 import { allowsVector, type Input, inputsOf, vectorFor, widestVector } from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
 import { packing, placementOf } from "./packing.js";
-import { gemmProduct } from "./product.js";
+import { gemmProduct, type Product } from "./product.js";
 import { fitsIndex, sharings } from "./schedule.js";
 import { wgmmaShortlist } from "./shortlists.js";
 import { matchesSignature, signatureOf } from "./signature.js";
-import { allowsBulkStore, isMappable, lineBytes, mappedVector, tensorMap } from "./tensor-maps.js";
+import {
+  allowsBulkStore,
+  isMappable,
+  lineBytes,
+  mappedVector,
+  resultMap,
+  tensorMap,
+} from "./tensor-maps.js";
 import { tf32Packing } from "./tf32-packing.js";
-import { emitTiled } from "./tiled-kernel.js";
+import { emitTiled, type TiledKernel } from "./tiled-kernel.js";
 import { consumerProduct, outbox } from "./wgmma-consumer.js";
 import {
   isPacked,
@@ -38,7 +45,7 @@ import {
   type WgmmaSpecialised,
   type WgmmaTiling,
 } from "./wgmma-plan.js";
-import { producer, stageRing, swizzledTiles } from "./wgmma-producer.js";
+import { type Feed, matrixFeed, producer, stageRing, swizzledTiles } from "./wgmma-producer.js";
 import { wgmmaBody } from "./wgmma-source.js";
 
 function mappedInput(input: Input, parameters: WgmmaParameters): Parameter[] {
@@ -53,16 +60,16 @@ function mappedInput(input: Input, parameters: WgmmaParameters): Parameter[] {
   ];
 }
 
-function emit(parameters: WgmmaParameters): KernelCode {
+export function wgmmaKernel(
+  parameters: WgmmaParameters,
+  product: Product,
+  feed: Feed,
+): TiledKernel {
   const { tileM, tileN, consumers, alternate, clusterM, clusterN, bulkStore, type } = parameters;
   const plan = planOf(parameters);
   const { threads, strips, stages, clustered, blocksPerWorker } = plan;
   const inputs = mappedInputsOf(parameters);
   const teams = blocksPerWorker * (alternate ? 1 : consumers);
-  const mapC = tensorMap("mapC", { buffer: "c", leading: "ldc", stride: "strideC" }, ["m", "n"], {
-    elementBytes: 2,
-    boxLines: 16,
-  });
   const instruction = {
     name: "startProduct",
     type,
@@ -70,11 +77,11 @@ function emit(parameters: WgmmaParameters): KernelCode {
     transposeA: "!TileA::ALONG_K",
     transposeB: "!TileB::ALONG_K",
   };
-  return emitTiled({
+  return {
     signature: parameters,
-    product: gemmProduct(parameters),
+    product,
     schedule: plan.schedule,
-    summary: `GEMM with wgmma: the copy engine feeds tiles of ${tileM} x ${tileN} to warpgroups that stay resident.`,
+    summary: `${product.title} with wgmma: the copy engine feeds tiles of ${tileM} x ${tileN} to warpgroups that stay resident.`,
     constants: constants(
       { TILE_M: tileM, TILE_N: tileN, TILE_K: plan.schedule.tileK, STAGES: stages },
       { CLUSTER_M: clusterM, CLUSTER_N: clusterN, CONSUMERS: consumers, STRIPS: strips },
@@ -107,11 +114,25 @@ function emit(parameters: WgmmaParameters): KernelCode {
 
       ${stageRing}
 
-      ${producer(clustered)}
+      ${producer(clustered, feed)}
 
       ${consumerProduct(clustered)}
 
       ${bulkStore ? outbox : writeMatrixSums}`,
+    body: wgmmaBody(plan, product, feed),
+    threads,
+    occupancy: parameters.resident,
+    sharedBytes: plan.sharedBytes,
+    blocksPerWorker,
+  };
+}
+
+function emit(parameters: WgmmaParameters): KernelCode {
+  const { type, bulkStore } = parameters;
+  const inputs = mappedInputsOf(parameters);
+  const mapC = resultMap({ buffer: "c", leading: "ldc", stride: "strideC" });
+  return emitTiled({
+    ...wgmmaKernel(parameters, gemmProduct(parameters), matrixFeed(planOf(parameters).clustered)),
     preparations: inputsOf(parameters)
       .filter((input) => isPacked(input, parameters))
       .map((input) =>
@@ -123,11 +144,6 @@ function emit(parameters: WgmmaParameters): KernelCode {
       ...inputs.map((input) => mappedInput(input, parameters)),
       ...(bulkStore ? [[mapC]] : []),
     ],
-    body: wgmmaBody(plan),
-    threads,
-    occupancy: parameters.resident,
-    sharedBytes: plan.sharedBytes,
-    blocksPerWorker,
   });
 }
 
@@ -219,11 +235,7 @@ function estimateMicros(
 }
 
 /** Hopper's warpgroup products, fed by its TMA. */
-export const wgmma: DefinedVariant<GemmProblem> = defineVariant<
-  GemmProblem,
-  WgmmaSpecialised,
-  WgmmaTiling
->({
+export const wgmma: VariantDefinition<GemmProblem, WgmmaSpecialised, WgmmaTiling> = {
   name: "cuda-wgmma",
   language: "cuda",
   tuned: [
@@ -242,4 +254,4 @@ export const wgmma: DefinedVariant<GemmProblem> = defineVariant<
   predicate,
   emit,
   estimateMicros,
-});
+};

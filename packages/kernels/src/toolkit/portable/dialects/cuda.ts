@@ -125,7 +125,7 @@ function declareScalar(name: Value, text: string): string {
 /** At most so many scalars share a line of a declaration. */
 const scalarsPerLine = 6;
 
-function printModule({ buffers, scalars, shared, entries, threads, overlap }: Module): {
+function printModule({ buffers, scalars, shared, entries, threads, overlap, resident }: Module): {
   source: string;
   launches: Launch[];
 } {
@@ -146,7 +146,7 @@ function printModule({ buffers, scalars, shared, entries, threads, overlap }: Mo
       admitNextLaunch();
       awaitPreviousLaunch();
       ${body}`;
-    return entryPoint(name, String(threads), parameters, whole);
+    return entryPoint(name, resident ? `${threads}, ${resident}` : `${threads}`, parameters, whole);
   };
   const functions = entries.map(printEntry).join("\n\n");
   const source = code`
