@@ -53,6 +53,19 @@ describeEachDevice(["webgpu"], () => {
     expect(counts()).toEqual([0, 0, 0, 8]);
   });
 
+  test("a table may be larger than a buffer", async () => {
+    const [rows, width] = [1025, 2 ** 16];
+    const externalData = (_, offset, length) => {
+      const piece = new Float32Array(length / 4);
+      const first = Math.ceil(offset / 4 / width);
+      for (let row = first; row < rows; row++) piece[row * width - offset / 4] = row;
+      return new Uint8Array(piece.buffer);
+    };
+    const session = await createSession(device, lookUp(rows, width), { externalData });
+    const { y } = await session.run({ ids: ids(1024, 3, 600, -2) });
+    expect([0, 1, 2, 3].map((row) => y.data[row * width])).toEqual([1024, 3, 600, 1023]);
+  });
+
   test("an integer beyond 32 bits is refused", async () => {
     const externalData = { "table.bin": new Float32Array(8) };
     const session = await createSession(device, lookUp(2, 4), { externalData });

@@ -1,4 +1,10 @@
-import { type Problem, SchemaRegistry } from "@kernelpick/problem-key";
+import {
+  builtInSchemas,
+  type Fields,
+  type Problem,
+  ProblemError,
+  SchemaRegistry,
+} from "@kernelpick/problem-key";
 import type { Family } from "./family.js";
 import { attentionFamily } from "./operations/attention/family.js";
 import { convFamily } from "./operations/conv/family.js";
@@ -46,4 +52,17 @@ export function refusalOf(
     return `the kernels for ${problem.op} take other fields; make the problem with their schema`;
   }
   return family.refusal(problem);
+}
+
+/**
+ * Whether some device has a built-in kernel for the problem with these fields.
+ * @internal
+ */
+export function hasKernelFor(op: string, fields: Fields): boolean {
+  try {
+    return refusalOf(builtInSchemas.make(op, fields)) === undefined;
+  } catch (error) {
+    if (error instanceof ProblemError) return false;
+    throw error;
+  }
 }

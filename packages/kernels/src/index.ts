@@ -2,7 +2,7 @@ export { type BoundKernel, type Buffers, bindKernel } from "./bind.js";
 export type { Axis, Check, Expectation, Pattern, StorageType, Tolerance } from "./check.js";
 export { defineKernel } from "./define-kernel.js";
 export { type DefinedVariant, defineVariant, type VariantDefinition } from "./define-variant.js";
-export { builtInFamilies, refusalOf } from "./families.js";
+export { builtInFamilies, hasKernelFor, refusalOf } from "./families.js";
 export type { Execute, Family, Operand, Variant, Work } from "./family.js";
 export { joinChoice, tunedPart } from "./join.js";
 export type {

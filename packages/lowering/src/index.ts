@@ -18,5 +18,7 @@ export type {
   Target,
 } from "./plan.js";
 export { type LoweringOptions, lower, type Program, type ProgramTensor } from "./program.js";
+export { type Rehearsal, rehearse } from "./rehearse.js";
+export { ampleCapacity } from "./schedule/caches.js";
 export { fieldsOf, sizeOf, stepSymbols } from "./sizes.js";
 export type { Describe, HostStep, ReadTensor, Stage } from "./stages/stage.js";

@@ -1,19 +1,30 @@
 /* The fields of a kernel's problem that say what kind it is, whatever its sizes and strides. */
 import { entry } from "./extents.js";
-import type { Value } from "./graph/value.js";
+import type { Product, Value } from "./graph/value.js";
 import type { StepFields, Target } from "./plan.js";
 import { fieldsOf } from "./sizes.js";
 
-export function productKind(value: Value<"matmul" | "blockMatmul">): StepFields {
+export function productKind(value: Product): StepFields {
   const { type, inputs, activation } = value;
   const epilogue = { type, bias: inputs.bias !== undefined, activation: activation?.name };
   if (value.kind === "matmul") return epilogue;
+  const zeroPoints = value.inputs.zeroPoints !== undefined;
+  if (value.kind === "integerMatmul") {
+    return {
+      ...epilogue,
+      type: inputs.a.type,
+      typeA: inputs.b.type,
+      typeC: type,
+      transA: "T",
+      zeroPoints,
+    };
+  }
   const { bits, blockSize } = value;
   return {
     ...epilogue,
     typeA: `q${bits}`,
     blockSize,
-    zeroPoints: value.inputs.zeroPoints !== undefined,
+    zeroPoints,
   };
 }
 
@@ -57,6 +68,7 @@ function sampleProblem(value: Value): [op: string, fields: StepFields] | undefin
   switch (value.kind) {
     case "matmul":
     case "blockMatmul":
+    case "integerMatmul":
       return ["gemm", { ...productKind(value), m: 256, n: 16, k: 256 }];
     case "attention":
       return ["attention", { ...attentionKind(value), queries: 16, keys: 16 }];

@@ -1,20 +1,15 @@
 /** How much room a plan's key caches get, and which sizes decoding will come to. */
-import { type Cache, type Plan, type Sizes, sizeOf } from "@kernelpick/lowering";
+import { ampleCapacity, type Cache, type Plan, type Sizes, sizeOf } from "@kernelpick/lowering";
 import { symbolsOf } from "@kernelpick/shape-inference";
 import { canGrow } from "./frame.js";
 import { storageBytes } from "./steps.js";
 import type { Value } from "./values.js";
 
-const capacityStep = 256;
 /** Kernels are compiled ahead for caches of up to this length, or twice the present one. */
 const foreseenLength = 2048;
 
 function lengthOf({ present, axis }: Cache, sizes: Sizes): number {
   return sizeOf(present.shape[axis] ?? 0, sizes);
-}
-
-export function ampleCapacity(length: number): number {
-  return capacityStep * Math.ceil((1.5 * length + 1) / capacityStep);
 }
 
 /**

@@ -1,6 +1,6 @@
-import { type Plan, type Sizes, sizeOf } from "@kernelpick/lowering";
+import { ampleCapacity, type Plan, type Sizes, sizeOf } from "@kernelpick/lowering";
 import type { Runtime } from "@kernelpick/runtime";
-import { ampleCapacity, decodingSizes } from "./caches.js";
+import { decodingSizes } from "./caches.js";
 import { dimsOf } from "./frame.js";
 import type { Kind } from "./step-calls.js";
 import { compileAhead, copyProblem, hasWork, problemOf } from "./steps.js";

@@ -1,21 +1,19 @@
 /* What a product or a convolution can do to its result before it stores that. */
-import { entry, isSame } from "../extents.js";
-import { plus, times } from "../graph/formulas.js";
+import { entry, isSame, product } from "../extents.js";
+import { castSource, flattened, literal, plus, times } from "../graph/formulas.js";
 import type { Pattern, Surroundings } from "../graph/rewrite.js";
-import { type Activation, make, type Value } from "../graph/value.js";
-import { alongAxis, reshape } from "../graph/views.js";
+import { type Activation, isProduct, make, type Product, type Value } from "../graph/value.js";
+import { alongAxis, expand, reshape } from "../graph/views.js";
 import type { HasKernel } from "../kinds.js";
-import { eitherWay, numberIn, vectorAlong } from "./match.js";
+import { eitherWay, numberIn, unexpanded, vectorAlong } from "./match.js";
 
-type Producer = Value<"matmul" | "blockMatmul" | "conv">;
+type Producer = Product | Value<"conv">;
 
 /** The kernel whose result a value is, if nothing else needs that and no activation ends it. */
 function openProducer(value: Value, around: Surroundings): Producer | undefined {
   if (!around.isPrivate(value)) return undefined;
   if (value.kind === "reshape") return openProducer(value.inputs.x, around);
-  const isProducer =
-    value.kind === "matmul" || value.kind === "blockMatmul" || value.kind === "conv";
-  return isProducer && !value.activation ? value : undefined;
+  return (isProduct(value) || value.kind === "conv") && !value.activation ? value : undefined;
 }
 
 function withInputs(producer: Producer, inputs: Record<string, Value | undefined>): Value {
@@ -41,6 +39,31 @@ export const channelScales: Pattern = (value, around) =>
     const scaled = times(weights, alongAxis(scale, Number(conv.transposed), weights.shape.length));
     return withInputs(conv, { weights: scaled, bias: bias && times(bias, scale) });
   });
+
+/** Takes in the scales that turn a product of integers back into floats. */
+export const rescaling =
+  (hasKernel: HasKernel): Pattern =>
+  (value, around) =>
+    eitherWay(value, "mul", (floats, factor) => {
+      const sums = around.isPrivate(floats) ? castSource(floats) : undefined;
+      if (sums?.kind !== "integerMatmul" || sums.type !== "i32" || !around.isPrivate(sums)) return;
+      const split = (ofInput: Value, ofWeights: Value): Value | undefined => {
+        const scale =
+          ofInput.kind === "literal" ? literal(ofInput.value, value.type) : unexpanded(ofInput);
+        const isRow = product(ofWeights.shape.slice(0, -1)) === 1 && ofWeights.isConstant;
+        if (!isRow || product(scale.shape) !== 1) return undefined;
+        const scales = expand(flattened(ofWeights), value.shape.slice(-1));
+        return make({
+          ...sums,
+          type: value.type,
+          inputs: { ...sums.inputs, scale: reshape(scale, []), scales },
+        });
+      };
+      const small = unexpanded(factor);
+      const fused = eitherWay(small.kind === "reshape" ? small.inputs.x : small, "mul", split);
+      const isAlongColumns = product(small.shape.slice(0, -1)) === 1;
+      return fused && isAlongColumns && hasKernel(fused) ? fused : undefined;
+    });
 
 export const biases =
   (hasKernel: HasKernel): Pattern =>

@@ -12,6 +12,7 @@ import {
 } from "../extents.js";
 import { speltOutAttention } from "../graph/attention.js";
 import { byFilter } from "../graph/convolution.js";
+import { cast, minus } from "../graph/formulas.js";
 import { matmul } from "../graph/kernels.js";
 import { dequantised } from "../graph/quantised.js";
 import type { Pattern } from "../graph/rewrite.js";
@@ -74,6 +75,12 @@ export const fallbacks =
   (value) => {
     if (value.kind === "conv" && !hasKernel(value)) return windowsTimesWeights(value);
     if (value.kind === "attention" && !hasKernel(value)) return speltOutAttention(value);
+    if (value.kind === "integerMatmul" && !hasKernel(value)) {
+      const { a, b, zero, zeroPoints } = value.inputs;
+      const centred = (x: Value, point?: Value): Value =>
+        minus(cast(x, "f32"), point && cast(point, "f32"));
+      return cast(matmul(centred(a, zero), centred(b, zeroPoints)), "i32");
+    }
     if (value.kind !== "blockMatmul" || hasKernel(value)) return undefined;
     const { a } = value.inputs;
     return matmul(

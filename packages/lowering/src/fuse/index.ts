@@ -3,10 +3,17 @@ import type { Value } from "../graph/value.js";
 import type { HasKernel } from "../kinds.js";
 import { activations } from "./activations.js";
 import { speltOutAttention } from "./attention.js";
-import { biases, channelScales, convolutionResiduals, finalActivations } from "./epilogues.js";
+import {
+  biases,
+  channelScales,
+  convolutionResiduals,
+  finalActivations,
+  rescaling,
+} from "./epilogues.js";
 import { fallbacks } from "./fallbacks.js";
 import { halves } from "./halves.js";
 import { normAffine, speltOutNorms, widenedRows } from "./norms.js";
+import { oversizedWeights } from "./oversized.js";
 import { repeats } from "./repeats.js";
 import { residualNorms } from "./residuals.js";
 import { siblings } from "./siblings.js";
@@ -18,7 +25,7 @@ export function fuse(
   maxOperandBytes: number,
 ): readonly Value[] {
   const passes = [
-    [repeats()],
+    [oversizedWeights, repeats()],
     [
       activations,
       speltOutNorms,
@@ -27,7 +34,7 @@ export function fuse(
       speltOutAttention(hasKernel),
       fallbacks(hasKernel),
     ],
-    [normAffine, channelScales, biases(hasKernel)],
+    [normAffine, channelScales, rescaling(hasKernel), biases(hasKernel)],
     [siblings(maxOperandBytes)],
     [convolutionResiduals(hasKernel), finalActivations(hasKernel), residualNorms()],
     [repeats()],

@@ -3,45 +3,48 @@ import { tensorTypeBits } from "@kernelpick/problem-key";
 import { entry, product, sum } from "../extents.js";
 import { literal } from "../graph/formulas.js";
 import type { Pattern } from "../graph/rewrite.js";
-import { inputsOf, make, type Value } from "../graph/value.js";
+import { isProduct, make, type Product, type Value } from "../graph/value.js";
 import { concat, split } from "../graph/views.js";
 
-type Product = Value<"matmul" | "blockMatmul">;
+/** The inputs that have an entry for each column, and those that belong to the left factor. */
+const weightRoles = ["b", "scales", "zeroPoints", "bias"];
+const sharedRoles = ["a", "zero", "scale"];
+
+const inputOf = ({ inputs }: Product, role: string): Value | undefined =>
+  (inputs as Readonly<Record<string, Value | undefined>>)[role];
+
+const agree = (a: Product, b: Product, roles: readonly string[]): boolean =>
+  roles.every((role) => inputOf(a, role) === inputOf(b, role));
 
 const isProjection = (value: Value): value is Product =>
-  (value.kind === "matmul" || value.kind === "blockMatmul") &&
+  isProduct(value) &&
   value.inputs.b.shape.length === 2 &&
   !value.activation &&
-  inputsOf(value).every((input) => input.isConstant === (input !== value.inputs.a));
+  !value.isConstant &&
+  weightRoles.every((role) => inputOf(value, role)?.isConstant ?? true);
 
 /** Equal for the products that can be joined. */
-const formOf = (value: Product): string =>
-  value.kind === "matmul"
-    ? `${value.alpha}`
-    : `${value.bits} ${value.blockSize} ${!value.inputs.zeroPoints}`;
-
-const weightsOf = ({ inputs: { a: _, ...weights } }: Product): Record<string, Value | undefined> =>
-  weights;
-
-function haveSameWeights(a: Product, b: Product): boolean {
-  const [first, second] = [weightsOf(a), weightsOf(b)];
-  return Object.keys({ ...first, ...second }).every((role) => first[role] === second[role]);
+function formOf(value: Product): string {
+  const settings =
+    value.kind === "matmul"
+      ? [value.alpha]
+      : value.kind === "blockMatmul"
+        ? [value.bits, value.blockSize]
+        : [];
+  return `${[value.kind, value.type, value.inputs.b.type, !inputOf(value, "zeroPoints"), ...settings]}`;
 }
 
 function joined(first: Product, siblings: readonly Product[]): Value[] {
   const widths = siblings.map(({ shape }) => entry(shape, -1));
-  const roles = new Set(
-    siblings.flatMap((each) =>
-      Object.entries(weightsOf(each)).flatMap(([role, is]) => (is ? role : [])),
-    ),
-  );
-  const weights = [...roles].map((role) => {
-    const parts = siblings.map(
-      (each, at) => weightsOf(each)[role] ?? literal(0, first.type, [entry(widths, at)]),
-    );
-    return [role, concat(parts, first.kind === "matmul" ? -1 : 0)];
-  });
-  const inputs = { a: first.inputs.a, ...Object.fromEntries(weights) };
+  const weights = weightRoles
+    .filter((role) => siblings.some((each) => inputOf(each, role)))
+    .map((role) => {
+      const parts = siblings.map(
+        (each, at) => inputOf(each, role) ?? literal(0, first.type, [entry(widths, at)]),
+      );
+      return [role, concat(parts, first.kind === "blockMatmul" ? 0 : -1)];
+    });
+  const inputs = { ...first.inputs, ...Object.fromEntries(weights) };
   return split(make({ ...first, shape: first.shape.with(-1, sum(widths)), inputs }), -1, widths);
 }
 
@@ -49,16 +52,18 @@ export function siblings(maxOperandBytes: number): Pattern {
   const made = new Map<Product, Value>();
   return (value, around) => {
     if (!isProjection(value)) return undefined;
-    const all = around
+    const alike = around
       .users(value.inputs.a)
       .filter(isProjection)
       .filter((each) => formOf(each) === formOf(value));
-    const own = all.find((each) => haveSameWeights(each, value));
-    const elements = sum(all.map(({ inputs }) => product(inputs.b.shape)));
+    // The users are as they were before this pass, so it is by its weights that a product is known.
+    const [own, twin] = alike.filter((each) => agree(each, value, weightRoles));
+    const all = own && !twin ? alike.filter((each) => agree(each, own, sharedRoles)) : [];
+    const elements = Number(sum(all.map(({ inputs }) => product(inputs.b.shape))));
     if (
       !own ||
       all.length < 2 ||
-      (Number(elements) * tensorTypeBits[value.inputs.b.type]) / 8 > maxOperandBytes
+      (elements * tensorTypeBits[value.inputs.b.type]) / 8 > maxOperandBytes
     )
       return;
     if (!made.has(own))

@@ -57,7 +57,8 @@ interface Operations {
   /** The table has one more axis than the result, along which the index chooses. */
   lookup: { inputs: { table: Value; index: Value } };
 
-  concat: { inputs: readonly Value[]; axis: number };
+  /** An oversized one cannot be stored whole. */
+  concat: { inputs: readonly Value[]; axis: number; isOversized?: boolean };
   pad: { inputs: Unary; before: Shape; mode: string; value: number };
   /** It keeps the reduced axes, with extents of 1. */
   reduce: { inputs: Unary; reduction: string; axes: readonly number[]; last: boolean };
@@ -78,6 +79,22 @@ interface Operations {
     inputs: { a: Value; b: Value; scales: Value; zeroPoints?: Value; bias?: Value };
     bits: number;
     blockSize: number;
+    activation?: Activation;
+  };
+  /**
+   * An exact product of 8-bit integers with a matrix. `zero` and `scale` are scalars that belong to
+   * `a`, and the other vectors have an entry for each column. With scales, the result is a float.
+   */
+  integerMatmul: {
+    inputs: {
+      a: Value;
+      b: Value;
+      zero?: Value;
+      zeroPoints?: Value;
+      scale?: Value;
+      scales?: Value;
+      bias?: Value;
+    };
     activation?: Activation;
   };
   /** With axes in ONNX's order. */
@@ -170,6 +187,11 @@ export const isView = (value: Value): value is Value<View> => views.has(value.ki
 
 type View = "reshape" | "relabel" | "expand" | "transpose" | "slice";
 const views = new Set<Kind>(["reshape", "relabel", "expand", "transpose", "slice"]);
+
+export type Product = Value<"matmul" | "blockMatmul" | "integerMatmul">;
+
+export const isProduct = (value: Value): value is Product =>
+  value.kind === "matmul" || value.kind === "blockMatmul" || value.kind === "integerMatmul";
 
 export const isFormula = ({ kind }: Value): boolean => kind === "apply" || kind === "lookup";
 

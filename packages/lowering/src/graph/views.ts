@@ -128,6 +128,10 @@ export function concat(given: readonly Value[], axis: number): Value {
   });
 }
 
+/** A tensor that has to stay in parts. */
+export const inParts = (parts: readonly Value[], axis: number): Value =>
+  make({ ...(concat(parts, axis) as Value<"concat">), isOversized: true });
+
 export function pad(x: Value, before: Shape, after: Shape, mode = "constant", value = 0): Value {
   if ([...before, ...after].every((amount) => amount === 0)) return x;
   const shape = x.shape.map((extent, axis) =>

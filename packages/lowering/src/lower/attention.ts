@@ -20,9 +20,16 @@ export const extended = (past: Value | undefined, x: Value): Value =>
 export const sumOf = (masks: readonly (Value | undefined)[]): Value | undefined =>
   masks.reduce((total, mask) => (total ? plus(total, mask) : mask), undefined);
 
-/** Whether each query sees each key, if the first query stands at a position among the keys. */
-export const causalMask = (queries: Extent, keys: Extent, first: Extent): Value =>
-  apply("le", coordinate(keys, 3, 4), plus(coordinate(queries, 2, 4), scalar(first, "i32")));
+/**
+ * Operators put the first query at the first new key, and the kernel the last query at the last
+ * key. Where those differ, it takes a mask.
+ */
+export function causality(q: Value, k: Value, added: Extent): { causal?: boolean; mask?: Value } {
+  const [queries, keys] = [entry(q.shape, 2), entry(k.shape, 2)];
+  if (isSame(queries, added)) return { causal: true };
+  const position = plus(coordinate(queries, 2, 4), scalar(subtract(keys, added), "i32"));
+  return { mask: additive(apply("le", coordinate(keys, 3, 4), position), q.type) };
+}
 
 /** Whether each key comes before its sequence's length. */
 export const lengthMask = (keys: Extent, lengths: Value): Value =>
@@ -48,19 +55,12 @@ function lower(node: Node): (Value | undefined)[] {
     extended(node.optional(4), fresh),
     extended(node.optional(5), heads(2, "kv_num_heads")),
   ];
-  const [queries, added, keys] = [q, fresh, k].map((x) => entry(x.shape, 2)) as [
-    Extent,
-    Extent,
-    Extent,
-  ];
-  // Here the first query stands at the first new key, and in the kernel the last at the last.
-  const [isCausal, isAligned] = [attributes.flag("is_causal"), isSame(queries, added)];
+  const keys = entry(k.shape, 2);
+  const order = attributes.flag("is_causal") ? causality(q, k, entry(fresh.shape, 2)) : {};
   const lengths = node.optional(6);
   const mask = sumOf([
     givenMask(node, keys),
-    isCausal && !isAligned
-      ? additive(causalMask(queries, keys, subtract(keys, added)), q.type)
-      : undefined,
+    order.mask,
     lengths && additive(lengthMask(keys, lengths), q.type),
   ]);
   if (attributes.get("scale") === 0) node.refuse("scale=0");
@@ -69,7 +69,7 @@ function lower(node: Node): (Value | undefined)[] {
     {
       scale: attributes.number("scale", 0),
       softCap: Math.max(attributes.number("softcap", 0), 0),
-      causal: isCausal && isAligned,
+      causal: order.causal,
     },
   );
   const stage = attributes.integer("qk_matmul_output_mode", 0);

@@ -23,7 +23,7 @@ import {
   unflatten,
   withLength,
 } from "../graph/views.js";
-import { extended, lengthMask, sumOf } from "./attention.js";
+import { causality, extended, lengthMask, sumOf } from "./attention.js";
 import { inMicrosoftDomain, type Lowerings, type Node, operator } from "./node.js";
 import { rotated } from "./rotary.js";
 
@@ -48,12 +48,10 @@ function paddingMask(node: Node, index: number, k: Value): Value | undefined {
   return filled(apply("and", lengthMask(keys, ends), apply("not", lengthMask(keys, starts))));
 }
 
-function attend(node: Node, [q, k, v]: Three, maskIndex: number): Value {
-  const mask = sumOf([paddingMask(node, maskIndex, k), node.optional(5)]);
-  const settings = {
-    scale: node.attributes.number("scale", 0),
-    causal: node.attributes.flag("unidirectional"),
-  };
+function attend(node: Node, [q, k, v]: Three, added: Extent, maskIndex: number): Value {
+  const order = node.attributes.flag("unidirectional") ? causality(q, k, added) : {};
+  const mask = sumOf([paddingMask(node, maskIndex, k), node.optional(5), order.mask]);
+  const settings = { scale: node.attributes.number("scale", 0), causal: order.causal };
   return joinHeads(attention({ q, k, v, mask }, settings));
 }
 
@@ -70,7 +68,7 @@ function projectingAttention(node: Node): Value[] {
     Value,
     Value,
   ];
-  const result = attend(node, [q, k, v], 3);
+  const result = attend(node, [q, k, v], node.extent(1), 3);
   return node.wants(1)
     ? [
         result,
@@ -107,7 +105,7 @@ function multiHeadAttention(node: Node): Value[] {
       : x,
   ) as Three;
   const present: [Value, Value] = [extended(node.optional(6), k), extended(node.optional(7), v)];
-  return [attend(node, [q, ...present], 4), ...present];
+  return [attend(node, [q, ...present], entry(k.shape, 2), 4), ...present];
 }
 
 /** The queries and keys side by side, and the values, as [batch, tokens, heads, size]. */

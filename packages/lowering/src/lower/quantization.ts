@@ -4,6 +4,7 @@ import {
   cast,
   flattened,
   gather,
+  literal,
   minus,
   over,
   plus,
@@ -13,7 +14,15 @@ import {
 import { matmul, reduce } from "../graph/kernels.js";
 import { dequantised, perBlock, unpacked } from "../graph/quantised.js";
 import { make, type Value } from "../graph/value.js";
-import { alongAxis, moveAxis, narrow, reshape, unflatten } from "../graph/views.js";
+import {
+  alongAxis,
+  expand,
+  moveAxis,
+  narrow,
+  relabel,
+  reshape,
+  unflatten,
+} from "../graph/views.js";
 import { integerRange, isFloat } from "../tensor-type.js";
 import { convolved } from "./convolution.js";
 import { inMicrosoftDomain, type Lowerings, type Node, operator } from "./node.js";
@@ -49,8 +58,8 @@ function dynamicQuantise(node: Node): Value[] {
     apply(end, reshape(reduce(flattened(x), end, [0]), []), 0),
   ) as [Value, Value];
   const scale = apply("where", apply("eq", high, low), 1, over(minus(high, low), 255));
-  const zero = apply("round", apply("clip", apply("neg", over(low, scale)), 0, 255));
-  return [quantise(x, scale, zero, "u8"), scale, cast(zero, "u8")];
+  const zero = cast(apply("round", apply("clip", apply("neg", over(low, scale)), 0, 255)), "u8");
+  return [quantise(x, scale, cast(zero, "f32"), "u8"), scale, zero];
 }
 
 /** Integers as floats, less their zero point. Sums of their products are exact below 2^24. */
@@ -58,6 +67,24 @@ function centred(node: Node, index: number, axis: number): Value {
   const [x, given] = [cast(node.input(index), "f32"), node.optional(index + 2)];
   const isVector = given?.shape.length === 1 && x.shape.length > 1;
   return minus(x, given && cast(isVector ? alongAxis(given, axis, x.shape.length) : given, "f32"));
+}
+
+function matMulInteger(node: Node): Value {
+  const [a, b, zero, zeroPoints] = [
+    node.input(0),
+    node.input(1),
+    node.optional(2),
+    node.optional(3),
+  ];
+  const isPlain = a.shape.length > 1 && b.shape.length === 2 && product(zero?.shape ?? []) === 1;
+  if (!isPlain)
+    return cast(generalProduct(node, centred(node, 0, -2), centred(node, 1, -1)), "i32");
+  const zeros = (zero || zeroPoints) && {
+    zero: zero ? reshape(zero, []) : literal(0, a.type),
+    zeroPoints: expand(zeroPoints ? flattened(zeroPoints) : literal(0, b.type), b.shape.slice(1)),
+  };
+  const inputs = { a, b: relabel(b, b.shape.with(0, entry(a.shape, -1))), ...zeros };
+  return make({ kind: "integerMatmul", type: "i32", shape: node.shape(), inputs });
 }
 
 function matMulNBits(node: Node): Value {
@@ -134,9 +161,7 @@ export const quantizationLowerings: Lowerings = {
     cast(times(minus(cast(node.input(0), "f32"), spread(node, 2)), spread(node, 1)), node.type()),
   ),
   DynamicQuantizeLinear: operator("", dynamicQuantise),
-  MatMulInteger: operator("", (node) =>
-    cast(generalProduct(node, centred(node, 0, -2), centred(node, 1, -1)), "i32"),
-  ),
+  MatMulInteger: operator("", matMulInteger),
   ConvInteger: operator("auto_pad dilations group kernel_shape pads strides", (node) =>
     cast(convolved(node, centred(node, 0, 1), centred(node, 1, 0)), "i32"),
   ),

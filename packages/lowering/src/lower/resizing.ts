@@ -13,6 +13,7 @@ import { call } from "../graph/kernels.js";
 import type { Value } from "../graph/value.js";
 import { moveAxis, repeatEach } from "../graph/views.js";
 import type { StepFields } from "../plan.js";
+import { isFloat } from "../tensor-type.js";
 import { type Lowerings, type Node, operator } from "./node.js";
 
 const real =
@@ -34,6 +35,9 @@ type Line = readonly [scale: Extent, shift: Extent];
 
 /** 0 where the result has a single position, and otherwise 1. */
 const hasSeveral = ({ to }: Stretch): Extent => minimum(maximum(subtract(to, 1), 0), 1);
+
+const isRounded = ({ from, to, ratio }: Stretch): boolean =>
+  Math.abs(Number(from) * Number(ratio) - Number(to)) > 1e-3;
 
 const halfPixel = ({ ratio }: Stretch): Line => [over(1, ratio), minus(over(0.5, ratio), 0.5)];
 
@@ -142,6 +146,7 @@ function resized(node: Node): Value {
     roundings,
     isEarly ? "floor" : "round_prefer_floor",
   );
+  if (filter && !isFloat(node.type())) node.refuse(`mode="${filter}" on integers`);
   const all = stretches(node);
   const changed = indices(all.length).filter((axis) => {
     const { from, to, ratio, region } = entry(all, axis);
@@ -159,8 +164,13 @@ function resized(node: Node): Value {
   ) {
     return changed.reduce((x, axis) => repeatEach(x, axis, repeats[axis] ?? 1), node.input(0));
   }
+  if (line === lines.align_corners && all.some(isRounded)) {
+    node.refuse("align_corners and a fractional size, on which runtimes disagree");
+  }
+  // Before opset 11, the nearest position of a shrinking axis is the one above.
+  const modeOf = (axis: number): string =>
+    filter ?? (isEarly && Number(entry(all, axis).ratio) < 1 ? "ceil" : rounding);
   const common = {
-    mode: filter ?? rounding,
     cubicA: attributes.number("cubic_coeff_a", -0.75),
     excludeOutside: attributes.flag("exclude_outside"),
     antialias: attributes.flag("antialias"),
@@ -171,16 +181,20 @@ function resized(node: Node): Value {
   const skipped = all.length > 2 && changed.every((axis) => axis > 1) ? 1 : 0;
   let x = skipped ? moveAxis(node.input(0), 1, -1) : node.input(0);
   while (changed.length > 0) {
-    const axes = changed.splice(0, changed[1] === entry(changed, 0) + 1 ? 2 : 1);
+    const first = entry(changed, 0);
+    const axes = changed.splice(
+      0,
+      changed[1] === first + 1 && modeOf(first + 1) === modeOf(first) ? 2 : 1,
+    );
     const pair = axes
       .map((axis) => line(entry(all, axis)))
       .map(([scale, shift]): Line => [scale, filter ? shift : plus(shift, nudge)]);
     x = resizePair(
       x,
-      entry(axes, 0) - skipped,
+      first - skipped,
       pair,
       axes.map((axis) => node.extent(axis)),
-      common,
+      { ...common, mode: modeOf(first) },
     );
   }
   return skipped ? moveAxis(x, -1, 1) : x;

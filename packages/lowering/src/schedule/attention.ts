@@ -1,8 +1,9 @@
-import { type Extent, entry, exactQuotient, isAtMost, isSame, product } from "../extents.js";
+import { type Extent, exactQuotient, isAtMost, isSame, product } from "../extents.js";
 import type { Value } from "../graph/value.js";
 import { narrow, reshape } from "../graph/views.js";
 import { attentionKind } from "../kinds.js";
 import type { StepFields } from "../plan.js";
+import { capacity } from "./caches.js";
 import { fromView, groupsOf, type Lazy, mergeAxes, type View } from "./lazy.js";
 import type { Scheduler } from "./scheduler.js";
 import { whole } from "./steps.js";
@@ -55,12 +56,10 @@ export function attentionLazy(value: Value<"attention">, scheduler: Scheduler): 
   const mask = inputs.mask && rowsOf(inputs.mask, scheduler, true);
   // The heads are nearly always joined next, which is free if the tokens come first.
   const o = scheduler.allocateInOrder(value, [0, 2, 1, 3]);
-  const [batch, heads, queries, headSize] = inputs.q.shape as Heads;
+  const [batch, heads, queries] = inputs.q.shape as Heads;
   const [, kvHeads, length] = keys.shape as Heads;
   // With lengths on the device, a cache's capacity can stand for its length, which changes less.
   const isCached = scheduler.places.has(inputs.k) && scheduler.places.has(inputs.v);
-  const capacity =
-    isCached && inputs.lengths && !mask ? exactQuotient(entry(k.strides, 1), headSize) : undefined;
   scheduler.add({
     op: "attention",
     fields: {
@@ -69,7 +68,7 @@ export function attentionLazy(value: Value<"attention">, scheduler: Scheduler): 
       heads,
       kvHeads,
       queries,
-      keys: capacity || length,
+      keys: isCached && inputs.lengths && !mask ? capacity : length,
       scale,
       softCap,
       window,
@@ -85,7 +84,7 @@ export function attentionLazy(value: Value<"attention">, scheduler: Scheduler): 
       v: whole(v.storage),
       o: whole(o.storage),
       ...(mask && { mask: whole(mask.storage) }),
-      ...(inputs.lengths && { lengths: whole(scheduler.dense(inputs.lengths)) }),
+      ...scheduler.denseOperands({ lengths: inputs.lengths }),
     },
     writes: ["o"],
     elements: product(value.shape),

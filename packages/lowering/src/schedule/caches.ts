@@ -1,10 +1,13 @@
 import { symbol } from "@kernelpick/shape-inference";
-import { denseStrides, entry, product } from "../extents.js";
+import { denseStrides, type Extent, entry, product } from "../extents.js";
 import type { Value } from "../graph/value.js";
 import type { Cache } from "../plan.js";
 import type { View } from "./lazy.js";
 
-const capacity = "cache capacity";
+const capacityName = "cache capacity";
+
+/** How many positions the caches have room for. */
+export const capacity: Extent = symbol(capacityName);
 
 /** The input that a value extends along its axis of tokens, if it does. */
 function extendedInput(present: Value): Value<"stored"> | undefined {
@@ -31,7 +34,7 @@ export function findCaches(outputs: ReadonlyMap<string, Value>): {
     if (!past || source?.kind !== "input" || names.has(source.name)) continue;
     names.add(source.name);
     const axis = past.shape.length - 2;
-    const room = past.shape.with(axis, symbol(capacity));
+    const room = past.shape.with(axis, capacity);
     const storage = { type: past.type, length: product(room), source };
     const view = { storage, offset: 0, strides: denseStrides(room) };
     places.set(past, view).set(present, view);
@@ -39,8 +42,24 @@ export function findCaches(outputs: ReadonlyMap<string, Value>): {
       past: { name: source.name, shape: past.shape, storage },
       present: { name, shape: present.shape, storage },
       axis,
-      capacity,
+      capacity: capacityName,
     });
   }
   return { caches, places };
+}
+
+const capacityStep = 256;
+
+/**
+ * A capacity that leaves a cache room to grow, and that changes seldom.
+ *
+ * @param length - The positions that the cache holds.
+ *
+ * @example
+ * ```js
+ * ampleCapacity(200); // 512
+ * ```
+ */
+export function ampleCapacity(length: number): number {
+  return capacityStep * Math.ceil((1.5 * length + 1) / capacityStep);
 }

@@ -53,8 +53,7 @@ export function convolutionLazy(value: Value<"conv">, scheduler: Scheduler): Laz
     },
     operands: {
       input: whole(scheduler.denseInOrder(x, isImage ? channelsFirst : channelsLast)),
-      weights: whole(scheduler.dense(packed(value))),
-      ...(bias && { bias: whole(scheduler.dense(bias)) }),
+      ...scheduler.denseOperands({ weights: packed(value), bias }),
       ...(residual && { residual: whole(scheduler.denseInOrder(residual, channelsLast)) }),
       output: whole(output.storage),
     },

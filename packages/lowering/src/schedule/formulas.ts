@@ -83,5 +83,8 @@ export function lookupLazy({ inputs, shape }: Value<"lookup">, scheduler: Schedu
 }
 
 /** Whether a formula that several kernels use should be computed once. */
-export const isWorthStoring = (lazy: Lazy): boolean =>
-  !storageOf(lazy) && (lazy.leaves.some((leaf) => leaf.storage) || !isCheap(lazy));
+export function isWorthStoring({ shape, isConstant }: Value, lazy: Lazy): boolean {
+  const readsLittle =
+    !lazy.leaves.some((leaf) => leaf.storage) || (product(shape) === 1 && !isConstant);
+  return !storageOf(lazy) && !(readsLittle && isCheap(lazy));
+}

@@ -18,7 +18,7 @@ import {
 } from "./formulas.js";
 import { denseView, fromView, type Lazy } from "./lazy.js";
 import { concatLazy, padLazy, reduceLazy, scatterLazy } from "./movement.js";
-import { blockMatmulLazy, matmulLazy } from "./products.js";
+import { blockMatmulLazy, integerMatmulLazy, matmulLazy } from "./products.js";
 import { normLazy, softmaxLazy } from "./rows.js";
 import { Scheduler } from "./scheduler.js";
 import { sharedFormulas } from "./shared.js";
@@ -59,6 +59,8 @@ function evaluate(value: Value, scheduler: Scheduler): Lazy {
       return matmulLazy(value, scheduler);
     case "blockMatmul":
       return blockMatmulLazy(value, scheduler);
+    case "integerMatmul":
+      return integerMatmulLazy(value, scheduler);
     case "conv":
       return convolutionLazy(value, scheduler);
     case "attention":
@@ -88,7 +90,7 @@ export function schedule(outputs: ReadonlyMap<string, Value>, constants: Numberi
   for (const value of order) {
     if (skipped.has(value)) continue;
     const lazy = scheduler.lazy(value);
-    if (shared.has(value) && isWorthStoring(lazy)) scheduler.materialise(value);
+    if (shared.has(value) && isWorthStoring(value, lazy)) scheduler.materialise(value);
   }
   const cached = new Map(
     caches.flatMap(({ past, present }) => [past, present].map((end) => [end.name, end])),

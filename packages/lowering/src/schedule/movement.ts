@@ -11,6 +11,7 @@ import {
   reordered,
 } from "../extents.js";
 import type { Value } from "../graph/value.js";
+import { capacity } from "./caches.js";
 import { zip } from "./combine.js";
 import { layoutOrder } from "./layout.js";
 import { fromView, type Lazy } from "./lazy.js";
@@ -40,7 +41,8 @@ export function scatterLazy(value: Value<"scatter">, scheduler: Scheduler): Lazy
   const view = cache ?? scheduler.allocateInOrder(value, indices(shape.length));
   if (!cache) scheduler.write(inputs.x, view);
   const walked = inputs.updates.shape;
-  const chosen = { count: entry(shape, axis), step: entry(view.strides, axis) };
+  // Bounded by a cache's capacity, the step stays the same from one token to the next.
+  const chosen = { count: cache ? capacity : entry(shape, axis), step: entry(view.strides, axis) };
   const target = fromView({ ...view, strides: view.strides.with(axis, 0) }, walked);
   const parts = [inputs.updates, inputs.index].map((part) =>
     fromView(scheduler.strided(part), walked),

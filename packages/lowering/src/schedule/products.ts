@@ -1,7 +1,7 @@
 /* Products as column-major GEMMs, in which the right factor is A and the left one is B. */
 import { type Extent, entry, exactQuotient, isAtMost, product } from "../extents.js";
-import type { Value } from "../graph/value.js";
-import { reshape } from "../graph/views.js";
+import type { Product, Value } from "../graph/value.js";
+import { moveAxis, reshape } from "../graph/views.js";
 import { productKind } from "../kinds.js";
 import type { Operand, StepFields } from "../plan.js";
 import { denseView, fromView, type Lazy } from "./lazy.js";
@@ -47,7 +47,7 @@ function factor(value: Value, sizes: Sizes, scheduler: Scheduler, allowed = "NT"
 }
 
 function gemm(
-  value: Value<"matmul" | "blockMatmul">,
+  value: Product,
   batch: Extent,
   right: { fields: StepFields; operands: Record<string, Operand> },
   scheduler: Scheduler,
@@ -73,7 +73,7 @@ function gemm(
       ...right.operands,
       b: left.operand,
       c: whole(storage),
-      ...(bias && { bias: whole(scheduler.dense(bias)) }),
+      ...scheduler.denseOperands({ bias }),
     },
     writes: ["c"],
     elements: product(value.shape),
@@ -98,12 +98,25 @@ export function matmulLazy(value: Value<"matmul">, scheduler: Scheduler): Lazy {
   return gemm(value, batch, { fields, operands: { a: operand } }, scheduler);
 }
 
+function quantisedGemm(
+  value: Product,
+  inputs: Readonly<Record<string, Value | undefined>>,
+  scheduler: Scheduler,
+): Lazy {
+  return gemm(value, 1, { fields: {}, operands: scheduler.denseOperands(inputs) }, scheduler);
+}
+
 export function blockMatmulLazy(value: Value<"blockMatmul">, scheduler: Scheduler): Lazy {
   const { b, scales, zeroPoints } = value.inputs;
-  const operands = {
-    a: whole(scheduler.dense(b)),
-    scales: whole(scheduler.dense(scales)),
-    ...(zeroPoints && { zeroPoints: whole(scheduler.dense(zeroPoints)) }),
-  };
-  return gemm(value, 1, { fields: {}, operands }, scheduler);
+  return quantisedGemm(value, { a: b, scales, zeroPoints }, scheduler);
+}
+
+/** The kernels want both factors contiguous along the axis that is summed. */
+export function integerMatmulLazy(value: Value<"integerMatmul">, scheduler: Scheduler): Lazy {
+  const { b, zero, zeroPoints, scale, scales } = value.inputs;
+  return quantisedGemm(
+    value,
+    { a: moveAxis(b, 0, 1), zeroPoints, zeroPointB: zero, scales, scaleB: scale },
+    scheduler,
+  );
 }

@@ -12,7 +12,7 @@ import {
 import type { Numbering } from "../graph/numbering.js";
 import type { Value, Written } from "../graph/value.js";
 import { transpose } from "../graph/views.js";
-import type { Step, StepFields, Storage } from "../plan.js";
+import type { Operand, Step, StepFields, Storage } from "../plan.js";
 import { zip } from "./combine.js";
 import { layoutOrder, varyingAxes } from "./layout.js";
 import { denseView, fromView, type Lazy, mergeAxes, storageOf, toView, type View } from "./lazy.js";
@@ -163,6 +163,15 @@ export class Scheduler {
     return this.dense(transpose(value, order));
   }
 
+  /** Those of the inputs that are present, each dense. */
+  denseOperands(inputs: Readonly<Record<string, Value | undefined>>): Record<string, Operand> {
+    return Object.fromEntries(
+      Object.entries(inputs).flatMap(([name, input]) =>
+        input ? [[name, whole(this.dense(input))]] : [],
+      ),
+    );
+  }
+
   /** Calls a kernel on dense operands, and gives its first result. */
   call(
     value: Value,
@@ -171,13 +180,11 @@ export class Scheduler {
     inputs: Readonly<Record<string, Value | undefined>>,
     results: readonly Written[],
   ): Lazy {
-    const read = Object.entries(inputs).flatMap(([name, input]) =>
-      input ? [[name, whole(this.dense(input))] as const] : [],
-    );
+    const read = this.denseOperands(inputs);
     const written = results.map(
       ({ name, type, shape }) => [name, whole(this.allocate(value, name, type, shape))] as const,
     );
-    const operands = Object.fromEntries([...read, ...written]);
+    const operands = { ...read, ...Object.fromEntries(written) };
     const writes = results.map(({ name }) => name);
     this.add({ op, fields, operands, writes, elements: product(value.shape) });
     const [first, second] = results.map(({ shape }, index) =>

@@ -1,4 +1,4 @@
-import type { TensorType } from "@kernelpick/problem-key";
+import { type TensorType, tensorTypeBits } from "@kernelpick/problem-key";
 import type { Model, Tensor } from "@kernelpick/shape-inference";
 import { UnsupportedError } from "../errors.js";
 import { type Extent, product, type Shape } from "../extents.js";
@@ -9,6 +9,7 @@ import { type HasKernel, kernelsOf } from "../kinds.js";
 import type { Target } from "../plan.js";
 import { isFloat, tensorTypeOf } from "../tensor-type.js";
 import type { Slot } from "./state.js";
+import { weightValue } from "./weights.js";
 
 /** A tensor's elements, if all are known. Integers past 2^53 have been rounded, so data comes first. */
 export function knownValues({ shape, values, data, dtype }: Tensor): readonly Extent[] | undefined {
@@ -66,15 +67,16 @@ export class Context {
           { type: held.type ?? type, length: product(shape), source: { kind: "input", name } },
           shape,
         )
-      : this.#weight(name, tensor, type, shape);
+      : this.#weight(name, tensor, type);
     return cast(source, this.computedType(type));
   }
 
-  #weight(name: string, tensor: Tensor, type: TensorType, shape: Shape): Value {
-    const source = { kind: "weight", name, data: tensor.data } as const;
-    const key = `weight ${this.#weights.size}`;
+  #weight(name: string, tensor: Tensor, type: TensorType): Value {
+    const { shape, data } = tensor as Tensor & { shape: readonly number[] };
+    const mostElements = (8 * this.maxOperandBytes) / tensorTypeBits[this.computedType(type)];
     const weight =
-      this.#weights.get(tensor) ?? stored({ type, length: product(shape), source, key }, shape);
+      this.#weights.get(tensor) ??
+      weightValue({ name, key: `weight ${this.#weights.size}`, type, shape, data }, mostElements);
     this.#weights.set(tensor, weight);
     return weight;
   }

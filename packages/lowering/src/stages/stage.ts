@@ -3,6 +3,7 @@ import {
   type Attributes,
   type Extent,
   evaluateExtent,
+  type Shape,
   ShapeError,
 } from "@kernelpick/shape-inference";
 import { rawValues, soleAtom } from "@kernelpick/shape-inference/stepwise";
@@ -101,6 +102,15 @@ export class Stage {
   get successor(): Stage | undefined {
     const isFixed = this.needs.length === 0 && this.#outline?.derived.size === 0;
     return isFixed ? this.next(new Map(), {}) : undefined;
+  }
+
+  /** The tensors that the runner holds at its start, as far as they are known beforehand. */
+  get held(): { readonly name: string; readonly type?: TensorType; readonly shape?: Shape }[] {
+    return this.#held.map(([name, { tensor, held }]) => ({
+      name,
+      type: held?.type,
+      shape: tensor.shape,
+    }));
   }
 
   /** Whether a later stage or the caller needs a tensor. */
