@@ -1,4 +1,4 @@
-"""The form in which the tests read reference results: one JSON object a line, with bytes in base64."""
+"""Reference results as the tests read them: one JSON object a line, with bytes in base64."""
 
 import base64
 import json

@@ -18,18 +18,20 @@ def seeded(value: onnx.ValueInfoProto, sizes: Mapping[str, object]) -> np.ndarra
     given = sizes.get(value.name)
     if given is not None and not isinstance(given, tuple):
         return np.array(given, dtype)
-    shape = given or [sizes.get(axis.dim_param, axis.dim_value) for axis in tensor.shape.dim]
+    extents = given or [sizes.get(axis.dim_param, axis.dim_value) for axis in tensor.shape.dim]
+    shape = np.array(extents, int).tolist()
     if dtype == np.bool_:
         return np.asarray(random.random(shape) < 0.7)
     if np.issubdtype(dtype, np.floating):
         return np.asarray(random.standard_normal(shape), dtype)
-    if dtype.itemsize == 1:
-        return random.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype, endpoint=True)
-    return random.integers(0, 4, shape, dtype)
+    low, high = (np.iinfo(dtype).min, np.iinfo(dtype).max) if dtype.itemsize == 1 else (0, 3)
+    return np.asarray(random.integers(low, high, shape, dtype, endpoint=True))
 
 
-def case(name: str, text: str, runs: Sequence[Mapping[str, object]] = ({},), opset: int = 21) -> Case:
-    """Inputs whose names start with a capital become weights. `present` outputs feed `past` inputs."""
+def case(
+    name: str, text: str, runs: Sequence[Mapping[str, object]] = ({},), opset: int = 21
+) -> Case:
+    """Capitalised inputs become weights. `present` outputs feed `past` inputs."""
     header = f'<ir_version: 10, opset_import: ["": {opset}, "com.microsoft": 1, "local": 1]>'
     model = parser.parse_model(f"{header} {name.replace(' ', '_')} {text}")
     graph = model.graph
@@ -40,8 +42,14 @@ def case(name: str, text: str, runs: Sequence[Mapping[str, object]] = ({},), ops
     results: list[Case] = []
     earlier: Tensors = {}
     for sizes in runs:
-        inputs = {value.name: earlier.get(value.name, seeded(value, sizes)) for value in graph.input}
+        inputs = {
+            value.name: earlier.get(value.name, seeded(value, sizes)) for value in graph.input
+        }
         outputs = outputs_of(session, inputs)
-        earlier = {re.sub("^present", "past", key): each for key, each in outputs.items() if key.startswith("present")}
+        earlier = {
+            re.sub("^present", "past", key): each
+            for key, each in outputs.items()
+            if key.startswith("present")
+        }
         results.append(run_of(inputs, outputs))
     return {"name": name, "model": encoded(model.SerializeToString()), "runs": results}

@@ -29,7 +29,9 @@ OWN_SIZES = {
 ALSO_IN_HALVES = ["bert-base", "tinyllama-genai-int4"]
 
 
-def seeded(node: onnxruntime.NodeArg, sizes: dict[str, int], random: np.random.Generator) -> np.ndarray:
+def seeded(
+    node: onnxruntime.NodeArg, sizes: dict[str, int], random: np.random.Generator
+) -> np.ndarray:
     shape = [sizes.get(extent, extent) for extent in node.shape]
     if node.name == "attention_mask":
         mask = np.ones(shape, np.int64)
@@ -55,10 +57,17 @@ def runs_of(path: Path) -> list[tuple[Tensors, Tensors]]:
     decodes = any(node.name.startswith("past_key_values") for node in session.get_inputs())
     runs: list[tuple[Tensors, Tensors]] = []
     for new, past in DECODING if decodes else [(sizes["sequence_length"], 0)]:
-        sizes |= {"sequence_length": new, "past_sequence_length": past, "total_sequence_length": new + past}
+        sizes |= {
+            "sequence_length": new,
+            "past_sequence_length": past,
+            "total_sequence_length": new + past,
+        }
         inputs = {node.name: seeded(node, sizes, random) for node in session.get_inputs()}
         if runs:
-            earlier = {name.replace("present", "past_key_values"): each for name, each in runs[-1][1].items()}
+            earlier = {
+                name.replace("present", "past_key_values"): each
+                for name, each in runs[-1][1].items()
+            }
             inputs = {name: earlier.get(name, each) for name, each in inputs.items()}
         runs.append((inputs, outputs_of(session, inputs)))
     return runs
@@ -74,7 +83,9 @@ def save_in_halves(source: Path, path: Path) -> None:
     attributes = [each for node in graph.node for each in node.attribute]
     for tensor in [*graph.initializer, *(each.t for each in attributes)]:
         if tensor.data_type == TensorProto.FLOAT:
-            tensor.CopyFrom(numpy_helper.from_array(halved(numpy_helper.to_array(tensor)), tensor.name))
+            tensor.CopyFrom(
+                numpy_helper.from_array(halved(numpy_helper.to_array(tensor)), tensor.name)
+            )
     for attribute in attributes:
         if attribute.name == "to" and attribute.i == TensorProto.FLOAT:
             attribute.i = TensorProto.FLOAT16
@@ -95,7 +106,13 @@ def write_model(path: Path, out: Path) -> None:
     if path.stem in ALSO_IN_HALVES:
         halves = out / "models" / f"{path.stem}-f16.onnx"
         save_in_halves(path, halves)
-        write(halves, [run_of({name: halved(each) for name, each in inputs.items()}, outputs) for inputs, outputs in runs])
+        write(
+            halves,
+            [
+                run_of({name: halved(each) for name, each in inputs.items()}, outputs)
+                for inputs, outputs in runs
+            ],
+        )
 
 
 if __name__ == "__main__":

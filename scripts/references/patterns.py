@@ -29,10 +29,13 @@ def pattern_cases() -> Iterator[Case]:
     for name, scores in SCORES.items():
         yield case(
             f"attention {name}",
-            f"""(float[b,4,s,8] q, float[b,2,1,t,8] k, float[b,2,1,t,8] v, float[b,1,1,t] bias, bool[s,t] seen) => (float[b,4,s,8] y)
-              <float half = {{0.5}}, float minus = {{-1}}, float three = {{3}}, float lowest = {{-3.4028234e38}},
+            f"""(float[b,4,s,8] q, float[b,2,1,t,8] k, float[b,2,1,t,8] v, float[b,1,1,t] bias,
+              bool[s,t] seen) => (float[b,4,s,8] y)
+              <float half = {{0.5}}, float minus = {{-1}}, float three = {{3}}, float lowest =
+              {{-3.4028234e38}},
                int64[3] twice = {{2, 1, 1}}, int64[4] heads = {{0, 4, -1, 8}}> {{
-              k2 = Expand(k, twice) keys = Reshape(k2, heads) v2 = Expand(v, twice) values = Reshape(v2, heads)
+              k2 = Expand(k, twice) keys = Reshape(k2, heads) v2 = Expand(v, twice)
+              values = Reshape(v2, heads)
               columns = Transpose<perm=[0,1,3,2]>(keys) product = MatMul(q, columns) {scores}
               weights = Softmax(scores) y = MatMul(weights, values) }}""",
             SIZES,
@@ -40,15 +43,18 @@ def pattern_cases() -> Iterator[Case]:
     for name, gate in GATES.items():
         yield case(
             name,
-            f"""(float[b,s,4] u, float[4,8] W, float[8] B) => (float[b,s,8] y) <float root = {{1.4142135}}, float one = {{1}}, float half = {{0.5}}> {{
+            f"""(float[b,s,4] u, float[4,8] W, float[8] B) => (float[b,s,8] y)
+              <float root = {{1.4142135}}, float one = {{1}}, float half = {{0.5}}> {{
               p = MatMul(u, W) x = Add(B, p) {gate} }}""",
             SIZES,
         )
     for centre, spread in [(1, 1), (2, 2), (1, 2)]:
         yield case(
             f"norm along {centre} and {spread}",
-            f"""(float[b,4,6] u, float[b,4,6] r, float[6] G, float[4,1] B) => (float[b,4,6] y, float[b,4,6] x) <float two = {{2}}, float small = {{0.01}}> {{
-              x = Add(u, r) m = ReduceMean<axes=[{centre}]>(x) d = Sub(x, m) p = Pow(d, two) v = ReduceMean<axes=[{spread}]>(p)
+            f"""(float[b,4,6] u, float[b,4,6] r, float[6] G, float[4,1] B)
+              => (float[b,4,6] y, float[b,4,6] x) <float two = {{2}}, float small = {{0.01}}> {{
+              x = Add(u, r) m = ReduceMean<axes=[{centre}]>(x) d = Sub(x, m) p = Pow(d, two)
+              v = ReduceMean<axes=[{spread}]>(p)
               e = Add(v, small) root = Sqrt(e) n = Div(d, root) g = Mul(n, G) y = Add(g, B) }}""",
             SIZES,
             opset=13,
@@ -57,9 +63,13 @@ def pattern_cases() -> Iterator[Case]:
         "projections",
         """(float[b,s,4] x, float[4,3] Q, float[4,5] K, float[4,2] V, float[5] B, float[4,3] live)
           => (float[b,s,3] q, float[b,s,5] k, float[b,s,2] v, float[b,s,3] w, float[b,s,5] p) {
-          q = MatMul(x, Q) p = MatMul(x, K) k = Add(p, B) r = MatMul(x, V) v = Relu(r) w = MatMul(x, live) }""",
+          q = MatMul(x, Q) p = MatMul(x, K) k = Add(p, B) r = MatMul(x, V) v = Relu(r)
+          w = MatMul(x, live) }""",
         SIZES,
     )
-    chain = " ".join(f"y{n + 1} = {'Mul' if n % 2 else 'Add'}(y{n}, {f'x{n % 9}' if n % 5 else f'y{n}'})" for n in range(18))
+    chain = " ".join(
+        f"y{n + 1} = {'Mul' if n % 2 else 'Add'}(y{n}, {f'x{n % 9}' if n % 5 else f'y{n}'})"
+        for n in range(18)
+    )
     inputs = ", ".join(f"float[{'s,1' if n % 2 else 's,t'}] x{n}" for n in range(9))
     yield case("a long chain", f"(float[t] y0, {inputs}) => (float[s,t] y18) {{ {chain} }}", SIZES)
