@@ -2,7 +2,7 @@
 const core = ["predicates", "problem-key"];
 const mayImport = {
   report: ["selector", "kernel-cache-nearest", "problem-key"],
-  workloads: ["lowering", "shape-inference", "problem-key"],
+  workloads: ["lowering", "shape-inference", "problem-key", "tables"],
   inference: [
     "lowering",
     "shape-inference",
@@ -22,6 +22,7 @@ const mayImport = {
     "gpu-backend",
     "kernel-cache-nearest",
     "decision-tree",
+    "tables",
     ...core,
   ],
   selector: ["kernels", "decision-tree", "kernel-cache-nearest", ...core],
@@ -33,6 +34,7 @@ const mayImport = {
   "decision-tree": [],
   predicates: [],
   "problem-key": [],
+  tables: [],
 };
 
 const typesOnly = { selector: "kernels", kernels: "gpu-backend" };

@@ -8,12 +8,18 @@ importers:
 
   .:
     dependencies:
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       '@msgpack/msgpack':
         specifier: 3.1.3
         version: 3.1.3
       '@noble/hashes':
         specifier: 1.8.0
         version: 1.8.0
+      '@streamparser/json':
+        specifier: 0.0.26
+        version: 0.0.26
       bullmq:
         specifier: 6.9.0
         version: 6.9.0(ioredis@6.2.0)
@@ -130,6 +136,9 @@ importers:
 
   apps/tuner:
     dependencies:
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       '@kernelpick/autotune':
         specifier: workspace:^
         version: link:../../packages/autotune
@@ -166,6 +175,9 @@ importers:
       '@kernelpick/shape-inference':
         specifier: workspace:^
         version: link:../../packages/shape-inference
+      '@kernelpick/tables':
+        specifier: workspace:^
+        version: link:../../packages/tables
       '@kernelpick/workloads':
         specifier: workspace:^
         version: link:../../packages/workloads
@@ -178,9 +190,6 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      csv-parse:
-        specifier: 7.0.3
-        version: 7.0.3
       ioredis:
         specifier: 6.2.0
         version: 6.2.0
@@ -270,6 +279,9 @@ importers:
 
   packages/autotune:
     dependencies:
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       '@kernelpick/decision-tree':
         specifier: workspace:^
         version: link:../decision-tree
@@ -291,12 +303,12 @@ importers:
       '@kernelpick/selector':
         specifier: workspace:^
         version: link:../selector
+      '@kernelpick/tables':
+        specifier: workspace:^
+        version: link:../tables
       '@noble/hashes':
         specifier: 1.8.0
         version: 1.8.0
-      csv-parse:
-        specifier: 7.0.3
-        version: 7.0.3
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
@@ -457,6 +469,9 @@ importers:
 
   packages/selector:
     dependencies:
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       '@kernelpick/decision-tree':
         specifier: workspace:^
         version: link:../decision-tree
@@ -489,17 +504,32 @@ importers:
         specifier: 5.2.1
         version: 5.2.1
 
+  packages/tables:
+    dependencies:
+      csv-parse:
+        specifier: 7.0.3
+        version: 7.0.3
+
   packages/workloads:
     dependencies:
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
+      '@kernelpick/lowering':
+        specifier: workspace:^
+        version: link:../lowering
       '@kernelpick/problem-key':
         specifier: workspace:^
         version: link:../problem-key
       '@kernelpick/shape-inference':
         specifier: workspace:^
         version: link:../shape-inference
-      csv-parse:
-        specifier: 7.0.3
-        version: 7.0.3
+      '@kernelpick/tables':
+        specifier: workspace:^
+        version: link:../tables
+      '@streamparser/json':
+        specifier: 0.0.26
+        version: 0.0.26
       js-yaml:
         specifier: 5.6.1
         version: 5.6.1
@@ -817,6 +847,15 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@gerrit0/mini-shiki@3.23.0':
     resolution: {integrity: sha512-bEMORlG0cqdjVyCEuU0cDQbORWX+kYCeo0kV1lbxF5bt4r7SID2l9bqsxJEM0zndaxpOUT7riCyIVEuqq/Ynxg==}
@@ -1185,6 +1224,9 @@ packages:
 
   '@standard-schema/spec@1.1.0':
     resolution: {integrity: sha512-l2aFy5jALhniG5HgqrD6jXLi/rUWrKvqN/qJx6yoJsgKhblVd+iqqU4RCXavm/jPityDo5TCvKMnpjKnOriy0w==}
+
+  '@streamparser/json@0.0.26':
+    resolution: {integrity: sha512-46597LNFI+MFdUnzX2QJWwmdTRdq0XVD+vVNJTtGVzIrnCuhG9pFo1OAzbNBqci8UJgk/X5KJZ6LcV+y7PTuDQ==}
 
   '@turbo/darwin-64@2.11.14':
     resolution: {integrity: sha512-ti7YYdhZf2RemBVwDAl1fp3GfpnmSX/mT6tfMzAroFhg6r/b4fB+bTUGLCH8sHDe4Bg2uy91mM4ASsrc84NDRg==}
@@ -2957,6 +2999,10 @@ snapshots:
   '@esbuild/win32-x64@0.28.2':
     optional: true
 
+  '@exodus/bytes@1.16.0(@noble/hashes@1.8.0)':
+    optionalDependencies:
+      '@noble/hashes': 1.8.0
+
   '@gerrit0/mini-shiki@3.23.0':
     dependencies:
       '@shikijs/engine-oniguruma': 3.23.0
@@ -3211,6 +3257,8 @@ snapshots:
   '@sindresorhus/is@4.6.0': {}
 
   '@standard-schema/spec@1.1.0': {}
+
+  '@streamparser/json@0.0.26': {}
 
   '@turbo/darwin-64@2.11.14':
     optional: true

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { type Model, ModelError } from "@kernelpick/shape-inference";
 import { externalDataBeside } from "@kernelpick/shape-inference/node";
 import { decodeModel } from "@kernelpick/shape-inference/onnx";
@@ -35,7 +36,7 @@ function toElement(value: unknown, place: string): number | string {
 
 /** Reads a JSON object that maps inputs' names to their elements in row-major order. */
 export async function readInputValues(path: string): Promise<Record<string, (number | string)[]>> {
-  const text = new TextDecoder().decode(await readBytes(path));
+  const text = legacyHookDecode(await readBytes(path));
   let document: unknown;
   try {
     document = JSON.parse(text);

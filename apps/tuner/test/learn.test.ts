@@ -76,7 +76,7 @@ test.skipIf(lacksData)(
 
 test.each([
   [matrix.replace("8,half,1,", "8,half,slow,"), /matrix.csv: row 2: t:thin .*"slow"/],
-  [`${matrix}\n"open`, /matrix.csv: Quote Not Closed/],
+  [`${matrix}\n"open`, /matrix.csv: row \d+: a quotation mark/],
 ])("bad matrix %# gets exit 2 and its place, and writes nothing", async (contents, message) => {
   const [input, out] = saved(contents);
   expect(await kernelpick("learn", "--matrix", input, "--out", out)).toMatchObject({

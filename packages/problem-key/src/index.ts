@@ -1,5 +1,5 @@
 export { builtInSchemas, schemasOf } from "./built-in-schemas.js";
-export { elementBytes, elementTypes } from "./element-type.js";
+export { elementBytes, elementTypes, typeNamed } from "./element-type.js";
 export type { Field, Role } from "./field.js";
 export type { Formula } from "./formula.js";
 export { buildKey, type KeyOptions } from "./key.js";

@@ -30,15 +30,18 @@ export async function* chunksOf(content: Uint8Array | Blob | Chunks): Chunks {
 export async function peek(
   chunks: Chunks,
   length: number,
-): Promise<{ head: number[]; all: Chunks }> {
+): Promise<{ head: Uint8Array; all: Chunks }> {
   const iterator = chunks[Symbol.asyncIterator]();
   const seen: Uint8Array[] = [];
-  const head: number[] = [];
-  while (head.length < length) {
+  const head = new Uint8Array(length);
+  let filled = 0;
+  while (filled < length) {
     const next = await iterator.next();
     if (next.done) break;
     seen.push(next.value);
-    head.push(...next.value.subarray(0, length - head.length));
+    const part = next.value.subarray(0, length - filled);
+    head.set(part, filled);
+    filled += part.length;
   }
   async function* all(): Chunks {
     try {
@@ -48,7 +51,7 @@ export async function peek(
       await iterator.return?.();
     }
   }
-  return { head, all: all() };
+  return { head: head.subarray(0, filled), all: all() };
 }
 
 export async function* gunzip(chunks: Chunks, name: string): Chunks {
@@ -81,6 +84,12 @@ export async function* gunzip(chunks: Chunks, name: string): Chunks {
       `${name} unpacks to over ${limits.gzipRatio} times its size; if that is right, unpack it first`,
     );
   }
+}
+
+export async function* decode(chunks: Chunks, encoding: string): AsyncIterable<string> {
+  const decoder = new TextDecoder(encoding);
+  for await (const chunk of chunks) yield decoder.decode(chunk, { stream: true });
+  yield decoder.decode();
 }
 
 export async function* atMost(

@@ -1,5 +1,4 @@
 import type { SchemaRegistry } from "@kernelpick/problem-key";
-import type { Chunks } from "./bytes.js";
 import { limits, mebibytes } from "./limits.js";
 import type { WorkloadSink } from "./workload.js";
 import { WorkloadError } from "./workload-error.js";
@@ -27,14 +26,16 @@ export function lineTooLong(place: string): WorkloadError {
   return new WorkloadError(`${place}: a line may be ${mebibytes(limits.lineLength)} long at most`);
 }
 
-/** Feeds the reader UTF-8 text line by line, holding no more than a chunk and a line of it. */
-export async function readLines(chunks: Chunks, name: string, reader: LineReader): Promise<void> {
-  const decoder = new TextDecoder();
+/** Feeds the reader a text line by line, holding no more than a piece and a line of it. */
+export async function readLines(
+  texts: AsyncIterable<string>,
+  name: string,
+  reader: LineReader,
+): Promise<void> {
   let number = 0;
   let open = "";
   let endedInReturn = false;
-  for await (const chunk of chunks) {
-    const text = decoder.decode(chunk, { stream: true });
+  for await (const text of texts) {
     if (text === "") continue;
     // A lone carriage return ends a line too: progress bars write them into logs.
     const lines = (endedInReturn && text[0] === "\n" ? text.slice(1) : text).split(/\r\n?|\n/);
@@ -47,7 +48,6 @@ export async function readLines(chunks: Chunks, name: string, reader: LineReader
     }
     if (open.length > limits.lineLength) throw lineTooLong(`${name}:${number + 1}`);
   }
-  open += decoder.decode();
   if (open !== "") reader.line(open, number + 1);
   reader.end(open !== "");
 }

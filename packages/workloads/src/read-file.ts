@@ -1,11 +1,13 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { ExternalReader } from "@kernelpick/shape-inference/onnx";
-import { atMost, type Chunks, chunksOf, concatenate, gunzip, peek } from "./bytes.js";
+import { atMost, type Chunks, chunksOf, concatenate, decode, gunzip, peek } from "./bytes.js";
 import { limits, mebibytes } from "./limits.js";
 import { type Reading, readLines } from "./lines.js";
+import { isTorchTrace, readTorchTrace } from "./logs/torch/trace.js";
 import type { ModelReader } from "./onnx/model-reader.js";
 import { TextReader } from "./text-reader.js";
 
-/** A model, a table, a list of problems or a log, gzipped or not. */
+/** A model, a table, a list of problems, a log or a trace, gzipped or not. */
 export interface WorkloadFile {
   /** What sources and messages call it. It plays no part in recognising the format. */
   readonly name: string;
@@ -36,6 +38,17 @@ async function open(
   return { chunks: all, first: head[0], length: isGzip ? 0 : lengthOf(file) };
 }
 
+/** A JSON document shows what it is within this many bytes. */
+const openingBytes = 2 ** 14;
+
+async function readText(chunks: Chunks, reading: Reading): Promise<void> {
+  const { head, all } = await peek(chunks, openingBytes);
+  const encoding = getBOMEncoding(head) ?? "utf-8";
+  const texts = decode(all, encoding);
+  if (isTorchTrace(new TextDecoder(encoding).decode(head))) await readTorchTrace(texts, reading);
+  else await readLines(texts, reading.name, new TextReader(reading));
+}
+
 /** Reads a file of any format, and says which kind it was. */
 export async function readFile(
   file: WorkloadFile,
@@ -52,7 +65,7 @@ export async function readFile(
     limit,
     `${name} is larger than the limit of ${mebibytes(limit)}`,
   );
-  if (kind === "text") await readLines(bounded, name, new TextReader({ ...reading, name }));
+  if (kind === "text") await readText(bounded, { ...reading, name });
   else {
     const isAtHand = content instanceof Uint8Array && content[0] === first;
     reading.models.read(

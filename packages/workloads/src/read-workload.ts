@@ -45,6 +45,11 @@ export async function readCalls(
 ): Promise<WorkloadEntry[]> {
   const calls: WorkloadEntry[] = [];
   const reasons = new Set<string>();
+  const said = new Set<string>();
+  const warn = (message: string): void => {
+    if (!said.has(message)) options.warn?.(message);
+    said.add(message);
+  };
   const sink: WorkloadSink = {
     add(entry: WorkloadEntry): void {
       if (calls.push(entry) <= limits.problems) return;
@@ -52,11 +57,11 @@ export async function readCalls(
     },
     addRange(): void {},
     skip({ source, reason }: Skipped): void {
-      if (!reasons.has(reason)) options.warn?.(`${source}: skipped: ${reason}`);
+      if (!reasons.has(reason)) warn(`${source}: skipped: ${reason}`);
       reasons.add(reason);
     },
   };
-  await readInto(sink, inputs, options);
+  await readInto(sink, inputs, { ...options, warn });
   return calls;
 }
 

@@ -1,6 +1,7 @@
+import { hasHeader } from "@kernelpick/tables";
 import { isBlankOrComment, type LineReader, type Reading } from "./lines.js";
 import { LogReader, logFormatOf } from "./logs/log-reader.js";
-import { delimiterOfHeader } from "./table/header.js";
+import { isHeader } from "./table/header.js";
 import { TableReader } from "./table/table-reader.js";
 import { addTemplate, parseTemplate } from "./template.js";
 import { at, WorkloadError } from "./workload-error.js";
@@ -41,7 +42,7 @@ export class TextReader implements LineReader {
   end(isLastLineOpen: boolean): void {
     if (!this.#reader) {
       throw new WorkloadError(
-        `${this.#reading.name} holds no workload. Expected an ONNX model, a table whose header names m, n and k, a problem on each line, or a log of cuBLASLt, rocBLAS, hipBLASLt, MIOpen or TunableOp`,
+        `${this.#reading.name} holds no workload. Expected an ONNX model, a table whose header names m, n and k, a problem on each line, a trace of PyTorch's profiler, or a log of cuBLAS, cuBLASLt, rocBLAS, hipBLASLt, MIOpen, aiter or TunableOp`,
       );
     }
     this.#reader.end(isLastLineOpen);
@@ -50,25 +51,21 @@ export class TextReader implements LineReader {
   #readerFor(text: string, number: number): LineReader | undefined {
     if (text.includes("\0")) {
       throw new WorkloadError(
-        `${this.#reading.name} is neither an ONNX model nor UTF-8 text. Save a spreadsheet or UTF-16 text as "CSV UTF-8"`,
+        `${this.#reading.name} is neither an ONNX model nor text. Save a spreadsheet as "CSV UTF-8"`,
       );
     }
-    if (isBlankOrComment(text)) return undefined;
-    const format = logFormatOf(text);
-    if (format) return new LogReader(format, this.#reading);
-    if (isProblem(text, this.#reading)) return problemListReader(this.#reading);
-    const delimiter = delimiterOfHeader(text);
-    if (delimiter) return new TableReader(delimiter, this.#reading);
-    return /^\s*\d/.test(text) ? this.#tableUnderComment(number - 1) : undefined;
-  }
-
-  /** NumPy writes the header as a comment, and one that starts with a `#` column looks like one. */
-  #tableUnderComment(headerLine: number): LineReader | undefined {
-    const header = this.#previous.replace("#", "");
-    const delimiter = delimiterOfHeader(header);
-    if (!delimiter) return undefined;
-    const reader = new TableReader(delimiter, this.#reading);
-    reader.line(header, headerLine);
+    if (text.trim() === "") return undefined;
+    if (!isBlankOrComment(text)) {
+      const format = logFormatOf(text);
+      if (format) return new LogReader(format, this.#reading);
+      if (isProblem(text, this.#reading)) return problemListReader(this.#reading);
+    }
+    if (hasHeader(text, isHeader)) return new TableReader(this.#reading);
+    // A header in a comment shows itself only by the row under it.
+    if (!this.#previous.includes("#") || !hasHeader(`${this.#previous}\n${text}`, isHeader))
+      return undefined;
+    const reader = new TableReader(this.#reading);
+    reader.line(this.#previous, number - 1);
     return reader;
   }
 }

@@ -15,7 +15,8 @@ export function at<Result>(place: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    throw isBadInput(error) ? new WorkloadError(`${place}: ${error.message}`) : error;
+    if (!isBadInput(error) || error.message.startsWith(`${place}: `)) throw error;
+    throw new WorkloadError(`${place}: ${error.message}`);
   }
 }
 

@@ -124,6 +124,6 @@ describe("limits", () => {
   });
 
   test("a table's width is bounded", async () => {
-    await expect(read(`m,n,k${",".repeat(1000)}\n`)).rejects.toThrow("1000 columns");
+    await expect(read(`m,n,k${",".repeat(1000)}\n1,2,3\n`)).rejects.toThrow("1000 columns");
   });
 });

@@ -8,7 +8,7 @@ describe("cuBLASLt", () => {
     [{ beta: "1" }, ",beta=1"],
     [{ beta: "0X7F00" }, ",beta=1"],
     [{ compute: "computeType=COMPUTE_32F_FAST_TF32" }, ",type=tf32"],
-    [{ compute: "epilogue=EPILOGUE_GELU_BIAS biasPointer=0x40" }, ",bias=true,activation=gelu"],
+    [{ compute: "epilogue=EPILOGUE_GELU_BIAS biasPointer=0x40" }, ",bias=true,activation=geluTanh"],
     [{ compute: "epilogue=EPILOGUE_RELU" }, ",activation=relu"],
     [{ compute: "epilogue=EPILOGUE_DGELU_BGRAD" }, ""],
     [{ a: "type=R_32F rows=2 cols=8 ld=6", compute: "transa=OP_T" }, ",transA=T,lda=6"],

@@ -80,7 +80,3 @@ test.each([
 ])("%j is refused", async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
 });
-
-test("UTF-16 is refused with the way out", async () => {
-  await expect(read(Buffer.from("\ufeffm,n,k\n1,2,3\n", "utf16le"))).rejects.toThrow("CSV UTF-8");
-});

@@ -2,6 +2,7 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { buffer, text } from "node:stream/consumers";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { ImportOptions } from "@kernelpick/autotune/interchange";
 import { readTrials, type Trial } from "@kernelpick/kernel-cache-nearest";
 import { openStore } from "../open-store.js";
@@ -27,8 +28,16 @@ async function* readStore(path: string): AsyncIterable<Trial[]> {
   }
 }
 
+async function* decoded(chunks: AsyncIterable<Uint8Array>): AsyncIterable<string> {
+  let decoder: TextDecoder | undefined;
+  for await (const chunk of chunks) {
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? "utf-8");
+    yield decoder.decode(chunk, { stream: true });
+  }
+}
+
 async function* readExport(path: string): AsyncIterable<Trial[]> {
-  const stream = path === "-" ? process.stdin.setEncoding("utf8") : createReadStream(path, "utf8");
+  const stream = decoded(path === "-" ? process.stdin : createReadStream(path));
   yield* readTrials(stream, { source: path === "-" ? "standard input" : path, onWarning: warn });
 }
 

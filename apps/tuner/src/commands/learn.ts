@@ -10,7 +10,8 @@ import {
 import { Command, Option } from "commander";
 import { positiveInteger, wholeNumber } from "../arguments.js";
 import { printJson, printTable, writeOutput } from "../output.js";
-import { readRecords, refuseToOverwrite, within } from "../selector-files.js";
+import { readMatrix } from "../read-matrix.js";
+import { refuseToOverwrite, within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 
 interface Flags extends LearnOptions {
@@ -61,7 +62,7 @@ export const command: Command = new Command("learn")
   });
 
 async function learnFromMatrix(path: string, options: LearnOptions): Promise<Outcome> {
-  const records = await readRecords(path);
+  const records = await readMatrix(path);
   const { train, test } = within(path, () => readTimingMatrix(records));
   const learnt = learnSelector([train], options);
   return { ...learnt, test: scoreSelector(learnt.selector, test) };

@@ -10,8 +10,9 @@ import {
   selectorSchemas,
 } from "@kernelpick/selector";
 import { printJson, printTable } from "../output.js";
+import { readQueries } from "../read-matrix.js";
 import { readProblemsInOrder } from "../read-workloads.js";
-import { readRecords, readSelector, within } from "../selector-files.js";
+import { readSelector, within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 import { type Flags, tensileOptions } from "./options.js";
 import { printSteps } from "./print-steps.js";
@@ -76,7 +77,9 @@ async function workloadQuestions(
 async function matrixQuestions(word: string, columns: readonly Column[]): Promise<Question[]> {
   const isText = word.includes("=") && !existsSync(word);
   const fields = isText ? parseFields(word.replace(/^\w+:/, "")) : undefined;
-  const records = fields ? [Object.keys(fields), Object.values(fields)] : await readRecords(word);
+  const records = fields
+    ? [Object.keys(fields), Object.values(fields)]
+    : await readQueries(word, columns);
   return within(word, () => readMatrixProblems(columns, records)).map((problem) => ({
     key: columns.map(({ name, field }) => `${name}=${problem[field]}`).join(),
     problem,

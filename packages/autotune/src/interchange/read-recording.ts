@@ -1,4 +1,5 @@
-import { at, InterchangeError } from "./interchange-error.js";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { at, InterchangeError, quoted } from "./interchange-error.js";
 import { parseJson } from "./json.js";
 import { closedCache, readKernelTunerCache } from "./kernel-tuner.js";
 import type { Contents, Recording } from "./recording.js";
@@ -14,7 +15,7 @@ const expected =
  * @internal
  */
 export function looksLikeRecording(head: Uint8Array): boolean {
-  const text = new TextDecoder().decode(head);
+  const text = legacyHookDecode(head);
   const firstKey =
     /^\s*\{\s*"(device_name|kernel_name|tune_params_keys|cache|results|metadata|schema_version|\$schema)"\s*:(?!\s*"(cold|warm)")/;
   return isGzip(head) || firstKey.test(text) || (!/^\s*\{/.test(text) && hasTableHeader(text));
@@ -23,7 +24,8 @@ export function looksLikeRecording(head: Uint8Array): boolean {
 /**
  * Reads a Kernel Tuner cache file, T4 results or a CSV table, gzipped or not, told apart by content.
  * @param source - What messages call the file.
- * @param onWarning - Hears of a cache file that was left unfinished.
+ * @param onWarning - Hears of a cache file that was left unfinished, of a table's rows that are
+ * passed over, and of a run whose objective was not time.
  * @throws {@link InterchangeError} naming the place and the value at fault.
  */
 export function readRecording(
@@ -40,10 +42,13 @@ export function readRecording(
 
 function readContents(text: string, warn: (message: string) => void): Contents {
   if (!/^\s*\{/.test(text)) {
-    if (hasTableHeader(text)) return readTable(text);
+    if (hasTableHeader(text)) return readTable(text, warn);
     throw new InterchangeError(expected);
   }
   const json = Object(parseUnfinished(text, warn));
+  const objective = [json.objective ?? json.results?.[0]?.objectives].flat().filter(Boolean).join();
+  if (!/^(time)?$/i.test(objective))
+    warn(`it was tuned for ${quoted(objective)}, but only its times are read and ranked`);
   if ("cache" in json) return readKernelTunerCache(json);
   if ("results" in json) return readT4Results(json);
   throw new InterchangeError(

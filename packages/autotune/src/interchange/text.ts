@@ -1,4 +1,5 @@
 import { gunzipSync } from "node:zlib";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InterchangeError } from "./interchange-error.js";
 import { maxFileBytes } from "./limits.js";
 
@@ -9,8 +10,9 @@ export function isGzip(bytes: Uint8Array): boolean {
 /** A file's text, unzipped if need be. */
 export function textOf(bytes: Uint8Array): string {
   if (bytes.length > maxFileBytes) throw tooLarge();
-  const text = new TextDecoder().decode(isGzip(bytes) ? unzipped(bytes) : bytes);
-  if (text.includes("\0")) throw new InterchangeError("it is binary or UTF-16; save it as UTF-8");
+  const text = legacyHookDecode(isGzip(bytes) ? unzipped(bytes) : bytes);
+  if (text.includes("\0"))
+    throw new InterchangeError("it is binary, or UTF-16 with no byte-order mark; save it as UTF-8");
   if (!/\S/.test(text)) throw new InterchangeError("it is empty");
   return text;
 }

@@ -146,6 +146,8 @@ export function callOf(problem: GemmProblem, settings: CallSettings, dialect: Di
   return {
     ...problem,
     ...settings,
+    // Tensile has one GELU, which is the form with tanh.
+    activation: problem.activation === "geluTanh" ? "gelu" : problem.activation,
     metric: metrics[pickName("metric", settings.metric, Object.keys(metrics))] as string,
     mathOp: problem.type === "tf32" ? "XFloat32" : settings.mathOp,
     operation: operationIdentifier(

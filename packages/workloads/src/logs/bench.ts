@@ -1,6 +1,6 @@
 import { excerpt } from "../workload-error.js";
 import { endsInBackslash, parseFlags } from "./command-line.js";
-import type { Call, LogFormat } from "./log-format.js";
+import type { Call, LogFormat, Outline } from "./log-format.js";
 import { rocmCall } from "./rocm-call.js";
 
 const program = /(?:rocblas|hipblaslt)-bench(?:\.exe)?["']?\s+[-\\]/;
@@ -41,12 +41,26 @@ function readCommand(command: string): Call[] {
   });
 }
 
+function outline(essence: string): Outline {
+  const last = essence.split(new RegExp(`(?=${program.source})`)).at(-1) ?? "";
+  const flags = parseFlags(last, argumentNames);
+  const routine = flags.get("function")?.[0] ?? "";
+  const ofGemm = ["M", "N", "K", "lda", "ldb", "ldc"];
+  const logged = [
+    ...(/^$|matmul|gemm/.test(routine) || "gemm".startsWith(routine) ? ofGemm : []),
+    ...(routine.includes("batched") ? ["batch_count"] : []),
+    ...(/gemm.*_ex/.test(routine) ? ["compute_type"] : []),
+  ];
+  return { routine, parts: [...flags.keys()], isFull: logged.every((name) => flags.has(name)) };
+}
+
 /** `ROCBLAS_LAYER=2` and `HIPBLASLT_LOG_MASK=32`, and shell scripts of such commands. */
 export const benchLog: LogFormat = {
   name: "rocBLAS or hipBLASLt bench log",
   recognises: (line: string): boolean => program.test(line),
   continues: endsInBackslash,
   essence: (record: string): string => record.slice(record.search(program)),
+  outline,
   // Threads that log at once can put two commands on one line.
   read: (essence: string): Call[] =>
     essence.split(new RegExp(`(?=${program.source})`)).flatMap(readCommand),

@@ -1,20 +1,15 @@
-import { type ElementType, gemm } from "@kernelpick/problem-key";
+import { type ElementType, gemm, typeNamed } from "@kernelpick/problem-key";
 import { excerpt, WorkloadError } from "../workload-error.js";
 import { type Call, type LogFormat, notedCall, unknownType } from "./log-format.js";
 
-const types: ReadonlyMap<string, ElementType> = new Map([
-  ["R_16F", "f16"],
-  ["R_16BF", "bf16"],
-  ["R_32F", "f32"],
-  ["R_64F", "f64"],
-  ["C_32F", "c32"],
-  ["C_64F", "c64"],
-  ["R_8F_E4M3", "f8"],
-  ["R_8F_E5M2", "bf8"],
-  ["R_8I", "i8"],
-  ["R_8U", "u8"],
-  ["R_32I", "i32"],
+/** The libraries' GELU is the form with tanh. */
+const activations: ReadonlyMap<string, string> = new Map([
+  ["RELU", "relu"],
+  ["GELU", "geluTanh"],
+  ["SWISH", "silu"],
 ]);
+
+const traceTag = /\[Trace\]\[(?:cublasLt\w{0,8}Matmul|rocblaslt_matmul)\]/;
 
 type Descriptor = ReadonlyMap<string, string>;
 
@@ -35,7 +30,9 @@ function descriptor(record: string, name: string): Descriptor {
   if (start < 0 || end < 0) throw new WorkloadError(`the call has no whole ${name}`);
   const items = record.slice(start + name.length + 3, end).split(/\s+/);
   return new Map(
-    items.map((item) => item.split("=", 2)).map(([key = "", value = ""]) => [key, value]),
+    items
+      .map((item) => item.split("=", 2))
+      .map(([key = "", value = ""]) => [key.toLowerCase(), value]),
   );
 }
 
@@ -52,9 +49,9 @@ function matrix(record: string, name: string): Matrix {
     rows: size("rows"),
     columns: size("cols"),
     leading: fields.get("ld"),
-    batch: fields.get("batchCount"),
+    batch: fields.get("batchcount") ?? fields.get("batch_count"),
     // Attributes at their default are not logged, and this one's is 0.
-    stride: fields.get("stridedBatchOffset") ?? "0",
+    stride: fields.get("stridedbatchoffset") ?? fields.get("batch_stride") ?? "0",
   };
 }
 
@@ -67,7 +64,7 @@ function transposeIn(result: Matrix, operand: Matrix, operation: string): string
 function read(record: string): Call[] {
   const [a, b, d] = [matrix(record, "Adesc"), matrix(record, "Bdesc"), matrix(record, "Ddesc")];
   const compute = descriptor(record, "computeDesc");
-  const unknown = [a, b, d].find(({ type }) => !types.has(type));
+  const unknown = [a, b, d].find(({ type }) => !typeNamed(type));
   if (unknown) return [unknownType(unknown.type, 1)];
   const tiled = [a, b, d].find(({ order }) => order !== "COL" && order !== "ROW");
   if (tiled) return [{ skipped: `a GEMM in cuBLASLt's tiled order ${tiled.order}`, count: 1 }];
@@ -84,9 +81,9 @@ function read(record: string): Call[] {
   const beta = / beta=(\S+)/.exec(record)?.[1];
   if (beta === undefined) throw new WorkloadError("the call has no beta");
 
-  const computeType = compute.get("computeType") ?? "";
+  const computeType = compute.get("computetype") ?? "";
   const typeOf = ({ type }: Matrix): ElementType | undefined =>
-    type === "R_32F" && computeType.endsWith("FAST_TF32") ? "tf32" : types.get(type);
+    type === "R_32F" && /FAST_TF32$|32XF$/.test(computeType) ? "tf32" : typeNamed(type);
   const epilogue = compute.get("epilogue")?.replace("EPILOGUE_", "") ?? "DEFAULT";
   const steps = epilogue.split("_");
   const problem = gemm({
@@ -108,21 +105,26 @@ function read(record: string): Call[] {
     // A beta that lives on the device is logged as its address, and C may then be read.
     beta: Number.isFinite(Number(beta)) && !/^0x/i.test(beta) ? beta : 1,
     bias: steps.includes("BIAS"),
-    activation: steps.find((step) => step === "RELU" || step === "GELU"),
+    activation: activations.get(steps[0] ?? ""),
   });
   return [
     notedCall(problem, 1, [
-      !/^(DEFAULT|BIAS|(RELU|GELU)(_BIAS)?)$/.test(epilogue) && `the epilogue ${epilogue}`,
+      !/^(DEFAULT|BIAS|(RELU|GELU|SWISH)(_BIAS)?(_EXT)?)$/.test(epilogue) &&
+        `the epilogue ${epilogue}`,
       computeType.startsWith("COMPUTE_16F") && "f16 sums",
     ]),
   ];
 }
 
-/** `CUBLASLT_LOG_LEVEL=2`. Higher levels add lines for the same calls, under other tags. */
+/**
+ * `CUBLASLT_LOG_LEVEL=2` and `HIPBLASLT_LOG_LEVEL=2`. Higher levels add lines for the same calls,
+ * under other tags.
+ */
 export const cublasLtLog: LogFormat = {
-  name: "cuBLASLt log",
-  recognises: (line: string): boolean => /\[Trace\]\[cublasLt\w{0,8}Matmul\]/.test(line),
+  name: "cuBLASLt or hipBLASLt trace",
+  recognises: (line: string): boolean => traceTag.test(line),
   essence: (record: string): string =>
-    record.slice(record.indexOf("Matmul]")).replace(/(?<!beta)=0[xX][\dA-Fa-f]+/g, ""),
+    record.slice(record.search(traceTag)).replace(/(?<!beta)=0[xX][\dA-Fa-f]+/g, ""),
+  outline: (essence: string) => ({ parts: / beta=\S+ /.test(essence) ? ["whole beta"] : [] }),
   read,
 };

@@ -1,18 +1,27 @@
 import { limits } from "../limits.js";
 import { isBlankOrComment, type LineReader, lineTooLong, type Reading } from "../lines.js";
-import { at, WorkloadError } from "../workload-error.js";
+import { at, isBadInput } from "../workload-error.js";
+import { aiterLog } from "./aiter.js";
 import { benchLog } from "./bench.js";
+import { cublasLog } from "./cublas.js";
 import { cublasLtLog } from "./cublaslt.js";
-import type { Call, LogFormat } from "./log-format.js";
+import { addCall, type Call, type LogFormat } from "./log-format.js";
+import { LogHabits } from "./log-habits.js";
 import { miopenLog } from "./miopen.js";
 import { profileLog } from "./profile.js";
+import { rocblasTrace } from "./rocblas-trace.js";
 import { tunableOpFile } from "./tunableop.js";
 
 /** A TunableOp row can end in a profile entry, so it is tried first. */
-const formats: readonly LogFormat[] = [cublasLtLog, tunableOpFile, benchLog, miopenLog, profileLog];
+const formats: readonly LogFormat[] = [
+  ...[cublasLtLog, cublasLog, tunableOpFile, benchLog, miopenLog],
+  ...[profileLog, rocblasTrace, aiterLog],
+];
 
 /** A remembered record keeps its whole chunk of the file alive, so only so many are kept. */
 const rememberedRecords = 1000;
+/** A format that gives way to a fuller one does so only within this many calls. */
+const heldCalls = 10_000;
 
 export function logFormatOf(line: string): LogFormat | undefined {
   return formats.find((format) => format.recognises(line));
@@ -20,9 +29,12 @@ export function logFormatOf(line: string): LogFormat | undefined {
 
 /** Reads the records of one format, and passes over whatever else the program printed. */
 export class LogReader implements LineReader {
-  readonly #format: LogFormat;
+  #format: LogFormat;
   readonly #reading: Reading;
   readonly #remembered = new Map<string, readonly Call[]>();
+  #habits = new LogHabits();
+  /** The calls so far, for as long as their format may still give way. */
+  #held: [call: Call, source: string][] | undefined;
   #record: string[] = [];
   #recordLine = 0;
   #recordLength = 0;
@@ -30,10 +42,11 @@ export class LogReader implements LineReader {
   constructor(format: LogFormat, reading: Reading) {
     this.#format = format;
     this.#reading = reading;
+    this.#held = format.givesWay ? [] : undefined;
   }
 
   line(text: string, number: number): void {
-    const { name, sink } = this.#reading;
+    const { name } = this.#reading;
     if (this.#record.length > 0 && this.#format.continues?.(this.#record, text)) {
       this.#record.push(text);
       this.#recordLength += text.length + 1;
@@ -42,41 +55,70 @@ export class LogReader implements LineReader {
     }
     this.#readRecord();
     if (isBlankOrComment(text)) return;
-    if (this.#format.starts?.(text) || this.#format.recognises(text)) {
-      this.#record = [text];
-      this.#recordLine = number;
-      this.#recordLength = text.length;
-      return;
+    if (!this.#format.starts?.(text) && !this.#format.recognises(text)) {
+      const other = logFormatOf(text);
+      if (!other) return;
+      if (this.#held && !other.givesWay) this.#changeTo(other, this.#held);
+      else return void this.#skipLinesOf(other, `${name}:${number}`);
     }
-    // Libraries can log each call in two ways at once, and reading both would count it twice.
-    const other = logFormatOf(text);
-    if (!other) return;
-    const reason = `lines of a ${other.name} inside a ${this.#format.name}; give them as a file of their own`;
-    sink.skip({ source: `${name}:${number}`, reason });
+    this.#record = [text];
+    this.#recordLine = number;
+    this.#recordLength = text.length;
   }
 
+  /** A program that is killed leaves half a line, which must neither cost its log nor be a call. */
   end(isLastLineOpen: boolean): void {
-    try {
-      this.#readRecord();
-    } catch (error) {
-      // A program that is killed leaves half a line, which should not cost the rest of its log.
-      if (!(error instanceof WorkloadError && isLastLineOpen && this.#remembered.size > 0))
-        throw error;
+    const fault = isLastLineOpen && !this.#habits.isEmpty && this.#faultOfRecord();
+    if (fault) {
       const source = `${this.#reading.name}:${this.#recordLine}`;
-      const cause = error.message.slice(`${source}: `.length);
-      this.#reading.sink.skip({ source, reason: `the last line seems cut short: ${cause}` });
+      const reason = `the last line seems cut short: ${fault}`;
+      this.#reading.warn(`${source}: skipped: ${reason}`);
+      this.#reading.sink.skip({ source, reason });
+    } else this.#readRecord();
+    this.#release();
+  }
+
+  #faultOfRecord(): string | undefined {
+    if (this.#record.length === 0) return undefined;
+    const essence = this.#format.essence(this.#record.join("\n"));
+    try {
+      this.#format.read(essence);
+      return this.#habits.lackOf(this.#format.outline(essence));
+    } catch (error) {
+      if (isBadInput(error)) return error.message;
+      throw error;
     }
+  }
+
+  /** Libraries can log each call in two ways at once, and reading both would count it twice. */
+  #skipLinesOf(other: LogFormat, source: string): void {
+    const reason = `lines of a ${other.name} inside a ${this.#format.name}; give them as a file of their own`;
+    this.#reading.sink.skip({ source, reason });
+  }
+
+  #changeTo(format: LogFormat, held: readonly (readonly [Call, string])[]): void {
+    const former = this.#format;
+    this.#format = format;
+    this.#habits = new LogHabits();
+    this.#remembered.clear();
+    this.#held = undefined;
+    for (const [, source] of held) this.#skipLinesOf(former, source);
+  }
+
+  #release(): void {
+    const held = this.#held ?? [];
+    this.#held = undefined;
+    for (const [call, source] of held) addCall(call, source, this.#reading.sink);
   }
 
   #readRecord(): void {
     if (this.#record.length === 0) return;
-    const { name, sink } = this.#reading;
-    const source = `${name}:${this.#recordLine}`;
+    const source = `${this.#reading.name}:${this.#recordLine}`;
     const record = this.#record.join("\n");
     this.#record = [];
     for (const call of at(source, () => this.#callsOf(record))) {
-      if ("problem" in call) sink.add({ ...call, sources: [source] });
-      else sink.skip({ source, reason: call.skipped, count: call.count });
+      if (!this.#held) addCall(call, source, this.#reading.sink);
+      else if (this.#held.push([call, source]) === heldCalls) this.#release();
     }
   }
 
@@ -85,6 +127,7 @@ export class LogReader implements LineReader {
     const known = this.#remembered.get(essence);
     if (known) return known;
     const calls = this.#format.read(essence);
+    this.#habits.observe(this.#format.outline(essence));
     if (this.#remembered.size === rememberedRecords) this.#remembered.clear();
     this.#remembered.set(essence, calls);
     return calls;

@@ -98,5 +98,9 @@ export const miopenLog: LogFormat = {
   recognises: (line: string): boolean => line.includes("MIOpenDriver") && command.test(line),
   continues: endsInBackslash,
   essence: (record: string): string => record.slice(record.search(command)),
+  outline: (essence: string) => ({
+    routine: command.exec(essence)?.[2],
+    parts: [...parseFlags(essence.slice(essence.indexOf("MIOpenDriver")), longNames).keys()],
+  }),
   read: readCommand,
 };

@@ -63,5 +63,11 @@ export const profileLog: LogFormat = {
   continues,
   essence: (record: string): string =>
     entryStart.test(record) ? record : record.slice(record.search(prefixedEntry)),
+  // An entry in braces shows by itself whether it is whole.
+  outline(essence: string) {
+    const entry = parseEntry(essence);
+    const routine = String(entry.rocblas_function ?? entry.function);
+    return { routine, parts: essence.includes("}") ? [] : Object.keys(entry) };
+  },
   read,
 };

@@ -1,32 +1,27 @@
-import { type ElementType, type Fields, type GemmProblem, gemm } from "@kernelpick/problem-key";
+import {
+  type ElementType,
+  type Fields,
+  type GemmProblem,
+  gemm,
+  typeNamed,
+} from "@kernelpick/problem-key";
 import { excerpt, WorkloadError } from "../workload-error.js";
-import { type Call, notedCall, unknownType } from "./log-format.js";
+import { blasLetters, type Call, notedCall, unknownType } from "./log-format.js";
 
 /** A call's arguments under the names of a profile log, which the bench flags are mapped to. */
 interface Arguments {
   get(name: string): string | undefined;
 }
 
-const types: ReadonlyMap<string, ElementType> = new Map([
-  ["f16_r", "f16"],
-  ["bf16_r", "bf16"],
-  ["f32_r", "f32"],
-  ["xf32_r", "tf32"],
-  ["f64_r", "f64"],
-  ["f32_c", "c32"],
-  ["f64_c", "c64"],
-  ["f8_r", "f8"],
-  ["f8_fnuz_r", "f8"],
-  ["bf8_r", "bf8"],
-  ["bf8_fnuz_r", "bf8"],
-  ["i8_r", "i8"],
-  ["u8_r", "u8"],
-  ["i32_r", "i32"],
-  ["h", "f16"],
-  ["s", "f32"],
-  ["d", "f64"],
-  ["c", "c32"],
-  ["z", "c64"],
+const typeOf = (spelling: string): ElementType | undefined =>
+  blasLetters.get(spelling) ?? (/_[rc]$/.test(spelling) ? typeNamed(spelling) : undefined);
+
+/** hipBLASLt's activations that a problem can hold. Its GELU is the form with tanh. */
+export const ltActivations: ReadonlyMap<string, string> = new Map([
+  ["none", "none"],
+  ["relu", "relu"],
+  ["gelu", "geluTanh"],
+  ["swish", "silu"],
 ]);
 
 const gemmFunction =
@@ -81,7 +76,7 @@ export function rocmCall(call: Arguments, count: number): Call {
     call.get("b_type"),
     call.get("d_type") ?? call.get("c_type"),
   ].map((spelling) => spelling ?? precision);
-  const unknown = spellings.find((spelling) => !types.has(spelling));
+  const unknown = spellings.find((spelling) => !typeOf(spelling));
   if (unknown !== undefined) {
     if (/^\w+_[rc]$/.test(unknown)) return unknownType(unknown, count);
     throw new WorkloadError(`expected a type such as f32_r or bf16_r, not ${excerpt(unknown)}`);
@@ -89,12 +84,14 @@ export function rocmCall(call: Arguments, count: number): Call {
   const computeType = call.get("compute_type")?.replace(/^c_/, "") ?? precision;
   const usesTf32 = computeType === "xf32_r" || /^1$|xf32/.test(call.get("math_mode") ?? "");
   const [typeA, typeB, typeC] = spellings
-    .map((spelling) => types.get(spelling))
+    .map(typeOf)
     .map((type) => (type === "f32" && usesTf32 ? "tf32" : type));
 
   const isGradient = isOn(call.get("gradient"));
   const activation = call.get("activation_type") ?? "none";
-  const isPlainActivation = ["none", "relu", "gelu"].includes(activation);
+  const isPlainActivation = ltActivations.has(activation);
+  if (!isPlainActivation && [...ltActivations.keys()].some((word) => word.startsWith(activation)))
+    throw new WorkloadError(`expected an activation such as relu, not ${excerpt(activation)}`);
   const fields = {
     m: call.get("M") ?? defaultSize,
     n: call.get("N") ?? defaultSize,
@@ -107,12 +104,12 @@ export function rocmCall(call: Arguments, count: number): Call {
     transB: call.get("transB"),
     beta: call.get("beta"),
     bias: isOn(call.get("bias_vector")) && !isGradient,
-    activation: isPlainActivation && !isGradient ? activation : undefined,
+    activation: isGradient ? undefined : ltActivations.get(activation),
   };
   return notedCall(withLayout(fields, call, batching !== "_batched"), count, [
     isGradient && "a gradient epilogue",
     !isPlainActivation && `the activation ${activation}`,
     batching === "_batched" && "a batch of pointers",
-    name !== "matmul" && types.get(computeType) === "f16" && "f16 sums",
+    name !== "matmul" && typeOf(computeType) === "f16" && "f16 sums",
   ]);
 }

@@ -1,20 +1,6 @@
-import { type ElementType, gemm } from "@kernelpick/problem-key";
+import { gemm, typeNamed } from "@kernelpick/problem-key";
 import { excerpt, WorkloadError } from "../workload-error.js";
 import { type Call, type LogFormat, notedCall, unknownType } from "./log-format.js";
-
-const types: ReadonlyMap<string, ElementType> = new Map([
-  ["float", "f32"],
-  ["tf32", "tf32"],
-  ["double", "f64"],
-  ["Half", "f16"],
-  ["BFloat16", "bf16"],
-  ["c10::complex<float>", "c32"],
-  ["c10::complex<double>", "c64"],
-  ["Float8_e4m3fn", "f8"],
-  ["Float8_e4m3fnuz", "f8"],
-  ["Float8_e5m2", "bf8"],
-  ["Float8_e5m2fnuz", "bf8"],
-]);
 
 const operatorPattern = /^(Gemm|GemmAndBias|GemmStridedBatched|ScaledGemm)TunableOp_(.+)_[NTC]{2}$/;
 const parametersPattern =
@@ -27,16 +13,20 @@ function read(record: string): Call[] {
     return [{ skipped: `the unknown operator ${excerpt(operator)}`, count: 1 }];
   const [isValid, transA, transB, m, n, k, batch, lda, ldb, ldc, biasType = "None"] =
     parametersPattern.exec(parameters) ?? [];
-  if (!isValid || (kind === "GemmStridedBatched" && batch === undefined)) {
+  if (
+    !isValid ||
+    (biasType !== "None" && !typeNamed(biasType)) ||
+    (kind === "GemmStridedBatched" && batch === undefined)
+  ) {
     throw new WorkloadError(
       `expected sizes such as tn_64_8_32 or nn_64_8_32_B_4_ld_64_32_64, not ${excerpt(parameters)}`,
     );
   }
   // A scaled GEMM names the types of A, B and C; the others name one for all three.
   const spellings = typeNames.split(/(?<!Float8)_/);
-  const unknown = spellings.find((spelling) => !types.has(spelling));
+  const unknown = spellings.find((spelling) => !typeNamed(spelling));
   if (unknown !== undefined) return [unknownType(unknown, 1)];
-  const [type, typeB, typeC] = spellings.map((spelling) => types.get(spelling));
+  const [type, typeB, typeC] = spellings.map(typeNamed);
   const bias = kind === "GemmAndBias" || biasType !== "None";
   const problem = gemm({ m, n, k, batch, type, typeB, typeC, transA, transB, lda, ldb, ldc, bias });
   return [notedCall(problem, 1, [kind === "ScaledGemm" && "scaled operands"])];
@@ -54,5 +44,10 @@ export const tunableOpFile: LogFormat = {
       .split(/[,;\t]/, 2)
       .map((cell) => cell.replace(/["\s]/g, ""))
       .join(","),
+  outline: (essence: string) => ({
+    routine: essence.split("_", 1)[0],
+    parts: essence.match(/(?<=_)(ld|rw|bias)(?=_)/g) ?? [],
+    isFull: essence.includes("_ld_"),
+  }),
   read,
 };

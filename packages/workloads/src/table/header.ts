@@ -1,10 +1,7 @@
 import { SchemaRegistry } from "@kernelpick/problem-key";
+import type { Delimiter } from "@kernelpick/tables";
 import { limits } from "../limits.js";
 import { excerpt, WorkloadError } from "../workload-error.js";
-
-/** A space stands for any run of white space. */
-const delimiters = [",", "\t", ";", "|", " "] as const;
-export type Delimiter = (typeof delimiters)[number];
 
 /** Other titles that a column goes by, in lower case and without punctuation. */
 const aliases: Record<string, readonly string[]> = {
@@ -32,46 +29,56 @@ export interface Column {
   readonly meaning: string | undefined;
 }
 
-function plain(title: string): string {
-  return title.toLowerCase().replace(/[\s"'`*_.-]/g, "");
+/** `hipblaslt-bench` puts a solution's number in front of its header, as in `[0]:transA`. */
+export function plainTitle(title: string): string {
+  return title.toLowerCase().replace(/^\[\d+\]:|[\s"'`*_.-]/g, "");
 }
 
 function meaningOf(title: string): string | undefined {
-  return meanings.get(plain(title));
+  return meanings.get(plainTitle(title));
+}
+
+/** Columns that are plainly for people, and deserve no warning. */
+export function isLabel(title: string): boolean {
+  return /^(|#|id|name|label|layer|notes?|comments?)$/i.test(title);
+}
+
+/** Under any other title, a `#` before the first cell puts its row in a comment. */
+export function isFreeText(title: string): boolean {
+  return meaningOf(title) === undefined;
 }
 
 /** Which of an operation's fields a column gives. */
 export function fieldOf({ title, meaning }: Column, names: readonly string[]): string | undefined {
-  const spelling = plain(title);
-  return names.find((name) => plain(name) === spelling) ?? names.find((name) => name === meaning);
+  const spelling = plainTitle(title);
+  return (
+    names.find((name) => plainTitle(name) === spelling) ?? names.find((name) => name === meaning)
+  );
 }
 
 export function hasGemmSizes(meaningsFound: readonly (string | undefined)[]): boolean {
   return ["m", "n", "k"].every((size) => meaningsFound.includes(size));
 }
 
-export function isHeader(cells: readonly string[]): boolean {
+export function isHeader(cells: readonly string[], delimiter: Delimiter): boolean {
   const found = cells.map(meaningOf);
+  // A title such as "Sizes m n k of our model" is no header, for most of its words mean nothing.
+  if (delimiter === " " && found.filter(Boolean).length <= found.length / 2) return false;
   return (
     hasGemmSizes(found) || (found.length > 1 && (found.includes("op") || found.includes("problem")))
   );
-}
-
-/** The delimiter with which a line is a table's header, if there is one. */
-export function delimiterOfHeader(line: string): Delimiter | undefined {
-  return delimiters.find((delimiter) => {
-    if (delimiter !== " ") return isHeader(line.split(delimiter));
-    // A title such as "Sizes m n k of our model" is no header, for most of its words mean nothing.
-    const words = line.trim().split(/\s+/);
-    return isHeader(words) && words.filter(meaningOf).length > words.length / 2;
-  });
 }
 
 export function parseHeader(cells: readonly string[]): Column[] {
   if (cells.length > limits.columns) {
     throw new WorkloadError(`a table may have ${limits.columns} columns, not ${cells.length}`);
   }
-  const columns = cells.map((title) => ({ title, meaning: meaningOf(title) }));
+  // Beside `c_type`, AMD's `d_type` is no `dtype`, but the type of the result.
+  const isAmd = cells.includes("c_type") && cells.includes("d_type");
+  const columns = cells.map((title): Column => {
+    if (isAmd && title === "d_type") return { title, meaning: "typeC" };
+    return { title, meaning: isAmd && title === "c_type" ? undefined : meaningOf(title) };
+  });
   const titles = new Map<string, string>();
   for (const { title, meaning } of columns) {
     if (meaning === undefined) continue;

@@ -1,47 +1,50 @@
 import { fieldNames, gemmSchema, type SchemaRegistry } from "@kernelpick/problem-key";
+import type { Row } from "@kernelpick/tables";
 import { parseCount, parseTemplate, type Template } from "../template.js";
-import { WorkloadError } from "../workload-error.js";
-import { plainNumber } from "./cell-number.js";
-import { type Column, type Delimiter, fieldOf, hasGemmSizes } from "./header.js";
+import { withForeignColumns } from "./foreign-columns.js";
+import { type Column, fieldOf, hasGemmSizes, isLabel } from "./header.js";
 
-/** A sum or a remark among the rows, which would otherwise be refused or, worse, read as a problem. */
-export function isRemark(cells: readonly string[], columns: readonly Column[]): boolean {
-  const [first = "", ...others] = cells.filter((cell) => cell !== "");
-  if (/^(grand |sub)?totals?:?$/i.test(first)) return true;
-  return others.length === 0 && columns.length > 1 && /\p{L}/u.test(first) && !first.includes("=");
-}
-
+/** What a row asks for, and the titles of its filled cells that have no part in that. */
 export function rowTemplate(
-  cells: readonly string[],
+  { cells, plain }: Pick<Row, "cells" | "plain">,
   columns: readonly Column[],
-  delimiter: Delimiter,
   schemas: SchemaRegistry,
-): Template {
-  if (cells.slice(columns.length).some((cell) => cell !== "")) {
-    throw new WorkloadError(
-      `the row has ${cells.length} cells and the header ${columns.length}; quote any cell with ${JSON.stringify(delimiter)} in it`,
-    );
-  }
+): { template: Template; unused: readonly string[] } {
   const meanings = columns.map(({ meaning }) => meaning);
   const cellOf = (meaning: string): string => cells[meanings.indexOf(meaning)] ?? "";
-  const count = parseCount(plainNumber(cellOf("count"), "count", delimiter) || "1");
+  const count = parseCount(plain(meanings.indexOf("count"), "any") || "1");
   const hasSizes = hasGemmSizes(meanings);
+  const others = [...columns.entries()].filter(
+    ([at, { meaning }]) => cells[at] && meaning !== "op" && meaning !== "count",
+  );
   if (meanings.includes("problem") && !hasSizes) {
     const template = parseTemplate(cellOf("problem"));
-    return { ...template, count: template.count * count };
+    const unused = others.filter(
+      ([, { title, meaning }]) => meaning !== "problem" && !isLabel(title),
+    );
+    return {
+      template: { ...template, count: template.count * count },
+      unused: unused.map(([, { title }]) => title),
+    };
   }
   // Beside m, n and k, an operation is mostly a label, such as "qkv_proj" or "attention".
   const stated = cellOf("op");
   const isProduct = hasGemmSizes(meanings.filter((_, index) => cells[index]));
-  const isLabel = hasSizes && !fieldNames(stated) && (isProduct || schemas.get(stated).isOpen);
-  const op = isLabel ? gemmSchema.op : stated;
-  const { isOpen, names } = schemas.get(op);
-  const fields = columns.flatMap((column, index) => {
-    const { title, meaning } = column;
-    const name = isOpen ? title : fieldOf(column, names);
-    const cell = cells[index];
-    if (!name || !cell || meaning === "op" || meaning === "count") return [];
-    return [[name, plainNumber(cell, name, delimiter)] as const];
-  });
-  return { op, fields: Object.fromEntries(fields), count };
+  const isOnlyLabel = hasSizes && !fieldNames(stated) && (isProduct || schemas.get(stated).isOpen);
+  const op = isOnlyLabel ? gemmSchema.op : stated;
+  const schema = schemas.get(op);
+  const own: [name: string, value: string][] = [];
+  const foreign: [title: string, cell: string][] = [];
+  for (const [at, column] of others) {
+    const name = schema.isOpen ? column.title : fieldOf(column, schema.names);
+    if (name)
+      own.push([
+        name,
+        plain(at, schema.isOpen || schema.fields[name]?.role === "scalar" ? "any" : "whole"),
+      ]);
+    else if (!column.meaning && !isLabel(column.title))
+      foreign.push([column.title, cells[at] ?? ""]);
+  }
+  const { fields, unused } = withForeignColumns(Object.fromEntries(own), foreign, schema);
+  return { template: { op, fields, count }, unused };
 }

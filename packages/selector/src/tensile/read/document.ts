@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { CORE_SCHEMA, load, mergeTag, YAMLException } from "js-yaml";
 import { SelectorError } from "../../selector.js";
 import { Field } from "./field.js";
@@ -54,7 +55,7 @@ function checkValueCount(bytes: Buffer): void {
 
 function decodeYaml(bytes: Buffer): unknown {
   if (bytes.length > limits.values) checkValueCount(bytes);
-  const document = load(new TextDecoder("utf-8", { fatal: true }).decode(bytes), {
+  const document = load(legacyHookDecode(bytes), {
     schema: CORE_SCHEMA.withTags(mergeTag),
     // As for Tensile's own reader, the last of two equal keys counts.
     json: true,

@@ -1,0 +1,48 @@
+import { gemm, typeNamed } from "@kernelpick/problem-key";
+import { WorkloadError } from "../workload-error.js";
+import { type Call, type LogFormat, notedCall, unknownType } from "./log-format.js";
+
+const note = /shape is (?:B: ?(\d+), )?M: ?(\d+), N: ?(\d+), K: ?(\d+)/;
+
+/** The operands' type, by the name of a table of tuned shapes or of a kernel. The first counts. */
+const typesByName: readonly (readonly [RegExp, string])[] = [
+  [/a4w4|f4gemm|fp4/, "fp4"],
+  [/blockscale|bpreshuffle_tuned|a8w8_bpreshuffle|fp8/, "f8"],
+  [/a8w8|i8gemm/i, "i8"],
+];
+
+/**
+ * What aiter leaves unsaid. It multiplies M tokens by N × K weights as PyTorch's linear layer does,
+ * and works in bf16, also for the result of 8-bit operands.
+ */
+export function aiterFields(stated: string | undefined, name: string): Record<string, string> {
+  const type = stated ?? typesByName.find(([pattern]) => pattern.test(name))?.[1] ?? "bf16";
+  const isNarrow = typeNamed(type)?.endsWith("8");
+  return { order: "row", transB: "T", type, ...(isNarrow && { typeC: "bf16" }) };
+}
+
+function read(record: string): Call[] {
+  const [, batch, m, n, k] = note.exec(record) ?? [];
+  const [, name] = /(?:config|cu_num = \d+) in (\S+)/.exec(record) ?? [];
+  if (name === undefined) throw new WorkloadError("the note names no table of tuned shapes");
+  const setting = (key: string): string | undefined =>
+    new RegExp(`\\b${key}[=:] ?'?([\\w.]+)`).exec(record)?.[1];
+  const stated = setting("q_dtype_w") ?? setting("dtype");
+  const implied = aiterFields(stated, name.replace(/.*[/\\]/, ""));
+  const typeC = setting("otype") ?? implied.typeC;
+  const unknown = [implied.type, typeC].find((type) => type !== undefined && !typeNamed(type));
+  if (unknown) return [unknownType(unknown, 1)];
+  const problem = gemm({ ...implied, m, n, k, batch, typeC, bias: setting("bias") });
+  const isScaled = implied.typeC !== undefined || setting("scaleAB") === "True";
+  return [notedCall(problem, 1, [isScaled && "scaled operands"])];
+}
+
+/** What aiter prints in a server's log, once for each shape that it looks up in its tuned tables. */
+export const aiterLog: LogFormat = {
+  name: "log of aiter's shapes",
+  givesWay: true,
+  recognises: (line: string): boolean => line.includes("shape is ") && note.test(line),
+  essence: (record: string): string => record.slice(record.search(note)),
+  outline: (essence: string) => ({ parts: essence.includes(".csv") ? ["table"] : [] }),
+  read,
+};
