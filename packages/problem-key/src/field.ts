@@ -1,4 +1,4 @@
-import { elementTypes, typeNamed } from "./element-type.js";
+import { elementTypes, usualType } from "./element-type.js";
 import type { Formula } from "./formula.js";
 import type { FieldValue } from "./problem.js";
 import { ProblemError, quoted } from "./problem-error.js";
@@ -62,7 +62,7 @@ export function readerOf(name: string, field: Field): (value: FieldValue) => Fie
     ]);
     return (value) =>
       spellings.get(String(value).toLowerCase()) ??
-      spellings.get(typeNamed(String(value))) ??
+      spellings.get(usualType(String(value))) ??
       refuse(value, `one of ${(values ?? [true, false]).join(", ")}`);
   }
   return (value) => {

@@ -1,5 +1,5 @@
 export { builtInSchemas, schemasOf } from "./built-in-schemas.js";
-export { elementBytes, elementTypes, typeNamed } from "./element-type.js";
+export { elementBytes, elementTypes } from "./element-type.js";
 export type { Field, Role } from "./field.js";
 export type { Formula } from "./formula.js";
 export { buildKey, type KeyOptions } from "./key.js";
@@ -50,3 +50,4 @@ export {
 export { type SchemaOwner, SchemaRegistry, schemaOf } from "./registry.js";
 export { type Draft, defineSchema, type Schema, type SchemaDefinition } from "./schema.js";
 export { parseFields } from "./text.js";
+export { typeNamed } from "./type-spellings.js";

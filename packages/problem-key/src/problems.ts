@@ -30,7 +30,7 @@ export function formatProblem(problem: Problem): string {
  * padded ones keep their padding, and `typeA` and `typeC` follow `type` if they equalled it.
  */
 export function withFields(problem: Problem, changes: Fields): Problem {
-  return schemas.of(problem).change(problem, changes);
+  return schemas.change(problem, changes);
 }
 
 /** The fields that `gemm`, `fft` or `topk` accepts; undefined for any other operation. */

@@ -6,6 +6,7 @@ import type { Fields, Problem } from "./problem.js";
 import { ProblemError } from "./problem-error.js";
 import type { Schema } from "./schema.js";
 import { splitProblem } from "./text.js";
+import { withPlainTypes } from "./type-spellings.js";
 
 /** These names were never free for a user's operation, so every registry has them. */
 const reserved: readonly Schema[] = [gemmSchema, fftSchema, topkSchema];
@@ -48,7 +49,14 @@ export class SchemaRegistry {
 
   /** Checks the fields, fills in the defaults and gives the canonical problem. */
   make(op: string, fields: Fields): Problem {
-    return this.get(op).make(fields);
+    const schema = this.get(op);
+    return schema.make(withPlainTypes(schema, fields));
+  }
+
+  /** The problem with some fields changed. Those that had their derived default follow. */
+  change(problem: Problem, changes: Fields): Problem {
+    const schema = this.of(problem);
+    return schema.change(problem, withPlainTypes(schema, changes));
   }
 
   /** Reads a problem as a person types it, and names a misspelt field in an error. */

@@ -56,7 +56,7 @@ export class OverridingSink implements WorkloadSink {
       return [[name, value] as const];
     });
     return at(`cannot change ${schema.format(problem)}`, () =>
-      schema.change(problem, Object.fromEntries(changes)),
+      this.#schemas.change(problem, Object.fromEntries(changes)),
     );
   }
 }

@@ -1,4 +1,4 @@
-import { gemm, typeNamed } from "@kernelpick/problem-key";
+import { makeProblem, typeNamed } from "@kernelpick/problem-key";
 import { WorkloadError } from "../workload-error.js";
 import { type Call, type LogFormat, notedCall, unknownType } from "./log-format.js";
 
@@ -32,7 +32,7 @@ function read(record: string): Call[] {
   const typeC = setting("otype") ?? implied.typeC;
   const unknown = [implied.type, typeC].find((type) => type !== undefined && !typeNamed(type));
   if (unknown) return [unknownType(unknown, 1)];
-  const problem = gemm({ ...implied, m, n, k, batch, typeC, bias: setting("bias") });
+  const problem = makeProblem("gemm", { ...implied, m, n, k, batch, typeC, bias: setting("bias") });
   const isScaled = implied.typeC !== undefined || setting("scaleAB") === "True";
   return [notedCall(problem, 1, [isScaled && "scaled operands"])];
 }

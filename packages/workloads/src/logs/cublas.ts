@@ -63,7 +63,7 @@ export const cublasLog: LogFormat = {
   name: "cuBLAS log",
   givesWay: true,
   recognises: (line: string): boolean => line.includes("I! cuBLAS") && opening.test(line),
-  continues: (_: readonly string[], line: string): boolean => /(^|[\s\]:])i!/.test(line),
+  continues: (_: readonly string[], line: string): boolean => /(^|[\s\]:])i!|^i$/.test(line),
   essence: (record: string): string =>
     record
       .slice(record.search(opening))

@@ -23,7 +23,8 @@ export class LogHabits {
   /** What a record lacks, if anything. A cut takes the end, so only the last common part counts. */
   lackOf({ routine, parts, isFull }: Outline): string | undefined {
     const last = this.#common.get(routine)?.at(-1);
-    if (last !== undefined && !parts.includes(last)) return `it has no ${last}, as earlier ones do`;
+    if (last !== undefined && !parts.includes(last))
+      return `it lacks ${JSON.stringify(last)}, which earlier calls have`;
     return this.#areAllFull && !isFull ? "it has fewer arguments than earlier ones" : undefined;
   }
 }

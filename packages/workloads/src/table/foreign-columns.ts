@@ -131,6 +131,6 @@ export function withForeignColumns(
   const implied = isAiter && aiterFields(fields.type, cells.get("kernelname")?.cell ?? "");
   return {
     fields: isGemm ? settle({ ...implied, ...fields }) : fields,
-    unused: left.map(([, { title }]) => title),
+    unused: left.filter(([plain]) => !aiterTitle.test(plain)).map(([, { title }]) => title),
   };
 }
