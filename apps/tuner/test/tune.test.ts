@@ -31,7 +31,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name, softwar
     expect(tuning.problems).toMatchObject([{ key: "gemm:m=96,n=40,k=64", count: 3 }]);
     expect(tuning.problems[0].micros).toBeGreaterThan(0);
     expect(tuning.problems[0].micros).toBeLessThanOrEqual(tuning.problems[0].defaultMicros);
-    expect(tuning.unsupported).toMatchObject([{ reason: "no kernel multiplies i8" }]);
+    expect(tuning.unsupported).toMatchObject([{ reason: "no kernel multiplies i8 into i8" }]);
     expect(readFileSync(join(out, "report.html"), "utf8")).toContain("gemm:m=96,n=40,k=64");
 
     const unseen = ["gemm:m=101,n=33,k=7", "gemm:m=5,n=9,k=130,transA=T,transB=T,beta=1,batch=3"];

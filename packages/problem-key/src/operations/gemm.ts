@@ -49,7 +49,7 @@ export type GemmProblem = {
   readonly activation: "none" | "relu" | "gelu" | "geluTanh" | "silu";
   /** How many quantised weights share a scale; 0 unless A is block-quantised. */
   readonly blockSize: number;
-  /** Whether each block of quantised weights has a zero point of its own. */
+  /** Whether each block of quantised weights has a zero point, or each row of 8-bit integers. */
   readonly zeroPoints: boolean;
 };
 
@@ -122,7 +122,7 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
       const fits = blockSize >= 16 && Number.isInteger(Math.log2(blockSize));
       return !fits && `blockSize must be a power of two of at least 16, not ${blockSize}`;
     }
-    const isSet = blockSize !== 0 || zeroPoints;
+    const isSet = blockSize !== 0 || (zeroPoints && !/^[iu]8/.test(typeA));
     return isSet && `blockSize and zeroPoints need q4 or q8 weights, not ${typeA}`;
   },
   flops: ({ m, n, k, batch, type }) => (isComplex(type) ? 8 : 2) * m * n * k * batch,

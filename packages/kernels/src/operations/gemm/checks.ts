@@ -67,7 +67,7 @@ function buildCheck(problem: GemmProblem, inputs: Inputs, random: Random): Check
   const classesA = { outer: rows, batches, spacing: windowSpacing * Math.max(1, columns.count) };
   const classesB = { outer: columns, batches, spacing: windowSpacing };
   const a =
-    typeA === "q4"
+    problem.blockSize > 0
       ? quantisedFactor(problem, rows, random, inputs.quantisationScale)
       : denseFactor("a", layoutOfA(problem), classesA, () => inputs.element(typeA));
   const b = denseFactor("b", layoutOfB(problem), classesB, () => inputs.element(type));

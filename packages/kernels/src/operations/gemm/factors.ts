@@ -92,14 +92,15 @@ export function denseFactor(
   };
 }
 
-/** 4-bit weights with their scales and zero points, and the numbers that they stand for. */
+/** Block-quantised weights with their scales and zero points, and the numbers that they stand for. */
 export function quantisedFactor(
   problem: GemmProblem,
   rows: Classes,
   random: Random,
   drawScale: () => number,
 ): Factor {
-  const { m, k, blockSize } = problem;
+  const { m, k, typeA, blockSize } = problem;
+  const [number, middle] = typeA === "q4" ? [nibble, 8] : [byte, 128];
   const row = quantisedRow(problem);
   const drawByte = (): number => Math.floor(256 * random());
   const table = (length: number, draw: () => number): Pattern => ({
@@ -115,15 +116,19 @@ export function quantisedFactor(
   const values = new Float64Array(rows.count * k).map((_, position) => {
     const [index, depth] = [Math.floor(position / k), position % k];
     const block = Math.floor(depth / blockSize);
-    const zero = zeroPoints ? nibble(zeroPoints, index * row.zeroPoints, block) : 8;
+    const zero = zeroPoints ? number(zeroPoints, index * row.zeroPoints, block) : middle;
     const scale = scales.values[index * row.scales + block] as number;
-    return (nibble(a, index * row.a, depth) - zero) * scale;
+    return (number(a, index * row.a, depth) - zero) * scale;
   });
   return {
     buffers: { a, scales, ...(zeroPoints && { zeroPoints }) },
     values,
     steps: { outer: k, depth: 1, batch: 0 },
   };
+}
+
+function byte({ values }: Pattern, start: number, index: number): number {
+  return values[start + index] as number;
 }
 
 function nibble({ values }: Pattern, start: number, index: number): number {

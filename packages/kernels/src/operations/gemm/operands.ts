@@ -52,13 +52,15 @@ export function elementsOfB({ n, k, transB, ldb }: GemmProblem): number {
   return transB === "N" ? n * Math.min(k, ldb) : k * Math.min(n, ldb);
 }
 
-/** Elements in one row of each buffer of 4-bit weights. */
+/** Elements in one row of each buffer of block-quantised weights. */
 export function quantisedRow({
   k,
+  typeA,
   blockSize,
 }: GemmProblem): Record<"a" | "scales" | "zeroPoints", number> {
   const blocks = Math.ceil(k / blockSize);
-  return { a: (blocks * blockSize) / 2, scales: blocks, zeroPoints: Math.ceil(blocks / 2) };
+  const bytes = typeA === "q4" ? blocks / 2 : blocks;
+  return { a: bytes * blockSize, scales: blocks, zeroPoints: Math.ceil(bytes) };
 }
 
 export function gemmOperands(problem: GemmProblem): Operand[] {
@@ -78,7 +80,7 @@ export function gemmOperands(problem: GemmProblem): Operand[] {
 
 function weightOperands(problem: GemmProblem): Operand[] {
   const { m, type, typeA, zeroPoints } = problem;
-  if (typeA !== "q4") {
+  if (!problem.blockSize) {
     return [input("a", storageOf(typeA), lengthOf(Object.values(layoutOfA(problem))))];
   }
   const row = quantisedRow(problem);
@@ -93,11 +95,11 @@ function input(name: string, type: StorageType, length: number): Operand {
   return { name, type, length, access: "read" };
 }
 
-export function gemmWork(problem: GemmProblem): Work {
+export function gemmWork(problem: GemmProblem, operands: Operand[] = gemmOperands(problem)): Work {
   const { m, n, k, batch } = problem;
   // Padding is not moved, and an element that batches share is moved once.
   const used: Record<string, number> = { a: m * k * batch, b: k * n * batch, c: m * n * batch };
-  const bytes = gemmOperands(problem).map(
+  const bytes = operands.map(
     ({ name, type, length, access }) =>
       Math.min(length, used[name] ?? length) *
       storageBytes[type] *

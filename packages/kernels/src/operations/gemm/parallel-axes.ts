@@ -1,6 +1,7 @@
 import type { GemmProblem } from "@kernelpick/problem-key";
 import type { ParallelAxis } from "../../family.js";
-import { gemmOperands, layoutOfA, layoutOfB } from "./operands.js";
+import { operandsOf } from "./integer/operands.js";
+import { layoutOfA, layoutOfB } from "./operands.js";
 
 /** Whole register tiles, and whole cache lines of C. */
 const [granuleM, granuleN] = [16, 4];
@@ -28,7 +29,8 @@ export function gemmAxes(problem: GemmProblem): ParallelAxis<GemmProblem>[] {
 
 /** A bias, and quantised weights with their tables, lie tightly, row after row. */
 function stridesOfRows(problem: GemmProblem): Record<string, number> {
-  const tight = gemmOperands({ ...problem, m: 1 }).filter(({ name }) => name !== "b");
+  const ofB = ["b", "zeroPointB", "scaleB"];
+  const tight = operandsOf({ ...problem, m: 1 }).filter(({ name }) => !ofB.includes(name));
   const strides = Object.fromEntries(tight.map(({ name, length }) => [name, length]));
   return problem.blockSize > 0 ? strides : { ...strides, a: layoutOfA(problem).outer.stride };
 }

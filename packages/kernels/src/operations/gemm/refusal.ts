@@ -20,11 +20,17 @@ export function refusalWith(defaults: Defaults): Family<GemmProblem>["refusal"] 
     refuseTypes(problem) ?? (device && refuseDevice(problem, device, defaults));
 }
 
-export function refuseTypes({ type, typeA, typeC, batch }: GemmProblem): string | undefined {
+export function refuseTypes({
+  type,
+  typeA,
+  typeC,
+  batch,
+  blockSize,
+}: GemmProblem): string | undefined {
   if (!outputTypes[type]) return `no kernel multiplies ${type}`;
   if (!outputTypes[type].includes(typeC)) return `no kernel turns ${type} into ${typeC}`;
-  if (typeA === "q4" && (type === "f32" || type === "f16")) {
-    return batch > 1 ? "no kernel takes a batch of 4-bit weights" : undefined;
+  if (blockSize && type !== "f64" && type !== "tf32") {
+    return batch > 1 ? "no kernel takes a batch of quantised weights" : undefined;
   }
   return typeA === type ? undefined : `no kernel multiplies ${typeA} by ${type}`;
 }

@@ -18,10 +18,11 @@ export interface Scalar {
   readonly value: Size;
 }
 
-/** An array that the threads of a group share, with an element like `element` for each. */
+/** An array that the threads of a group share, of elements like `element`. */
 export interface SharedArray {
   readonly name: string;
   readonly element: Value;
+  readonly length: number;
 }
 
 export interface Entry {

@@ -96,7 +96,7 @@ function inThreads(
 }
 
 /** The coordinates of the item with this number, the first axis counting fastest. */
-function unravel<const Axes extends readonly Axis[]>(
+export function unravel<const Axes extends readonly Axis[]>(
   k: Writer,
   item: Value,
   axes: Axes,

@@ -21,7 +21,9 @@ export type Operator =
 // biome-ignore format: a table
 export type Native =
   | "exp" | "log" | "sin" | "cos" | "atan" | "tanh" | "erf" | "pow" | "fmod" | "fma"
-  | "halfToFloat" | "floatToHalf";
+  | "halfToFloat" | "floatToHalf"
+  // The third operand plus the four products of the first two's bytes. Only GPUs have these.
+  | "dotBytes" | "dotSignedBytes";
 
 export type Form =
   | { readonly kind: "constant"; readonly value: number }

@@ -76,9 +76,13 @@ export class Writer {
     return this.#scalar({ name, type: "f32", value });
   }
 
-  /** Declares an array with an element for each thread of a group, and gives a way to reach them. */
-  shared(array: string, element: Value): (index: Value) => Value {
-    this.#shared.push({ name: array, element });
+  /** Declares an array that a group shares, and gives a way to reach its elements. */
+  shared(
+    array: string,
+    element: Value,
+    length: number = this.settings.threads,
+  ): (index: Value) => Value {
+    this.#shared.push({ name: array, element, length });
     return (index) => new Value(element.type, element.lanes, { kind: "element", array, index });
   }
 

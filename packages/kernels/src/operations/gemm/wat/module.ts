@@ -4,7 +4,7 @@ import { code, type Piece } from "../../../source-text.js";
 import { activationFunction } from "../../../toolkit/wat/activations.js";
 import type { Access, Simd } from "../../../toolkit/wat/simd.js";
 import { declare, func, get, set } from "../../../toolkit/wat/text.js";
-import { formulas, globalIntegers } from "./formulas.js";
+import { formulas, globalIntegers, weightIntegers } from "./formulas.js";
 import type { Signature } from "./signature.js";
 
 const { call, loop } = formulas;
@@ -28,6 +28,13 @@ export function gemmModule(
     ...{ m: count("m"), n: count("n"), k: count("k if alpha else 0"), batch: count("batch") },
     ...Object.fromEntries(distances.map((field) => [field, count(`${elementBytes} * ${field}`)])),
   };
+  const { blockSize, zeroPoints } = signature;
+  if (blockSize) {
+    integers.scales = { buffer: "scales" };
+    integers.zeroPoints = zeroPoints ? { buffer: "zeroPoints" } : count(0);
+    integers.blocks = count(`ceil(k / ${blockSize}) if alpha else 0`);
+  }
+  const globals = [...globalIntegers, ...(blockSize ? weightIntegers : [])];
   const factors = ["alpha", "beta"];
   const product = call(
     "product",
@@ -38,7 +45,7 @@ export function gemmModule(
   const source = code`
     (module
       (import "device" "memory" (memory 1))
-      ${globalIntegers.map((name) => `(global $${name} (mut i32) (i32.const 0))`)}
+      ${globals.map((name) => `(global $${name} (mut i32) (i32.const 0))`)}
       ${[...factors, "keep"].map((name) => `(global $${name} (mut ${scalar}) (${scalar}.const 0))`)}
 
       ${updateFunction(simd)}
@@ -51,7 +58,7 @@ export function gemmModule(
         ${declare("param", Object.keys(integers), "i32")}
         ${declare("param", factors, scalar)}
         (local $matrix i32)
-        ${[...globalIntegers, ...factors].map((name) => `(global.set $${name} ${get(name)})`)}
+        ${[...globals, ...factors].map((name) => `(global.set $${name} ${get(name)})`)}
         (global.set $keep ${get("beta")})
         ${loop("matrix", { to: "batch" }, product)}))`;
   const launchArguments = [

@@ -15,6 +15,7 @@ import { multiplyAddCycles, spillFactor } from "./estimates.js";
 import { formulas } from "./formulas.js";
 import { finishColumn, gemmModule, scaleInto } from "./module.js";
 import { packFunction, stepBytes } from "./packing.js";
+import { dequantiseFunction } from "./quantised-packing.js";
 import { registerTile } from "./register-tile.js";
 import {
   canFuse,
@@ -25,6 +26,7 @@ import {
   type Specialised,
   specialise,
   stepsOf,
+  weightsOf,
 } from "./signature.js";
 import type { Blocking } from "./tuned.js";
 
@@ -72,8 +74,9 @@ function emit(parameters: Signature & Blocking): KernelCode {
   const panelsA = vectors * columns * vectorBytes;
   const panelsB = panelsA + Math.ceil(blockM / rows) * blockK * stepBytes(rows, simd);
   const bytesB = `ceil(min(n, ${blockN}) / ${columns}) * min(k, ${blockK}) * ${stepBytes(columns, simd)}`;
+  const weights = weightsOf(parameters);
   const functions = [
-    packFunction(parameters, simd, "A", rows),
+    weights ? dequantiseFunction(weights, simd, rows) : packFunction(parameters, simd, "A", rows),
     packFunction(parameters, simd, "B", columns),
     tileFunction(parameters, simd),
     blockFunction(parameters, simd),
@@ -149,10 +152,13 @@ function productFunction(
   const [a, b] = [stepsOf(parameters, "A", elementBytes), stepsOf(parameters, "B", elementBytes)];
   const [panelsA, panelsB] = [`workspace + ${offsets.panelsA}`, `workspace + ${offsets.panelsB}`];
   const finish = finishColumn(parameters, "corner + done * ldc", "row", "rows");
+  const blockOfA = parameters.blockSize
+    ? ["a", "row", "depth"]
+    : [`a + row * ${a.outer} + depth * ${a.depth}`];
   const overRows = loop("row", { to: "m", by: blockM }, [
     assign("rows", `min(${blockM}, m - row)`),
     assign("corner", `c + column * ldc + row * ${elementBytes}`),
-    call("packA", `a + row * ${a.outer} + depth * ${a.depth}`, panelsA, "rows", "steps"),
+    call("packA", ...blockOfA, panelsA, "rows", "steps"),
     call("block", panelsA, panelsB, "steps", "corner", "rows", "columns"),
     finish && when("depth + steps >= k", loop("done", { to: "columns" }, finish)),
   ]);

@@ -1,12 +1,22 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { always, and, equal, includes, type Predicate } from "@kernelpick/predicates";
+import { always, and, equal, includes, inRange, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { needsExponential } from "../../../toolkit/wat/activations.js";
 
 const problemFields = ["type", "transA", "transB", "bias", "activation"] as const;
 
-/** What every variant takes from the problem. */
-export type Specialised = Pick<GemmProblem, (typeof problemFields)[number]>;
+export type Weights = Pick<GemmProblem, "typeA" | "blockSize" | "zeroPoints">;
+
+/** What every variant takes from the problem. The weights' fields are absent for a dense A. */
+export type Specialised = Pick<GemmProblem, (typeof problemFields)[number]> & Partial<Weights>;
+
+export function weightsOf({
+  typeA,
+  blockSize,
+  zeroPoints = false,
+}: Specialised): Weights | undefined {
+  return typeA && blockSize ? { typeA, blockSize, zeroPoints } : undefined;
+}
 
 /** Whether to use relaxed SIMD's multiply-add, which most processors fuse. */
 export type Fusing = { readonly fused: boolean };
@@ -17,6 +27,8 @@ export type Signature = Specialised & Fusing;
 /** TF32 is stored as f32, and loses nothing by being multiplied as f32. */
 export function specialise(problem: GemmProblem): Specialised | undefined {
   const { type, typeA, typeC, transA, transB, bias, activation } = problem;
+  const weights = type === "f32" && typeC === type && problem.batch <= 1 && weightsOf(problem);
+  if (weights) return { type, transA, transB, bias, activation, ...weights };
   const isSupported = ["f32", "tf32", "f64"].includes(type) && typeA === type && typeC === type;
   if (type === "f64" && needsExponential(activation)) return undefined;
   return isSupported ? { type, transA, transB, bias, activation } : undefined;
@@ -32,9 +44,17 @@ export function fusingChoices(device: DeviceInfo): boolean[] {
 }
 
 export function matchesSignature(signature: Signature): Predicate {
+  const weights = weightsOf(signature);
   return and(
     ...problemFields.map((field) => equal(field, signature[field])),
-    equal("typeA", signature.type),
+    equal("typeA", signature.typeA ?? signature.type),
+    ...(weights
+      ? [
+          equal("blockSize", weights.blockSize),
+          equal("zeroPoints", weights.zeroPoints),
+          inRange("batch", { max: 2 }),
+        ]
+      : []),
     equal("typeC", signature.type),
     signature.fused ? includes("device.features", "relaxed-simd") : always,
   );

@@ -43,7 +43,7 @@ export const thin: DefinedVariant<GemmProblem> = defineVariant<
   name: "watThin",
   language: "wat",
   tuned: ["fused", "columns", "streams"],
-  specialise,
+  specialise: (problem) => (problem.blockSize > 0 ? undefined : specialise(problem)),
   tunedSpace(problem, device) {
     if (problem.n > mostColumns) return undefined;
     return {

@@ -93,6 +93,10 @@ function print(value: Value, lane: string = "lane"): Printed {
       const parts = [first, second, third].map((part) => bound(part, level.comparison));
       return { text: `${parts[0]} ? ${parts[1]} : ${parts[2]}`, level: level.loose };
     }
+    case "dotSignedBytes":
+      return call("__dp4a", ...operands);
+    case "dotBytes":
+      return call("int", call("__dp4a", ...operands.map((word) => call("unsigned", word))));
     case "bitcast":
       return call(type === "f32" ? "__int_as_float" : "__float_as_int", first);
     case "convert":
@@ -156,7 +160,7 @@ function printModule({ buffers, scalars, shared, entries, threads, overlap, resi
 
     ${launchOverlap(overlap)}
 
-    ${shared.map(({ name, element: { type, lanes } }) => `__shared__ ${valueTypes[type]} ${name}[${threads}]${lanes > 1 ? `[${lanes}]` : ""};`)}
+    ${shared.map(({ name, length, element: { type, lanes } }) => `__shared__ ${valueTypes[type]} ${name}[${length}]${lanes > 1 ? `[${lanes}]` : ""};`)}
 
     ${functions}`;
   const launches = entries.map(

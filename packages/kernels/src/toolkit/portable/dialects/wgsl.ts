@@ -52,6 +52,12 @@ function print(value: Value): Printed {
       return atom(`i32(u32(${print(first).text}) / u32(${print(second).text}))`);
     case "select":
       return call("select", print(third), print(second), printNarrow(first));
+    case "dotSignedBytes":
+    case "dotBytes": {
+      const words = [first, second].map((word) => call("u32", print(word)));
+      const sum = call(operator === "dotBytes" ? "dot4U8Packed" : "dot4I8Packed", ...words);
+      return symbolic("add", print(third), call("i32", sum)) as Printed;
+    }
     case "bitcast":
       return call(`bitcast<${typeName(value)}>`, print(first));
     case "convert":
@@ -116,7 +122,7 @@ function printModule({ buffers, scalars, shared, entries, threads }: Module): {
   const functions = entries.map(printEntry).join("\n\n");
   const source = code`
     ${shader.declarations}
-    ${shared.map(({ name, element }) => `var<workgroup> ${name}: array<${typeName(element)}, ${threads}>;`)}
+    ${shared.map(({ name, element, length }) => `var<workgroup> ${name}: array<${typeName(element)}, ${length}>;`)}
 
     ${groupIndex}
 

@@ -1,0 +1,48 @@
+/** What the GPUs' kernels for block-quantised weights compile in. */
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { and, equal, inRange, type Predicate } from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
+import { isWithinReach, spans } from "../portable/result.js";
+import { refuseTypes } from "../refusal.js";
+
+const problemFields = [
+  "type",
+  "typeA",
+  "typeC",
+  "blockSize",
+  "zeroPoints",
+  "bias",
+  "activation",
+] as const;
+
+export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
+  readonly overlap: boolean;
+};
+
+export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature | undefined {
+  const { type, typeA, typeC, blockSize, zeroPoints, bias, activation } = problem;
+  if (blockSize === 0 || refuseTypes(problem)) return undefined;
+  return {
+    type,
+    typeA,
+    typeC,
+    blockSize,
+    zeroPoints,
+    bias,
+    activation,
+    overlap: canOverlap(device),
+  };
+}
+
+export function matchesSignature(signature: Signature): Predicate {
+  const { type, typeA, typeC, blockSize } = signature;
+  return and(
+    ...problemFields.map((field) => equal(field, signature[field])),
+    inRange("batch", { max: 2 }),
+    allowsOverlap(signature.overlap),
+    isWithinReach(`m * ceil(k / ${blockSize}) * ${(blockSize * elementBytes(typeA)) / 4}`, 4),
+    isWithinReach(spans.b, elementBytes(type)),
+    isWithinReach(spans.c, elementBytes(typeC)),
+  );
+}
