@@ -80,7 +80,7 @@ export interface Program {
 /** The type of a value passed to a kernel. WGSL has the 32-bit ones only. */
 export type ScalarType = "i32" | "u32" | "i64" | "f32" | "f64";
 
-/** Describes a tensor to CUDA's copy engine. Axes are listed from the contiguous one outwards. */
+/** Describes a tensor to CUDA's TMA. Axes are listed from the contiguous one outwards. */
 export interface TensorMap {
   readonly range: BufferRange;
   readonly elementBytes: 1 | 2 | 4 | 8;

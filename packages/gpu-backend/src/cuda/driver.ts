@@ -37,6 +37,8 @@ const signatures = {
   cuEventDestroy_v2: "uint64",
   cuEventRecord: "uint64, uint64",
   cuEventElapsedTime: "void*, uint64, uint64",
+  cuTensorMapEncodeIm2col:
+    "uint64, int, uint, uint64, void*, void*, void*, void*, uint, uint, void*, int, int, int, int",
   cuTensorMapEncodeTiled:
     "uint64, int, uint, uint64, void*, void*, void*, void*, int, int, int, int",
 };

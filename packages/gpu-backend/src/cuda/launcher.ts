@@ -13,7 +13,7 @@ const slot = { first: 256, bytes: 128, most: 160 };
 
 const tensorMapTypes = { 1: 0, 2: 1, 4: 2, 8: 4 };
 const swizzles = { 0: 0, 32: 1, 64: 2, 128: 3 };
-const promoteTo128Bytes = 2;
+const [notInterleaved, promoteTo128Bytes, zerosOutside] = [0, 2, 0];
 /** An older driver cannot capture overlapped launches in a graph. Kernels are right without it. */
 const leastVersionForOverlap = 12030;
 
@@ -87,19 +87,23 @@ export class Launcher {
   }
 
   #encodeTensorMap(offset: number, map: TensorMap): void {
-    this.#driver.cuTensorMapEncodeTiled(
+    const { box, im2col } = map;
+    const tensor = [
       this.#address + BigInt(offset),
       tensorMapTypes[map.elementBytes],
       map.extents.length,
       addressOf(map.range),
       BigUint64Array.from(map.extents, BigInt),
       BigUint64Array.from([...map.strideBytes, 0], BigInt),
-      Uint32Array.from(map.box),
-      Uint32Array.from(map.box, () => 1),
-      0, // not interleaved
-      swizzles[map.swizzleBytes],
-      promoteTo128Bytes,
-      0, // what lies outside the tensor reads as zero
-    );
+    ];
+    const manner = [notInterleaved, swizzles[map.swizzleBytes], promoteTo128Bytes, zerosOutside];
+    if (im2col) {
+      const corners = [0, 1].map((end) => Int32Array.from(im2col, (axis) => axis[end] ?? 0));
+      const steps = Uint32Array.of(1, ...im2col.map(([, , step]) => step), 1);
+      this.#driver.cuTensorMapEncodeIm2col(...tensor, ...corners, ...box, steps, ...manner);
+    } else {
+      const steps = Uint32Array.from(box, () => 1);
+      this.#driver.cuTensorMapEncodeTiled(...tensor, Uint32Array.from(box), steps, ...manner);
+    }
   }
 }

@@ -63,7 +63,7 @@ const one = { role: "setting", least: 1, default: 1 } as const;
 export const convSchema: Schema<ConvProblem> = defineSchema<ConvProblem>({
   op: "conv",
   fields: {
-    batch: { role: "parallel", outer: true, default: 1 },
+    batch: { role: "parallel", outer: true, basic: true, default: 1 },
     channels: { role: "reduced", least: 1 },
     height: { role: "parallel", least: 1 },
     width: { role: "parallel", least: 1 },
@@ -82,7 +82,7 @@ export const convSchema: Schema<ConvProblem> = defineSchema<ConvProblem>({
     transposed: flag,
     outputPad: { role: "setting", default: 0 },
     outputPadWidth: { role: "setting", derived: "outputPad" },
-    type: { role: "type", values: ["f32", "tf32", "f16", "bf16"], default: "f32" },
+    type: { role: "type", basic: true, values: ["f32", "tf32", "f16", "bf16"], default: "f32" },
     layout: { role: "flag", values: layouts, default: "nchw" },
     outputLayout: { role: "flag", values: layouts, derived: "layout" },
     weightLayout: { role: "flag", values: [...layouts, "packed"], derived: "layout" },
@@ -92,6 +92,7 @@ export const convSchema: Schema<ConvProblem> = defineSchema<ConvProblem>({
     clipMin: { role: "scalar", default: 0 },
     clipMax: { role: "scalar", default: 6 },
   },
+  operands: ["input", "weights", "output", "bias", "residual"],
   check,
   change(problem, changes) {
     const fields: Draft = { ...convSchema.essentials(problem), ...changes };

@@ -31,9 +31,10 @@ typedef struct {
   CUstream stream;
   CUdeviceptr slots[32], workspace;
   size_t counted, used;
-  int slot_count, argument_count, rank;
+  int slot_count, argument_count, rank, windows;
   cuuint64_t extents[5], strides[5];
-  cuuint32_t box[5];
+  cuuint32_t box[5], steps[5];
+  int lower[3], upper[3];
   void *arguments[64];
   char values[65 * 128];
 } kernelpick_run;
@@ -96,22 +97,34 @@ static inline void kernelpick_step_real(kernelpick_run *run, double value) {
 static inline void kernelpick_step_axis(kernelpick_run *run, double extent, double stride, double box) {
   run->extents[run->rank] = (cuuint64_t)extent;
   run->strides[run->rank] = (cuuint64_t)stride;
+  run->steps[run->rank] = 1;
   run->box[run->rank++] = (cuuint32_t)box;
 }
 
+static inline void kernelpick_step_window(kernelpick_run *run, double lower, double upper, double step) {
+  run->lower[run->windows] = (int)lower;
+  run->upper[run->windows] = (int)upper;
+  run->steps[++run->windows] = (cuuint32_t)step;
+}
+
 static inline void kernelpick_step_map(kernelpick_run *run, double slot, double bytes, double swizzle) {
-  static const cuuint32_t steps[5] = {1, 1, 1, 1, 1};
   CUtensorMap *map = (CUtensorMap *)kernelpick_argument(run);
   void *address = (void *)(uintptr_t)kernelpick_address(run, slot);
-  const int rank = run->rank;
-  run->rank = 0;
-  if (!kernelpick_is_live(run)) return;
+  const int rank = run->rank, windows = run->windows;
   // The unsigned types and the swizzles are numbered in order of their sizes.
-  kernelpick_check(run, cuTensorMapEncodeTiled(
-      map, (CUtensorMapDataType)(int)(bytes / 2), rank, address, run->extents, run->strides + 1,
-      run->box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
-      (CUtensorMapSwizzle)(swizzle == 128 ? 3 : (int)(swizzle / 32)),
-      CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE));
+  const CUtensorMapDataType type = (CUtensorMapDataType)(int)(bytes / 2);
+  const CUtensorMapSwizzle mode = (CUtensorMapSwizzle)(swizzle == 128 ? 3 : (int)(swizzle / 32));
+  run->rank = run->windows = 0;
+  if (!kernelpick_is_live(run)) return;
+  kernelpick_check(run, windows
+      ? cuTensorMapEncodeIm2col(
+            map, type, rank, address, run->extents, run->strides + 1, run->lower, run->upper,
+            run->box[0], run->box[1], run->steps, CU_TENSOR_MAP_INTERLEAVE_NONE, mode,
+            CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE)
+      : cuTensorMapEncodeTiled(
+            map, type, rank, address, run->extents, run->strides + 1, run->box, run->steps,
+            CU_TENSOR_MAP_INTERLEAVE_NONE, mode,
+            CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE));
 }
 
 static inline void kernelpick_step_launch(

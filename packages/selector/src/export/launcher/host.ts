@@ -31,7 +31,8 @@ export interface Launcher {
  * How one language launches kernels. A plan calls these steps of its `run`:
  * `scratch(bytes, zeroed)`, then for each launch its arguments, as `buffer(slot, offset, bytes)`,
  * `integer(value)`, `single(value)`, `real(value)`, or an `axis(extent, stride, box)` for each axis
- * and `map(slot, elementBytes, swizzleBytes)`, and last `launch(entry, …)`.
+ * with any `window(lower, upper, step)` and `map(slot, elementBytes, swizzleBytes)`, and last
+ * `launch(entry, …)`.
  */
 export interface Host {
   readonly language: Kernel["language"];

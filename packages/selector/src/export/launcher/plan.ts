@@ -55,11 +55,12 @@ export function writePlan(kernel: Kernel, operands: readonly string[], setting: 
     if ("buffer" in argument) {
       return [step("buffer", slot, argument.offsetBytes ?? 0, argument.bytes ?? wholeBuffer)];
     }
-    const { extents, strideBytes, box, elementBytes, swizzleBytes } = argument;
+    const { extents, strideBytes, box, elementBytes, swizzleBytes, im2col = [] } = argument;
     return [
       ...extents.map((extent, axis) =>
         step("axis", extent, strideBytes[axis - 1] ?? 0, box[axis] ?? 1),
       ),
+      ...im2col.map((axis) => step("window", ...axis)),
       step("map", slot, elementBytes, swizzleBytes),
     ];
   }

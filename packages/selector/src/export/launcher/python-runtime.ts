@@ -29,7 +29,7 @@ class _Run:
         self.launcher, self.module, self.workspace = launcher, module, workspace
         self.slots, self.stream = list(slots), ctypes.c_void_p(stream)
         self.units, self.counted, self.used, self.covered = launcher.units, 0, _COUNTER_BYTES, True
-        self.arguments, self.axes = [], []
+        self.arguments, self.axes, self.windows = [], [], []
 
     def _slot(self, slot):
         address = self.slots[slot]
@@ -59,20 +59,29 @@ class _Run:
     def axis(self, extent, stride, box):
         self.axes.append((extent, stride, box))
 
+    def window(self, lower, upper, step):
+        self.windows.append((lower, upper, step))
+
     def map(self, slot, element_bytes, swizzle):
         extents, strides, box = zip(*self.axes)
         address, self.axes = ctypes.c_void_p(self._slot(slot)), []
+        windows, self.windows = self.windows, []
         if not self.module:
             return
         room = ctypes.create_string_buffer(256)
         tensor_map = (ctypes.c_char * 128).from_buffer(room, -ctypes.addressof(room) % 128)
         self.arguments.append(tensor_map)
+        if windows:
+            lower, upper, steps = zip(*windows)
+            corners = _array(ctypes.c_int, lower), _array(ctypes.c_int, upper)
+            name, shape = "Im2col", (*corners, *box[:2], _array(ctypes.c_uint32, [1, *steps, 1]))
+        else:
+            name, shape = "Tiled", (_array(ctypes.c_uint32, box), _array(ctypes.c_uint32, [1] * len(box)))
         # The unsigned types and the swizzles are numbered in order of their sizes.
         self.launcher._call(
-            "cuTensorMapEncodeTiled", tensor_map, element_bytes // 2, len(extents), address,
+            "cuTensorMapEncode" + name, tensor_map, element_bytes // 2, len(extents), address,
             _array(ctypes.c_uint64, extents), _array(ctypes.c_uint64, strides[1:] + (0,)),
-            _array(ctypes.c_uint32, box), _array(ctypes.c_uint32, [1] * len(box)),
-            0, min(swizzle // 32, 3), 2, 0,
+            *shape, 0, min(swizzle // 32, 3), 2, 0,
         )
 
     def launch(self, entry, *sizes):
