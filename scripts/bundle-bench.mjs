@@ -25,6 +25,8 @@ await build({
   outdir,
   alias,
   bundle: true,
+  // Only the WebAssembly device loads it, which no page here opens.
+  external: ["wabt"],
   minify: true,
   format: "esm",
 });

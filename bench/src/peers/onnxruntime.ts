@@ -5,6 +5,7 @@ import { onnxPackages } from "./onnx-model.js";
 export interface OrtTensor {
   readonly data: ArrayBufferView;
   readonly gpuBuffer: GPUBuffer;
+  getData(): Promise<ArrayBufferView>;
 }
 
 export interface OrtSession {
@@ -14,6 +15,7 @@ export interface OrtSession {
 
 export interface OnnxRuntime {
   readonly env: {
+    readonly versions: { readonly web: string };
     readonly wasm: { numThreads: number; wasmBinary: Uint8Array };
     readonly webgpu: { readonly device: Promise<GPUDevice> };
   };

@@ -15,6 +15,7 @@ import { defaultsSuites } from "./defaults.js";
 import { fftSuites } from "./fft.js";
 import { fftAccuracySuites } from "./fft-accuracy.js";
 import { gemmSuites } from "./gemm.js";
+import { modelSuites } from "./models.js";
 import { rowSuites } from "./rows.js";
 import { selectorSuites } from "./selectors.js";
 import { topkSuites } from "./topk.js";
@@ -29,6 +30,7 @@ export const suites: readonly Suite[] = [
   ...convSuites,
   ...selectorSuites,
   warmStore,
+  ...modelSuites,
   ...defaultsSuites,
   ...fftAccuracySuites,
   fftPlanner,

@@ -3,21 +3,13 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { commandPath, withScratchFolder } from "../../paths.js";
+import { field } from "../../protobuf.js";
 import { modelPath } from "./accuracy.js";
 
 export interface Memory {
   readonly fileBytes: number;
   readonly shapesPeakBytes: number;
   readonly problemsPeakBytes: number;
-}
-
-/** A protobuf field whose payload is these bytes and then `more` that the caller writes. */
-function field(number: number, head: Iterable<number>, more = 0): number[] {
-  const [payload, length] = [[...head], [] as number[]];
-  for (let rest = payload.length + more; length.length === 0 || rest > 0; rest >>>= 7) {
-    length.push((rest & 127) | (rest > 127 ? 128 : 0));
-  }
-  return [number * 8 + 2, ...length, ...payload];
 }
 
 /** GPT-2 with tensors of 125³ floats appended, as raw bytes and as lists of floats in turn. */

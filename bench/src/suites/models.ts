@@ -1,0 +1,79 @@
+import type { Case, ModelCases } from "../models/cases.js";
+import { modelSuite } from "../models/model-suite.js";
+import type { Suite } from "../suite.js";
+
+const text = (length: number, batch?: number): Case => ({
+  dims: { ...(batch && { batch_size: batch }), sequence_length: length },
+});
+const image = (side: number): Case => ({ dims: { height: side, width: side } });
+
+const bert = { name: "bert-base", output: "last_hidden_state" };
+const resnet: ModelCases = { name: "light-resnet50", output: "gpu_0/softmax_1", cases: [{}] };
+const deeplab: ModelCases = { name: "deeplabv3-mobilenet", output: "mask", cases: [image(256)] };
+const vit: ModelCases = { name: "vit-base", output: "logits", cases: [{}] };
+const gpt2 = { name: "gpt2-kv-topk", output: "logits" };
+/** The model lets onnxruntime round its activations to 8 bits, in each of 22 layers. */
+const tinyLlama = { name: "tinyllama-genai-int4", layers: 22, output: "logits", allowedError: 0.1 };
+
+const generation: readonly Case[] = [text(128), { ...text(128), tokens: 64 }];
+const shortGeneration: readonly Case[] = [{ ...text(16), tokens: 16 }];
+
+const onProcessor: readonly ModelCases[] = [
+  { ...bert, cases: [text(32)] },
+  resnet,
+  deeplab,
+  vit,
+  { ...gpt2, cases: shortGeneration },
+  { ...tinyLlama, cases: shortGeneration },
+];
+
+export const modelSuites: readonly Suite[] = [
+  modelSuite({
+    name: "browser-models",
+    place: "chromium",
+    models: [
+      { ...bert, cases: [text(32), text(384), text(128, 16)] },
+      { ...tinyLlama, cases: generation },
+      { ...gpt2, cases: generation },
+      vit,
+      deeplab,
+      // Its boxes change places wherever two scores all but tie.
+      { name: "rtdetr-r18", output: "scores", cases: [image(640)] },
+      resnet,
+      { name: "whisper-tiny", output: "logits", cases: [text(4)] },
+    ],
+    targets: [
+      { atLeast: 1.5, worst: 1 },
+      {
+        name: "without ResNet-50 and Whisper",
+        atLeast: 3,
+        where: ({ key }) => !/resnet|whisper/.test(key),
+      },
+      { name: "a TinyLlama token", atLeast: 3, where: ({ key }) => /^tinyllama.*tokens/.test(key) },
+      {
+        name: "over graph capture, where that works",
+        atLeast: 1.5,
+        where: ({ capturedMicros }) => capturedMicros !== undefined,
+        against: ({ capturedMicros }) => capturedMicros,
+      },
+    ],
+  }),
+  modelSuite({
+    name: "wasm-models",
+    place: { backend: "wasm", against: "onnxruntime", threads: 1 },
+    models: onProcessor,
+    targets: [{ atLeast: 1.3 }],
+  }),
+  modelSuite({
+    name: "wasm-models-8-threads",
+    place: { backend: "wasm", against: "onnxruntime", threads: 8 },
+    models: onProcessor,
+    targets: [{ atLeast: 1 }],
+  }),
+  modelSuite({
+    name: "cuda-models",
+    place: { backend: "cuda", against: "pytorch" },
+    models: [{ ...bert, cases: [text(32), text(384)] }, resnet, vit],
+    targets: [{ atLeast: 1 }],
+  }),
+];
