@@ -29,10 +29,13 @@ export function onnxRuntimeSide(ort: OnnxRuntime, provider: "wasm" | "webgpu"): 
 }
 
 /** The bytes of a model that negates the floats `x` into `y`, from onnx.proto's field numbers. */
-function negation(): Uint8Array {
+export function negation(): Uint8Array {
   const text = (number: number, value: string): number[] =>
     field(number, new TextEncoder().encode(value));
-  const floats = (name: string): number[] => [...text(1, name), ...field(2, field(1, [8, 1]))];
+  const floats = (name: string): number[] => [
+    ...text(1, name),
+    ...field(2, field(1, [8, 1, ...field(2, field(1, text(2, "length")))])),
+  ];
   const node = [...text(1, "x"), ...text(2, "y"), ...text(4, "Neg")];
   const graph = [...field(1, node), ...field(11, floats("x")), ...field(12, floats("y"))];
   return Uint8Array.of(8, 8, ...field(8, [16, 17]), ...field(7, graph));
