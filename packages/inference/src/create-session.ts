@@ -1,6 +1,6 @@
 import type { Device } from "@kernelpick/gpu-backend";
 import { webGpuDevice } from "@kernelpick/gpu-backend/webgpu";
-import { lower, type Program } from "@kernelpick/lowering";
+import { lower, type Program, type Stage } from "@kernelpick/lowering";
 import type { Selector } from "@kernelpick/selector";
 import { dataTypes } from "./data-types.js";
 import type { Wishes } from "./device/executor.js";
@@ -66,7 +66,9 @@ export async function createSession(
   const machine = new DeviceMachine(reached, read, { selector, trusts: trustOn(reached, device) });
   const session = new ModelSession(device, program, machine, key);
   try {
-    await machine.load(program.first.plan);
+    for (let stage: Stage | undefined = program.first; stage; stage = stage.successor) {
+      await machine.load(stage.plan);
+    }
   } catch (error) {
     await session.release();
     throw error;

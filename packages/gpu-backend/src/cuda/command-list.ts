@@ -1,4 +1,5 @@
 import type { BufferRange, Command, CommandList } from "../device.js";
+import { readTargets } from "../read-targets.js";
 import { type Driver, ignoringFaults } from "./driver.js";
 import { instantiate } from "./graph.js";
 import { addressOf } from "./memory.js";
@@ -46,13 +47,12 @@ export class GraphList implements CommandList {
       if (stretch.graph) driver.cuGraphLaunch(stretch.graph, stream);
       else enqueue();
     }
-    const copies = reads.map((range) => {
-      const bytes = new Uint8Array(range.bytes);
-      driver.cuMemcpyDtoHAsync_v2(bytes, addressOf(range), range.bytes, stream);
-      return bytes.buffer;
-    });
+    const copies = readTargets(reads);
+    for (const [at, range] of reads.entries()) {
+      driver.cuMemcpyDtoHAsync_v2(copies[at], addressOf(range), range.bytes, stream);
+    }
     driver.cuStreamSynchronize(stream);
-    return copies;
+    return copies.map(({ buffer }) => buffer);
   }
 
   dispose(): void {

@@ -1,8 +1,10 @@
 import type { BufferRange, Command, CommandList, Dispatch } from "../device.js";
+import { readTargets } from "../read-targets.js";
 import { bindingAlignment, gpuBufferOf, roundUp, usage } from "./buffers.js";
 import { encodePass } from "./clocks.js";
 import { asDispatch } from "./dispatches.js";
 import type { FaultMonitor } from "./faults.js";
+import { hasten } from "./hasten.js";
 import { type EntryPoint, entryPointOf } from "./program.js";
 import { scalarWords } from "./scalar-arena.js";
 
@@ -58,28 +60,40 @@ export class PassList implements CommandList {
       const size = reads.reduce((sum, { bytes }) => sum + roundUp(bytes, 4), 0);
       const staging = this.#takeStaging(size);
       let end = 0;
-      const parts = reads.map((range) => {
+      const starts = reads.map((range) => {
         const start = end;
         end += roundUp(range.bytes, 4);
         encoder.copyBufferToBuffer(gpuBufferOf(range), range.offset, staging, start, end - start);
-        return [start, start + range.bytes];
+        return start;
       });
       this.#device.queue.submit([encoder.finish()]);
-      let mapped = new ArrayBuffer(0);
-      if (size > 0) {
-        await staging.mapAsync(usage.mapRead, 0, size);
-        mapped = staging.getMappedRange(0, size);
-      }
-      const copies = parts.map((part) => mapped.slice(...part));
-      staging.unmap();
+      const copies = size > 0 ? await this.#read(staging, size, reads, starts) : readTargets(reads);
       this.#staging?.destroy();
       this.#staging = staging;
-      return copies;
+      return copies.map(({ buffer }) => buffer);
     });
   }
 
   dispose(): void {
     for (const buffer of [this.#uniforms, this.#staging, ...this.#empty]) buffer?.destroy();
+  }
+
+  async #read(
+    staging: GPUBuffer,
+    size: number,
+    reads: readonly BufferRange[],
+    starts: readonly number[],
+  ): Promise<Uint8Array<ArrayBuffer>[]> {
+    // A browser sends the request off in a microtask, which must come before the host is busy.
+    const mapping = staging.mapAsync(usage.mapRead, 0, size);
+    const copies = await Promise.resolve(reads).then(readTargets);
+    await hasten(this.#device, mapping);
+    const mapped = staging.getMappedRange(0, size);
+    for (const [at, copy] of copies.entries()) {
+      copy.set(new Uint8Array(mapped, starts[at], copy.length));
+    }
+    staging.unmap();
+    return copies;
   }
 
   /** Takes it away, since another submission may come while it is mapped. */

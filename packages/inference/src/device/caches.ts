@@ -7,6 +7,7 @@ import type { Value } from "./values.js";
 
 /** Kernels are compiled ahead for caches of up to this length, or twice the present one. */
 const foreseenLength = 2048;
+const likelyPrompt = 32;
 
 function lengthOf({ present, axis }: Cache, sizes: Sizes): number {
   return sizeOf(present.shape[axis] ?? 0, sizes);
@@ -41,6 +42,20 @@ export function withCapacities(
     bound[symbol] = candidates.find((one) => one === rooms[0] || isWithinReach(one)) ?? length;
   }
   return bound;
+}
+
+/** What can be guessed before any run: a batch of one, and after a prompt, all of decoding's sizes. */
+export function likelySizes({ inputs, caches }: Plan): Sizes {
+  const symbols = inputs.flatMap(({ shape }) => shape.flatMap(symbolsOf));
+  const batches = symbols.filter((symbol) => /batch/i.test(symbol));
+  const sizes = Object.fromEntries(batches.map((symbol) => [symbol, 1]));
+  if (caches.length === 0) return sizes;
+  for (const { past, axis, capacity } of caches) {
+    for (const symbol of symbolsOf(past.shape[axis] ?? 0)) sizes[symbol] = 0;
+    sizes[capacity] = ampleCapacity(likelyPrompt);
+  }
+  for (const symbol of symbols) sizes[symbol] ??= likelyPrompt;
+  return sizes;
 }
 
 /** The sizes of some later steps of one token each, after a run with the given ones. */

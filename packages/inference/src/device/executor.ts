@@ -62,9 +62,9 @@ export class Executor {
     this.#lookAhead = new LookAhead(context.runtime, plan, this.#steps.kinds);
   }
 
-  /** Loads the weights, while compiling the kernels that no size has a say in. */
+  /** Loads the weights, while compiling the kernels that runs are likely to need. */
   async load(): Promise<void> {
-    this.#lookAhead.compileFixedSteps();
+    this.#lookAhead.compileLikely();
     await this.#constants.load(this.#plan);
   }
 

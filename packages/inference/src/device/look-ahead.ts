@@ -1,6 +1,6 @@
 import { ampleCapacity, type Plan, type Sizes, sizeOf } from "@kernelpick/lowering";
 import type { Runtime } from "@kernelpick/runtime";
-import { decodingSizes } from "./caches.js";
+import { decodingSizes, likelySizes } from "./caches.js";
 import { dimsOf } from "./frame.js";
 import type { Kind } from "./step-calls.js";
 import { compileAhead, copyProblem, hasWork, problemOf } from "./steps.js";
@@ -23,8 +23,12 @@ export class LookAhead {
     this.#foreseenLength = -1;
   }
 
-  compileFixedSteps(): void {
-    this.#compile({}, ({ length }) => length === 0);
+  /** Before any run. A prompt's own kernels depend on its length, and have to wait for it. */
+  compileLikely(): void {
+    const sizes = likelySizes(this.#plan);
+    const isDecoder = this.#plan.caches.length > 0;
+    const [known = sizes] = isDecoder ? decodingSizes(this.#plan, sizes) : [];
+    this.#compile(known, (symbols) => symbols.every((symbol) => symbol in known));
   }
 
   /** For a plan with key caches: the kernels of the tokens that will follow a run. */

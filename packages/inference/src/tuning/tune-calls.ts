@@ -1,5 +1,5 @@
 /** Tunes a session's calls. It is imported on demand, as it brings the whole tuner along. */
-import { type TuneOptions, type Tuning, tune } from "@kernelpick/autotune";
+import { type Runner, type TuneOptions, type Tuning, tune } from "@kernelpick/autotune";
 import { tuneInBrowser } from "@kernelpick/autotune/browser";
 import type { Device, DeviceInfo } from "@kernelpick/gpu-backend";
 import { memoryStore } from "@kernelpick/kernel-cache-nearest";
@@ -21,7 +21,7 @@ export async function tuneCalls(
       "queue" in origin ? { device: origin } : { backend: backend as "webgpu" | "wasm" };
     return tuneInBrowser({ ...options, ...place });
   }
-  type Module = typeof import("@kernelpick/autotune/node");
+  type Module = { startRunner(options: { backend: string }): Promise<Runner> };
   const { startRunner } = await importInNode<Module>("@kernelpick/autotune/node");
   const runner = await startRunner({ backend });
   try {

@@ -8,7 +8,8 @@ import {
 } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import type { Problem, Schema } from "@kernelpick/problem-key";
-import { type Selector, type SelectorKernel, select } from "@kernelpick/selector";
+import type { Selector, SelectorKernel } from "@kernelpick/selector";
+import { select } from "@kernelpick/selector/answer";
 import { CallError } from "../call-error.js";
 import { configurationSelector, type Shipped } from "../defaults/portfolio.js";
 import type { Choice } from "../runtime.js";
