@@ -166,7 +166,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     expect((await runtime.matmul({ m: 0, n: 2, k: 1, a: none, b: c })).c).toHaveLength(0);
   });
 
-  test.runIf(backend === "webgpu")("4-bit weights are unpacked as MatMulNBits does", async () => {
+  test("4-bit weights are unpacked as MatMulNBits does", async () => {
     const [m, n, k] = [2, 6, 64];
     const nibbles = integers(n * k, 1, 7).map((value) => value + 8);
     const [scales, zeros] = [integers(2 * n, 2), integers(2 * n, 3).map((value) => value + 8)];
@@ -181,6 +181,20 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
       zeroPoints: Uint8Array.from(pack(zeros)),
     });
     expect(decode("f32", c)).toEqual(multiply({ m, n, k, transB: true }, a, weights));
+  });
+
+  test("8-bit integers are multiplied exactly, at any offset", async () => {
+    const sizes = { m: 2, n: 1, k: 16, transA: "T" };
+    const { c } = await runtime.run("gemm", {
+      ...{ ...sizes, type: "u8", typeC: "i32", b: new Uint8Array(16).fill(255) },
+      a: {
+        data: await upload([9, 9, 9, 9, ...Array(16).fill(255), ...Array(16).fill(1)], "u8"),
+        offset: 4,
+      },
+      zeroPoints: Uint8Array.of(0, 3),
+      zeroPointB: Uint8Array.of(5),
+    });
+    expect([...c]).toEqual([16 * 255 * 250, 16 * -2 * 250]);
   });
 
   test("an FFT is planned, and runs in place at any offset", async () => {

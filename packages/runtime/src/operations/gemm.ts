@@ -12,7 +12,9 @@ const tables = { bias: "bias", scales: "scales", zeroPoints: "zeroPoints" };
 const reasons = { unused: "without 4-bit weights", read: "is read since beta is not 0" };
 
 const shifting: Operation["shifting"] = {
-  operands: ({ typeA }) => (typeA === "q4" ? ["b", "c"] : ["a", "b", "c"]),
+  // The kernels for 8-bit factors take no offsets.
+  operands: ({ typeA }) =>
+    typeA === "q4" ? ["b", "c"] : /8/.test(`${typeA}`) ? [] : ["a", "b", "c"],
   shift({ choice, problem }, { a: offsetA = 0, b: offsetB = 0, c: offsetC = 0 }) {
     const offsets = { offsetA, offsetB, offsetC };
     return {

@@ -17,6 +17,7 @@ import { dotProducts, universal } from "./integer/portable.js";
 import { widened } from "./integer/wat.js";
 import { gemmWork } from "./operands.js";
 import { gemmAxes } from "./parallel-axes.js";
+import { quantisedMma } from "./quantised/mma.js";
 import { unpacking } from "./quantised/portable.js";
 import { outputTypes, refusalWith, refuseTypes } from "./refusal.js";
 import * as wat from "./wat/index.js";
@@ -31,10 +32,10 @@ const integerVariants = [
   widened,
   ...[...gpus, "wat" as const].map(universal),
 ];
-const quantisedVariants = gpus.flatMap((gpu) => [
-  unpacking(gpu, "aligned"),
-  unpacking(gpu, "universal"),
-]);
+const quantisedVariants = [
+  quantisedMma,
+  ...gpus.flatMap((gpu) => [unpacking(gpu, "aligned"), unpacking(gpu, "universal")]),
+];
 const integerDefaults = defaultsOf(integerVariants);
 const quantisedDefaults = defaultsOf(quantisedVariants);
 const refuseFloats = refusalWith(defaults);

@@ -82,7 +82,8 @@ export function remainder(k: Writer, a: Value, b: Value): Value {
   // The quotient may have been rounded across a whole number.
   const lowered = select(rest.atLeast(divisor), rest.minus(divisor), rest);
   const result = withSignOf(a, select(rest.below(0), rest.plus(divisor), lowered));
-  return select(isInfinite(b).and(isFiniteFloat(a)), a, result);
+  const isDefined = isFiniteFloat(a).and(b.to("bool")).and(isNan(b).not());
+  return select(isDefined, select(isInfinite(b), a, result), Number.NaN);
 }
 
 /** What division leaves, with the sign of b. */

@@ -3,6 +3,7 @@ import { always, and, equal, multipleOf } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem, type TensorType } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { lanesPerUnit, machineOf } from "../../../machine/machine.js";
 import { times } from "../../../source-text.js";
 import { load } from "../../../toolkit/portable/storage.js";
 import { constant, ramp, select, type Value } from "../../../toolkit/portable/value.js";
@@ -45,6 +46,12 @@ export function unpacking(
         aligned ? and(equal("transB", "N"), multipleOf("k", 8), multipleOf("ldb", 4)) : always,
       ),
     emit: (parameters) => emit(language, { ...parameters, aligned }),
+    estimateMicros({ columns, team }, { m, n, k }, device) {
+      const { units, cyclesPerMicro, launchMicros } = machineOf(device);
+      const instructions = m * k * Math.ceil(n / columns) * (4 + columns) * (aligned ? 1 : 2);
+      const cycles = instructions / (0.5 * lanesPerUnit * units) + (40 * k) / team;
+      return launchMicros + cycles / cyclesPerMicro;
+    },
   });
 }
 

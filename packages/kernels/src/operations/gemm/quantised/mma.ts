@@ -1,0 +1,88 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import {
+  and,
+  equal,
+  includes,
+  inRange,
+  multipleOf,
+  type SpaceDefinition,
+} from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
+import { machineOf, memoryMicros, overlapped } from "../../../machine/machine.js";
+import { guessesWithin, sizesCovering, table } from "../../../spaces.js";
+import { planOf, type Tiling, warpDepth } from "./mma-plan.js";
+import { emitMma } from "./mma-source.js";
+import { matchesSignature, type Signature, signatureOf } from "./signature.js";
+
+function tunedSpace({ n }: GemmProblem): SpaceDefinition {
+  return {
+    parameters: {
+      rowBlocks: [1, 2, 4],
+      columnBlocks: sizesCovering(Math.ceil(n / 8), [1, 2, 4, 8]),
+      warpsM: [1, 2, 4, 8],
+      warpsK: [1, 2, 4, 8],
+      stages: [2, 3, 4],
+    },
+    // Each block's sums are kept beside the whole ones, so a warp has room for half the usual tile.
+    constraints: ["rowBlocks * columnBlocks <= 16", "4 <= warpsM * warpsK <= 8"],
+  };
+}
+
+// biome-ignore format: a table
+const shapes = [[1, 1, 8], [2, 1, 8], [2, 2, 4], [2, 4, 2], [2, 4, 1], [4, 4, 1]] as const;
+const guesses = table(
+  "rowBlocks warpsM warpsK columnBlocks stages",
+  ...shapes.flatMap((shape) => [1, 2, 4, 8].map((columnBlocks) => [...shape, columnBlocks, 3])),
+);
+
+export const quantisedMma: DefinedVariant<GemmProblem> = defineVariant<
+  GemmProblem,
+  Signature,
+  Tiling
+>({
+  name: "cuda-quantised-mma",
+  language: "cuda",
+  tuned: ["rowBlocks", "columnBlocks", "warpsM", "warpsK", "stages"],
+  // The four words that a quad multiplies at once must share a scale.
+  specialise: (problem, device) =>
+    problem.blockSize * elementBytes(problem.typeA) >= 16
+      ? signatureOf(problem, device)
+      : undefined,
+  tunedSpace,
+  guesses: guessesWithin(tunedSpace, guesses),
+  predicate: (parameters) =>
+    and(
+      matchesSignature(parameters),
+      includes("device.features", "mma"),
+      equal("transB", "N"),
+      multipleOf("k", 8),
+      multipleOf("ldb", 8),
+      inRange("device.limits.sharedBytesPerGroup", { min: planOf(parameters).sharedBytes }),
+    ),
+  emit: emitMma,
+  estimateMicros,
+});
+
+function estimateMicros(
+  parameters: Signature & Tiling,
+  { m, n, k }: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { type, typeA, blockSize, rowBlocks, columnBlocks, warpsM } = parameters;
+  const { tileM, tileN, tileK } = planOf(parameters);
+  const machine = machineOf(device);
+  const blocksEach = Math.ceil((Math.ceil(m / tileM) * Math.ceil(n / tileN)) / machine.units);
+  const depth = Math.ceil(k / tileK) * tileK;
+  const terms = type === "f32" ? 3 : 1;
+  // A warp's cycles for a depth of 32. A unit runs four warps at once.
+  const scaling = 128 / Math.min(blockSize, warpDepth);
+  const step = 28 * rowBlocks + columnBlocks * (10 * terms + rowBlocks * (10 * terms + scaling));
+  const issuing = (blocksEach * warpsM * step * depth) / (4 * 32);
+  const bytes = k * (tileM * elementBytes(typeA) + Math.min(n, tileN) * elementBytes(type));
+  const fetching = (blocksEach * bytes) / machine.cacheBytesPerCycle;
+  const working = overlapped(issuing, fetching) / machine.cyclesPerMicro;
+  return (
+    machine.launchMicros + overlapped(working, memoryMicros(m * k * elementBytes(typeA), machine))
+  );
+}
