@@ -2,7 +2,7 @@ import { type ConvProblem, convOutputSize, convSchema } from "@kernelpick/proble
 import type { Operand, Work } from "../../family.js";
 import { storageBytes, storageOf } from "../../storage.js";
 import { packedFilters, productOf } from "./geometry.js";
-import { trimmedProduct } from "./implicit/depth.js";
+import { trimmedProduct } from "./implicit/extents.js";
 
 export function convOperands(problem: ConvProblem): Operand[] {
   const { batch, channels, height, width, filters, groups, kernel, kernelWidth } = problem;
@@ -29,7 +29,7 @@ export function convWork(problem: ConvProblem): Work {
   const seen = transposed
     ? 1
     : Math.min(1, kernel / stride) * Math.min(1, kernelWidth / strideWidth);
-  const summed = trimmedProduct(problem).k / productOf(problem).k;
+  const summed = transposed ? 1 : trimmedProduct(problem).k / productOf(problem).k;
   const bytes = convOperands(problem).map(
     ({ name, type, length }) =>
       length * storageBytes[type] * (name === "input" ? seen : name === "weights" ? summed : 1),

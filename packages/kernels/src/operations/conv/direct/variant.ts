@@ -10,6 +10,7 @@ import { storageOf } from "../../../storage.js";
 import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
 import { Writer } from "../../../toolkit/portable/writer.js";
 import { fitsGroup } from "../../../toolkit/wgsl/grid.js";
+import { packedFilters } from "../geometry.js";
 import { convWork } from "../operands.js";
 import { inVectors, matchesSignature, signatureOf } from "../signature.js";
 import {
@@ -79,7 +80,8 @@ export function directVariant(language: Language): DefinedVariant<ConvProblem> {
       };
     },
     guesses: (problem, _, specialised) =>
-      vectorChoices(problem, specialised).flatMap((vectors) =>
+      // On a GPU, further vectors scatter a warp's loads, which seldom pays.
+      (language === "wat" ? vectorChoices(problem, specialised) : [1]).flatMap((vectors) =>
         [1, 2, 4, 8]
           .filter((pixels) => vectors * pixels <= mostSums)
           .map((pixels) => ({ threads: threads[0], vectors, pixels })),
@@ -147,14 +149,22 @@ function estimateMicros(
       25 + 4 * pixels * vectors + rows * (3 + 0.7 * products + 0.8 * (inputLoads + weightLoads));
     return (count * cycles) / machineOf(device).cyclesPerMicro;
   }
+  // A warp's load of weights takes a turn for each panel of filters that it touches.
+  const panels = depthwise
+    ? 4
+    : Math.min(32, (32 * lanes * vectors) / packedFilters, problem.filters / packedFilters);
   const perRow =
-    lanes * products + inputLoads * (depthwise ? 6 + 2 * lanes : 8) + weightLoads * (3 + lanes) + 8;
+    lanes * products +
+    inputLoads * (depthwise ? 4 + 2 * lanes : 4) +
+    weightLoads * (1 + panels) +
+    4;
   const stage = {
     groups: Math.ceil(count / threads),
     threads,
     bytes: convWork(problem).bytes,
     instructions: 90 + rows * perRow + 6 * lanes * pixels * vectors,
-    waits: 1 + (kernel > 7 ? rows : channels) / 2,
+    // The loop over channels is unrolled where its body is short.
+    waits: 0.5 + (kernel > 7 ? rows : channels) / (kernel * kernelWidth > 1 ? 2 : 8),
   };
   return stageMicros(stage, device);
 }

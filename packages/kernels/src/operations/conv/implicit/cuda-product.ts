@@ -1,51 +1,28 @@
 /** A convolution as CUDA's tiled kernels read and write it. */
 
 import { code } from "../../../source-text.js";
-import {
-  buffer,
-  type Parameter,
-  type ParameterLines,
-  scalar,
-} from "../../../toolkit/cuda/entry-point.js";
+import { buffer, scalar } from "../../../toolkit/cuda/entry-point.js";
 import type { Product } from "../../gemm/cuda/product.js";
 import { readerType, tileReader } from "../../gemm/cuda/tile-reader.js";
 import { mostElements, type Signature } from "../signature.js";
+import { declare, declareProblem, problemStruct, sizeParameters } from "./cuda-problem.js";
 import { resultStruct } from "./cuda-result.js";
-import { productSizes } from "./depth.js";
-import { type Gather, gatherSizes, inputGather, type Steps, weightGather } from "./gather.js";
+import { productSizes } from "./extents.js";
+import { type Gather, inputGather, weightGather } from "./gather.js";
+import type { Implicit } from "./signature.js";
 
-const sizes = gatherSizes.split(" ");
-
-/** Defines `Problem`, whose fields {@link sizeParameters} gives. */
-export const problemStruct = code`
-  struct Problem {
-    int m, ${sizes.join(", ")};
-  };`;
-
-export const sizeParameters: ParameterLines = [
-  integers(...sizes.slice(0, 6)),
-  integers(...sizes.slice(6)),
-];
-
-function integers(...names: readonly string[]): Parameter[] {
-  return names.map((name) => scalar("int", name));
-}
-
-function declare(steps: Steps): string[] {
-  return Object.entries(steps).map(([name, value]) => `const unsigned ${name} = ${value};`);
-}
-
-function lineOf(name: string, { line, kept, element, inside = "true" }: Gather): string {
+function lineOf(name: string, { line, kept, split, element, inside = "true" }: Gather): string {
   return code`
     struct ${name} {
       unsigned ${kept.join(", ")};
 
-      __device__ static ${name} at(const Problem& problem, unsigned group, unsigned outer) {
+      __device__ static ${name} at(const Problem& problem, unsigned product, unsigned outer) {
         ${declare(line)}
         return {${kept.join(", ")}};
       }
 
       __device__ Element element(const Problem& problem, unsigned depth) const {
+        ${declare(split)}
         ${declare(element)}
         return {index, ${inside}};
       }
@@ -59,8 +36,6 @@ function gatherReader(signature: Signature, throughRegisters: boolean): string {
     : "copy(i, tensor + element.index, present && element.inside);";
   return code`
     ${tileReader}
-
-    ${problemStruct}
 
     // Where an element lies in its tensor, unless it is padding.
     struct Element {
@@ -116,7 +91,7 @@ function gatherReader(signature: Signature, throughRegisters: boolean): string {
     };`;
 }
 
-export function convProduct(signature: Signature, throughRegisters: boolean): Product {
+export function convProduct(signature: Implicit, throughRegisters: boolean): Product {
   const { bias, residual, activation } = signature;
   const added = [...(bias ? ["bias"] : []), ...(residual ? ["residual"] : [])];
   const bounds = activation === "clip" ? ["clipMin", "clipMax"] : [];
@@ -124,12 +99,9 @@ export function convProduct(signature: Signature, throughRegisters: boolean): Pr
     title: "Convolution",
     entry: "conv",
     index: "int",
-    derived: { ...productSizes(signature), pixels: "outputHeight * outputWidth" },
-    extents: { depth: "k", batch: "groups" },
-    operands: [
-      [buffer("const Input*", "input"), buffer("const Input*", "weights")],
-      ...sizeParameters,
-    ],
+    derived: productSizes(signature),
+    extents: { depth: "k", batch: "products" },
+    operands: [[buffer("const Input*", "input"), buffer("const Input*", "weights")]],
     readers: {
       definitions: gatherReader(signature, throughRegisters),
       type: (reading) =>
@@ -146,12 +118,12 @@ export function convProduct(signature: Signature, throughRegisters: boolean): Pr
           ...added.map((name) => buffer("const Output*", name)),
           ...bounds.map((name) => scalar("float", name)),
         ],
-        integers("filters", "pixels", "m", "n", "k"),
+        ...sizeParameters(signature),
       ],
-      definition: resultStruct(signature),
+      definition: `${problemStruct(signature)}\n\n${resultStruct(signature)}`,
       declaration: code`
-        const Problem problem{m, ${sizes.join(", ")}};
-        const Result result{${["output", ...added, ...bounds].join(", ")}, filters, pixels, m, n};`,
+        ${declareProblem(signature)}
+        const Result result{${["output", ...added, ...bounds].join(", ")}, problem};`,
     },
   };
 }

@@ -2,19 +2,22 @@
 
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, includes, inRange } from "@kernelpick/predicates";
-import { type ConvProblem, elementBytes } from "@kernelpick/problem-key";
+import { type ConvProblem, elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import type { DefinedVariant } from "../../../define-variant.js";
+import { machineOf } from "../../../machine/machine.js";
 import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
 import type { Vectors } from "../../gemm/cuda/inputs.js";
 import { type MmaSpecialised, mma, mmaKernel, mmaSharedBytes } from "../../gemm/cuda/mma.js";
+import type { Schedule } from "../../gemm/cuda/schedule.js";
 import type { Signature as GemmSignature } from "../../gemm/cuda/signature.js";
 import { emitSimt, fitsSimt, simt } from "../../gemm/cuda/simt.js";
 import { emitThin, thin } from "../../gemm/cuda/thin.js";
 import { emitTiled } from "../../gemm/cuda/tiled-kernel.js";
-import { productOf } from "../geometry.js";
 import { convProduct } from "./cuda-product.js";
+import { trimmedProduct } from "./extents.js";
 import { convMmaShortlist, convSimtShortlist } from "./shortlists.js";
-import { gemmLayoutOf, type Implicit, implicitOf, implicitVariant } from "./variant.js";
+import { gemmLayoutOf, type Implicit, implicitOf } from "./signature.js";
+import { implicitVariant } from "./variant.js";
 
 type Specialised = Implicit & { readonly overlap: boolean };
 
@@ -41,6 +44,19 @@ function needsRegisters({ type, vectorA, vectorB }: Specialised): boolean {
   return Math.min(vectorA, vectorB) * elementBytes(type) < 4;
 }
 
+/** Each tile starts by dividing its columns into images and rows. */
+const startCycles = 800;
+
+function startingMicros(
+  { tileM, tileN }: Pick<Schedule, "tileM" | "tileN">,
+  { m, n, batch }: GemmProblem,
+  device: DeviceInfo,
+): number {
+  const { units, cyclesPerMicro } = machineOf(device);
+  const tiles = Math.ceil(m / tileM) * Math.ceil(n / tileN) * batch;
+  return (Math.ceil(tiles / units) * startCycles) / cyclesPerMicro;
+}
+
 /** Past this many pixels, reading the weights once for each few of them costs more than a tile's padding. */
 const mostThinPixels = 16;
 
@@ -50,6 +66,7 @@ export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
     specialise: (problem, device) =>
       usesMatrixUnits(problem, device) ? undefined : specialise(problem, device, 4),
     asGemm,
+    extraMicros: startingMicros,
     shortlist: convSimtShortlist,
     fits: (tiling) => and(allowsOverlap(tiling.overlap), fitsSimt(tiling)),
     emit: (tiling, specialised) => emitSimt(tiling, convProduct(specialised, tiling.stages === 2)),
@@ -65,6 +82,7 @@ export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
       needsRegisters(specialised)
         ? { ...space, parameters: { ...space.parameters, tileK: [32], stages: [2] } }
         : space,
+    extraMicros: startingMicros,
     shortlist: convMmaShortlist,
     fits: (tiling) =>
       and(
@@ -78,7 +96,7 @@ export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
   implicitVariant(thin, {
     name: "cudaThin",
     specialise: (problem, device) =>
-      productOf(problem).n > mostThinPixels
+      trimmedProduct(problem).n > mostThinPixels
         ? undefined
         : specialise(problem, device, 16 / elementBytes(problem.type)),
     asGemm: (specialised) =>

@@ -4,7 +4,7 @@
  */
 
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { always, and, includes, satisfies } from "@kernelpick/predicates";
+import { always, and, includes } from "@kernelpick/predicates";
 import type { ConvProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode, LaunchArgument, Size } from "../../../kernel.js";
@@ -12,22 +12,18 @@ import { machineOf } from "../../../machine/machine.js";
 import { code, type Piece } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
 import { storageOf } from "../../../storage.js";
-import {
-  activationFunction,
-  inlineActivation,
-  isCalled,
-} from "../../../toolkit/wat/activations.js";
-import { type Access, type Simd, simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
-import { func, get, set } from "../../../toolkit/wat/text.js";
+import { activationFunction, isCalled } from "../../../toolkit/wat/activations.js";
+import { simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
+import { func, get } from "../../../toolkit/wat/text.js";
 import { multiplyAddCycles } from "../../gemm/wat/estimates.js";
-import { registerTile } from "../../gemm/wat/register-tile.js";
 import { canFuse, type Fusing, fusingChoices } from "../../gemm/wat/signature.js";
-import { packedFilters, productOf } from "../geometry.js";
-import { matchesSignature, type Signature, signatureOf } from "../signature.js";
-import { productSizes, trimmedProduct } from "./depth.js";
-import { formulas, globalIntegers, packWeights, packWindows, panelPixels } from "./wat-packing.js";
-
-const { assign, call, integer, loop, when } = formulas;
+import { packedFilters } from "../geometry.js";
+import { type Signature, signatureOf } from "../signature.js";
+import { productSizes, trimmedProduct } from "./extents.js";
+import { matchesImplicit, suitsImplicitGemm } from "./signature.js";
+import { convFormulas, panelPixels } from "./wat-formulas.js";
+import { packWeights, packWindows } from "./wat-packing.js";
+import { tileBytes, tileFunction } from "./wat-tile.js";
 
 type Tuned = Fusing & {
   /** The pixels that are packed at a time. Each block passes over all the weights. */
@@ -37,12 +33,16 @@ type Tuned = Fusing & {
 type Parameters = Signature & Tuned;
 
 const blockSizes = [4, 16, 64, 256];
-const tileBytes = 4 * packedFilters * panelPixels;
 
 function specialise(problem: ConvProblem): Signature | undefined {
-  const { type, groups, filters } = problem;
-  const fillsPanels = groups === 1 || (filters / groups) % packedFilters === 0;
-  return storageOf(type) === "f32" && fillsPanels ? signatureOf(problem) : undefined;
+  return storageOf(problem.type) === "f32" && suitsImplicitGemm(problem)
+    ? signatureOf(problem)
+    : undefined;
+}
+
+/** A phase of a transposed convolution has only some of the taps. */
+function liesInPanels({ weightLayout, transposed }: Signature): boolean {
+  return weightLayout === "packed" && !transposed;
 }
 
 export const watTiled: DefinedVariant<ConvProblem> = defineVariant<ConvProblem, Signature, Tuned>({
@@ -53,14 +53,13 @@ export const watTiled: DefinedVariant<ConvProblem> = defineVariant<ConvProblem, 
   tunedSpace: (problem, device) => ({
     parameters: {
       fused: fusingChoices(device),
-      blockN: sizesCovering(productOf(problem).n, blockSizes),
+      blockN: sizesCovering(trimmedProduct(problem).n, blockSizes),
     },
   }),
   guesses: (_, device) => blockSizes.map((blockN) => ({ fused: canFuse(device), blockN })),
   predicate: (parameters) =>
     and(
-      matchesSignature(parameters),
-      satisfies(`groups == 1 or filters / groups % ${packedFilters} == 0`),
+      matchesImplicit(parameters),
       parameters.fused ? includes("device.features", "relaxed-simd") : always,
     ),
   emit,
@@ -68,9 +67,11 @@ export const watTiled: DefinedVariant<ConvProblem> = defineVariant<ConvProblem, 
 });
 
 function emit(parameters: Parameters): KernelCode {
-  const { weightLayout, activation, blockN } = parameters;
+  const { activation, blockN } = parameters;
+  const formulas = convFormulas(parameters);
+  const { globals, assign, call, integer, loop } = formulas;
   const simd = simdOf(parameters, formulas);
-  const isPacked = weightLayout === "packed";
+  const isPacked = liesInPanels(parameters);
   const panelBytes = `k * ${vectorBytes}`;
   const derived = {
     ...productSizes(parameters),
@@ -86,7 +87,7 @@ function emit(parameters: Parameters): KernelCode {
       ? { buffer: name }
       : integer32(name);
   };
-  const integers = [...globalIntegers, "weights", "groups", "zerosBytes", "windowsBytes"];
+  const integers = [...globals, "weights", "products", "zerosBytes", "windowsBytes"];
   const floats = activation === "clip" ? ["clipMin", "clipMax"] : [];
   const overPanels = (body: Piece): Piece => [
     assign("panel", "windows"),
@@ -95,35 +96,38 @@ function emit(parameters: Parameters): KernelCode {
       assign("panel", `panel + ${panelBytes}`),
     ]),
   ];
+  const tile = call(
+    "tile",
+    `panels + 4 * (filter - firstFilter) * ${isPacked ? "filterLength" : "k"}`,
+    ...["panel", "k", "product", "filter", "pixel", `windows - ${tileBytes}`],
+  );
+  const findPanels = isPacked
+    ? [
+        assign("firstFilter", `group * m - group * m % ${packedFilters}`),
+        assign(
+          "panels",
+          `weights + 4 * (firstFilter * filterLength + ${packedFilters} * firstTap * groupChannels)`,
+        ),
+      ]
+    : [
+        assign("firstFilter", "group * m"),
+        assign("panels", "windows + windowsBytes"),
+        call("packWeights", "weights", "panels", "product"),
+      ];
   const entry = func("conv", { takes: [...integers, ...floats], floats, exported: true }, [
-    [...globalIntegers, ...floats].map((name) => `(global.set $${name} ${get(name)})`),
+    [...globals, ...floats].map((name) => `(global.set $${name} ${get(name)})`),
     `(memory.fill ${integer("workspace")} (i32.const 0) ${integer("zerosBytes")})`,
     assign("windows", `workspace + zerosBytes + ${tileBytes}`),
-    loop("group", { to: "groups" }, [
-      assign(
-        "panels",
-        isPacked
-          ? `weights + 4 * (group * m * filterLength + ${packedFilters} * firstTap * groupChannels)`
-          : "windows + windowsBytes",
-      ),
-      !isPacked && call("packWeights", "weights", "panels", "group"),
+    loop("product", { to: "products" }, [
+      assign("group", parameters.transposed ? "product // phases" : "product"),
+      findPanels,
       loop("first", { to: "n", by: blockN }, [
         assign("last", `min(n, first + ${blockN})`),
-        overPanels(call("packWindows", "panel", "group", "pixel")),
+        overPanels(call("packWindows", "panel", "product", "pixel")),
         loop(
-          "row",
-          { to: "m", by: packedFilters },
-          overPanels(
-            call(
-              "tile",
-              `panels + 4 * row * ${isPacked ? "filterLength" : "k"}`,
-              "panel",
-              "k",
-              "group * m + row",
-              "pixel",
-              `windows - ${tileBytes}`,
-            ),
-          ),
+          "filter",
+          { from: "firstFilter", to: "(group + 1) * m", by: packedFilters },
+          overPanels(tile),
         ),
       ]),
     ]),
@@ -131,16 +135,16 @@ function emit(parameters: Parameters): KernelCode {
   const source = code`
     (module
       (import "device" "memory" (memory 1))
-      ${globalIntegers.map((name) => `(global $${name} (mut i32) (i32.const 0))`)}
+      ${globals.map((name) => `(global $${name} (mut i32) (i32.const 0))`)}
       ${floats.map((name) => `(global $${name} (mut f32) (f32.const 0))`)}
 
       ${isCalled(activation) && activationFunction(activation, simd)}
 
-      ${!isPacked && packWeights(parameters, simd)}
+      ${!isPacked && packWeights(parameters, simd, formulas)}
 
-      ${packWindows(parameters, simd)}
+      ${packWindows(parameters, simd, formulas)}
 
-      ${tileFunction(parameters, simd)}
+      ${tileFunction(parameters, simd, formulas)}
 
       ${entry})`;
   const launchArguments = [
@@ -157,77 +161,27 @@ function emit(parameters: Parameters): KernelCode {
   };
 }
 
-/** Computes a panel of filters for a panel of pixels. A tile at an edge passes through `spilt`. */
-function tileFunction(signature: Signature, simd: Simd): string {
-  const { outputLayout, bias, residual, activation } = signature;
-  const { sums, locals, multiply } = registerTile(
-    packedFilters / simd.lanes,
-    panelPixels,
-    simd,
-    formulas,
-  );
-  const finish = (
-    { load, store }: Access,
-    sum: string,
-    filter: string,
-    offset: number = 0,
-  ): Piece => [
-    bias && set(sum, simd.apply("add", get(sum), load(`bias + 4 * ${filter}`, offset))),
-    residual && set(sum, simd.apply("add", get(sum), load("residual + at", offset))),
-    store("output + at", inlineActivation(activation, simd, get(sum)), offset),
-  ];
-  const writeWhole = [
-    assign("at", "4 * (pixel * filters + filter)"),
-    sums.map((column) => [
-      column.map((sum, vector) => finish(simd, sum, "filter", vector * vectorBytes)),
-      assign("at", "at + 4 * filters"),
-    ]),
-  ];
-  const [first, step] =
-    outputLayout === "nhwc"
-      ? ["(pixel + column) * filters + filter", "4"]
-      : [
-          "((pixel + column) // pixels * filters + filter) * pixels + (pixel + column) % pixels",
-          "4 * pixels",
-        ];
-  const writeSingly = [
-    sums.flat().map((sum, index) => simd.store("spilt", get(sum), index * vectorBytes)),
-    assign("pixels", "outputHeight * outputWidth"),
-    loop("column", { to: `min(${panelPixels}, n - pixel)` }, [
-      assign("at", `4 * (${first})`),
-      loop("row", { to: `min(${packedFilters}, filters - filter)` }, [
-        set("value", simd.single.load(`spilt + 4 * (column * ${packedFilters} + row)`)),
-        finish(simd.single, "value", "(filter + row)"),
-        assign("at", `at + ${step}`),
-      ]),
-    ]),
-  ];
-  const isWhole = `filter + ${packedFilters} <= filters and pixel + ${panelPixels} <= n`;
-  return func(
-    "tile",
-    { takes: ["panelA", "b", "steps", "filter", "pixel", "spilt"], vectors: [...locals, "value"] },
-    [multiply, outputLayout === "nhwc" && when(isWhole, [writeWhole, "(return)"]), writeSingly],
-  );
-}
-
 /** What a core's second-level cache holds, roughly. */
 const nearBytes = 2 ** 18;
 
 function estimateMicros(parameters: Parameters, problem: ConvProblem, device: DeviceInfo): number {
-  const { blockN, layout, outputLayout, weightLayout } = parameters;
-  const { m, n, k, batch: groups } = trimmedProduct(problem);
+  const { blockN, layout, outputLayout, transposed } = parameters;
+  const { m, n, k, batch: products } = trimmedProduct(problem);
   const { cyclesPerMicro, memoryBytesPerCycle } = machineOf(device);
   const tiles = Math.ceil(m / packedFilters) * Math.ceil(n / panelPixels);
   const multiplying =
-    tiles * (8 * k * multiplyAddCycles(parameters) + (outputLayout === "nhwc" ? 55 : 150));
+    tiles *
+    (8 * k * multiplyAddCycles(parameters) + (outputLayout === "nhwc" && !transposed ? 55 : 150));
   const packing =
-    n * k * (layout === "nhwc" && problem.channels / groups >= 4 ? 0.5 : 2.5) +
-    (weightLayout === "packed" ? 0 : 2 * m * k);
+    n * k * (layout === "nhwc" && problem.channels / problem.groups >= 4 ? 0.5 : 3) +
+    (liesInPanels(parameters) ? 0 : 2 * m * k);
   // The weights come again for each block, and a block's panels for each panel of filters.
   const far = (bytes: number, passes: number): number =>
     bytes * (bytes > nearBytes ? passes : 1 + passes / 16);
   const fetched =
     far(4 * m * k, Math.ceil(n / blockN)) +
     Math.ceil(n / blockN) * far(4 * k * Math.min(n, blockN), m / packedFilters);
-  return (groups * (multiplying + packing + fetched / (4 * memoryBytesPerCycle))) / cyclesPerMicro;
+  return (
+    (products * (multiplying + packing + fetched / (4 * memoryBytesPerCycle))) / cyclesPerMicro
+  );
 }

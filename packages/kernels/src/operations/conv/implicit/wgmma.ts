@@ -17,9 +17,10 @@ import { wgmma, wgmmaKernel } from "../../gemm/cuda/wgmma.js";
 import { planOf, type WgmmaParameters, type WgmmaSpecialised } from "../../gemm/cuda/wgmma-plan.js";
 import { type Feed, loadInto, sharers } from "../../gemm/cuda/wgmma-producer.js";
 import { inVectors, type Signature } from "../signature.js";
-import { convProduct, problemStruct, sizeParameters } from "./cuda-product.js";
-import { trimmedProduct } from "./depth.js";
-import { gemmLayoutOf, type Implicit, implicitOf, implicitVariant } from "./variant.js";
+import { convProduct } from "./cuda-product.js";
+import { trimmedProduct } from "./extents.js";
+import { gemmLayoutOf, type Implicit, implicitOf } from "./signature.js";
+import { implicitVariant } from "./variant.js";
 
 type Specialised = Implicit & Pick<WgmmaSpecialised, "overlap" | "bulkStore">;
 
@@ -59,8 +60,6 @@ function windowFeed({ kernelWidth }: Signature, clustered: boolean): Feed {
   const place = "b, corner, across, down, ring.b() + rankM() * TileB::BOX_LINES * 128, filled";
   return {
     definitions: code`
-      ${problemStruct}
-
       ${loadWindows()}
 
       ${clustered && loadWindows(true)}`,
@@ -114,7 +113,7 @@ function emit(tiling: WgmmaParameters, specialised: Specialised): KernelCode {
   const output = resultMap({ buffer: "output", leading: "filters", stride: "0" });
   return emitTiled({
     ...wgmmaKernel(tiling, product, windowFeed(specialised, planOf(tiling).clustered)),
-    operands: [[weights, windows], ...(bulkStore ? [[output]] : []), ...sizeParameters],
+    operands: [[weights, windows], ...(bulkStore ? [[output]] : [])],
   });
 }
 

@@ -19,37 +19,34 @@ import { finishSingly } from "../../gemm/wgsl/result.js";
 import type { Signature as GemmSignature } from "../../gemm/wgsl/signature.js";
 import { emitThin, fitsLanes, thin } from "../../gemm/wgsl/thin.js";
 import { emitTiled, fitsTiling, tiled } from "../../gemm/wgsl/tiled.js";
-import { productOf } from "../geometry.js";
-import { inVectors, vectorIn } from "../signature.js";
-import { productSizes } from "./depth.js";
-import { gatherSizes, inputGather, type Steps, weightGather } from "./gather.js";
+import { productSizes, trimmedProduct } from "./extents.js";
+import {
+  inputGather,
+  outputIndex,
+  outputScatter,
+  type Steps,
+  sizesRead,
+  weightGather,
+} from "./gather.js";
 import { convWgslShortlist } from "./shortlists.js";
-import { gemmLayoutOf, type Implicit, implicitOf, implicitVariant } from "./variant.js";
+import { gemmLayoutOf, type Implicit, implicitOf } from "./signature.js";
+import { implicitVariant } from "./variant.js";
 
-type Specialised = Implicit & {
-  /** The elements in one store of the output. */
-  readonly vectorC: number;
-  readonly shaderF16: boolean;
-};
+type Specialised = Implicit & { readonly shaderF16: boolean };
 
 function specialise(problem: ConvProblem, device: DeviceInfo): Specialised | undefined {
   const implicit = implicitOf(problem, 4);
   if (!implicit) return undefined;
-  const { type, outputLayout, filters, groups } = problem;
   const whole = (vector: number): number => (vector === 4 ? 4 : 1);
   return Object.assign(implicit, {
     vectorA: whole(implicit.vectorA),
     vectorB: whole(implicit.vectorB),
-    vectorC: outputLayout === "nhwc" ? whole(vectorIn(filters / groups, 4)) : 1,
-    shaderF16: type === "f16" && device.features.includes("shader-f16"),
+    shaderF16: problem.type === "f16" && device.features.includes("shader-f16"),
   });
 }
 
-function fitsOutput({ vectorC, shaderF16 }: Specialised): Predicate {
-  return and(
-    inVectors("filters / groups", vectorC),
-    shaderF16 ? includes("device.features", "shader-f16") : always,
-  );
+function hasFeatures({ shaderF16 }: Specialised): Predicate {
+  return shaderF16 ? includes("device.features", "shader-f16") : always;
 }
 
 function asGemm(specialised: Specialised): GemmSignature {
@@ -63,7 +60,7 @@ function declare(steps: Steps): string[] {
 /** Runs of four numbers, with zeros in place of the padding and of those outside the product. */
 function gatherReader(specialised: Specialised, factor: Factor, along?: Direction): Reader {
   const { type, shaderF16, vectorA, vectorB } = specialised;
-  const [buffer, name, extent, vector, { line, element, inside }] =
+  const [buffer, name, extent, vector, { line, split, element, inside }] =
     factor === "A"
       ? ["weights", "Weights", "m", vectorA, weightGather(specialised)]
       : ["input", "Input", "n", vectorB, inputGather(specialised)];
@@ -77,8 +74,9 @@ function gatherReader(specialised: Specialised, factor: Factor, along?: Directio
     ${array.source}
 
     fn ${vectors ? `fetch${factor}` : `gather${name}`}(outer: u32, depth: u32) -> Raw${name} {
-      let group = matrix;
+      let product = matrix;
       ${declare(line)}
+      ${declare(split)}
       ${declare(element)}
       var run: Raw${name};
       if (outer < problem.${extent} && depth < problem.k${inside && ` && ${inside}`}) { run = load${name}(index); }
@@ -100,16 +98,13 @@ function gatherReader(specialised: Specialised, factor: Factor, along?: Directio
 }
 
 function outputWriter(specialised: Specialised): ShaderPart {
-  const { type, shaderF16, outputLayout, bias, residual } = specialised;
+  const { type, shaderF16, bias, residual } = specialised;
   const vectors = specialised.vectorC === 4;
   const arrays = ["output", ...(bias ? ["bias"] : []), ...(residual ? ["residual"] : [])].map(
     (buffer) => numberArray({ buffer, type, shaderF16, vectors, writable: buffer === "output" }),
   );
   const activation = activationFunction(specialised.activation);
-  const index =
-    outputLayout === "nhwc"
-      ? "column * problem.filters + channel"
-      : "(column / problem.pixels * problem.filters + channel) * problem.pixels + column % problem.pixels";
+  const { steps, inside } = outputScatter(specialised);
   const source = code`
     ${arrays.map((array) => array.source).join("\n\n")}
 
@@ -117,8 +112,11 @@ function outputWriter(specialised: Specialised): ShaderPart {
     ${activation}
 
     fn ${vectors ? "finish" : "finishOne"}(row: u32, column: u32, sum: Value) {
-      let channel = matrix * problem.m + row;
-      let index = ${index};
+      let product = matrix;
+      ${declare(steps)}
+      ${inside && `if (!(${inside})) { return; }`}
+      let channel = group * problem.m + row;
+      let index = ${outputIndex(specialised)};
       var value = sum;
       ${bias && "value += decodeBias(loadBias(channel));"}
       ${residual && "value += decodeResidual(loadResidual(index));"}
@@ -131,9 +129,11 @@ function outputWriter(specialised: Specialised): ShaderPart {
 
 function convProduct(specialised: Specialised): Product {
   const u32 = {
-    ...{ m: "m", n: "n", k: "k", batch: "groups" },
-    ...fieldsNamed(`filters ${gatherSizes}`),
-    pixels: "outputHeight * outputWidth",
+    m: "m",
+    n: "n",
+    k: "k",
+    batch: "products",
+    ...fieldsNamed(sizesRead(specialised).join(" ")),
   };
   return {
     encoding: specialised,
@@ -153,7 +153,7 @@ export const wgslVariants: readonly DefinedVariant<ConvProblem>[] = [
     specialise,
     asGemm,
     shortlist: convWgslShortlist,
-    fits: (tiling, specialised) => and(fitsOutput(specialised), fitsTiling(tiling)),
+    fits: (tiling, specialised) => and(hasFeatures(specialised), fitsTiling(tiling)),
     emit: (tiling, specialised) =>
       emitTiled(tiling, convProduct(specialised), [
         gatherReader(specialised, "A"),
@@ -163,9 +163,9 @@ export const wgslVariants: readonly DefinedVariant<ConvProblem>[] = [
   implicitVariant(thin, {
     name: "wgslThin",
     specialise: (problem, device) =>
-      productOf(problem).n > mostThinPixels ? undefined : specialise(problem, device),
+      trimmedProduct(problem).n > mostThinPixels ? undefined : specialise(problem, device),
     asGemm,
-    fits: (lanes, specialised) => and(fitsOutput(specialised), fitsLanes(lanes)),
+    fits: (lanes, specialised) => and(hasFeatures(specialised), fitsLanes(lanes)),
     emit: (lanes, specialised) =>
       emitThin(lanes, convProduct(specialised), [
         gatherReader(specialised, "A"),

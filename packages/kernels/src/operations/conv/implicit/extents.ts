@@ -1,7 +1,10 @@
 /**
- * The depth of an implicit GEMM runs over the taps and a group's channels, in the order that the
- * weights lie in. It leaves out the first and last taps where no pixel sees the input through them,
- * as happens with a wide dilation or a small image.
+ * The products that an implicit GEMM computes: one for each group. The depth runs over the taps and
+ * a group's channels. It leaves out the first and last taps where no pixel sees the input through
+ * them, as happens with a wide dilation or a small image.
+ *
+ * In a transposed convolution, pixels that lie a stride apart see the input through the same few
+ * taps. Each such phase of the output is a product of its own, which spares multiplying by zeros.
  */
 import { type ConvProblem, convOutputSize, type GemmProblem } from "@kernelpick/problem-key";
 import type { Size } from "../../../kernel.js";
@@ -15,21 +18,36 @@ export function isChannelMinor({
   kernel,
   kernelWidth,
 }: Signature): boolean {
-  return (
-    kernel * kernelWidth === 1 ||
-    weightLayout === "packed" ||
-    (weightLayout === "nhwc" && !transposed)
-  );
+  return kernel * kernelWidth === 1 || weightLayout !== "nchw" || transposed;
 }
+
+/** The taps of a phase are evenly spaced neighbours unless an axis has both a stride and a dilation. */
+export const hasPhases = "min(stride, dilation) == 1 and min(strideWidth, dilationWidth) == 1";
 
 export function skipsTaps(signature: Signature): boolean {
   const { kernel, kernelWidth, transposed } = signature;
   return kernel * kernelWidth > 1 && !transposed && isChannelMinor(signature);
 }
 
-/** The derived sizes, with the product's `firstTap` and `k`. */
+/** The derived sizes, with the number of `products` and their `k`. */
 export function productSizes(signature: Signature): Record<string, Size> {
-  const sizes = derivedSizes(signature);
+  const sizes = {
+    ...derivedSizes(signature),
+    pixels: "outputHeight * outputWidth",
+    products: "groups",
+  };
+  if (signature.transposed) {
+    return {
+      ...sizes,
+      phases: "stride * strideWidth",
+      products: "groups * stride * strideWidth",
+      phaseHeight: "ceil(outputHeight / stride)",
+      phaseWidth: "ceil(outputWidth / strideWidth)",
+      phaseTaps: "ceil(kernelWidth / strideWidth)",
+      n: "batch * ceil(outputHeight / stride) * ceil(outputWidth / strideWidth)",
+      k: "ceil(kernel / stride) * phaseTaps * groupChannels",
+    };
+  }
   if (!skipsTaps(signature)) return { ...sizes, firstTap: 0, k: "filterLength" };
   return {
     ...sizes,
@@ -46,10 +64,19 @@ export function productSizes(signature: Signature): Record<string, Size> {
 /** The product that is computed: {@link productSizes} in plain arithmetic, for estimates. */
 export function trimmedProduct(problem: ConvProblem): GemmProblem {
   const product = productOf(problem);
-  if (!skipsTaps(problem)) return product;
   const { height, kernel, stride, dilation, pad } = problem;
   const { width, kernelWidth, strideWidth, dilationWidth, padLeft } = problem;
   const [rows, columns] = convOutputSize(problem);
+  if (problem.transposed) {
+    return Object.assign(product, {
+      batch: problem.groups * stride * strideWidth,
+      n: problem.batch * Math.ceil(rows / stride) * Math.ceil(columns / strideWidth),
+      k:
+        (Math.ceil(kernel / stride) * Math.ceil(kernelWidth / strideWidth) * problem.channels) /
+        problem.groups,
+    });
+  }
+  if (!skipsTaps(problem)) return product;
   const tapAt = (row: number, column: number): number =>
     Math.min(kernel - 1, Math.max(0, row)) * kernelWidth +
     Math.min(kernelWidth - 1, Math.max(0, column));
