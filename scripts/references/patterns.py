@@ -67,6 +67,16 @@ def pattern_cases() -> Iterator[Case]:
           w = MatMul(x, live) }""",
         SIZES,
     )
+    for name, pads in {
+        "around": "0, 0, 0, 2, 0, 0, 1, 1",
+        "cropping": "0, 0, -1, 0, 0, 0, 1, 0",
+    }.items():
+        yield case(
+            f"padding {name}",
+            f"""(float[b,2,4,t] x, float[3,2,3,3] W) => (float[] y) <int64[8] pads = {{{pads}}}> {{
+              p = Pad(x, pads) y = Conv<strides=[2,1], pads=[1,0,0,0]>(p, W) }}""",
+            SIZES,
+        )
     chain = " ".join(
         f"y{n + 1} = {'Mul' if n % 2 else 'Add'}(y{n}, {f'x{n % 9}' if n % 5 else f'y{n}'})"
         for n in range(18)

@@ -53,7 +53,10 @@ class Graph:
 
     def reshaped(self, x: Tensor, start: int, end: int, middle: str) -> str:
         """The text of a Reshape that replaces some axes."""
-        before, after = self.node(f"Shape<end={start}>({x.name})"), self.node(f"Shape<start={end}>({x.name})")
+        before, after = (
+            self.node(f"Shape<end={start}>({x.name})"),
+            self.node(f"Shape<start={end}>({x.name})"),
+        )
         return f"Reshape({x.name}, {self.node(f'Concat<axis=0>({before}, {middle}, {after})')})"
 
     def step(self, x: Tensor) -> tuple[str, Callable[[np.ndarray], np.ndarray]]:
@@ -75,7 +78,9 @@ class Graph:
             case 5:
                 cut = random.choice([(1, 99, 1), (0, 2, 1), (-1, -99, -1), (0, 99, 2), (-2, 99, 1)])
                 lists = ", ".join(self.ints(each) for each in (cut[0], cut[1], axis, cut[2]))
-                return f"Slice({name}, {lists})", lambda a: a[(slice(None),) * axis + (slice(*cut),)]
+                return f"Slice({name}, {lists})", lambda a: a[
+                    (slice(None),) * axis + (slice(*cut),)
+                ]
             case 6:
                 repeats = [1 + (each == axis) * random.randint(1, 2) for each in range(x.rank)]
                 return f"Tile({name}, {self.ints(*repeats)})", lambda a: np.tile(a, repeats)
@@ -86,9 +91,13 @@ class Graph:
                 mean = self.node(f"ReduceMean({name}, {self.ints(axis, random.randrange(x.rank))})")
                 return f"Sub({name}, {mean})", lambda a: a
             case 9:
-                return random.choice([f"Softmax<axis={axis}>({name})", f"Tanh({name})"]), lambda a: a
+                return random.choice(
+                    [f"Softmax<axis={axis}>({name})", f"Tanh({name})"]
+                ), lambda a: a
             case 10:
-                return f"Gather<axis={axis}>({name}, {self.ints(-1, 0, 0)})", lambda a: a.take([0] * 3, axis)
+                return f"Gather<axis={axis}>({name}, {self.ints(-1, 0, 0)})", lambda a: a.take(
+                    [0] * 3, axis
+                )
             case 11 if last:
                 return f"MatMul({name}, {self.weight(last, 4)})", lambda a: a @ np.zeros((last, 4))
             case 12 if x.rank > 1:
@@ -100,9 +109,14 @@ class Graph:
                 amounts = self.ints(*(side[end] for end in (0, 1) for side in pads))
                 return f'Pad<mode="edge">({name}, {amounts})', lambda a: np.pad(a, pads)
             case 14 if extent:
-                return f"Mul({self.weight(extent, *[1] * (x.rank - axis - 1))}, {name})", lambda a: a
+                return (
+                    f"Mul({self.weight(extent, *[1] * (x.rank - axis - 1))}, {name})",
+                    lambda a: a,
+                )
         sizes = [each.size for each in x.samples]
-        other = random.choice([t.name for t in self.tensors if [a.size for a in t.samples] == sizes])
+        other = random.choice(
+            [t.name for t in self.tensors if [a.size for a in t.samples] == sizes]
+        )
         shape = self.node(f"Shape({name})")
         return f"Add({name}, {self.node(f'Reshape({other}, {shape})')})", lambda a: a
 
@@ -120,4 +134,8 @@ def random_cases(count: int) -> Iterator[Case]:
         for _ in range(24):
             graph.grow()
         outputs = ", ".join(f"float[] {each.name}" for each in graph.tensors[-2:])
-        yield case(f"random {seed}", f"({', '.join(graph.inputs)}) => ({outputs}) {{ {' '.join(graph.lines)} }}", RUNS)
+        yield case(
+            f"random {seed}",
+            f"({', '.join(graph.inputs)}) => ({outputs}) {{ {' '.join(graph.lines)} }}",
+            RUNS,
+        )

@@ -1,4 +1,5 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
+import { hasKernelFor } from "@kernelpick/kernels";
 import { ProblemError, parseFields, type SchemaRegistry } from "@kernelpick/problem-key";
 import { externalDataBeside } from "@kernelpick/shape-inference/node";
 import {
@@ -12,12 +13,15 @@ import {
 import { type Command, InvalidArgumentError } from "commander";
 import { repeated } from "./arguments.js";
 import { warn } from "./output.js";
+import { readInputValues } from "./read-model.js";
 import { UsageError } from "./usage-error.js";
 
 /** What `workloadOptions` adds to a command's options. */
 export interface WorkloadFlags {
   readonly dim?: readonly string[];
   readonly case?: readonly string[];
+  readonly values?: string;
+  readonly unfused?: boolean;
   readonly set?: Readonly<Record<string, string>>;
 }
 
@@ -36,6 +40,8 @@ export function workloadOptions(command: Command): Command {
       "one scenario of a model, with its weight: seq=1,past=1..2048@200 (repeatable)",
       repeated,
     )
+    .option("--values <file>", 'JSON that gives the values of a model\'s inputs, as in {"k": [5]}')
+    .option("--unfused", "take a model's plain products, FFTs and TopKs, not the calls that run it")
     .option(
       "--set <field=value>",
       "change a field of every problem: type=f16 (repeatable)",
@@ -49,16 +55,19 @@ export async function readWorkloads(
   flags: WorkloadFlags,
   schemas: SchemaRegistry,
 ): Promise<KeyedWorkload> {
-  return { ...(await readWorkload(words.map(toInput), { ...toOptions(flags), schemas })), schemas };
+  return {
+    ...(await readWorkload(words.map(toInput), { ...(await toOptions(flags)), schemas })),
+    schemas,
+  };
 }
 
 /** The problems of one file or text in input order, with repeats kept. */
-export function readProblemsInOrder(
+export async function readProblemsInOrder(
   word: string,
   flags: WorkloadFlags = {},
   schemas?: SchemaRegistry,
 ): Promise<WorkloadEntry[]> {
-  return readCalls([toInput(word)], { ...toOptions(flags), schemas });
+  return readCalls([toInput(word)], { ...(await toOptions(flags)), schemas });
 }
 
 function addFields(text: string, earlier: WorkloadFlags["set"]): Record<string, string> {
@@ -69,8 +78,10 @@ function addFields(text: string, earlier: WorkloadFlags["set"]): Record<string, 
   }
 }
 
-function toOptions(flags: WorkloadFlags): WorkloadOptions {
-  return { dims: flags.dim, cases: flags.case, set: flags.set, warn };
+async function toOptions(flags: WorkloadFlags): Promise<WorkloadOptions> {
+  const values = flags.values === undefined ? undefined : await readInputValues(flags.values);
+  const fused = !flags.unfused && { runs: hasKernelFor };
+  return { dims: flags.dim, cases: flags.case, values, fused, set: flags.set, warn };
 }
 
 function toInput(word: string): WorkloadInput {

@@ -153,7 +153,7 @@ describeChromium(() => {
     await symbol("sequence_length").fill("3");
     await symbol("past_sequence_length").fill("7");
     await symbol("total_sequence_length").fill("past_sequence_length+sequence_length");
-    await page.getByText(/^gemm:m=10,n=3,k=64/).waitFor();
+    await page.getByText(/^attention:heads=12,queries=3,keys=10,/).waitFor();
 
     await button(page, "Remove").first().click();
     await page.getByText("3 problems").waitFor();

@@ -36,3 +36,9 @@ export function rawValues(dtype: DataType, bytes: Uint8Array): number[] {
     ? Array.from({ length: bytes.length / width }, (_, index) => read(view, index * width))
     : [];
 }
+
+/** The number with the fewest digits that is the same float32, whose 0.1 otherwise prints with 17. */
+export function shortestDecimal(value: number): number {
+  const candidates = Array.from({ length: 9 }, (_, index) => Number(value.toPrecision(index + 1)));
+  return candidates.find((candidate) => Math.fround(candidate) === value) ?? value;
+}

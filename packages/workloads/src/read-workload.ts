@@ -1,4 +1,5 @@
-import { type Fields, SchemaRegistry } from "@kernelpick/problem-key";
+import type { Target } from "@kernelpick/lowering";
+import { builtInSchemas, type Fields, SchemaRegistry } from "@kernelpick/problem-key";
 import { limits } from "./limits.js";
 import { ModelReader } from "./onnx/model-reader.js";
 import { OverridingSink } from "./overrides.js";
@@ -17,6 +18,13 @@ export interface WorkloadOptions {
   readonly dims?: readonly string[];
   /** Scenarios of a model, each with its weight: `seq=1,past=1..2048@200`. */
   readonly cases?: readonly string[];
+  /** The elements of a model's inputs, in row-major order, where its sizes or its path depend on them. */
+  readonly values?: Readonly<Record<string, readonly (number | string)[]>>;
+  /**
+   * Lists the fused calls that a session makes of a model, for a target that has every kernel or for
+   * the one given. By default a model gives its plain products, FFTs and TopKs.
+   */
+  readonly fused?: boolean | Target;
   /** Fields to change in every problem that has them. */
   readonly set?: Fields;
   /**
@@ -35,7 +43,8 @@ export async function readWorkload(
 ): Promise<Workload> {
   const builder = new WorkloadBuilder();
   await readInto(builder, inputs, options);
-  return { ...builder.build(), ...(options.schemas && { schemas: options.schemas }) };
+  const schemas = schemasOf(options);
+  return { ...builder.build(), ...(schemas && { schemas }) };
 }
 
 /** Like {@link readWorkload}, but gives the entries in input order, with repeats kept. */
@@ -72,20 +81,27 @@ export function mergeCases(workload: Workload): Workload {
   return { ...workload, entries: builder.build().entries };
 }
 
+const schemasOf = ({ schemas, fused }: WorkloadOptions): SchemaRegistry | undefined =>
+  schemas ?? (fused ? builtInSchemas : undefined);
+
 async function readInto(
   destination: WorkloadSink,
   inputs: readonly WorkloadInput[],
-  {
-    dims = [],
-    cases = [],
-    set,
-    schemas = new SchemaRegistry(),
-    warn = (): void => {},
-  }: WorkloadOptions,
+  options: WorkloadOptions,
 ): Promise<void> {
+  const { dims = [], cases = [], values, fused, set, warn = (): void => {} } = options;
+  const schemas = schemasOf(options) ?? new SchemaRegistry();
   const overriding = set && new OverridingSink(set, schemas, destination);
   const sink = overriding ?? destination;
-  const models = new ModelReader({ sink, dims, cases, warn });
+  const models = new ModelReader({
+    sink,
+    dims,
+    cases,
+    values,
+    target: fused === true ? {} : fused || undefined,
+    schemas,
+    warn,
+  });
   let hasModel = false;
   for (const input of inputs) {
     if (typeof input === "string")
@@ -94,6 +110,7 @@ async function readInto(
   }
   if (hasModel) models.checkAllUsed();
   overriding?.checkAllUsed();
+  if (values && !hasModel) throw new WorkloadError("values are given, but no input is a model");
   const [binding] = [...dims, ...cases];
   if (binding !== undefined && !hasModel) {
     throw new WorkloadError(

@@ -50,6 +50,9 @@ function portNumber(text: string): number {
 /** A mistake is better told here than on the page, but unbound symbols are none. */
 async function requireReadable(words: readonly string[], flags: Flags): Promise<void> {
   if (words.includes("-")) throw new UsageError("serve cannot read standard input; name a file");
+  if (flags.unfused || flags.values !== undefined) {
+    throw new UsageError("the page takes neither --unfused nor --values");
+  }
   try {
     await readAssignment(words, flags);
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { Family } from "@kernelpick/kernels";
+import { hasKernelFor } from "@kernelpick/kernels";
 import { parseFields, type SchemaRegistry, schemasOf } from "@kernelpick/problem-key";
 import { ModelError, modelSymbols } from "@kernelpick/shape-inference";
 import { decodeModel } from "@kernelpick/shape-inference/onnx";
@@ -33,6 +34,7 @@ export async function readAssignment(
     ),
     cases: linesOf(inputs.cases),
     set: inputs.set.trim() ? parseFields(inputs.set) : undefined,
+    fused: { runs: hasKernelFor },
     schemas,
     warn,
   });

@@ -14,6 +14,7 @@ import { fallbacks } from "./fallbacks.js";
 import { halves } from "./halves.js";
 import { normAffine, speltOutNorms, widenedRows } from "./norms.js";
 import { oversizedWeights } from "./oversized.js";
+import { convolutionPadding } from "./padding.js";
 import { repeats } from "./repeats.js";
 import { residualNorms } from "./residuals.js";
 import { siblings } from "./siblings.js";
@@ -31,6 +32,7 @@ export function fuse(
       speltOutNorms,
       widenedRows,
       halves,
+      convolutionPadding,
       speltOutAttention(hasKernel),
       fallbacks(hasKernel),
     ],

@@ -44,6 +44,9 @@ export function broadcastShape(shapes: readonly Shape[]): Shape {
 const predicates = new Set<string>(["eq", "lt", "le", "gt", "ge", "isNan", "isInf"]);
 const overflowing = new Set<string>(["add", "sub", "mul", "div", "neg", "abs", "pow"]);
 
+/** The second arguments that change nothing. */
+const neutrals: Partial<Record<TermFunction, number>> = { add: 0, sub: 0, mul: 1, div: 1 };
+
 /** Enough to work out the scale of an attention, so that patterns see a number. */
 const onNumbers: Partial<Record<TermFunction, (a: number, b: number) => number>> = {
   mul: (a, b) => a * b,
@@ -62,6 +65,7 @@ export function apply(name: TermFunction, ...given: Argument[]): Value {
   const fold = isFloat(type) && numbers.length === values.length ? onNumbers[name] : undefined;
   if (fold) return literal(Math.fround(fold(entry(numbers, 0), entry(numbers, -1))), type, shape);
   const inputs = values.map((value) => expand(value, shape));
+  if (values[1]?.kind === "literal" && values[1].value === neutrals[name]) return entry(inputs, 0);
   const result = make({
     kind: "apply",
     type: predicates.has(name) ? "bool" : type,
@@ -92,16 +96,16 @@ export function cast(x: Value, type: TensorType): Value {
 export const castSource = (x: Value): Value | undefined =>
   x.kind === "apply" && x.name === x.type ? x.inputs[0] : undefined;
 
-/** Leaves out an operand that is absent, or that is the number which changes nothing. */
-const unless =
-  (name: TermFunction, neutral: number) =>
+/** Leaves out an operand that is absent. */
+const unlessAbsent =
+  (name: TermFunction) =>
   (x: Value, y: Argument | undefined): Value =>
-    y === undefined || y === neutral ? x : apply(name, x, y);
+    y === undefined ? x : apply(name, x, y);
 
-export const plus = unless("add", 0);
-export const minus = unless("sub", 0);
-export const times = unless("mul", 1);
-export const over = unless("div", 1);
+export const plus = unlessAbsent("add");
+export const minus = unlessAbsent("sub");
+export const times = unlessAbsent("mul");
+export const over = unlessAbsent("div");
 
 /** Chooses along an axis of `x`, by an index that has the result's shape. The other axes broadcast. */
 export function lookup(x: Value, axis: number, index: Value, tableShape: Shape): Value {

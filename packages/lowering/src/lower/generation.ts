@@ -31,11 +31,8 @@ function filled(node: Node): Value {
 
 function range(node: Node): Value {
   const [start, delta] = [0, 2].map((index) => reshape(node.input(index), [])) as [Value, Value];
-  const steps = times(
-    cast(coordinate(node.extent(0)), node.type()),
-    delta.kind === "literal" ? delta.value : delta,
-  );
-  return plus(steps, start.kind === "literal" ? start.value : start);
+  const steps = times(cast(coordinate(node.extent(0)), node.type()), delta);
+  return plus(steps, start);
 }
 
 function oneHot(node: Node): Value {

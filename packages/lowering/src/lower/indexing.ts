@@ -12,10 +12,10 @@ import {
   subtract,
 } from "../extents.js";
 import { affineOf } from "../graph/affine.js";
-import { apply, gather, lookup, plus, scalar, times } from "../graph/formulas.js";
+import { apply, coordinate, gather, lookup, plus, scalar, times } from "../graph/formulas.js";
 import { scatter } from "../graph/kernels.js";
 import type { Value } from "../graph/value.js";
-import { concat, expand, narrow, reshape, select, split } from "../graph/views.js";
+import { expand, narrow, pad, reshape, select } from "../graph/views.js";
 import { type Lowerings, type Node, operator } from "./node.js";
 
 function gathered(node: Node): Value {
@@ -60,10 +60,7 @@ function linearised(tuples: Value, extents: Shape): Value {
         plus(given, scalar(extent, given.type)),
         given,
       );
-      return times(
-        position,
-        axis === extents.length - 1 ? 1 : scalar(entry(strides, axis), given.type),
-      );
+      return times(position, scalar(entry(strides, axis), given.type));
     })
     .reduce((a, b) => plus(a, b));
 }
@@ -114,16 +111,21 @@ function boxCorner(tuples: Value): Extent[] | undefined {
   return starts.every((start) => start !== undefined) ? starts : undefined;
 }
 
-/** `x` with a box replaced, by joining it with what lies around it along each axis in turn. */
-function assigned(x: Value, corner: readonly Extent[], box: Value, axis = 0): Value {
-  if (axis === corner.length) return box;
-  const [start, length] = [entry(corner, axis), entry(box.shape, axis)];
-  const [before, within, after] = split(x, axis, [
-    start,
-    length,
-    subtract(entry(x.shape, axis), add(start, length)),
-  ]) as [Value, Value, Value];
-  return concat([before, assigned(within, corner, box, axis + 1), after], axis);
+/** `x` with a box replaced. */
+function assigned(x: Value, corner: readonly Extent[], box: Value): Value {
+  const before = x.shape.map((_, axis) => corner[axis] ?? 0);
+  const ends = before.map((start, axis) => add(start, entry(box.shape, axis)));
+  const after = ends.map((end, axis) => subtract(entry(x.shape, axis), end));
+  const conditions = x.shape.flatMap((extent, axis) => {
+    const position = coordinate(extent, axis, x.shape.length);
+    return [
+      ...(before[axis] === 0 ? [] : [apply("ge", position, scalar(entry(before, axis), "i32"))]),
+      ...(after[axis] === 0 ? [] : [apply("lt", position, scalar(entry(ends, axis), "i32"))]),
+    ];
+  });
+  if (conditions.length === 0) return box;
+  const isInside = conditions.reduce((a, b) => apply("and", a, b));
+  return apply("where", isInside, box.kind === "literal" ? box.value : pad(box, before, after), x);
 }
 
 function scatteredTuples(node: Node): Value {

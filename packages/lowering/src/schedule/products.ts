@@ -1,4 +1,5 @@
 /* Products as column-major GEMMs, in which the right factor is A and the left one is B. */
+import { shortestDecimal } from "@kernelpick/shape-inference/stepwise";
 import { type Extent, entry, exactQuotient, isAtMost, product } from "../extents.js";
 import type { Product, Value } from "../graph/value.js";
 import { moveAxis, reshape } from "../graph/views.js";
@@ -90,7 +91,7 @@ export function matmulLazy(value: Value<"matmul">, scheduler: Scheduler): Lazy {
     scheduler,
   );
   const fields = {
-    alpha: value.alpha,
+    alpha: shortestDecimal(value.alpha),
     transA: trans,
     lda: leading,
     ...(batch !== 1 && { strideA: stride }),

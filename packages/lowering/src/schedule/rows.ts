@@ -1,4 +1,5 @@
 /* Kernels that work along the last axis. */
+import { shortestDecimal } from "@kernelpick/shape-inference/stepwise";
 import { entry, product } from "../extents.js";
 import type { Value } from "../graph/value.js";
 import type { StepFields } from "../plan.js";
@@ -18,7 +19,8 @@ export function softmaxLazy(value: Value<"softmax">, scheduler: Scheduler): Lazy
 }
 
 export function normLazy(value: Value<"norm">, scheduler: Scheduler): Lazy {
-  const { type, shape, epsilon, sum } = value;
+  const { type, shape, sum } = value;
+  const epsilon = shortestDecimal(value.epsilon);
   const { x: input, residual, scale, bias } = value.inputs;
   const flags = { residual: !!residual, scale: !!scale, bias: !!bias, sum };
   const fields = { ...rowsOf(value), kind: value.centred ? "layer" : "rms", epsilon, ...flags };

@@ -29,6 +29,7 @@ export class Scheduler {
   /** The second results of kernels. */
   readonly seconds = new Map<Value, Lazy>();
   readonly #lazies = new Map<Value, Lazy>();
+  readonly #materialised = new Map<Lazy, Lazy>();
   readonly #denseCopies = new Map<Lazy, Storage>();
   readonly #evaluate: Evaluate;
   readonly #constants: Numbering;
@@ -41,7 +42,7 @@ export class Scheduler {
 
   lazy(value: Value): Lazy {
     const known = this.#lazies.get(value);
-    if (known) return known;
+    if (known) return this.#materialised.get(known) ?? known;
     this.#label = value.label ?? this.#label;
     const lazy = this.#evaluate(value, this);
     this.#lazies.set(value, lazy);
@@ -128,7 +129,8 @@ export class Scheduler {
   }
 
   /** Computes a formula, laid out as its operands are. What it broadcasts is stored once. */
-  materialise(value: Value, lazy = this.lazy(value)): Lazy {
+  materialise(value: Value): Lazy {
+    const lazy = this.lazy(value);
     if (storageOf(lazy)) return lazy;
     const walked = varyingAxes(lazy);
     const shape = walked.map((axis) => axis.extent);
@@ -136,7 +138,7 @@ export class Scheduler {
     const spread = lazy.axes.map((axis) => strides[walked.indexOf(axis)] ?? 0);
     const form = `${lazy.axes.map((axis) => axis.extent)} by ${spread}`;
     const computed = this.#run(lazy, this.allocate(value, form, value.type, shape), spread, walked);
-    this.#lazies.set(value, computed);
+    this.#materialised.set(lazy, computed);
     return computed;
   }
 

@@ -13,8 +13,9 @@ export function sharedFormulas(order: readonly Value[], outputs: readonly Value[
     const user = kernels.get(value) ?? value;
     if (isFormula(value) && user === several) shared.add(value);
     const isInlined = isView(value) || (isFormula(value) && user !== several);
-    const kernel = isInlined ? user : value;
     for (const input of inputsOf(value)) {
+      // Each operand of a kernel is computed by a step of its own, and a concat's are its steps.
+      const kernel = isInlined ? user : isFormula(value) || value.kind === "concat" ? value : input;
       const isAlone =
         (kernels.get(input) ?? kernel) === kernel && input.isConstant === value.isConstant;
       kernels.set(input, isAlone ? kernel : several);

@@ -1,5 +1,5 @@
 /**
- * The parts of inference that `@kernelpick/lowering` builds on. They may change in any release.
+ * The parts of inference that other packages build on. They may change in any release.
  * @internal
  * @module
  */
@@ -12,7 +12,7 @@ export { isInteger, isSame, soleAtom } from "../extent/expression.js";
 export { realArithmetic } from "../extent/real.js";
 export { freeNames, namesRead, sortedNodes, subgraphsOf } from "../infer/node-order.js";
 export { limits } from "../limits.js";
-export { rawValues } from "../raw-values.js";
+export { rawValues, shortestDecimal } from "../raw-values.js";
 export { entry, indices, listOperand } from "../rules/common.js";
 export { contraction } from "../rules/einsum.js";
 export { newestOpset } from "../rules/index.js";

@@ -1,8 +1,17 @@
-import { bindSymbols, inferShapes, type Model, modelSymbols } from "@kernelpick/shape-inference";
+import type { Program, Target } from "@kernelpick/lowering";
+import type { SchemaRegistry } from "@kernelpick/problem-key";
+import {
+  bindSymbols,
+  type InferenceOptions,
+  inferShapes,
+  type Model,
+  modelSymbols,
+} from "@kernelpick/shape-inference";
 import { decodeModel, type ExternalReader } from "@kernelpick/shape-inference/onnx";
 import type { Workload, WorkloadSink } from "../workload.js";
 import { at, WorkloadError } from "../workload-error.js";
 import { combinations, parseScenarios, type Scenario } from "./bindings.js";
+import { fusedWorkloadOfRun, lowered } from "./fused-run.js";
 import { workloadOfRun } from "./model-run.js";
 import { addCombination, type Dims } from "./scenario.js";
 
@@ -10,6 +19,10 @@ interface ModelReading {
   readonly sink: WorkloadSink;
   readonly dims: readonly string[];
   readonly cases: readonly string[];
+  readonly values: InferenceOptions["values"];
+  /** Present if models give the calls that a session makes. */
+  readonly target: Target | undefined;
+  readonly schemas: SchemaRegistry;
   warn(message: string): void;
 }
 
@@ -33,6 +46,7 @@ export class ModelReader {
 
   read(bytes: Uint8Array, name: string, readExternal?: ExternalReader): void {
     const model = at(name, () => decodeModel(bytes, { readExternal }));
+    const program = at(name, () => this.#lower(model, name));
     const symbols = new Set(modelSymbols(model));
     for (const symbol of symbols) this.#symbols.add(symbol);
     for (const scenario of this.#scenarios) {
@@ -40,7 +54,7 @@ export class ModelReader {
       const own = new Map([...scenario.bindings].filter(([symbol]) => symbols.has(symbol)));
       const run = (dims: Dims): Workload => {
         at(source, () => this.#requireAllBound(model, dims));
-        return this.#run(model, dims, name);
+        return this.#run(model, program, dims, name);
       };
       for (const picked of combinations(own)) {
         addCombination(picked, run, { source, scenario, sink: this.#reading.sink });
@@ -74,13 +88,23 @@ export class ModelReader {
     throw new WorkloadError(complaints.join("; "));
   }
 
-  #run(model: Model, dims: Dims, name: string): Workload {
+  #lower(model: Model, name: string): Program | undefined {
+    const { target, values } = this.#reading;
+    const program = target && lowered(model, target, values);
+    if (typeof program !== "string") return program;
+    this.#warnOnce(`${name}: ${program}; its problems are listed unfused`);
+    return undefined;
+  }
+
+  #run(model: Model, program: Program | undefined, dims: Dims, name: string): Workload {
     const values = Object.entries(dims).map(([symbol, value]) => `${symbol}=${value}`);
     const place = values.length > 0 ? `${name} at ${values.join(", ")}` : name;
     return at(place, () => {
-      const inference = inferShapes(model, { dims });
+      const inference = inferShapes(model, { dims, values: this.#reading.values });
       for (const warning of inference.warnings) this.#warnOnce(`${name}: ${warning}`);
-      return workloadOfRun(inference, name);
+      if (!program) return workloadOfRun(inference, name);
+      const sizes = [...bindSymbols(model, dims)].map(([symbol, size]) => [symbol, Number(size)]);
+      return fusedWorkloadOfRun(program, Object.fromEntries(sizes), name, this.#reading.schemas);
     });
   }
 

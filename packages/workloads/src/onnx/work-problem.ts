@@ -1,5 +1,6 @@
 import { type ElementType, fft, gemm, type Problem, topk } from "@kernelpick/problem-key";
 import type { DataType, Extent, Operand, ProductWork, Work } from "@kernelpick/shape-inference";
+import { shortestDecimal } from "@kernelpick/shape-inference/stepwise";
 import { WorkloadError } from "../workload-error.js";
 
 const elementTypes: Partial<Record<DataType, ElementType>> = {
@@ -50,18 +51,12 @@ function toGemm(work: ProductWork): Problem {
     transB: left.transposed ? "T" : "N",
     strideA: right.shared ? 0 : undefined,
     strideB: left.shared ? 0 : undefined,
-    // Attributes are float32, whose 0.1 would otherwise be printed with 17 digits.
     alpha: shortestDecimal(work.alpha ?? 1),
     beta: shortestDecimal(work.beta ?? 0),
     bias: work.bias,
     blockSize: right.blocks?.size,
     zeroPoints: right.blocks?.zeroPoints,
   });
-}
-
-function shortestDecimal(value: number): number {
-  const candidates = Array.from({ length: 9 }, (_, index) => Number(value.toPrecision(index + 1)));
-  return candidates.find((candidate) => Math.fround(candidate) === value) ?? value;
 }
 
 /** The problem that a piece of work is, and how often one run of its node calls it. */
