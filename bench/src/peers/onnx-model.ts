@@ -2,14 +2,16 @@ import { importPeer } from "./installed.js";
 
 /** An input of a node. One with `data` is stored in the model, as weights are. */
 export interface NodeInput {
-  readonly type: "float32" | "uint8" | "int32";
+  readonly type: "float32" | "uint8" | "int8" | "int32";
   readonly dims: number[];
   readonly data?: ArrayBufferView;
   /** What is fed to an input that is no operand, where the result depends on it. */
   readonly table?: ArrayBufferView;
+  /** The operand holds this matrix of bytes transposed. */
+  readonly isTransposed?: boolean;
 }
 
-/** One operator in f32, whose inputs and output are named as our operands are. */
+/** One operator, whose inputs and output are named as our operands are. */
 export interface OnnxNode {
   readonly operator: string;
   readonly domain?: string;
@@ -17,6 +19,8 @@ export interface OnnxNode {
   /** In the operator's order. */
   readonly inputs: Readonly<Record<string, NodeInput>>;
   readonly output: string;
+  /** float32 by default. */
+  readonly outputType?: NodeInput["type"];
   /** Further outputs, each a cache that the operator extends, with the operand that it stands for. */
   readonly caches?: Readonly<Record<string, string>>;
   /**
@@ -34,7 +38,7 @@ interface Protobuf {
 export const onnxPackages: string[] = ["@bufbuild/protobuf", "onnx-buf"];
 
 /** From onnx.proto. */
-const elementTypes = { float32: 1, uint8: 2, int32: 6 };
+const elementTypes = { float32: 1, uint8: 2, int8: 3, int32: 6 };
 const attributeTypes = { integer: 2, integers: 7 };
 
 function declare(name: string, type: NodeInput["type"], dims?: number[]): object {
@@ -100,7 +104,7 @@ export async function singleNodeModel(node: OnnxNode): Promise<Uint8Array> {
       initializer: tensors.flatMap(([name, input]) =>
         input.data ? store(name, input, input.data) : [],
       ),
-      output: outputs.map((name) => declare(name, "float32")),
+      output: outputs.map((name) => declare(name, node.outputType ?? "float32")),
     },
   });
   return toBinary(ModelProtoSchema, model);

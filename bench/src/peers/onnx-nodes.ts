@@ -4,6 +4,19 @@ import type { NodeInput, OnnxNode } from "./onnx-model.js";
 
 /** ONNX is row-major, so it multiplies B, as [n, k], by A, as [k, m]. */
 function gemmNode({ m, n, k, typeA, blockSize }: GemmProblem): OnnxNode {
+  if (typeA === "i8") {
+    return {
+      operator: "MatMulInteger",
+      inputs: {
+        b: { type: "uint8", dims: [n, k] },
+        a: { type: "int8", dims: [k, m], isTransposed: true },
+        zeroPointB: { type: "uint8", dims: [] },
+        zeroPoints: { type: "int8", dims: [m] },
+      },
+      output: "c",
+      outputType: "int32",
+    };
+  }
   if (typeA !== "q4") {
     return {
       operator: "MatMul",

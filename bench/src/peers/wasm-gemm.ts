@@ -4,10 +4,10 @@
  * of a model, which lets it pack A once and for all.
  */
 import type { GemmProblem } from "@kernelpick/problem-key";
-import { type Peer, readFloats } from "../kernels/peer.js";
+import { type Peer, readFloats, readInput } from "../kernels/peer.js";
 import { hostPeer } from "./host-peer.js";
 import { importPeer, versioned } from "./installed.js";
-import { singleNodeModel } from "./onnx-model.js";
+import { type NodeInput, singleNodeModel } from "./onnx-model.js";
 import { onnxNodeOf } from "./onnx-nodes.js";
 import { onnxRuntimePackages, openOnnxRuntime } from "./onnxruntime.js";
 import { openTfjsWasm, tfjsPackages } from "./tfjs.js";
@@ -29,8 +29,16 @@ const tfjs = hostPeer(tfjsPackages.wasm, async () => {
   };
 });
 
+const arrays = { float32: Float32Array, uint8: Uint8Array, int8: Int8Array, int32: Int32Array };
+
+function asInput(bytes: ArrayBuffer, { type, dims, isTransposed }: NodeInput): ArrayBufferView {
+  if (!isTransposed) return new arrays[type](bytes);
+  const [stored, [rows = 1, columns = 1]] = [new Int8Array(bytes), dims];
+  return stored.map((_, at) => stored[(at % columns) * rows + Math.floor(at / columns)] as number);
+}
+
 /** Its interface has no resident activations: every call copies the first input in, and C out. */
-const onnxRuntime = hostPeer(onnxRuntimePackages, async () => {
+export const wasmOnnxRuntime: Peer = hostPeer(onnxRuntimePackages, async () => {
   const ort = await openOnnxRuntime("wasm");
   return {
     name: versioned("onnxruntime-web"),
@@ -38,7 +46,7 @@ const onnxRuntime = hostPeer(onnxRuntimePackages, async () => {
       const node = onnxNodeOf(race.problem);
       const [inputs, feeds] = [{ ...node.inputs }, {}];
       for (const [index, [name, input]] of Object.entries(node.inputs).entries()) {
-        const data = await readFloats(race, name);
+        const data = asInput(await readInput(race, name), input);
         if (index > 0) inputs[name] = { ...input, data };
         else Object.assign(feeds, { [name]: new ort.Tensor(input.type, data, input.dims) });
       }
@@ -99,4 +107,4 @@ const jax = hostPeer(["@jax-js/jax"], async () => {
   };
 });
 
-export const wasmGemms: readonly Peer[] = [tfjs, onnxRuntime, jax];
+export const wasmGemms: readonly Peer[] = [tfjs, wasmOnnxRuntime, jax];

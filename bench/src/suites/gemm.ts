@@ -1,5 +1,6 @@
 import { kernelSuite } from "../kernels/kernel-suite.js";
-import { wasmGemms } from "../peers/wasm-gemm.js";
+import { pytorch } from "../peers/pytorch.js";
+import { wasmGemms, wasmOnnxRuntime } from "../peers/wasm-gemm.js";
 import { webGpuShaders } from "../peers/webgpu-shaders.js";
 import type { Suite } from "../suite.js";
 
@@ -46,6 +47,40 @@ const tinyLlama = [1, 512].flatMap((n) =>
   ].map(([m, k]) => `gemm:m=${m},n=${n},k=${k},typeA=q4,blockSize=32`),
 );
 
+/** The int8 BERT's products, for 32 and for 384 tokens. */
+const integerBert = [32, 384].flatMap((n) =>
+  dense([
+    [768, n, 768],
+    [3072, n, 768],
+    [768, n, 3072],
+  ]).map((sizes) => `${sizes},type=u8,typeA=i8,typeC=i32,transA=T,zeroPoints=true`),
+);
+
+/** Llama 3 8B's weights in 4 bits, for these numbers of tokens. */
+const llama = (tokens: number[]): string[] =>
+  tokens
+    .flatMap((n) =>
+      dense([
+        [6144, n, 4096],
+        [4096, n, 4096],
+        [28672, n, 4096],
+        [4096, n, 14336],
+      ]),
+    )
+    .map((sizes) => `${sizes},type=bf16,typeA=q4,blockSize=128`);
+
+const againstPytorch = {
+  backend: "cuda",
+  budgetSeconds: 180,
+  against: [pytorch],
+  timing: { between: true },
+} as const;
+const onOneThread = {
+  cache: "warm",
+  rounds: 7,
+  sampleMicros: 20_000,
+  processorTime: true,
+} as const;
 const againstCublas = { backend: "cuda", against: "cublas", budgetSeconds: 60 } as const;
 
 export const gemmSuites: readonly Suite[] = [
@@ -96,6 +131,27 @@ export const gemmSuites: readonly Suite[] = [
     workload: devices,
     budgetSeconds: 120,
     against: wasmGemms,
-    timing: { cache: "warm", rounds: 7, sampleMicros: 20_000, processorTime: true },
+    timing: onOneThread,
+  }),
+  kernelSuite({
+    name: "wasm-gemm-quantised",
+    backend: "wasm",
+    workload: [...tinyLlama.filter((text) => text.includes(",n=1,")), ...integerBert],
+    budgetSeconds: 60,
+    against: [wasmOnnxRuntime],
+    timing: onOneThread,
+    targets: [{ atLeast: 1.3 }],
+  }),
+  kernelSuite({
+    name: "cuda-gemm-q4",
+    ...againstPytorch,
+    workload: llama([1, 16, 64, 256]),
+    targets: [{ atLeast: 1.6 }],
+  }),
+  kernelSuite({
+    name: "cuda-gemm-q4-long",
+    ...againstPytorch,
+    workload: llama([4096]),
+    targets: [{ atLeast: 0.8 }],
   }),
 ];
