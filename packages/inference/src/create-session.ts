@@ -6,7 +6,6 @@ import { dataTypes } from "./data-types.js";
 import type { Wishes } from "./device/executor.js";
 import { DeviceMachine } from "./device/machine.js";
 import { targetOf } from "./device/target.js";
-import { trustOn } from "./device/trust.js";
 import { release, type Value } from "./device/values.js";
 import { hostTensor, KeptTensor, type Owner } from "./device-tensor.js";
 import { SessionError } from "./errors.js";
@@ -63,7 +62,7 @@ export async function createSession(
   const [decoded, remembered] = await Promise.all([readModel(bytes, read), recall(key)]);
   const program = lower(decoded, targetOf(reached.info));
   const selector = options.selector ?? remembered;
-  const machine = new DeviceMachine(reached, read, { selector, trusts: trustOn(reached, device) });
+  const machine = new DeviceMachine(reached, device, read, selector);
   const session = new ModelSession(device, program, machine, key);
   try {
     for (let stage: Stage | undefined = program.first; stage; stage = stage.successor) {
@@ -141,10 +140,10 @@ class ModelSession implements Session {
   }
 
   release(): Promise<void> {
-    this.#released ??= this.#line.then(() => {
+    this.#released ??= this.#line.then(async () => {
       const owner = this.#owner;
       owner.isReleased = true;
-      this.#machine.dispose();
+      await this.#machine.dispose();
       if (owner.device !== owner.origin) owner.device.dispose();
     });
     return this.#released;

@@ -1,11 +1,13 @@
 import type { Device } from "@kernelpick/gpu-backend";
 import type { Plan, Sizes } from "@kernelpick/lowering";
-import { createRuntime, type RuntimeOptions } from "@kernelpick/runtime";
+import { createRuntime } from "@kernelpick/runtime";
+import type { Selector } from "@kernelpick/selector";
 import type { ExternalDataReader } from "../external-data.js";
 import { Constants } from "./constants.js";
 import type { Context } from "./context.js";
 import { Executor, type Wishes } from "./executor.js";
 import { Memory } from "./memory.js";
+import { Trust } from "./trust.js";
 import { DeviceValue, type HostValue, type Value } from "./values.js";
 
 /** More than the plans of a model with many branches. Unusual inputs can make further ones. */
@@ -14,11 +16,15 @@ const executorsKept = 512;
 /** One model's plans on one device. It does one thing at a time. */
 export class DeviceMachine {
   readonly context: Context;
+  readonly #trust: Trust;
   readonly #constants: Constants;
   /** The least recently used comes first. */
   readonly #executors = new Map<Plan, Executor>();
 
-  constructor(device: Device, read: ExternalDataReader, options: RuntimeOptions) {
+  /** `origin` is the device as the caller gave it. */
+  constructor(device: Device, origin: object, read: ExternalDataReader, selector?: Selector) {
+    this.#trust = new Trust(device, origin);
+    const options = { selector, trusts: this.#trust.trusts };
     this.context = { device, runtime: createRuntime(device, options), memory: new Memory(device) };
     this.#constants = new Constants(this.context, read);
   }
@@ -53,7 +59,7 @@ export class DeviceMachine {
     return [...this.#executors.values()].flatMap(({ usage }) => usage.calls());
   }
 
-  useSelector(selector: RuntimeOptions["selector"]): void {
+  useSelector(selector: Selector): void {
     this.context.runtime.useSelector(selector);
     for (const executor of this.#executors.values()) executor.forgetChoices();
   }
@@ -72,10 +78,11 @@ export class DeviceMachine {
     return placed;
   }
 
-  dispose(): void {
+  async dispose(): Promise<void> {
     for (const executor of this.#executors.values()) executor.dispose();
     this.#executors.clear();
     this.context.runtime.dispose();
     this.context.memory.dispose();
+    await this.#trust.close();
   }
 }

@@ -1,5 +1,5 @@
 /** WGSL leaves open how subgroups map to threads, so kernels that use them are checked first. */
-import type { Device } from "@kernelpick/gpu-backend";
+import type { Device, DeviceBuffer } from "@kernelpick/gpu-backend";
 import type { Family, Kernel } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import { type Problem, ProblemError, schemaOf } from "@kernelpick/problem-key";
@@ -17,30 +17,60 @@ const checkedBytes = 2 ** 19;
 const alignment = 32;
 
 /** By the device as its caller knows it, since each session has a wrapper of its own. */
-const verdicts = new WeakMap<object, Map<string, Promise<boolean>>>();
+const verdicts = new WeakMap<object, Map<string, boolean>>();
 
-/** Makes the function that says whether a kernel may run on a device. */
-export function trustOn(
-  device: Device,
-  origin: object,
-): (of: Chosen) => boolean | Promise<boolean> {
-  const known = verdicts.get(origin) ?? new Map<string, Promise<boolean>>();
-  verdicts.set(origin, known);
-  return (chosen) => {
-    const { name, language, source } = chosen.kernel;
+/** Says whether a kernel may run on a device. Each is checked once, whichever session asks. */
+export class Trust {
+  /** The device, noting what checks allocate, since the verifier keeps some for its next use. */
+  readonly #device: Device;
+  readonly #allocated: DeviceBuffer[] = [];
+  readonly #known: Map<string, boolean>;
+  /** The verifier takes one kernel at a time. */
+  #line: Promise<unknown> = Promise.resolve();
+  #isClosed = false;
+
+  constructor(device: Device, origin: object) {
+    const allocate = async (bytes: number): Promise<DeviceBuffer> => {
+      const buffer = await device.allocate(bytes);
+      this.#allocated.push(buffer);
+      return buffer;
+    };
+    this.#device = new Proxy(device, {
+      get(_, name: keyof Device): unknown {
+        const member = name === "allocate" ? allocate : device[name];
+        return typeof member === "function" ? member.bind(device) : member;
+      },
+    });
+    this.#known = verdicts.get(origin) ?? new Map();
+    verdicts.set(origin, this.#known);
+  }
+
+  readonly trusts = (chosen: Chosen): boolean | Promise<boolean> => {
+    const { language, source } = chosen.kernel;
     if (language !== "wgsl" || !/\benable\b[^;]*\bsubgroups\b/.test(source)) return true;
-    const verdict = known.get(name) ?? check(device, chosen);
-    known.set(name, verdict);
-    verdict.catch(() => known.delete(name));
+    const verdict = this.#line.then(() => this.#check(chosen));
+    this.#line = verdict.catch(() => {});
     return verdict;
   };
-}
 
-async function check(device: Device, chosen: Chosen): Promise<boolean> {
-  const { verifyKernel } = await import("@kernelpick/autotune/verify");
-  const { fault } = await verifyKernel(device, { ...chosen, problem: shrunk(device, chosen) });
-  if (fault) console.warn(`kernelpick does not use ${chosen.kernel.name} on this device: ${fault}`);
-  return !fault;
+  /** Waits for the check that is under way, and starts no other. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#line;
+    for (const buffer of this.#allocated.splice(0)) buffer.dispose();
+  }
+
+  async #check(chosen: Chosen): Promise<boolean> {
+    const { name } = chosen.kernel;
+    const known = this.#known.get(name);
+    if (known !== undefined || this.#isClosed) return known ?? false;
+    const { verifyKernel } = await import("@kernelpick/autotune/verify");
+    const problem = shrunk(this.#device, chosen);
+    const { fault } = await verifyKernel(this.#device, { ...chosen, problem });
+    if (fault) console.warn(`kernelpick does not use ${name} on this device: ${fault}`);
+    this.#known.set(name, !fault);
+    return !fault;
+  }
 }
 
 /** Halves the largest size that can be, until the problem is small. */
