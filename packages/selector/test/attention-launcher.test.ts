@@ -70,7 +70,7 @@ describeEachDevice(["webgpu"], ({ info }) => {
   test("a TypeScript launcher attends over split keys", async () => {
     const fields = { queries: 1, keys: 2001, headSize: 4 };
     const path = join(scratchFolder(), "tuned.ts");
-    writeFileSync(path, exported(attention(fields), info, "ts").text);
+    writeFileSync(path, exported(attention(fields), { ...info, software: false }, "ts").text);
     const { Launcher, attentionProblem } = await import(path);
     const device = await (await (await loadDawn()).requestAdapter()).requestDevice();
     const upload = (length: number) => {

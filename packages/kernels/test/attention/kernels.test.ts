@@ -11,7 +11,6 @@ const edges = [
   "queries=1,keys=1,headSize=32",
   // The first queries stand before the first key.
   "heads=2,queries=70,keys=9,headSize=32,causal=true",
-  "heads=4,kvHeads=1,queries=2,keys=1500,headSize=32,causal=true",
 ];
 
 const large = [
@@ -36,6 +35,19 @@ describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
       }, 120_000);
     }
   }
+
+  test.runIf(info.backend !== "wasm")(
+    "a long cache is split and merged",
+    async () => {
+      const sizes = { batch: 2, heads: 4, kvHeads: 1, queries: 2, keys: 2500, headSize: 32 };
+      const problem = attention({ ...sizes, causal: true, lengths: true });
+      for (const choice of attentionFamily.defaults(problem, info)) {
+        const parameters = { ...choice.parameters, groupsPerUnit: 32 };
+        await expectCorrect(device, attentionFamily, { ...choice, parameters }, problem);
+      }
+    },
+    120_000,
+  );
 
   const type = info.backend === "cuda" ? "bf16" : "f32";
   test.each(isGpu ? [...edges, ...large] : edges)(

@@ -24,6 +24,9 @@ function covering(count: number, least: number, most: number): number {
   return Math.min(most, Math.max(least, 2 ** Math.ceil(Math.log2(count))));
 }
 
+/** A software driver may take minutes to compile a kernel that is unrolled far. */
+const modest = { threads: 64, subgroups: false, groupsPerUnit: 0 };
+
 /** The decoding kernel, and then the tiled one, which serves every problem. */
 export function simtVariants(dialect: Dialect): DefinedVariant<AttentionProblem>[] {
   const { language, prefix, subgroupChoices } = dialect;
@@ -71,16 +74,18 @@ export function simtVariants(dialect: Dialect): DefinedVariant<AttentionProblem>
           },
     guesses(problem, device, { headSize, valueSize }) {
       if (!isDecoding(problem)) return [];
-      const { computeUnits, limits, software } = device;
+      const quads = quadsIn(Math.max(headSize, valueSize));
+      if (device.software)
+        return [{ ...modest, lanes: covering(quads, 4, 32), tileRows: 1, teamKeys: 4 }];
       const rows = rowsOf(problem);
       // Rows share a block only while enough blocks remain, since a split costs a second launch.
-      const sharing = Math.min(rows, (4 * problem.batch * problem.kvHeads * rows) / computeUnits);
-      const tileRows = covering(sharing, 1, 4);
-      const isWide = tileRows === 1 && limits.threadsPerGroup >= 256 && !software;
+      const sharing = (4 * problem.batch * problem.kvHeads * rows) / device.computeUnits;
+      const tileRows = covering(Math.min(rows, sharing), 1, 4);
+      const isWide = tileRows === 1 && device.limits.threadsPerGroup >= 256;
       return [
         {
           threads: isWide ? 256 : 128,
-          lanes: covering(quadsIn(Math.max(headSize, valueSize)) / 2, 4, 32),
+          lanes: covering(quads / 2, 4, 32),
           subgroups: subgroupChoices(device)[0] ?? false,
           tileRows,
           teamKeys: isWide ? 8 : 4,
@@ -120,16 +125,15 @@ export function simtVariants(dialect: Dialect): DefinedVariant<AttentionProblem>
       ],
     }),
     // One kernel for prompts of every length.
-    guesses: (_, device, { valueSize }) => [
-      {
+    guesses(_, device, { valueSize }) {
+      if (device.software) return [{ ...modest, lanes: 16, teamRows: 4, laneKeys: 1 }];
+      const teams = {
         threads: 128,
         lanes: valueSize <= 96 ? 8 : 16,
         subgroups: subgroupChoices(device)[0] ?? false,
-        teamRows: 4,
-        laneKeys: device.software ? 2 : 4,
-        groupsPerUnit: dialect.groupsPerUnit,
-      },
-    ],
+      };
+      return [{ ...teams, teamRows: 4, laneKeys: 4, groupsPerUnit: dialect.groupsPerUnit }];
+    },
     predicate: (parameters) => predicate(parameters, planTiled(parameters)),
     emit(parameters) {
       const plan = planTiled(parameters);
