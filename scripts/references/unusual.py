@@ -144,7 +144,7 @@ def control_flow() -> Iterator[Case]:
             moved = MatMul(rows, W) next = Add(moved, step) longer = Concat<axis=0>(rows, next)
             more = Less(i, three) total = ReduceMax<keepdims=0>(next) }>
           y = Tanh(all) }""",
-        [{"most": 2}, {"most": 9}],
+        [{"most": 2}, {"most": 9}, {"most": 0}],
     )
     yield case(
         "sizes from data",

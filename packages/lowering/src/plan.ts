@@ -101,4 +101,6 @@ export interface Target {
   readonly runs?: (op: string, fields: Readonly<Record<string, FieldValue | undefined>>) => boolean;
   /** The most that one operand can hold. A larger weight is split. */
   readonly maxOperandBytes?: number;
+  /** Whether it computes all integers in 32 bits. A listed constant that needs more is refused. */
+  readonly lacksInt64?: boolean;
 }

@@ -1,6 +1,6 @@
 import { lower, rehearse, UnsupportedError } from "@kernelpick/lowering";
 import { expect, test } from "vitest";
-import { describing, float, model, node, weight } from "./graphs.js";
+import { describing, float, integers, model, node, weight } from "./graphs.js";
 
 const branch = (...nodes) => ({
   graph: { inputs: [], nodes: nodes.map((text) => node(text)), outputs: ["out"] },
@@ -74,4 +74,14 @@ test.each([
   expect(() => lower(graph)).toThrow(
     expect.objectContaining({ operator, message: expect.stringContaining(message) }),
   );
+});
+
+test("a constant that a device's integers cannot hold is refused, unless only a shape needs it", () => {
+  const ids = [{ name: "x", dtype: "INT64", shape: ["n"] }];
+  const constants = { zero: integers(0), huge: integers(2 ** 40) };
+  const target = { lacksInt64: true };
+  expect(() => lower(model(ids, constants, ["y = Min x huge"]), target)).toThrow(
+    '"huge" holds 1099511627776',
+  );
+  expect(lower(model(ids, constants, ["y = Slice x zero huge"]), target).first.isLast).toBe(true);
 });

@@ -8,6 +8,7 @@ export function targetOf(device: DeviceInfo): Target {
   const answers = new Map<string, boolean>();
   return {
     maxOperandBytes: device.limits.bindingBytes,
+    lacksInt64: device.language === "wgsl",
     runs(op, fields) {
       const question = JSON.stringify([op, fields]);
       const answer = answers.get(question) ?? runs(device, op, fields);

@@ -6,12 +6,13 @@ import { fromBytes, type HostTensor, int64s, numbersOf } from "./host-tensor.js"
 /** Runs a loop's body once. Its inputs and outputs are in the order of the body's. */
 export type Turn = (inputs: readonly HostTensor[]) => Promise<HostTensor[]>;
 
-function stacked(items: readonly HostTensor[], step: HostStep): HostTensor {
+/** `output` is the place of the items among the body's outputs. */
+function stacked(items: readonly HostTensor[], output: number, step: HostStep): HostTensor {
   const [first] = items;
-  if (!first)
-    throw new SessionError(
-      `node "${step.label}": a loop that collects outputs never ran, so they have no shape`,
-    );
+  if (!first) {
+    const { type = "f32", dims = [] } = step.body?.declared[output] ?? {};
+    return fromBytes(type, [0, ...dims], new Uint8Array());
+  }
   if (items.some(({ dims }) => `${dims}` !== `${first.dims}`)) {
     throw new SessionError(`node "${step.label}": a collected output changes its shape`);
   }
@@ -47,5 +48,8 @@ export async function loop(
     state = results.slice(0, state.length);
     for (const [index, item] of results.slice(state.length).entries()) collected[index]?.push(item);
   }
-  return [...state, ...collected.map((items) => stacked(items, step))];
+  return [
+    ...state,
+    ...collected.map((items, index) => stacked(items, 1 + state.length + index, step)),
+  ];
 }

@@ -46,7 +46,8 @@ export const rescaling =
   (value, around) =>
     eitherWay(value, "mul", (floats, factor) => {
       const sums = around.isPrivate(floats) ? castSource(floats) : undefined;
-      if (sums?.kind !== "integerMatmul" || sums.type !== "i32" || !around.isPrivate(sums)) return;
+      if (sums?.kind !== "integerMatmul" || sums.type !== "i32" || sums.inputs.bias) return;
+      if (!around.isPrivate(sums)) return undefined;
       const split = (ofInput: Value, ofWeights: Value): Value | undefined => {
         const scale =
           ofInput.kind === "literal" ? literal(ofInput.value, value.type) : unexpanded(ofInput);

@@ -20,6 +20,15 @@ function longList(node: Node): Value {
   return listed(values, node.type(), node.shape());
 }
 
+function extents(node: Node): Value {
+  const [{ attributes }, shape] = [node, node.context.shape(0)];
+  return listed(
+    shape.slice(attributes.integer("start", 0), attributes.integer("end", shape.length)),
+    "i64",
+    node.shape(),
+  );
+}
+
 function filled(node: Node): Value {
   const { attributes } = node;
   const value = attributes.has("value") ? attributes.tensor("value").values?.[0] : 0;
@@ -66,7 +75,7 @@ function triangle(node: Node): Value {
 export const generationLowerings: Lowerings = {
   Constant: operator("value value_float value_floats value_int value_ints", longList),
   ConstantOfShape: operator("value", filled),
-  Shape: operator("start end", (node) => listed(node.context.shape(0), "i64", node.shape())),
+  Shape: operator("start end", extents),
   Size: operator("", (node) => scalar(product(node.context.shape(0)), "i64")),
   Range: operator("stash_type", range),
   OneHot: operator("axis", oneHot),

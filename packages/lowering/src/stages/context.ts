@@ -60,6 +60,15 @@ export class Context {
   sourceValue(name: string, { tensor, held }: Slot): Value {
     const type = storedType(name, tensor);
     const shape = tensor.shape as Shape;
+    const isWide = (value: Extent | undefined): boolean =>
+      Number(value) >= 2 ** 31 || Number(value) < -(2 ** 31);
+    const wide =
+      this.#target.lacksInt64 && !isFloat(type) ? tensor.values?.find(isWide) : undefined;
+    if (wide !== undefined) {
+      throw new UnsupportedError(
+        `tensor "${name}" holds ${wide}, but the device computes integers in 32 bits`,
+      );
+    }
     const values = knownValues(tensor);
     if (values) return listed(values, this.computedType(type), shape);
     const source = held

@@ -33,6 +33,8 @@ export interface HostStep {
     readonly inputs: readonly string[];
     readonly outputs: readonly string[];
     readonly first: Stage;
+    /** Each output as the body declares it, with 0 for an extent that it leaves open. */
+    readonly declared: readonly ReturnType<Describe>[];
   };
 }
 
@@ -87,6 +89,7 @@ export class Stage {
       ...step,
       body: body && {
         inputs: body.inputs,
+        declared: body.declared,
         outputs: body.state.outputs,
         first: new Stage(context, body.state),
       },

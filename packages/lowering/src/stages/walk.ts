@@ -1,6 +1,8 @@
 /* Lowers all the nodes that can be lowered before anything has to be read or run on the host. */
+import type { TensorType } from "@kernelpick/problem-key";
 import {
   type Attributes,
+  type Graph,
   ModelError,
   type NodeContext,
   ShapeError,
@@ -14,7 +16,7 @@ import { labelled, type Value } from "../graph/value.js";
 import { hostLowerings } from "../lower/host.js";
 import { lowerings } from "../lower/index.js";
 import { type HostWork, type Lowering, Node, ValuesNeeded } from "../lower/node.js";
-import { isFloat } from "../tensor-type.js";
+import { isFloat, tensorTypeOf } from "../tensor-type.js";
 import { type Context, knownValues, storedType } from "./context.js";
 import { inlined, tasksOf } from "./inline.js";
 import type { Slot, State, Task } from "./state.js";
@@ -30,7 +32,19 @@ export interface HostNode {
   readonly attributes: Attributes;
   readonly inputs: readonly (Value | undefined)[];
   readonly outputs: readonly string[];
-  readonly body?: { readonly inputs: readonly string[]; readonly state: State };
+  readonly body?: {
+    readonly inputs: readonly string[];
+    readonly state: State;
+    readonly declared: readonly { type: TensorType; dims: readonly number[] }[];
+  };
+}
+
+function declaredIn({ declared = [] }: Graph, name: string): { type: TensorType; dims: number[] } {
+  const { dtype, shape = [] } = declared.findLast((each) => each.name === name) ?? {};
+  return {
+    type: tensorTypeOf(dtype) ?? "f32",
+    dims: shape.map((extent) => (typeof extent === "number" ? extent : 0)),
+  };
 }
 
 export class Walk {
@@ -250,7 +264,7 @@ export class Walk {
       node,
       values,
       source.outputs.map(() => unknown),
-      { inputs, state },
+      { inputs, state, declared: graph.outputs.map((name) => declaredIn(graph, name)) },
     );
   }
 
