@@ -1,8 +1,8 @@
 import type { Ceilings } from "@kernelpick/gpu-backend";
-import { builtInFamilies, type Family, resolveKernel } from "@kernelpick/kernels";
+import { builtInFamilies, type Family, guardFor, resolveKernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
 import { schemasOf } from "@kernelpick/problem-key";
-import { type Selector, type SelectorKernel, select, type Via } from "@kernelpick/selector";
+import { type Selector, type SelectorKernel, selectGuarded, type Via } from "@kernelpick/selector";
 import { familyOf } from "./family-of.js";
 import { floorMicros } from "./measure/ceilings.js";
 import { timingModeOn } from "./measure/timing-mode.js";
@@ -155,7 +155,8 @@ async function pick(
     family.variants.some((of) => of.name === kernel.variant && of.language === device.language);
   const accept = (kernel: SelectorKernel): boolean => runsHere(kernel) || Boolean(vendors(kernel));
 
-  const { kernel, via } = select(selector, problem, { device, accept });
+  const guard = guardFor(family, problem, device, (choice) => resolveKernel(family, choice));
+  const { kernel, via } = selectGuarded(selector, problem, guard, { device, accept });
   const { variant = "", parameters = {} } = kernel ?? family.defaults(problem, device)[0] ?? {};
   return {
     entrant: (kernel && vendors(kernel)) ?? resolveKernel(family, { variant, parameters }),

@@ -1,6 +1,7 @@
 import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import {
   type Family,
+  guardFor,
   joinChoice,
   type Kernel,
   type KernelChoice,
@@ -8,6 +9,7 @@ import {
 } from "@kernelpick/kernels";
 import { buildSpace, type SpaceDefinition } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
+import { type Selector, type SelectorKernel, selectGuarded } from "@kernelpick/selector";
 import type { Catalog } from "./catalog.js";
 import { familyOf } from "./family-of.js";
 import type { Entrant } from "./runner/runner.js";
@@ -67,6 +69,13 @@ export class KernelSpace {
   get size(): number {
     this.#size ??= [...this.offered.values()].reduce((sum, of) => sum + buildSpace(of).size, 0);
     return this.#size;
+  }
+
+  /** What a selector answers in the runtime, where the estimates check its tree. */
+  answerOf(selector: Selector): SelectorKernel | null {
+    const { family, problem } = this;
+    const guard = guardFor(family, problem, this.#setting.device, (choice) => this.resolve(choice));
+    return selectGuarded(selector, problem, guard).kernel;
   }
 
   /** What a configuration, or another problem's kernel, comes to on this problem. */

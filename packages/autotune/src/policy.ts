@@ -175,6 +175,16 @@ export const learning = {
   mostReviewed: 200,
 };
 
+/** How far a GPU's tree may go against the estimates, as a multiple of the untuned choice's. */
+export const guarding = {
+  /** Without further evidence, its answer must be estimated to be faster. */
+  leeway: 0.98,
+  wider: [1.1, 1.3, 2, 100],
+  /** What a wider one must have won on fresh shapes, as a sum of logarithms in which losses count more. */
+  leastEvidence: 0.25,
+  lossWeight: 3,
+};
+
 /** Trying a shipped selector's kernels on a visitor's device. */
 export const shortlisting = {
   mostCandidates: 16,

@@ -1,5 +1,5 @@
 import { bench, type Job } from "@kernelpick/autotune";
-import { gemmFamily, resolveKernel } from "@kernelpick/kernels";
+import { type Configuration, gemmFamily, resolveKernel } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import { gemm, type Problem } from "@kernelpick/problem-key";
 import { exportSelector, formatSelector, parseSelector, select } from "@kernelpick/selector";
@@ -68,6 +68,31 @@ describe("a tree that was tuned on one layout", async () => {
     for (const parameters of generated) {
       expect(parameters).toMatchObject({ transA: "N", transB: "N", bias: false });
     }
+  });
+});
+
+describe("on a GPU, where estimates say that the tree's answer is slow", () => {
+  const family = sweepFamily();
+  async function tilesAt(slowdown: number, sizes: number[]) {
+    const estimateMicros = ({ tile }: Configuration, { n }: Problem) =>
+      tile === 1 ? 10 : n === 4099 ? 12 : slowdown * 10;
+    const families = [
+      { ...family, variants: family.variants.map((of) => ({ ...of, estimateMicros })) },
+    ];
+    const runner = simulatedRunner({
+      behaviour: (_job, { parameters }) => sweepMicros(sweep(4096), parameters),
+    });
+    const { selector } = await simulate([4096], { families, runners: [runner], budgetSeconds: 8 });
+    const { rows } = await bench({ problems: sizes.map(sweep), selector, runner, families });
+    return rows.map(({ kernel }) => Number(/tile=(\d+)/.exec(kernel)?.[1]));
+  }
+
+  test("the untuned choice runs instead", async () => {
+    expect(await tilesAt(0.9, [4097, 4099])).toEqual([8, 1]);
+  });
+
+  test("unless fresh shapes showed the estimates to be wrong", async () => {
+    expect(await tilesAt(1.25, [4097, 4099])).toEqual([8, 8]);
   });
 });
 

@@ -40,11 +40,17 @@ function coverageOf({ measuredShare: share, totals, problems, unsupported }: Res
 
 function raceOf({ heldOutRace }: Results): string | undefined {
   if (!heldOutRace) return undefined;
-  const { shapes, gain, peerGain, withdrawn } = heldOutRace;
+  const { shapes, gain, exportGain, peerGain, withdrawn } = heldOutRace;
   const peer = peerGain === null ? "" : ` and ${formatRatio(peerGain)} the vendor library's`;
   const losers = withdrawn === 1 ? "One leaf that lost was" : `${withdrawn} leaves that lost were`;
-  const speeds = `${formatRatio(gain)} the untuned choice's speed${peer}`;
-  return `On ${plural(shapes, "fresh shape")}, the selector ran at ${speeds}.${withdrawn > 0 ? ` ${losers} then withdrawn.` : ""}`;
+  const [ours, exported] = [gain, exportGain].map(formatRatio);
+  return [
+    `On ${plural(shapes, "fresh shape")}, the selector ran at ${ours} the untuned choice's speed${peer}.`,
+    ours !== exported && `An export, which has no estimates to check its tree, ran at ${exported}.`,
+    withdrawn > 0 && `${losers} then withdrawn.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function adviceOn({ problems, trials }: Results): string {

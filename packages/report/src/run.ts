@@ -71,7 +71,9 @@ export interface Run {
     readonly shapes: number;
     /** The untuned choice's time over theirs. */
     readonly gain: number;
-    /** The same for the vendor library's first choice. */
+    /** The same for the tree's own answers, which an export gives, with no estimates to check them. */
+    readonly exportGain: number;
+    /** The time of the vendor library's first choice over theirs. */
     readonly peerGain: number | null;
     /** The leaves that lost, and that now answer with what they lost to. The gains are from before. */
     readonly withdrawn: number;

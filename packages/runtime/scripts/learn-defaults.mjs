@@ -16,9 +16,8 @@ const families = [gemmFamily, topkFamily];
 const traits = ["backend", "vendor", "software"];
 /** The trees are kept small, since pages download them. */
 const limits = { maxKernels: 28, maxLeaves: 40 };
-const leeway = 1.25;
 /** Past this many of a leaf's configurations, the untuned choice is as good. */
-const rankedPerLeaf = 5;
+const rankedPerLeaf = 4;
 /** A tree from fewer shapes would know less than the untuned choice does. */
 const leastShapes = 20;
 
@@ -87,7 +86,6 @@ function learnPortfolio(family, table, { label, types, plain }) {
       ...traits.map((trait) => equal(`device.${trait}`, device[trait])),
       ...Object.entries(types).map(([field, values]) => oneOf(field, measured(field, values))),
     ),
-    leeway,
     configurations: kept.map(({ variant, parameters }) => ({ variant, parameters })),
     plainLayout: Object.fromEntries(
       kept.map(({ variant }) => [variant, configurations.compiledIn(variant, plain)]),

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-function inRows({ configurations, tree, ...rest }) {
+function inRows({ configurations, tree, plainLayout: _, ...rest }) {
   const columns = {};
   for (const { variant, parameters } of configurations) {
     columns[variant] = [...new Set([...(columns[variant] ?? []), ...Object.keys(parameters)])];
@@ -26,9 +26,11 @@ export function writePortfolios(name, portfolios) {
   writeFileSync(
     path,
     `// Written by scripts/learn-defaults.mjs.
-import type { Portfolio } from "../portfolio.js";
+import type { PlainLayout, Portfolio } from "../portfolio.js";
 
-export const portfolios: readonly Portfolio[] = ${JSON.stringify(portfolios.map(inRows))};`,
+export const portfolios: readonly Portfolio[] = ${JSON.stringify(portfolios.map(inRows))};
+
+export const plainLayouts: readonly PlainLayout[] = ${JSON.stringify(portfolios.map((of) => of.plainLayout))};`,
   );
   execFileSync("npx", ["--no", "biome", "format", "--write", path]);
 }

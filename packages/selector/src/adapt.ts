@@ -1,4 +1,4 @@
-import { equal, holds, type Predicate } from "@kernelpick/predicates";
+import { holds, type Predicate } from "@kernelpick/predicates";
 import type { FieldValue } from "@kernelpick/problem-key";
 import type { Subject } from "./feature.js";
 import type { SelectorKernel } from "./selector.js";
@@ -15,26 +15,26 @@ export function adapted(
 ): SelectorKernel | undefined {
   return [kernel, ...(kernel.twins ?? [])]
     .map((base) => following(base, scope))
-    .find((whole) => whole !== kernel && holds(whole.predicate, scope));
+    .find((whole) => holds(whole.predicate, scope));
 }
 
 function following(base: SelectorKernel, scope: Subject["scope"]): SelectorKernel {
   const { follows = {}, twins: _, ...kernel } = base;
   const values: Values = Object.fromEntries(
-    Object.entries(follows).flatMap(([field, allowed]) =>
-      allowed.filter((value) => value === scope[field]).map((value) => [field, value]),
+    Object.entries(scope).filter(
+      (entry): entry is [string, FieldValue] =>
+        follows[entry[0]]?.includes(entry[1] as FieldValue) ?? false,
     ),
   );
-  const name = kernel.name.replace(/(\w+)=[^,]*/g, (whole, field: string) =>
-    Object.hasOwn(values, field) ? `${field}=${values[field]}` : whole,
+  const name = kernel.name.replace(
+    /(\w+)=([^,]*)/g,
+    (_, field: string, own: string) => `${field}=${values[field] ?? own}`,
   );
-  if (name === kernel.name) return base;
   const known = made.get(base) ?? new Map<string, SelectorKernel>();
-  const parameters = { ...kernel.parameters, ...values };
   const whole = known.get(name) ?? {
     ...kernel,
     name,
-    parameters,
+    parameters: { ...kernel.parameters, ...values },
     predicate: demanding(kernel.predicate, values),
   };
   made.set(base, known.set(name, whole));
@@ -46,6 +46,7 @@ export function demanding(predicate: Predicate, values: Values): Predicate {
   if (predicate.kind === "and") {
     return { ...predicate, operands: predicate.operands.map((one) => demanding(one, values)) };
   }
-  if (predicate.kind !== "equal" || !Object.hasOwn(values, predicate.property)) return predicate;
-  return equal(predicate.property, values[predicate.property] as FieldValue);
+  return predicate.kind === "equal"
+    ? { ...predicate, value: values[predicate.property] ?? predicate.value }
+    : predicate;
 }

@@ -16,6 +16,7 @@ export { formatSelector } from "./file/format.js";
 export { maxSelectorLength, parseSelector } from "./file/parse.js";
 export { selectorJsonSchema } from "./file/schema.js";
 export { createSelector } from "./file/validate.js";
+export { type Guard, selectGuarded } from "./guard.js";
 export { leafOf } from "./learn/configurations.js";
 export { type LearntSelector, learnSelector } from "./learn/learn-selector.js";
 export type { LearnOptions } from "./learn/learn-tree.js";

@@ -43,6 +43,7 @@ export function mergeSelectors(newer: Selector, older: Selector): Selector {
   return createSelector({
     ...newer,
     ...(schemas.length > 0 && { schemas: { ...Object.fromEntries(schemas), ...newer.schemas } }),
+    ...(older.leeways && { leeways: { ...older.leeways, ...newer.leeways } }),
     devices: [...newer.devices, ...devices],
     kernels: list.kernels,
     library: { kind: "map", feature: "op", entries: [...renewed, ...carried] },

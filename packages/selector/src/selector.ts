@@ -72,6 +72,11 @@ export interface Selector {
   readonly cache?: "cold" | "warm";
   /** True if they were timed with a foreign kernel between calls. */
   readonly between?: boolean;
+  /**
+   * By operation, how many times the untuned choice's estimate a tree's answer may have. Callers
+   * that have the kernels' family, as the runtime does, take the untuned choice beyond that.
+   */
+  readonly leeways?: Readonly<Record<string, number>>;
   /** The kernels, which libraries name by position. */
   readonly kernels: readonly SelectorKernel[];
   /** Where the search starts. */

@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { type Problem, parseFields } from "@kernelpick/problem-key";
 import {
   type Column,
   readMatrixProblems,
   type Selection,
+  type SelectOptions,
   type Selector,
   type SelectorDevice,
   select,
+  selectGuarded,
   selectorSchemas,
 } from "@kernelpick/selector";
 import { printJson, printTable } from "../output.js";
@@ -34,18 +37,43 @@ export async function selectFromSelector(
   const misplaced = tensileOptions.find((option) => option.attributeName() in flags);
   if (misplaced) throw new UsageError(`${misplaced.long} applies only to Tensile libraries`);
   const options = { ...flags, device: deviceNamed(selector, flags.device) };
+  const ask = await askerOf(selector);
   const answers: Answer[] = [];
   for (const word of words) {
     const questions = selector.columns
       ? await matrixQuestions(word, selector.columns)
       : await workloadQuestions(word, selector, flags);
     for (const { key, problem } of questions) {
-      answers.push({ key, ...within(key, () => select(selector, problem, options)) });
+      answers.push({ key, ...within(key, () => ask(problem, options)) });
     }
   }
   if (flags.json) printJson({ selections: answers.map(toRecord) });
   else if (flags.explain) answers.forEach(printExplanation);
   else printAnswers(answers, flags.top);
+}
+
+/** Answers as the runtime would. The kernels are slow to load, so only a selector that needs them does. */
+async function askerOf(
+  selector: Selector,
+): Promise<(problem: Problem, options: SelectOptions) => Selection> {
+  if (!selector.leeways) return (problem, options) => select(selector, problem, options);
+  const { builtInFamilies, guardFor, kernelResolver, refusalOf } = await import(
+    "@kernelpick/kernels"
+  );
+  const resolvers = new Map(builtInFamilies.map((family) => [family, kernelResolver(family)]));
+  return (problem, options) => {
+    const device = options.device ?? selector.devices[0];
+    const [family, resolve] = [...resolvers].find(([{ name }]) => name === problem.op) ?? [];
+    if (!family || !resolve || !device || !("limits" in device) || refusalOf(problem)) {
+      return select(selector, problem, options);
+    }
+    return selectGuarded(
+      selector,
+      problem,
+      guardFor(family, problem, device as DeviceInfo, resolve),
+      options,
+    );
+  };
 }
 
 function deviceNamed({ devices }: Selector, name: string | undefined): SelectorDevice | undefined {

@@ -7,6 +7,7 @@ import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selecto
 import { Catalog } from "../catalog.js";
 import { freshTrials } from "../freshness.js";
 import { sameMode } from "../measure/timing-mode.js";
+import { guarding } from "../policy.js";
 import { Standings } from "../standings.js";
 import { describeKernel, FamilySpecialiser } from "./specialiser.js";
 import { withVendorLibrary } from "./vendor-library.js";
@@ -89,6 +90,7 @@ function tableOf(
   const neverPassed = new Set(verdicts.map(([name]) => name));
   for (const [name, micros] of verdicts) if (Number.isFinite(micros)) neverPassed.delete(name);
   const mayRun = ({ name }: SelectorKernel): boolean => !neverPassed.has(name);
+  const hasWaves = !family.exactOnly && device.computeUnits > 1 && !device.software;
   const { name: op, sizes, exactOnly } = family;
   return {
     device,
@@ -99,6 +101,8 @@ function tableOf(
     kernels: [...kernels.values()].filter(mayRun),
     lastResorts: [...new Set(lastResorts)].filter((name) => !neverPassed.has(name)),
     rows,
+    leeway:
+      hasWaves && family.variants.some((of) => of.estimateMicros) ? guarding.leeway : undefined,
     specialiser: new FamilySpecialiser(family, device, mayRun),
     untunedChoice: (problem) =>
       [untunedChoiceOf(family, problem, device) ?? []].flat().find(mayRun),

@@ -1,4 +1,4 @@
-/** Takes back the leaves of a tree that lost on fresh shapes. */
+/** What validation changes in a selector: it takes back the leaves that lost, and sets the leeways. */
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import type { Kernel } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
@@ -12,19 +12,48 @@ import {
 } from "@kernelpick/selector";
 import { identityOf } from "../catalog.js";
 import { KernelSpace, type Setting } from "../kernel-space.js";
-import { learning } from "../policy.js";
+import { guarding, learning } from "../policy.js";
 
-/** A selector's answer on one fresh shape, as its rivals' times over its own. */
-export interface Contest {
-  readonly space: KernelSpace;
+/** An answer's rivals' times over its own. */
+export interface Gains {
   /** Over the untuned choice; 0 if the answer failed. */
   readonly gain: number;
   /** Over the vendor's first choice, if that ran. */
   readonly peerGain?: number;
 }
 
+/** How a tree's own answer did on one fresh shape. */
+export interface Contest extends Gains {
+  readonly space: KernelSpace;
+  /** Its estimate over the untuned choice's. */
+  readonly slowdown: number;
+  /** How the answer did that the estimates let through. */
+  readonly guarded: Gains;
+}
+
 export function geometricMean(values: readonly number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+/** Widens each leeway as far as the tree's answers beyond it clearly won, as where estimates are poor. */
+export function widenLeeways(selector: Selector, contests: readonly Contest[]): Selector {
+  if (!selector.leeways) return selector;
+  const leeways = Object.entries(selector.leeways).map(([op, given]) => {
+    const own = contests.filter(({ space }) => space.problem.op === op);
+    const meritOf = (leeway: number): number =>
+      own
+        .filter(({ slowdown }) => slowdown > given && slowdown <= leeway)
+        .map(({ gain, guarded }) => Math.log(gain / guarded.gain))
+        .reduce(
+          (sum, won) => sum + (won < 0 ? guarding.lossWeight * won : won),
+          -guarding.leastEvidence,
+        );
+    const [best = given] = guarding.wider.toSorted(
+      (first, second) => meritOf(second) - meritOf(first),
+    );
+    return [op, meritOf(best) > 0 ? best : given];
+  });
+  return { ...selector, leeways: Object.fromEntries(leeways) };
 }
 
 /**

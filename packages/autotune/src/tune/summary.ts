@@ -1,6 +1,6 @@
 import type { Failure, Trial } from "@kernelpick/kernel-cache-nearest";
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
-import { type Selector, select } from "@kernelpick/selector";
+import type { Selector } from "@kernelpick/selector";
 import { geometricMean } from "../learn/withdraw.js";
 import { racing, sampling } from "../policy.js";
 import type { Final } from "./phases/confirm.js";
@@ -51,10 +51,11 @@ export function summariseValidation(
   crossValidated: number | null,
 ): Omit<Learnt, "selector" | "portfolio"> {
   const isEnough = ({ length }: readonly unknown[]): boolean => length >= sampling.leastValidated;
-  const peerGains = contests.flatMap(({ peerGain }) => peerGain ?? []);
+  const peerGains = contests.flatMap(({ guarded }) => guarded.peerGain ?? []);
   const race = {
     shapes: contests.length,
-    gain: geometricMean(contests.map(({ gain }) => gain)),
+    gain: geometricMean(contests.map(({ guarded }) => guarded.gain)),
+    exportGain: geometricMean(contests.map(({ gain }) => gain)),
     peerGain: isEnough(peerGains) ? geometricMean(peerGains) : null,
     withdrawn,
   };
@@ -88,7 +89,7 @@ function summariseProblem(
     return { ...facts, status: winner ? "tuned" : "partial", kernel: best.name, ...times };
   }
   if (tried > 0) return { ...facts, status: "failed" };
-  const predicted = (selector && select(selector, task.problem).kernel) ?? task.space.untuned;
+  const predicted = (selector && task.space.answerOf(selector)) ?? task.space.untuned;
   return { ...facts, status: "predicted", kernel: predicted?.name ?? null };
 }
 

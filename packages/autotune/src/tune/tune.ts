@@ -1,7 +1,7 @@
 import { Learner } from "../learn/learner.js";
 import { ShapeSampler } from "../learn/shape-sampler.js";
 import { sparingUnreached, untunedSelector } from "../learn/untuned-rows.js";
-import { withdrawLosers } from "../learn/withdraw.js";
+import { widenLeeways, withdrawLosers } from "../learn/withdraw.js";
 import { withTimeLimit } from "../time-limit.js";
 import { compareWinners, tryVendorKernels } from "./phases/compare.js";
 import { confirmWinners, type Final } from "./phases/confirm.js";
@@ -87,7 +87,7 @@ async function learnSelector(
     run,
   );
   return {
-    selector: sparingUnreached(selector, untried),
+    selector: sparingUnreached(widenLeeways(selector, validation.contests), untried),
     portfolio: learnt.portfolio,
     ...summariseValidation(validation, withdrawn, learnt.heldOutEfficiency),
   };

@@ -1,15 +1,15 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import {
+  guardFor,
   joinChoice,
   type Kernel,
   type KernelChoice,
   kernelName,
   storageBytes,
 } from "@kernelpick/kernels";
-import { holds } from "@kernelpick/predicates";
 import type { Problem, Schema } from "@kernelpick/problem-key";
 import type { Selector, SelectorKernel } from "@kernelpick/selector";
-import { select } from "@kernelpick/selector/answer";
+import { selectGuarded } from "@kernelpick/selector/answer";
 import { CallError } from "../call-error.js";
 import { configurationSelector, type Shipped } from "../defaults/portfolio.js";
 import type { Choice } from "../runtime.js";
@@ -31,8 +31,12 @@ type Realise = (listed: SelectorKernel) => Kernel | string;
 interface Question {
   readonly problem: Problem;
   readonly notes?: string[];
+  readonly guard: ReturnType<typeof guardFor>;
   defaults(): readonly KernelChoice[];
 }
+
+/** A built-in tree is coarse, so its answer is passed over if estimated at this many untuned times. */
+const builtInLeeway = 1.25;
 
 /** Finds one family's kernel for a problem: by the caller's selector, the built-in one, or none. */
 export class Chooser {
@@ -75,7 +79,13 @@ export class Chooser {
     let untuned: readonly KernelChoice[] | undefined;
     const defaults = (): readonly KernelChoice[] =>
       (untuned ??= kernels.defaults(problem, this.#device));
-    const question = { problem, notes, defaults };
+    const guard = guardFor(
+      { variants: kernels.variants, defaults },
+      problem,
+      this.#device,
+      this.catalog.resolve,
+    );
+    const question = { problem, notes, guard, defaults };
 
     if (selector) notes?.push("the selector:");
     const adopt: Realise = (listed) => this.catalog.adopt(listed, problem);
@@ -94,10 +104,7 @@ export class Chooser {
 
   /** Makes a built-in configuration into the kernel for one problem's types and layout. */
   #follower(question: Question): Realise {
-    const { problem } = question;
-    const subject = { ...problem, device: this.#device };
-    const { leeway = 1 } =
-      this.#shipped.portfolios.find(({ predicate }) => holds(predicate, subject)) ?? {};
+    const { problem, guard } = question;
     let bar: number | undefined;
     return ({ variant = "", parameters = {} }) => {
       const choice = joinChoice(
@@ -107,14 +114,14 @@ export class Chooser {
         this.#device,
       );
       if (!choice) return "it does not suit this problem";
-      bar ??= leeway * this.#estimate(this.#untuned(question), problem);
-      if (this.#estimate(choice, problem) > bar) return "it is estimated to be slow here";
+      bar ??= builtInLeeway * (guard.estimateMicros(this.#untuned(question)) ?? 0);
+      if ((guard.estimateMicros(choice) ?? 0) > bar) return "it is estimated to be slow here";
       return this.catalog.resolve(choice);
     };
   }
 
   #ask(selector: Selector, question: Question, realise: Realise): Answer | undefined {
-    const { problem, notes, defaults } = question;
+    const { problem, notes, guard, defaults } = question;
     const passedOver = new Set<string>();
     const accepted = new Map<SelectorKernel, Kernel>();
     const accept = (listed: SelectorKernel): boolean => {
@@ -127,7 +134,7 @@ export class Chooser {
       return typeof realised !== "string";
     };
     const options = { device: this.#device, explain: notes !== undefined, accept };
-    const { via, steps = [], kernel: listed } = select(selector, problem, options);
+    const { via, steps = [], kernel: listed } = selectGuarded(selector, problem, guard, options);
     notes?.push(...steps.map(({ depth, text }) => "  ".repeat(depth + 1) + text), ...passedOver);
     const kernel = listed && accepted.get(listed);
     if (!kernel || via === "none") return undefined;
@@ -158,10 +165,5 @@ export class Chooser {
     const reach = Math.min(this.#device.limits.bindingBytes, 2 ** 31 - 1);
     const operands = this.#shipped.kernels.operands(problem);
     return operands.some(({ type, length }) => length * storageBytes[type] > reach);
-  }
-
-  #estimate({ variant: name, parameters }: KernelChoice, problem: Problem): number {
-    const variant = this.#shipped.kernels.variants.find((candidate) => candidate.name === name);
-    return variant?.estimateMicros?.(parameters, problem, this.#device) ?? 0;
   }
 }

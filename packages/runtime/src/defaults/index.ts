@@ -4,7 +4,7 @@
  */
 import type { Selector } from "@kernelpick/selector";
 import { selectorOf } from "./portfolio.js";
-import { shipped } from "./portfolios.js";
+import { plainLayouts, shipped } from "./portfolios.js";
 
 /**
  * Trees learnt on an H100, for WebGPU on NVIDIA's cards. It names no kernel
@@ -12,4 +12,4 @@ import { shipped } from "./portfolios.js";
  * serves as the shortlist for `autotune`. Its kernels are those for one plain layout; the runtime
  * and `autotune` make their twins for any other.
  */
-export const defaultSelector: Selector = selectorOf(shipped);
+export const defaultSelector: Selector = selectorOf(shipped, plainLayouts);

@@ -11,8 +11,6 @@ export interface Portfolio {
   readonly label: string;
   /** The devices and types that it answers for. */
   readonly predicate: Predicate;
-  /** A tree is coarse, so its answer is passed over if estimated at this many untuned times. */
-  readonly leeway: number;
   /** For each variant, the parameters that its configurations have values for. */
   readonly columns: Readonly<Record<string, readonly string[]>>;
   /** Rows keep a bundle small. */
@@ -20,12 +18,13 @@ export interface Portfolio {
     variant: string,
     ...(Configuration[string] | null)[],
   ])[];
-  /** For each variant, what it compiles in for one plain layout. */
-  readonly plainLayout: Readonly<Record<string, Configuration>>;
   readonly features: TreeLibrary["features"];
   readonly splits: readonly (readonly [feature: number, threshold: number, number, number])[];
   readonly leaves: TreeLibrary["leaves"];
 }
+
+/** For each variant of a portfolio, what it compiles in for one plain layout. */
+export type PlainLayout = Readonly<Record<string, Configuration>>;
 
 export interface Shipped {
   readonly kernels: Kernels;
@@ -88,10 +87,15 @@ export function configurationSelector(shipped: Shipped): Selector {
   }));
 }
 
-/** A selector that ranks whole kernels, those for the plain layout. */
-export function selectorOf(families: readonly Shipped[]): Selector {
-  return assemble(families, (configuration, { plainLayout }, { name: family, variants }) => {
-    const parameters = { ...plainLayout[configuration.variant], ...configuration.parameters };
+/** A selector that ranks whole kernels, those for the plain layout of each portfolio in turn. */
+export function selectorOf(
+  families: readonly Shipped[],
+  layouts: readonly PlainLayout[],
+): Selector {
+  const portfolios = families.flatMap((shipped) => shipped.portfolios);
+  return assemble(families, (configuration, portfolio, { name: family, variants }) => {
+    const plain = layouts[portfolios.indexOf(portfolio)]?.[configuration.variant];
+    const parameters = { ...plain, ...configuration.parameters };
     const choice = { variant: configuration.variant, parameters };
     const variant = variants.find(({ name }) => name === configuration.variant);
     const predicate = variant?.predicate(parameters) ?? never;

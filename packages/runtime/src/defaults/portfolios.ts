@@ -1,14 +1,17 @@
 import { gemmFamily, topkFamily } from "@kernelpick/kernels";
 import type { Kernels } from "../operations/kernels.js";
-import { portfolios as webGpuGemm } from "./learnt/webgpu-gemm.js";
-import { portfolios as webGpuTopk } from "./learnt/webgpu-topk.js";
-import type { Portfolio, Shipped } from "./portfolio.js";
+import { plainLayouts as gemmLayouts, portfolios as webGpuGemm } from "./learnt/webgpu-gemm.js";
+import { plainLayouts as topkLayouts, portfolios as webGpuTopk } from "./learnt/webgpu-topk.js";
+import type { PlainLayout, Portfolio, Shipped } from "./portfolio.js";
 
 /** The families that have built-in trees. */
 export const shipped: readonly Shipped[] = [
   { kernels: gemmFamily, portfolios: webGpuGemm },
   { kernels: topkFamily, portfolios: webGpuTopk },
 ];
+
+/** Apart from the portfolios, since the runtime itself does without them. */
+export const plainLayouts: readonly PlainLayout[] = [...gemmLayouts, ...topkLayouts];
 
 export function portfoliosOf(family: Kernels): readonly Portfolio[] {
   return shipped.find(({ kernels }) => kernels === family)?.portfolios ?? [];

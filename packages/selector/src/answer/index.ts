@@ -3,4 +3,6 @@
  * out of the chunk that imports this.
  * @module
  */
+
+export { selectGuarded } from "../guard.js";
 export { select } from "../select.js";

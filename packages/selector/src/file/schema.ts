@@ -151,6 +151,7 @@ export const selectorSchema: z.ZodType<Selector> = z
     tuningSeconds: z.number().nonnegative().optional(),
     partial: z.boolean().optional(),
     cache: z.enum(["cold", "warm"]).optional(),
+    leeways: z.record(z.string(), z.number().positive()).optional(),
     between: z.boolean().optional(),
     kernels: z.array(kernel),
     library,

@@ -16,6 +16,9 @@ const contendingRatio = 1.12;
 /** How many untimed problems show which kernels a configuration needs, and which of them a tree uses. */
 const witnesses = { specialising: 300, using: 4000 };
 
+/** An export holds the source of each. */
+const mostKernels = 192;
+
 /** A tree whose leaves name kernels by their position in `kernels`. */
 export interface Ranked {
   readonly library: TreeLibrary;
@@ -104,11 +107,17 @@ export class Configurations {
       ...crossings(this.#whole, witnesses.specialising),
     ];
     const applies = onAnyOf([device], all);
-    const used = new Set(
-      problems.map((problem) => leaves[leafOf(library, problem)]?.find(applies(problem))),
+    const answerTo = (problem: Problem): number | undefined =>
+      leaves[leafOf(library, problem)]?.find(applies(problem));
+    const answers = problems.flatMap((problem) => answerTo(problem) ?? []);
+    const byUse = [...groupBy(answers, (position) => position)].sort(
+      ([, a], [, b]) => b.length - a.length,
     );
-    // A leaf that none of them reached still keeps its first choice.
-    for (const [first] of leaves) used.add(first);
+    // Every kind of problem that was timed keeps a kernel, however rare it is.
+    const used = new Set([
+      ...byUse.slice(0, mostKernels).map(([position]) => position),
+      ...this.#usual.map(answerTo),
+    ]);
     const places = new Map(
       [...all.keys()].filter((at) => used.has(at)).map((at, place) => [at, place]),
     );

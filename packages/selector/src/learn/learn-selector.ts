@@ -68,9 +68,11 @@ export function learnSelector(
   const devices = new Map(tables.map(({ device }) => [JSON.stringify(device), device]));
   const entries = operations.map(({ op, library }) => ({ value: op, library }));
   const columns = tables[0]?.columns;
+  const leeways = tables.flatMap(({ op, leeway }) => (leeway ? [[op, leeway]] : []));
   const selector = createSelector({
     devices: columns ? [] : [...devices.values()],
     ...(columns && { columns }),
+    ...(leeways.length > 0 && { leeways: Object.fromEntries(leeways) }),
     ...declareSchemas(tables.map(({ schema }) => schema)),
     kernels: barredWhereFailed(list.kernels, tables),
     library: { kind: "map", feature: "op", entries },

@@ -49,6 +49,8 @@ export interface TimingTable {
   readonly estimateMicros?: (kernel: SelectorKernel, problem: Problem) => number | undefined;
   /** The kernel that would run without a selector. With estimates, a tree may use it untimed. */
   readonly untunedChoice?: (problem: Problem) => SelectorKernel | undefined;
+  /** Becomes the selector's leeway for this operation. */
+  readonly leeway?: number;
   /** With it, a tree ranks tuned configurations, and so serves every layout and epilogue. */
   readonly specialiser?: Specialiser;
   /** Problems without timings that the selector will be asked about, such as draws from a range. */

@@ -1,6 +1,6 @@
 import { type Selector, select } from "@kernelpick/selector";
 import type { ShapeSampler } from "../../learn/shape-sampler.js";
-import type { Contest } from "../../learn/withdraw.js";
+import type { Contest, Gains } from "../../learn/withdraw.js";
 import { sampling } from "../../policy.js";
 import type { Entrant } from "../../runner/runner.js";
 import { affordableUntil, likeliestKernels } from "../fresh-shapes.js";
@@ -17,7 +17,9 @@ export interface Validation {
 }
 
 interface Question extends Batch {
+  /** The runtime's answer, and the tree's own, which an export gives. */
   readonly answer: Entrant;
+  readonly unguarded: Entrant;
   readonly vendors: Entrant | undefined;
   readonly isThorough: boolean;
   /** Kept here, since a vendor's kernel that is only compared with leaves no trial. */
@@ -59,17 +61,21 @@ async function ask(
   selector: Selector,
   isThorough: boolean,
 ): Promise<Question | undefined> {
-  const { variant, parameters, vendor } = select(selector, task.problem).kernel ?? {};
-  if (!variant || !parameters) return undefined;
   const [firstChoice] = await vendorKernelsFor(run, run.runners[0], task);
   const vendors = firstChoice && { ...firstChoice, forComparison: !run.vendorMayWin };
-  const answer = vendor ? vendors : run.catalog.resolve(task.space.family, { variant, parameters });
-  if (!answer) return undefined;
+  const listed = [task.space.answerOf(selector), select(selector, task.problem).kernel];
+  const [answer, unguarded] = listed.map((kernel) => {
+    const { variant, parameters, vendor } = kernel ?? {};
+    if (vendor) return vendors;
+    return variant && parameters && run.catalog.resolve(task.space.family, { variant, parameters });
+  });
+  if (!answer || !unguarded) return undefined;
   const others = isThorough ? likeliestKernels(run, task) : [];
   const question: Question = {
     task,
-    entrants: task.claim([task.space.untuned, answer, vendors, ...others]),
+    entrants: task.claim([task.space.untuned, answer, unguarded, vendors, ...others]),
     answer,
+    unguarded,
     vendors,
     isThorough,
     onTrial(entrant, _milliseconds, micros): void {
@@ -87,8 +93,21 @@ function efficiencyOf({ task, entrants, answer, vendors, isThorough }: Question)
   return isThorough && isWhole && !Number.isNaN(efficiency) ? [efficiency] : [];
 }
 
-function contestOf({ task: { space, standings }, answer, vendorMicros }: Question): Contest[] {
-  const [ours, untuned] = [answer, space.untuned].map((of) => of && standings.micros.get(of.name));
-  if (!ours || !untuned || !Number.isFinite(untuned)) return [];
-  return [{ space, gain: untuned / ours, peerGain: vendorMicros && vendorMicros / ours }];
+function contestOf({
+  task: { space, standings },
+  answer,
+  unguarded,
+  vendorMicros,
+}: Question): Contest[] {
+  const microsOf = (entrant: Entrant | undefined): number | undefined =>
+    entrant && standings.micros.get(entrant.name);
+  const [untuned, runtimes, trees] = [space.untuned, answer, unguarded].map(microsOf);
+  if (!runtimes || !trees || !untuned || !Number.isFinite(untuned)) return [];
+  const gainsOf = (micros: number): Gains => ({
+    gain: untuned / micros,
+    peerGain: vendorMicros && vendorMicros / micros,
+  });
+  return [
+    { space, ...gainsOf(trees), slowdown: space.slowdownOf(unguarded), guarded: gainsOf(runtimes) },
+  ];
 }
