@@ -45,13 +45,23 @@ const deeplab: readonly Layer[] = [
   [960, 1, 256], [1280, 16, 256], [256, 16, 256, 3], [256, 16, 21],
 ];
 
-/** Without an epilogue, which PyTorch would launch apart. The weights are packed, as in a session. */
+/**
+ * Without an epilogue, which PyTorch would launch apart. The weights lie as our kernels like them,
+ * and every peer is given them in its own order.
+ */
 function problems(layers: readonly Layer[], fields: Fields = {}): string[] {
-  return layers.map(([channels, size, filters, kernel = 1, stride, groups, dilation = 1]) =>
+  const weightLayout = (groups: number): string =>
+    fields.type === "f16" && groups === 1 ? "nhwc" : "packed";
+  return layers.map(([channels, size, filters, kernel = 1, stride, groups = 1, dilation = 1]) =>
     convSchema.format(
       convSchema.make({
         ...{ channels, height: size, width: size, filters, kernel, stride, groups, dilation },
-        ...{ pad: dilation * (kernel >> 1), layout: "nhwc", weightLayout: "packed", ...fields },
+        ...{
+          pad: dilation * (kernel >> 1),
+          layout: "nhwc",
+          weightLayout: weightLayout(groups),
+          ...fields,
+        },
       }),
     ),
   );

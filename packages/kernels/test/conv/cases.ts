@@ -60,7 +60,7 @@ export const variantsIn = (language: string) =>
 /** The types that a variant takes on a card with matrix units. */
 export function typesFor({ name, language }) {
   if (language === "wat") return ["f32", "tf32"];
-  if (name === "cudaSimt") return ["f32"];
+  if (name === "cudaSimt") return ["f32", "f32", "f16"];
   if (name === "cudaWgmma") return ["f16", "bf16"];
   return language === "wgsl" ? ["f32", "f32", "f16", "bf16"] : ["f32", "tf32", "f16", "bf16"];
 }

@@ -3,11 +3,11 @@ import { code } from "../../source-text.js";
 import type { IndexType } from "./entry-point.js";
 
 /** The type of the accumulators for products of an element type. */
-export function sumType(type: ElementType): "float" | "double" {
+export function accumulatorType(type: ElementType): "float" | "double" {
   return type === "f64" ? "double" : "float";
 }
 
-export function sumBytes(type: ElementType): number {
+export function accumulatorBytes(type: ElementType): number {
   return type === "f64" ? 8 : 4;
 }
 
@@ -50,7 +50,7 @@ const shortTypes: Partial<Record<ElementType, { name: string; definition: string
 
 /** The C++ type in which an element is stored. */
 export function storedType(type: ElementType): string {
-  return shortTypes[type]?.name ?? sumType(type);
+  return shortTypes[type]?.name ?? accumulatorType(type);
 }
 
 /** `Half` or `Bfloat` with `widen` and `floatTo…`, or `roundForTf32`. Other types need nothing. */
@@ -73,7 +73,7 @@ export function elementTypes(
 
     using Input = ${storedType(input)};
     using Output = ${storedType(output)};
-    using Sum = ${sumType(input)};
+    using Sum = ${accumulatorType(input)};
     using Index = ${index};
 
     __device__ Sum widen(Sum value) { return value; }

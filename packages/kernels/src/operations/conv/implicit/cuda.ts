@@ -63,8 +63,13 @@ const mostThinPixels = 16;
 export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
   implicitVariant(simt, {
     name: "cudaSimt",
-    specialise: (problem, device) =>
-      usesMatrixUnits(problem, device) ? undefined : specialise(problem, device, 4),
+    specialise(problem, device) {
+      const specialised = specialise(problem, device, 4);
+      // Where inputs come one by one, moving them costs more than multiplying them.
+      const isWorthTrying =
+        specialised && (!usesMatrixUnits(problem, device) || needsRegisters(specialised));
+      return isWorthTrying ? specialised : undefined;
+    },
     asGemm,
     extraMicros: startingMicros,
     shortlist: convSimtShortlist,
@@ -80,7 +85,10 @@ export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
     asGemm: (specialised) => asGemm(specialised) as MmaSpecialised,
     narrow: (space, specialised) =>
       needsRegisters(specialised)
-        ? { ...space, parameters: { ...space.parameters, tileK: [32], stages: [2] } }
+        ? {
+            ...space,
+            parameters: { ...space.parameters, tileK: [32], warpN: [16, 32], stages: [2] },
+          }
         : space,
     extraMicros: startingMicros,
     shortlist: convMmaShortlist,

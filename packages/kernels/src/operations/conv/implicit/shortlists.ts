@@ -34,6 +34,7 @@ export const convSimtShortlist: readonly Configuration[] = table(
   [64, 64, 8, 8, 4, 3, "stream", 4],
   [64, 64, 32, 8, 4, 2, "split", 1],
   [64, 32, 32, 4, 4, 3, "split", 1],
+  [64, 32, 32, 4, 4, 2, "none", 1],
   [64, 32, 16, 4, 4, 3, "split", 2],
   [32, 64, 16, 4, 4, 2, "split", 4],
   [32, 64, 32, 4, 4, 3, "none", 1],

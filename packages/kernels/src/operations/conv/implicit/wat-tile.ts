@@ -18,7 +18,7 @@ export const tileBytes = 4 * packedFilters * panelPixels;
 export function tileFunction(signature: Signature, simd: Simd, formulas: ConvFormulas): string {
   const { outputLayout, transposed, bias, residual, activation } = signature;
   const { assign, compute, loop, when } = formulas;
-  const { sums, locals, multiply } = registerTile(
+  const { accumulators, locals, multiply } = registerTile(
     packedFilters / simd.lanes,
     panelPixels,
     simd,
@@ -36,7 +36,7 @@ export function tileFunction(signature: Signature, simd: Simd, formulas: ConvFor
   ];
   const writeWhole = [
     assign("at", "4 * (first * filters + filter)"),
-    sums.map((column) => [
+    accumulators.map((column) => [
       column.map((sum, vector) => finish(simd, sum, "filter", vector * vectorBytes)),
       assign("at", "at + 4 * filters"),
     ]),
@@ -59,7 +59,7 @@ export function tileFunction(signature: Signature, simd: Simd, formulas: ConvFor
   return func("tile", { takes, vectors: [...locals, "value"] }, [
     multiply,
     outputLayout === "nhwc" && !transposed && when(isWhole, [writeWhole, "(return)"]),
-    sums.flat().map((sum, index) => simd.store("spilt", get(sum), index * vectorBytes)),
+    accumulators.flat().map((sum, index) => simd.store("spilt", get(sum), index * vectorBytes)),
     loop("column", { from: "first", to: `min(first + ${panelPixels}, n)` }, [
       compute(steps),
       when(formulaOf(inside), writeColumn),

@@ -20,7 +20,7 @@ export interface Costs {
   readonly stepBytes: number;
   /** Filling the pipeline and writing the tile. */
   readonly piece: number;
-  /** Moving one piece's sums to or from memory. */
+  /** Moving one piece's accumulators to or from memory. */
   readonly partial: number;
   /** The blocks that are resident at once. */
   readonly occupancy: number;

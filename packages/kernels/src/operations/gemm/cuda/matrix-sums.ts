@@ -1,6 +1,6 @@
 import { code } from "../../../source-text.js";
 
-/** For sums as the matrix units leave them: two rows, eight apart, by two columns in every four. */
+/** For accumulators as the matrix units leave them: two rows, eight apart, by two columns in every four. */
 export const writeMatrixSums = code`
   // The layout after regrouping: each four sums are neighbours in a column of C.
   struct Runs {

@@ -12,7 +12,7 @@ import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
 import { warpTeam } from "../../../toolkit/cuda/barriers.js";
-import { sumBytes } from "../../../toolkit/cuda/elements.js";
+import { accumulatorBytes } from "../../../toolkit/cuda/elements.js";
 import { constants } from "../../../toolkit/cuda/entry-point.js";
 import { isMmaType, type MmaType } from "../../../toolkit/cuda/mma.js";
 import { estimatePacking, estimateTiled } from "./estimate.js";
@@ -80,8 +80,11 @@ export function mmaSharedBytes(parameters: MmaParameters): number {
 
 /** The blocks that fit a multiprocessor's registers. */
 function occupancyOf(parameters: MmaParameters): number {
-  const { warpM, warpN, type } = parameters;
-  const registers = (((warpM * warpN) / 32 + (warpM + warpN) / 2) * sumBytes(type)) / 4 + 40;
+  const { tileM, tileN, tileK, warpM, warpN, stages, type } = parameters;
+  // An element on its way through registers takes about as much again for its address.
+  const staged = stages > 2 ? 0 : (2 * (tileM + tileN) * tileK) / threadsOf(parameters);
+  const registers =
+    (((warpM * warpN) / 32 + (warpM + warpN) / 2) * accumulatorBytes(type)) / 4 + 40 + staged;
   const warpsPerScheduler = Math.max(2, Math.min(4, Math.floor(512 / registers)));
   return Math.max(1, Math.floor((warpsPerScheduler * 128) / threadsOf(parameters)));
 }
@@ -92,7 +95,13 @@ function scheduleOf({ tileM, tileN, tileK, sharing, fill, type }: MmaParameters)
 
 function declareReader(input: Input, parameters: MmaParameters, { readers }: Product): string {
   const [outer, vector] = [outerOf(input, parameters), vectorFor(input, parameters)];
-  const lanes = lanesFor((input.alongK ? parameters.tileK : outer) / vector, threadsOf(parameters));
+  const loadsPerLine = (input.alongK ? parameters.tileK : outer) / vector;
+  // A gathering thread keeps the place of each line that it reads, and held tiles leave room for few.
+  const isCrowded = input.alongK && parameters.stages === 2;
+  const lanes = lanesFor(
+    isCrowded ? Math.min(8, loadsPerLine) : loadsPerLine,
+    threadsOf(parameters),
+  );
   return `using Reader${input.suffix} = ${readers.type({ input, outer, vector, lanes })};`;
 }
 
@@ -114,7 +123,7 @@ export function mmaKernel(parameters: MmaParameters, product: Product): TiledKer
     ),
     team: warpTeam,
     teams: threads / 32,
-    partialBytes: tileM * tileN * sumBytes(type),
+    partialBytes: tileM * tileN * accumulatorBytes(type),
     definitions: code`
       ${product.readers.definitions}
 
@@ -177,7 +186,7 @@ function tunedSpace(problem: GemmProblem, device: DeviceInfo): SpaceDefinition {
       `warpM <= tileM and warpN <= tileN and ${warps} in [4, 8]`,
       "warpN <= warpM <= 2 * warpN",
       `stages * (tileM + tileN) * tileK * ${bytes} * fill <= ${0.88 * device.limits.sharedBytesPerGroup}`,
-      `fill == 1 or sharing != 'none' and tileM * tileN * ${sumBytes(problem.type)} <= 65536`,
+      `fill == 1 or sharing != 'none' and tileM * tileN * ${accumulatorBytes(problem.type)} <= 65536`,
     ],
   };
 }

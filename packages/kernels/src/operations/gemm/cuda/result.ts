@@ -1,6 +1,6 @@
 import { code } from "../../../source-text.js";
 import { activationFunction } from "../../../toolkit/cuda/activations.js";
-import { sumType } from "../../../toolkit/cuda/elements.js";
+import { accumulatorType } from "../../../toolkit/cuda/elements.js";
 import {
   buffer,
   type IndexType,
@@ -17,8 +17,8 @@ export function resultParameters({ type, bias }: Signature, index: IndexType): P
     [buffer("Output*", "c"), scalar("long long", "ldc"), scalar("long long", "strideC")],
     [
       ...(bias ? [buffer("const Output*", "bias")] : []),
-      scalar(sumType(type), "alpha"),
-      scalar(sumType(type), "beta"),
+      scalar(accumulatorType(type), "alpha"),
+      scalar(accumulatorType(type), "beta"),
     ],
     [scalar(index, "m"), scalar(index, "n"), scalar(index, "k", depth)],
   ];
@@ -29,7 +29,7 @@ export function declareResult({ bias }: Signature): string {
 }
 
 /**
- * The epilogue. It works in passes over all of a thread's sums, so that the loads of one pass are
+ * The epilogue. It works in passes over all of a thread's accumulators, so that the loads of one pass are
  * in flight together and each run-time choice is made once.
  */
 export function result(signature: Signature): string {

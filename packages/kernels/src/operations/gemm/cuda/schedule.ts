@@ -22,7 +22,7 @@ export interface Schedule {
   readonly sharing: Sharing;
   /** The workers that one multiprocessor should get; a fraction for clusters. */
   readonly fill: number;
-  /** What adding one piece's sums to a tile costs, in steps. It stops shares getting too short. */
+  /** What adding one piece's accumulators to a tile costs, in steps. It stops shares getting too short. */
   readonly combineSteps: number;
   /** Whether workers stay for tile after tile, rather than a block being launched for each. */
   readonly persistent?: boolean;

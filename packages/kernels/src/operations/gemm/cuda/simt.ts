@@ -13,7 +13,7 @@ import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
 import { warpTeam } from "../../../toolkit/cuda/barriers.js";
-import { sumBytes } from "../../../toolkit/cuda/elements.js";
+import { accumulatorBytes } from "../../../toolkit/cuda/elements.js";
 import { constants } from "../../../toolkit/cuda/entry-point.js";
 import { estimateTiled } from "./estimate.js";
 import {
@@ -37,7 +37,7 @@ export type SimtTiling = {
   readonly tileM: number;
   readonly tileN: number;
   readonly tileK: number;
-  /** The sums that one thread holds. */
+  /** The accumulators that one thread holds. */
   readonly threadM: number;
   readonly threadN: number;
   /** Two stages are filled through registers, more by `cp.async`. */
@@ -59,7 +59,7 @@ function occupancyOf(parameters: SimtParameters): number {
   const staged =
     stages > 2 ? 0 : Math.max(0, ((tileM + tileN) * tileK) / threadsOf(parameters) - 8);
   const registers =
-    ((threadM * threadN + 2 * (threadM + threadN) + staged) * sumBytes(type)) / 4 + 32;
+    ((threadM * threadN + 2 * (threadM + threadN) + staged) * accumulatorBytes(type)) / 4 + 32;
   const warpsPerScheduler = Math.max(2, Math.min(5, Math.floor(512 / registers)));
   return Math.max(1, Math.floor((warpsPerScheduler * 128) / threadsOf(parameters)));
 }
@@ -67,7 +67,7 @@ function occupancyOf(parameters: SimtParameters): number {
 function sharedBytesOf(parameters: SimtParameters): number {
   const { tileM, tileN, tileK, stages, type } = parameters;
   const padding = 16 * inputsOf(parameters).filter(({ alongK }) => alongK).length;
-  return stages * tileK * ((tileM + tileN) * sumBytes(type) + padding);
+  return stages * tileK * ((tileM + tileN) * accumulatorBytes(type) + padding);
 }
 
 function scheduleOf({ tileM, tileN, tileK, sharing, fill }: SimtParameters): Schedule {
@@ -103,7 +103,7 @@ export function emitSimt(parameters: SimtParameters, product: Product): KernelCo
     ),
     team: warpTeam,
     teams: threads / 32,
-    partialBytes: tileM * tileN * sumBytes(type),
+    partialBytes: tileM * tileN * accumulatorBytes(type),
     definitions: code`
       ${product.readers.definitions}
 
@@ -185,12 +185,12 @@ export function estimateSimt(
   const [a, b] = inputsOf(parameters);
   // An input that runs along k comes in short runs, which waste part of every access.
   const lineBytes = ({ alongK }: Input): number => (tileK + (alongK ? 6 : 0)) * elementBytes(type);
-  const products = (threadM * threadN * tileK * sumBytes(type)) / 4;
-  const fragmentLoads = ((threadM + threadN) * tileK * sumBytes(type)) / 16;
+  const products = (threadM * threadN * tileK * accumulatorBytes(type)) / 4;
+  const fragmentLoads = ((threadM + threadN) * tileK * accumulatorBytes(type)) / 16;
   const copies =
     ((tileM / vectorOf(a, parameters) + tileN / vectorOf(b, parameters)) * tileK) / threads;
   const warpCycles = products + 1.57 * fragmentLoads + 9.6 * copies + 8;
-  // Staging through registers crowds the sums.
+  // Staging through registers crowds the accumulators.
   const crowding = parameters.stages > 2 ? 1 : 1.05;
   const costs = {
     step: (crowding * warpCycles * threads) / 128,

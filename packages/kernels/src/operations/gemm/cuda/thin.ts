@@ -7,7 +7,7 @@ import { registersPerUnit } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
 import { warpTeam } from "../../../toolkit/cuda/barriers.js";
-import { sumBytes } from "../../../toolkit/cuda/elements.js";
+import { accumulatorBytes } from "../../../toolkit/cuda/elements.js";
 import { constants } from "../../../toolkit/cuda/entry-point.js";
 import { estimateTiled, softMaximum } from "./estimate.js";
 import { allowsVector, type Input, inputsOf, widestVector } from "./inputs.js";
@@ -70,8 +70,8 @@ function scheduleOf(parameters: ThinParameters): Schedule {
 function registersOf(parameters: ThinParameters): number {
   const { threads, width, loads, vector, type } = parameters;
   const { tileK, owned } = tileOf(parameters);
-  const sums = (width * (owned + tileK / threads + 1) * sumBytes(type)) / 4;
-  return sums + 2 * loads * Math.ceil((vector * elementBytes(type)) / 4) + 40;
+  const accumulators = (width * (owned + tileK / threads + 1) * accumulatorBytes(type)) / 4;
+  return accumulators + 2 * loads * Math.ceil((vector * elementBytes(type)) / 4) + 40;
 }
 
 function occupancyOf(parameters: ThinParameters): number {
@@ -97,7 +97,7 @@ export function emitThin(parameters: ThinParameters, product: Product): KernelCo
     ),
     team: warpTeam,
     teams,
-    partialBytes: teams * 32 * totals * sumBytes(type),
+    partialBytes: teams * 32 * totals * accumulatorBytes(type),
     definitions: code`
       ${singleLayout}
 
@@ -150,9 +150,9 @@ function tunedSpace(
     constraints: [
       "lanes <= threads",
       `${span} * ${elementBytes(problem.type)} >= 16`,
-      `width * ${owned} * ${sumBytes(problem.type)} <= 256`,
+      `width * ${owned} * ${accumulatorBytes(problem.type)} <= 256`,
       `width * ${tileK} <= 16 * threads`,
-      `(2 * ${pitch} * ${tileK} + ${groups} * width * ${rows}) * ${sumBytes(problem.type)} <= 49152`,
+      `(2 * ${pitch} * ${tileK} + ${groups} * width * ${rows}) * ${accumulatorBytes(problem.type)} <= 49152`,
       "fill == 1 or sharing != 'none' and fill * threads <= 1024",
     ],
   };

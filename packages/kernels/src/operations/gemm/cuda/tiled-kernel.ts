@@ -23,7 +23,7 @@ export interface TiledKernel {
   readonly constants: string;
   /** Declares TEAM and anyInTeam. */
   readonly team: string;
-  /** The teams of one worker, and the bytes of all their sums. */
+  /** The teams of one worker, and the bytes of all their accumulators. */
   readonly teams: number;
   readonly partialBytes: number;
   readonly definitions: string;

@@ -1,4 +1,4 @@
-/** What a warpgroup does with a piece: multiply from the ring, and send the sums to C. */
+/** What a warpgroup does with a piece: multiply from the ring, and send the accumulators to C. */
 import { code } from "../../../source-text.js";
 
 export function consumerProduct(clustered: boolean): string {

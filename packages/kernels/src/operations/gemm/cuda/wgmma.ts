@@ -162,7 +162,7 @@ function specialise(problem: GemmProblem, device: DeviceInfo): WgmmaSpecialised 
 
 function tunedSpace(problem: GemmProblem): SpaceDefinition {
   const [, b] = mappedInputsOf(problem);
-  const sums = "tileM * tileN / 128 / (1 if alternate else consumers)";
+  const accumulators = "tileM * tileN / 128 / (1 if alternate else consumers)";
   return {
     parameters: {
       tileM: [64, 128, 192, 256],
@@ -177,7 +177,7 @@ function tunedSpace(problem: GemmProblem): SpaceDefinition {
     },
     constraints: [
       "consumers == 2 and tileM <= 128 if alternate else consumers == (2 if tileM == 256 else tileM / 64)",
-      `(64 if alternate else 0) <= ${sums} <= (96 if consumers == 3 else 192)`,
+      `(64 if alternate else 0) <= ${accumulators} <= (96 if consumers == 3 else 192)`,
       "clusterM * clusterN < 4 or tileM * tileN <= 128 * 128 and not alternate",
       "resident == 1 or not alternate and tileM + tileN <= 192",
     ],

@@ -37,8 +37,8 @@ export function planOf(parameters: Pick<Signature, "type" | "typeA"> & Tiling): 
   const readBytes = perWord * inputBytes;
   const pitchA = tileK * weightBytes + 16;
   const pitchB = tileK * inputBytes + (readBytes > 16 ? 16 : 4 * readBytes);
-  const sumBytes = 4 * (warpsK - 1) * tileM * tileN;
-  const sharedBytes = Math.max(stages * (tileM * pitchA + tileN * pitchB), sumBytes);
+  const accumulatorBytes = 4 * (warpsK - 1) * tileM * tileN;
+  const sharedBytes = Math.max(stages * (tileM * pitchA + tileN * pitchB), accumulatorBytes);
   return {
     threads: 32 * warpsM * warpsK,
     tileM,

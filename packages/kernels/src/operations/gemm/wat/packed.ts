@@ -70,7 +70,7 @@ function emit(parameters: Signature & Blocking): KernelCode {
   const { vectors, columns, blockM, blockK } = parameters;
   const simd = simdOf(parameters, formulas);
   const rows = vectors * simd.lanes;
-  // The workspace holds one tile of sums, then A's panels, then B's.
+  // The workspace holds one tile of accumulators, then A's panels, then B's.
   const panelsA = vectors * columns * vectorBytes;
   const panelsB = panelsA + Math.ceil(blockM / rows) * blockK * stepBytes(rows, simd);
   const bytesB = `ceil(min(n, ${blockN}) / ${columns}) * min(k, ${blockK}) * ${stepBytes(columns, simd)}`;
@@ -89,9 +89,9 @@ function emit(parameters: Signature & Blocking): KernelCode {
 function tileFunction({ vectors, columns }: Blocking, simd: Simd): string {
   const { elementBytes, lanes } = simd;
   const rows = vectors * lanes;
-  const { sums, locals, multiply } = registerTile(vectors, columns, simd, formulas);
+  const { accumulators, locals, multiply } = registerTile(vectors, columns, simd, formulas);
   const writeWhole = scaleInto(simd, (combine) =>
-    sums.map((column) => [
+    accumulators.map((column) => [
       column.map((sum, vector) => {
         const offset = vector * vectorBytes;
         return simd.store("c", combine(get(sum), simd.load("c", offset)), offset);
@@ -101,7 +101,7 @@ function tileFunction({ vectors, columns }: Blocking, simd: Simd): string {
   );
   const spilt = `workspace + column * ${rows * elementBytes}`;
   const writePart = [
-    sums.flat().map((sum, index) => simd.store("workspace", get(sum), index * vectorBytes)),
+    accumulators.flat().map((sum, index) => simd.store("workspace", get(sum), index * vectorBytes)),
     loop(
       "column",
       { to: `min(columns, ${columns})` },
@@ -186,11 +186,11 @@ function estimateMicros(
   const { vectors, columns, blockM, blockK } = parameters;
   const elementBytes = elementBytesOf(parameters);
   const { cyclesPerMicro, memoryBytesPerCycle, cacheBytesPerCycle } = machineOf(device);
-  const sums = vectors * columns;
+  const accumulators = vectors * columns;
   const tiles = Math.ceil((m * elementBytes) / (vectors * vectorBytes)) * Math.ceil(n / columns);
-  const step = Math.max(sums * multiplyAddCycles(parameters), (vectors + columns) / 2);
-  const multiplying = tiles * k * step * spillFactor(sums + vectors + columns, device);
-  const updating = tiles * Math.ceil(k / blockK) * (30 + 4 * sums);
+  const step = Math.max(accumulators * multiplyAddCycles(parameters), (vectors + columns) / 2);
+  const multiplying = tiles * k * step * spillFactor(accumulators + vectors + columns, device);
+  const updating = tiles * Math.ceil(k / blockK) * (30 + 4 * accumulators);
   const packing = (2 * elementBytes * k * (m + n)) / memoryBytesPerCycle;
   // B's panels come from afar once for each block of A, which itself should stay near.
   const fetching = (elementBytes * k * n * Math.ceil(m / blockM)) / cacheBytesPerCycle;

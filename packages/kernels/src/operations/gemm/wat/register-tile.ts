@@ -6,7 +6,7 @@ import { stepBytes } from "./packing.js";
 /** A tile of C that is summed in registers from two packed panels. */
 export interface RegisterTile {
   /** The names of the accumulators, by column. They must start as zeros, as a function's locals do. */
-  readonly sums: readonly (readonly string[])[];
+  readonly accumulators: readonly (readonly string[])[];
   /** All the vectors that it needs. */
   readonly locals: readonly string[];
   /** Adds the product of `steps` steps of the panels at `panelA` and `b`. */
@@ -20,11 +20,13 @@ export function registerTile(
   simd: Simd,
   { assign, loop }: Formulas,
 ): RegisterTile {
-  const sums = times(columns, (column) => times(vectors, (vector) => `sum${vector}_${column}`));
+  const accumulators = times(columns, (column) =>
+    times(vectors, (vector) => `sum${vector}_${column}`),
+  );
   const vectorsOfA = times(vectors, (vector) => `a${vector}`);
   const step = [
     vectorsOfA.map((name, vector) => set(name, simd.load("a", vector * vectorBytes))),
-    sums.map((column, index) => [
+    accumulators.map((column, index) => [
       set("factor", simd.broadcast("b", index * simd.elementBytes)),
       column.map((sum, vector) =>
         set(sum, simd.multiplyAdd(get(`a${vector}`), get("factor"), get(sum))),
@@ -33,8 +35,8 @@ export function registerTile(
     assign("b", `b + ${stepBytes(columns, simd)}`),
   ];
   return {
-    sums,
-    locals: [...sums.flat(), ...vectorsOfA, "factor"],
+    accumulators,
+    locals: [...accumulators.flat(), ...vectorsOfA, "factor"],
     multiply: [
       assign("end", `panelA + steps * ${vectors * vectorBytes}`),
       loop("a", { from: "panelA", to: "end", by: vectors * vectorBytes }, step),

@@ -1,6 +1,6 @@
 /**
  * The kernel for products that arithmetic bounds. A group stages tiles of A and B in workgroup
- * memory, and each thread keeps threadM × threadN sums in registers.
+ * memory, and each thread keeps threadM × threadN accumulators in registers.
  */
 import type { DeviceInfo, Triple } from "@kernelpick/gpu-backend";
 import { and, type Predicate } from "@kernelpick/predicates";
@@ -58,7 +58,7 @@ export const tiled: VariantDefinition<GemmProblem, Signature, Tiling> = {
       },
       constraints: [
         "32 <= tileM * tileN / (threadM * threadN) <= 256",
-        // The tiles on their way through registers must leave room for the sums.
+        // The tiles on their way through registers must leave room for the accumulators.
         "(tileM + tileN) * tileK * threadM * threadN <= 64 * tileM * tileN",
         "threadM <= 2 * threadN",
         "stages * (4 * tileK * (tileM + tileN) + 256) <= device.limits.sharedBytesPerGroup",
@@ -114,7 +114,7 @@ export function emitTiled(
   const b = sharedTile(readerB, { width: tileN, depth: tileK, threads, stages });
 
   // A thread's quads lie a group's width apart, so that neighbours read neighbouring vectors.
-  const sums = times(threadN, (column) =>
+  const accumulators = times(threadN, (column) =>
     times(quadsM, (quad) => ({
       name: `sum${quad}_${column}`,
       term: `a${quad} * b${column >> 2}.${"xyzw"[column % 4]}`,
@@ -141,7 +141,7 @@ export function emitTiled(
     let laneM = thread / 2 % ${lanesM};
     let laneN = (thread % 2 + thread / ${2 * lanesM} * 2) % ${lanesN};
 
-    ${sums.map(({ name }) => `var ${name} = vec4f();`)}
+    ${accumulators.map(({ name }) => `var ${name} = vec4f();`)}
 
     fetchTiles(tile, thread, tile.start);
     for (var depth = tile.start; depth < tile.end; depth += ${tileK}) {
@@ -152,14 +152,14 @@ export function emitTiled(
       fetchTiles(tile, thread, depth + ${tileK});
       for (var step = 0u; step < ${tileK}; step++) {
         ${factors.map((name, index) => `let ${name} = ${loads[index]};`)}
-        ${sums.map(({ name, term }) => `${name} += ${term};`)}
+        ${accumulators.map(({ name, term }) => `${name} += ${term};`)}
       }
       ${stages === 1 && "workgroupBarrier();"}
     }
 
     let row = tile.row + 4 * laneM;
     let column = tile.column + 4 * laneN;
-    ${sums.map(({ name, row, column }) => `deliver(tile.split, ${plus("row", row)}, ${plus("column", column)}, ${name});`)}`;
+    ${accumulators.map(({ name, row, column }) => `deliver(tile.split, ${plus("row", row)}, ${plus("column", column)}, ${name});`)}`;
   const pieces = [readerA, readerB, { bindings: [], source }];
   return scheduledKernel(product, parameters, { threads, pieces, body });
 }
@@ -170,15 +170,16 @@ function estimateMicros(
   device: DeviceInfo,
 ): number {
   const { tileM, tileN, tileK, threadM, threadN, stages } = parameters;
-  const sums = threadM * threadN;
+  const accumulators = threadM * threadN;
   const threads = threadsOf(parameters);
   const moved = ((tileM + tileN) * tileK) / threads;
   return estimateScheduled(parameters, problem, device, {
     threads,
-    registers: sums + threadM + threadN + moved + 40,
+    registers: accumulators + threadM + threadN + moved + 40,
     sharedBytes: sharedBytesOf(parameters),
-    stepInstructions: tileK * (1.3 * sums + 0.4 * (threadM + threadN)) + 5 * moved + 120 / stages,
-    finalInstructions: 28 * sums,
+    stepInstructions:
+      tileK * (1.3 * accumulators + 0.4 * (threadM + threadN)) + 5 * moved + 120 / stages,
+    finalInstructions: 28 * accumulators,
     stepBytes: tileK * (tileM * bytesOfA(problem) + tileN * bytesOfB(problem)),
   });
 }
