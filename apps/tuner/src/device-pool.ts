@@ -6,6 +6,8 @@ export interface DevicePool {
   readonly runners: readonly [Runner, ...Runner[]];
   /** Aborts, with the reason, if they can no longer be reached. */
   readonly lost?: AbortSignal;
+  /** Why they cannot be reached just now, even if there is still hope that they come back. */
+  outage?(): Error | undefined;
   /** Hears of each trial once it is safe in the store. */
   onTrial?(trial: Trial): void;
 }

@@ -57,3 +57,20 @@ test.each([
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(/^\s+at /m);
 });
+
+test("a kernel's module brings its problems, which can be tuned", async () => {
+  const module = fileURLToPath(new URL("../../../examples/softmax.tune.mjs", import.meta.url));
+  const { problems } = await kernelpickJson("problems", module);
+  expect(problems.length).toBeGreaterThan(0);
+  for (const problem of problems) {
+    expect(problem).toMatchObject({
+      key: expect.stringMatching(/^softmax:columns=/),
+      supported: true,
+    });
+  }
+});
+
+test("matmul is pointed to the row-major GEMM", async () => {
+  const { code, stderr } = await kernelpick("tune", "matmul:m=8,n=8,k=8");
+  expect([code, stderr]).toEqual([2, expect.stringContaining("write gemm: with order=row")]);
+});

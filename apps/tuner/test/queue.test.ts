@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { createServer } from "node:tls";
 import { type Job, type Runner, tune } from "@kernelpick/autotune";
 import { memoryStore, type TrialStore } from "@kernelpick/kernel-cache-nearest";
 import { select } from "@kernelpick/selector";
@@ -162,6 +164,18 @@ describe.skipIf(lacksRedis)("through Redis", () => {
     });
   });
 
+  test("a run that ends while Redis is frozen says so", async () => {
+    const [redis, slow] = [await startRedis(), pausingRunner(3)];
+    await startWorker(redis.url, slow.runner);
+    const ending = new AbortController();
+    const running = submit(redis.url, memoryStore(), { signal: ending.signal });
+    await slow.reached();
+    redis.freeze();
+    await pause(4000);
+    ending.abort();
+    expect((await running)[0].loss.message).toBe("Redis is out of reach");
+  });
+
   test("a worker runs nothing but valid jobs for kernels that it generates itself", async () => {
     const [{ url }, runner] = [await startRedis(), simulatedRunner()];
     await startWorker(url, runner);
@@ -278,4 +292,17 @@ test("an unreachable Redis is reported", async () => {
     code: 1,
     stderr: expect.stringContaining(`cannot use Redis at 127.0.0.1:${port}`),
   });
+});
+
+test("rediss:// sends the server's name, but never an address in its place", async () => {
+  const [names, port] = [new Set(), await freePort()];
+  const server = createServer({
+    SNICallback: (name, done) => names.add(name) && done(new Error()),
+  });
+  onTestFinished(() => void server.close());
+  server.listen(port, "127.0.0.1");
+  for (const host of ["127.0.0.1", "localhost"]) {
+    await expect(connect(`rediss://${host}:${port}`)).rejects.toThrow("cannot use Redis");
+  }
+  expect([...names]).toEqual(["localhost"]);
 });

@@ -53,6 +53,7 @@ export async function startRedis(settingsFor = (port: number) => ["--port", `${p
     port,
     url: `redis://127.0.0.1:${port}`,
     kill: () => server.kill(),
+    freeze: () => server.child.kill("SIGSTOP"),
     async restart() {
       await server.kill();
       server = await start();

@@ -44,7 +44,7 @@ describe.skipIf(lacksData)("select on Tensile files", () => {
       "manhattan",
       "--explain",
     );
-    expect(stdout).toContain("(1024, 384, 1024) is at Manhattan distance 4\n");
+    expect(stdout).toContain("(1024, 384, 1024) is at Manhattan distance 4.\n");
   });
 
   test("asks a folder's trees only for their metric", async () => {

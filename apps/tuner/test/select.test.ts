@@ -45,8 +45,10 @@ test("explains the path, and the kernels that refused", async () => {
   );
   expect(stdout).toMatch(/^gemm:m=641,n=65,k=8 → small, via tree\n/);
   expect(stdout).toMatch(
-    /m \* n is 41665, above 10000\n.*leaf 1\n.*refused large: .*lda.*\n.*choice 1: small/,
+    /m \* n is 41665, which is above 10000.\n.*\n.*large is refused: .*lda.*\n.*Choice 1 is small/,
   );
+  for (const line of stdout.trimEnd().split("\n").slice(1)) expect(line).toMatch(/\w .*\.$/);
+  expect(stdout).not.toMatch(/row \d|leaf \d|true/);
 });
 
 test.each([
@@ -70,4 +72,21 @@ test("export writes source, and never over its input", async () => {
   expect(readFileSync(out, "utf8")).toContain("kernelpick_select_gemm(");
   expect((await kernelpick("export", copy, "--to", "c", "--out", copy)).code).toBe(2);
   expect(readFileSync(copy, "utf8")).toContain("kernelpick-selector");
+});
+
+test("an output folder stands for its selector, and an export's ending names its language", async () => {
+  const folder = scratchFolder();
+  const library = { kind: "single", kernel: 0 };
+  const simple = { ...JSON.parse(readFileSync(selector, "utf8")), library };
+  writeFileSync(join(folder, "selector.json"), JSON.stringify(simple));
+  const { selections } = await kernelpickJson("select", folder, "gemm:m=600,n=48,k=256");
+  expect(selections).toMatchObject([{ kernel: simple.kernels[0].name }]);
+  expect(await kernelpick("export", folder, "--out", join(folder, "pick.py"))).toMatchObject({
+    code: 0,
+  });
+  expect(readFileSync(join(folder, "pick.py"), "utf8")).toMatch(/^def /m);
+  expect(await kernelpick("export", folder, "--out", join(folder, "pick"))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("add --to"),
+  });
 });

@@ -1,7 +1,8 @@
+import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
+import { commandPath, kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
 import { describeEachDevice } from "../../../test/devices.js";
 import { writeFaultyKernels } from "./faulty-kernels.js";
 
@@ -92,6 +93,21 @@ describe("a kernel of the user's own", () => {
     );
     expect(problems[0].kernel).toBe("twice.wat:fault=none");
     expect(failures).toMatchObject([{ cause: "wrong-result" }]);
+  });
+
+  test("ends with its best configurations, and a next command that can be pasted", async () => {
+    const out = join(scratchFolder(), "it's here");
+    const module = writeFaultyKernels(scratchFolder(), "wat", ["errs", "none"]);
+    const words = ["--out", out, "--cache", "warm", "--vendor"];
+    const { stdout, stderr } = await kernelpick("tune", module, ...words);
+    expect(stdout).toMatch(/^twice:n=\d+ .* twice.wat:fault=none$/m);
+    expect(stdout).toMatch(
+      /best configurations for twice:.*\n.*\n.* 100% +twice.wat:fault=none\n$/,
+    );
+    expect(stderr).toContain("--vendor has no effect on wasm");
+    const [, next] = stderr.match(/^ {2}kernelpick (select .*)$/m);
+    const pasted = execSync(`"${process.execPath}" "${commandPath}" ${next}`, { encoding: "utf8" });
+    expect(pasted).toContain("→ twice.wat:fault=none, via exact");
   });
 
   test("is tuned for other sizes when they are given, and says which it cannot take", async () => {

@@ -9,6 +9,7 @@ export {
   type Testbed,
   type TestbedOptions,
 } from "./measure/open-testbed.js";
+export { rankKernels } from "./rank-kernels.js";
 export { type RecallOptions, type Recollection, recallTuning } from "./recall.js";
 export type { Entrant, Job, Runner, VendorKernel } from "./runner/runner.js";
 export * from "./search/index.js";

@@ -14,11 +14,9 @@ export function refusalOn(
   families: readonly Family[],
 ): string | undefined {
   const family = findFamily(problem.op, families);
-  if (!family) return `there are no kernels for ${problem.op}`;
   return (
     refusalOf(problem, families) ??
-    lackOfRoom(device, problem, family) ??
-    family.refusal(problem, device)
+    (family && (lackOfRoom(device, problem, family) ?? family.refusal(problem, device)))
   );
 }
 

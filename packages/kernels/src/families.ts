@@ -47,7 +47,8 @@ export function refusalOf(
   families: readonly Family[] = builtInFamilies,
 ): string | undefined {
   const family = families.find(({ name }) => name === problem.op);
-  if (!family) return `there are no kernels for ${problem.op}`;
+  if (!family)
+    return `there are no kernels for ${problem.op}; ${alternativesTo(problem, families)}`;
   if (family.schema && new SchemaRegistry([family.schema]).of(problem).isOpen) {
     return `the kernels for ${problem.op} take other fields; make the problem with their schema`;
   }
@@ -65,4 +66,11 @@ export function hasKernelFor(op: string, fields: Fields): boolean {
     if (error instanceof ProblemError) return false;
     throw error;
   }
+}
+
+function alternativesTo({ op }: Problem, families: readonly Family[]): string {
+  // The runtime's method and other libraries' functions have these names, and are row-major.
+  return /^(matmul|mm|bmm|linear|dense)$/i.test(op)
+    ? `write ${gemmFamily.name}: with order=row, as in ${gemmFamily.name}:m=64,n=64,k=64,order=row`
+    : `the operations are ${[...new Set(families.map(({ name }) => name))].join(", ")}`;
 }

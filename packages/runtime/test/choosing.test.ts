@@ -37,7 +37,7 @@ test("without a selector, a device that was never measured gets the untuned choi
 test("a selector's kernel runs, and the way to it is told", async () => {
   const { kernel, via, explain } = await runWith(offering(tuned));
   expect({ kernel, via }).toEqual({ kernel: tuned.name, via: "tree" });
-  expect(explain()).toContain(`choice 1: ${tuned.name}`);
+  expect(explain()).toContain(`Choice 1 is ${tuned.name}.`);
 });
 
 test.for([

@@ -64,7 +64,7 @@ export class Search {
         return this.visitFallback(library, route);
       case "planner":
         if (this.ranking.size === 0) {
-          this.note(route, () => "left to the planner");
+          this.note(route, () => "The problem is left to the planner.");
           this.route = { via: "planner", depth: route.depth };
         }
         this.wanted = 0;
@@ -78,7 +78,7 @@ export class Search {
 
   private refusal(predicate: Predicate): string {
     const outcome = explain(predicate, this.subject.scope);
-    return outcome.holds ? "the caller does not accept it" : outcome.reason;
+    return outcome.holds ? "the caller does not accept it" : `it ${outcome.reason}`;
   }
 
   private offer(position: number, route: Route): boolean {
@@ -90,13 +90,13 @@ export class Search {
   private offerKernel(kernel: SelectorKernel, route: Route): boolean {
     if (this.ranking.has(kernel)) return true;
     if (!holds(kernel.predicate, this.subject.scope) || this.options.accept?.(kernel) === false) {
-      this.note(route, () => `refused ${kernel.name}: ${this.refusal(kernel.predicate)}`);
+      this.note(route, () => `${kernel.name} is refused: ${this.refusal(kernel.predicate)}.`);
       return false;
     }
     if (this.ranking.size === 0) this.route = route;
     this.ranking.add(kernel);
     this.wanted -= 1;
-    this.note(route, () => `choice ${this.ranking.size}: ${kernel.name}`);
+    this.note(route, () => `Choice ${this.ranking.size} is ${kernel.name}.`);
     return true;
   }
 
@@ -122,20 +122,22 @@ export class Search {
     const applies = (position: number): boolean =>
       holds(this.kernels[position]?.predicate ?? always, this.subject.scope);
     const shown = this.steps ? kernels.filter(applies) : kernels;
-    this.note(route, () => `${shown.length} of ${kernels.length} apply`);
+    this.note(route, () => `Here ${shown.length} of ${kernels.length} kernels apply.`);
     return this.offerEach(shown, deeper(route, "fallback"));
   }
 
   private visitRows({ rows }: RowsLibrary, route: Route): boolean {
     let found = false;
-    for (const [position, row] of rows.entries()) {
+    for (const row of rows) {
       if (this.wanted <= 0) break;
       const applies = holds(row.predicate, this.subject.scope);
-      this.note(route, () =>
-        applies
-          ? (row.label ?? `row ${position}: ${describePredicate(row.predicate)}`)
-          : `skipped ${row.label ?? `row ${position}`}: ${this.refusal(row.predicate)}`,
-      );
+      this.note(route, () => {
+        const rule = row.label ? `The rule "${row.label}"` : "The next rule";
+        if (!applies) return `${rule} is skipped: ${this.refusal(row.predicate)}.`;
+        return row.label || row.predicate.kind === always.kind
+          ? `${rule} applies.`
+          : `${rule} applies, since ${describePredicate(row.predicate)}.`;
+      });
       if (applies && this.visit(row.library, deeper(route))) found = true;
     }
     return found;
@@ -145,7 +147,7 @@ export class Search {
     const value = evaluateFeature(feature, this.subject);
     const entry = entries.find((candidate) => candidate.value === value);
     const outcome = entry ? "" : ", which is not listed";
-    this.note(route, () => `${describeFeature(feature)} is ${value}${outcome}`);
+    this.note(route, () => `Here ${describeFeature(feature)} is ${value}${outcome}.`);
     return entry !== undefined && this.visit(entry.library, deeper(route));
   }
 
@@ -163,15 +165,15 @@ export class Search {
       const isExact = row.key.every((value, at) => value === key[at]);
       this.note(route, () =>
         isExact
-          ? `entry ${found.row} matches exactly`
-          : `entry ${found.row} (${row.key.join(", ")}) is at ${matcher.name} distance ${Number(found.distance.toPrecision(6))}`,
+          ? "The table has this problem."
+          : `The entry for (${row.key.join(", ")}) is at ${matcher.name} distance ${Number(found.distance.toPrecision(6))}.`,
       );
       const matched = { key: row.key, distance: found.distance };
       const inside = { ...deeper(route, isExact ? "exact" : "nearest"), matched };
       if (this.visit(row.library, inside)) used += 1;
       if (this.wanted <= 0 || used === limit) break;
     }
-    if (used === 0) this.note(route, () => `no usable ${matcher.name} match among ${rows.length}`);
+    if (used === 0) this.note(route, () => `The table has no usable ${matcher.name} match.`);
     return used > 0;
   }
 
@@ -181,7 +183,7 @@ export class Search {
       this.note(route, () => {
         const [shown, bound] = [value, threshold].map((number) => Number(number.toPrecision(8)));
         const name = describeFeature(features[feature] as Feature);
-        return `${name} is ${shown}, ${isAtMost ? "at most" : "above"} ${bound}`;
+        return `Here ${name} is ${shown}, which is ${isAtMost ? "at most" : "above"} ${bound}.`;
       });
   }
 
@@ -192,13 +194,13 @@ export class Search {
     const winner = chooseFromForest(forest, key, {
       isUsable: (library) => this.isUsable(library, route),
       decide: (splits, _key, position) => {
-        this.note(route, () => `tree ${position} says ${verdict(splits, key) ? "yes" : "no"}`);
+        this.note(route, () => `Tree ${position} says ${verdict(splits, key) ? "yes" : "no"}.`);
         return verdict(splits, key, this.tracer(features, inside));
       },
     });
     let found = winner !== undefined && this.visit(winner, inside);
     if (fallback && this.wanted > 0) {
-      this.note(route, () => "fallback");
+      this.note(route, () => "The fallback is next.");
       if (this.visit(fallback, deeper(route, "fallback"))) found = true;
     }
     if (found) for (const { library } of trees) this.visit(library, inside);
@@ -209,7 +211,7 @@ export class Search {
     const value = (feature: number): number =>
       Number(evaluateFeature(features[feature] as Feature, this.subject));
     const leaf = findLeaf(splits, value, this.tracer(features, route));
-    this.note(route, () => `leaf ${leaf}`);
+    this.note(route, () => "The tree ranks its kernels.");
     const [ranked = [], inside] = [leaves[leaf], deeper(route, "tree")];
     if (this.offerEach(ranked, inside)) return true;
     // No kernel was made for this layout and epilogue, but the same configurations can be.

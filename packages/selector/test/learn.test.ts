@@ -231,6 +231,6 @@ test("last resorts of many layouts are reached without trying each", () => {
       explain: true,
     });
     expect(kernel.name).toBe(layout.transA + layout.transB);
-    expect(steps.filter(({ text }) => /^refused|of [2-9] apply/.test(text))).toEqual([]);
+    expect(steps.filter(({ text }) => /is refused|Here [2-9] of/.test(text))).toEqual([]);
   }
 });

@@ -34,10 +34,10 @@ describe("a forest", () => {
     const { kernel, steps } = select(selector, sized(800, 800), { explain: true });
     expect(kernel.name).toBe("B");
     expect(steps.map(({ text }) => text)).toEqual([
-      expect.stringMatching(/^refused A: .*k.*7/),
-      "tree 1 says yes",
-      "n is 800, above 700",
-      "choice 1: B",
+      expect.stringMatching(/^A is refused: it needs .*k.*7/),
+      "Tree 1 says yes.",
+      "Here n is 800, which is above 700.",
+      "Choice 1 is B.",
     ]);
   });
 

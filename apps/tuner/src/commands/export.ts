@@ -1,38 +1,47 @@
+import { extname } from "node:path";
 import { type ExportLanguage, exportSelector, type GenerateKernel } from "@kernelpick/selector";
 import { Command, Option } from "commander";
 import { repeated } from "../arguments.js";
 import { note, writeOutput } from "../output.js";
+import { selectorIn } from "../select/options.js";
 import { readSelector, refuseToOverwrite, within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 
 interface Flags {
-  readonly to: ExportLanguage;
+  readonly to?: ExportLanguage;
   readonly out: string;
   readonly withKernels?: boolean;
   readonly kernels?: readonly string[];
 }
 
+const endings: Readonly<Record<ExportLanguage, readonly string[]>> = {
+  ts: [".ts", ".mts", ".cts"],
+  c: [".h", ".hpp", ".cuh", ".c", ".cpp", ".cu"],
+  python: [".py"],
+};
+
 const examples = `
 The source needs no library, and opens with a comment on how to call it.
 
 Examples:
-  kernelpick export kernelpick-out/selector.json --to ts --out select-kernel.ts
-  kernelpick export kernelpick-out/selector.json --to c --out select_kernel.h
-  kernelpick export kernelpick-out/selector.json --to python --with-kernels --out tuned.py`;
+  kernelpick export kernelpick-out/selector.json --out select-kernel.ts
+  kernelpick export kernelpick-out/selector.json --out select_kernel.h
+  kernelpick export kernelpick-out/selector.json --with-kernels --out tuned.py`;
 
 export const command: Command = new Command("export")
   .description("Write a selector as TypeScript, a C header or Python.")
-  .argument("<file>", "a selector")
+  .argument("<file>", "a selector, or tune's output folder")
   .addOption(
-    new Option("--to <language>", "what to write")
-      .choices(["ts", "c", "python"])
-      .makeOptionMandatory(),
+    new Option("--to <language>", "what to write (default: by the ending of --out)").choices(
+      Object.keys(endings),
+    ),
   )
   .requiredOption("--out <file>", "where to write it")
   .option("--with-kernels", "add the kernels and a launcher: WebGPU for ts, CUDA for c and python")
   .option("--kernels <file>", "the module of a kernel of your own (repeatable)", repeated)
   .addHelpText("after", examples)
-  .action(async (file: string, { to, out, ...flags }: Flags): Promise<void> => {
+  .action(async (path: string, { out, ...flags }: Flags): Promise<void> => {
+    const [file, to] = [selectorIn(path), flags.to ?? languageOf(out)];
     refuseToOverwrite(file, out);
     const selector = await readSelector(file);
     const withKernels = flags.withKernels ? await generatorFor(flags.kernels ?? []) : undefined;
@@ -42,6 +51,13 @@ export const command: Command = new Command("export")
     );
     note(`Wrote ${out}.`);
   });
+
+function languageOf(out: string): ExportLanguage {
+  const languages = Object.keys(endings) as ExportLanguage[];
+  const language = languages.find((each) => endings[each].includes(extname(out).toLowerCase()));
+  if (language) return language;
+  throw new UsageError(`${out} does not tell the language; add --to ${languages.join(" or ")}`);
+}
 
 async function generatorFor(modules: readonly string[]): Promise<GenerateKernel> {
   const [{ resolveKernel }, { importOwnKernels }] = await Promise.all([

@@ -1,5 +1,5 @@
 import { refusalOf } from "@kernelpick/kernels";
-import { builtInSchemas, type Problem } from "@kernelpick/problem-key";
+import type { Problem } from "@kernelpick/problem-key";
 import {
   type Coverage,
   coverage,
@@ -10,11 +10,12 @@ import {
 } from "@kernelpick/workloads";
 import { Command } from "commander";
 import { printJson, printTable } from "../output.js";
-import { readWorkloads, type WorkloadFlags, workloadOptions } from "../read-workloads.js";
+import { type Assignment, readAssignment } from "../own-kernels.js";
+import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 
 const examples = `
 A workload is an ONNX model, a CSV or TSV table, a log of cuBLASLt, rocBLAS, hipBLASLt or
-TunableOp, a problem's text, or - for standard input. Files may be gzipped.
+TunableOp, a problem's text, a .mjs module with a kernel of your own, or - for standard input. Files may be gzipped.
 
 Examples:
   kernelpick problems calls.log --set type=f16
@@ -29,17 +30,17 @@ export const command: Command = workloadOptions(
   .option("--json", "print one JSON document")
   .addHelpText("after", examples)
   .action(async (words: string[], options: WorkloadFlags & { json?: boolean }): Promise<void> => {
-    const workload = await readWorkloads(words, options, builtInSchemas);
-    if (options.json) printJson(toDocument(workload));
-    else printListing(workload);
+    const assignment = await readAssignment(words, options);
+    if (options.json) printJson(toDocument(assignment));
+    else printListing(assignment);
   });
 
-function flopsOf(problem: Problem): number | undefined {
-  return builtInSchemas.of(problem).flops(problem);
+function flopsOf(problem: Problem, { workload }: Assignment): number | undefined {
+  return workload.schemas.of(problem).flops(problem);
 }
 
-function isSupported(problem: Problem): boolean {
-  return refusalOf(problem) === undefined;
+function coverageOf(part: Workload, { workload, families }: Assignment): Coverage {
+  return coverage(part, (problem) => !refusalOf(problem, families), workload.schemas);
 }
 
 /** A model's scenarios, each as a workload of its own. */
@@ -51,59 +52,72 @@ function casesOf({ entries }: Workload): [name: string, workload: Workload][] {
   ]);
 }
 
-function toDocument(workload: Workload): object {
-  const { flops, share } = coverage(workload, isSupported, builtInSchemas);
+function toDocument(assignment: Assignment): object {
+  const { workload } = assignment;
+  const { flops, share } = coverageOf(workload, assignment);
   return {
-    problems: mergeCases(workload).entries.map(toRecord),
+    problems: mergeCases(workload).entries.map((entry) => toRecord(entry, assignment)),
     skipped: workload.skipped,
     flops,
     tunableShare: share,
     cases: casesOf(workload).map(([name, part]) => ({
       name,
-      flops: coverage(part, isSupported, builtInSchemas).flops,
+      flops: coverageOf(part, assignment).flops,
       problems: part.entries.map(({ problem, count }) => ({
-        key: builtInSchemas.format(problem),
+        key: workload.schemas.format(problem),
         count,
       })),
     })),
   };
 }
 
-function toRecord({ problem, ...entry }: WorkloadEntry): object {
-  const reason = refusalOf(problem);
+function toRecord({ problem, ...entry }: WorkloadEntry, assignment: Assignment): object {
+  const reason = refusalOf(problem, assignment.families);
   const summary = {
-    key: builtInSchemas.format(problem),
+    key: assignment.workload.schemas.format(problem),
     op: problem.op,
     count: entry.count,
     supported: reason === undefined,
   };
   // The summary comes first, and again last so that no field of a user's own can hide it.
-  return { ...summary, ...problem, flops: flopsOf(problem), reason, ...entry, ...summary };
+  return {
+    ...summary,
+    ...problem,
+    flops: flopsOf(problem, assignment),
+    reason,
+    ...entry,
+    ...summary,
+  };
 }
 
-function printListing(workload: Workload): void {
+function printListing(assignment: Assignment): void {
+  const { workload } = assignment;
   const merged = mergeCases(workload);
-  const whole = coverage(workload, isSupported, builtInSchemas);
+  const whole = coverageOf(workload, assignment);
   const cases = casesOf(workload);
   for (const [name, { entries }] of cases) {
     printTable([`Case ${name}`], []);
-    printProblems(entries, whole.flops);
+    printProblems(entries, whole.flops, assignment);
   }
   if (cases.length > 0) printTable(["All cases"], []);
-  printProblems(merged.entries, whole.flops);
+  printProblems(merged.entries, whole.flops, assignment);
   printSkipped(workload.skipped, whole.flops);
-  process.stdout.write(`${summaryLine(merged, whole)}\n`);
+  process.stdout.write(`${summaryLine(merged, whole, assignment)}\n`);
 }
 
-function printProblems(entries: readonly WorkloadEntry[], allFlops: number): void {
+function printProblems(
+  entries: readonly WorkloadEntry[],
+  allFlops: number,
+  assignment: Assignment,
+): void {
   const rows = entries.map(({ problem, count, note, sampled }) => {
-    const flops = flopsOf(problem);
-    const refusal = refusalOf(problem);
+    const flops = flopsOf(problem, assignment);
+    const refusal = refusalOf(problem, assignment.families);
     const remarks = [refusal && `unsupported: ${refusal}`, note, sampled && "sampled"];
     return [
       rounded(count),
       shareOf(flops && count * flops, allFlops),
-      builtInSchemas.format(problem),
+      assignment.workload.schemas.format(problem),
       remarks.filter(Boolean).join("; "),
     ];
   });
@@ -127,8 +141,8 @@ function shareOf(flops: number | undefined, allFlops: number): string {
   return flops === undefined || allFlops === 0 ? "-" : percent(flops / allFlops);
 }
 
-function summaryLine({ entries }: Workload, { share }: Coverage): string {
-  const supported = entries.filter(({ problem }) => isSupported(problem)).length;
+function summaryLine({ entries }: Workload, { share }: Coverage, { families }: Assignment): string {
+  const supported = entries.filter(({ problem }) => !refusalOf(problem, families)).length;
   const counted = `${supported} of ${entries.length} distinct ${entries.length === 1 ? "problem" : "problems"} can be tuned`;
   return share === null ? `${counted}.` : `${counted}: ${percent(share)} of the flops.`;
 }

@@ -1,14 +1,14 @@
 import { Command } from "commander";
 import { positiveInteger } from "../arguments.js";
 import { workloadOptions } from "../read-workloads.js";
-import { type Flags, isTensile, tensileOptions } from "../select/options.js";
+import { type Flags, isTensile, selectorIn, tensileOptions } from "../select/options.js";
 import { UsageError } from "../usage-error.js";
 
 const examples = `
 For a selector learnt from a matrix, the problems are a CSV with the matrix's headings, or text
 such as m=64,n=128,dtype=float16.
 
-A folder, or a file named *.yaml or *.dat, is read as rocBLAS's or hipBLASLt's Tensile library.
+Any other folder, or a file named *.yaml or *.dat, is read as rocBLAS's or hipBLASLt's Tensile library.
 --problems then lists the shapes by call count times flops, with how well each was tuned.
 
 Examples:
@@ -20,7 +20,10 @@ Examples:
 export const command: Command = workloadOptions(
   new Command("select")
     .description("Ask a selector or a Tensile library which kernel to run, and why.")
-    .argument("<file>", "a selector, a Tensile file, or a folder of Tensile logic")
+    .argument(
+      "<file>",
+      "a selector or tune's output folder, a Tensile file, or a folder of Tensile logic",
+    )
     .argument("[problem...]", "problems as text")
     .option("--problems <file>", "a table, log or model of problems, answered in order")
     .option("--top <n>", "how many kernels to rank", positiveInteger, 1)
@@ -32,7 +35,8 @@ export const command: Command = workloadOptions(
 )
   .option("--json", "print one JSON document")
   .addHelpText("after", examples)
-  .action(async (file: string, texts: string[], flags: Flags): Promise<void> => {
+  .action(async (path: string, texts: string[], flags: Flags): Promise<void> => {
+    const file = selectorIn(path);
     const words = flags.problems === undefined ? texts : [...texts, flags.problems];
     if (words.length === 0) {
       throw new UsageError("name a problem such as gemm:m=64,n=64,k=64, or give --problems FILE");

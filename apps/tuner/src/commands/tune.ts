@@ -23,7 +23,7 @@ import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 import { finish } from "../tune/finish.js";
 import { follow } from "../tune/follow.js";
 import { type DeviceTuning, selectorForAll, tunePools } from "../tune/tune-pools.js";
-import { explainUnusedTrials } from "../tune/warnings.js";
+import { explainUnusedTrials, warnOfIgnoredVendor } from "../tune/warnings.js";
 import { UsageError } from "../usage-error.js";
 
 interface Flags extends WorkloadFlags, DeviceFlags {
@@ -101,7 +101,7 @@ export const command: Command = workloadOptions(
       tuneAssignment(assignment, store, flags),
     );
     const selector = selectorForAll(tunings, { ...flags, families: assignment.families });
-    await finish(tunings, selector, assignment.workload, flags);
+    await finish(tunings, selector, assignment, flags);
   });
 
 function storePathOf({ store, out }: Flags): string {
@@ -157,6 +157,7 @@ async function tuneAssignment(
   const following = follow(flags.budget);
   try {
     for (const { runners } of pools) {
+      warnOfIgnoredVendor(flags, runners[0].device);
       await explainUnusedTrials(store, assignment, { ...flags, device: runners[0].device });
     }
     return await tunePools(pools, {

@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { Redis } from "ioredis";
 import { UsageError } from "../usage-error.js";
 
@@ -19,6 +20,7 @@ export async function connect(text: string): Promise<Redis> {
   if (!url.password) url.password = encodeURIComponent(process.env.KERNELPICK_REDIS_PASSWORD ?? "");
   // BullMQ requires that commands wait for a connection rather than fail.
   const redis = new Redis(url.href, {
+    ...(url.protocol === "rediss:" && { tls: { servername: serverNameOf(url) } }),
     maxRetriesPerRequest: null,
     retryStrategy: () => reconnectMilliseconds,
   });
@@ -33,4 +35,9 @@ export async function connect(text: string): Promise<Redis> {
   if (refusal === undefined) return redis;
   redis.disconnect();
   throw new Error(`cannot use Redis at ${url.host}: ${refusal}`);
+}
+
+/** Hosted servers route by this name, and Node sends none unless told. An address is not a name. */
+function serverNameOf({ hostname }: URL): string | undefined {
+  return hostname.startsWith("[") || isIP(hostname) ? undefined : hostname;
 }

@@ -4,11 +4,12 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { Backend } from "@kernelpick/gpu-backend";
 import { deviceKey, sameDevice, type TrialStore } from "@kernelpick/kernel-cache-nearest";
 import type { Redis } from "ioredis";
-import type { DevicePools } from "../device-pool.js";
+import type { DevicePool, DevicePools } from "../device-pool.js";
 import { plural } from "../figures.js";
 import { hashOf } from "../hash.js";
 import { note } from "../output.js";
 import type { OwnKernels } from "../own-kernels.js";
+import { unlessAborted } from "./channel.js";
 import { connect } from "./connection.js";
 import type { Presence } from "./messages.js";
 import { livingWorkers } from "./presence.js";
@@ -22,7 +23,10 @@ export interface FleetRequest extends OwnKernels {
   readonly storePath: string;
 }
 
+const outOfReach = "Redis is out of reach";
 const lookMilliseconds = 500;
+/** One look may fail by chance, but this many in a row are an outage. */
+const looksInOutage = 3;
 /** How long to wait for a first worker, and for workers or Redis to come back. */
 const patience = { firstMilliseconds: 4000, returnMilliseconds: 10_000 };
 
@@ -39,13 +43,13 @@ export async function openFleet(request: FleetRequest): Promise<DevicePools> {
     const submitter = { ...request, id: hashOf(`${hostname()} ${resolve(request.storePath)}`) };
     const kinds = new Map(workers.map((worker) => [deviceKey(worker.device), worker]));
     const pools = await Promise.all(
-      [...kinds.values()].map((first) => {
+      [...kinds.values()].map(async (first) => {
         const others = workers.filter((of) => of !== first && sameDevice(of.device, first.device));
         note(
           `Using ${first.device.backend}: ${first.device.name}, ${plural(others.length + 1, "worker")}`,
         );
-        const lost = watch(redis, first, request, closing.signal);
-        return remotePool(redis, [first, ...others], submitter, lost);
+        const { lost, outage } = watch(redis, first, request, closing.signal);
+        return { ...(await remotePool(redis, [first, ...others], submitter, lost)), outage };
       }),
     );
     return { pools, close: () => Promise.all(pools.map((pool) => pool.close())).then(close) };
@@ -65,8 +69,11 @@ async function suitableWorkers(redis: Redis, request: FleetRequest): Promise<Pre
 }
 
 async function awaitWorkers(redis: Redis, request: FleetRequest): Promise<Presence[]> {
+  const limit = AbortSignal.timeout(patience.returnMilliseconds);
   for (let waited = 0; waited <= patience.firstMilliseconds; waited += lookMilliseconds) {
-    const workers = await suitableWorkers(redis, request);
+    const workers = await unlessAborted(suitableWorkers(redis, request), limit).catch(() => {
+      throw new Error(outOfReach);
+    });
     if (workers.length > 0) return workers;
     await pause(lookMilliseconds);
   }
@@ -77,25 +84,29 @@ async function awaitWorkers(redis: Redis, request: FleetRequest): Promise<Presen
   );
 }
 
-/** A signal that aborts once a device's workers have been out of reach for too long. */
+/** Looks out for a device's workers. `lost` aborts once they have been out of reach for too long. */
 function watch(
   redis: Redis,
   { device }: Presence,
   request: FleetRequest,
   closing: AbortSignal,
-): AbortSignal {
+): Required<Pick<DevicePool, "lost" | "outage">> {
   const lost = new AbortController();
-  let missed = 0;
+  // A frozen server keeps its connection open, so only an answer shows that it is there.
+  const looksSince = { answer: 0, worker: 0 };
+  function outage(): Error | undefined {
+    if (looksSince.answer >= looksInOutage) return new Error(outOfReach);
+    if (looksSince.worker < looksInOutage) return undefined;
+    return new Error(`no worker is left for ${device.name}`);
+  }
   const timer = setInterval(async () => {
-    const isUp = redis.status === "ready";
-    if (++missed * lookMilliseconds > patience.returnMilliseconds) {
-      lost.abort(
-        new Error(isUp ? `no worker is left for ${device.name}` : "Redis is out of reach"),
-      );
-    }
-    const workers = isUp ? await suitableWorkers(redis, request).catch(() => []) : [];
-    if (workers.some((worker) => sameDevice(worker.device, device))) missed = 0;
+    looksSince.answer++;
+    if (++looksSince.worker * lookMilliseconds > patience.returnMilliseconds) lost.abort(outage());
+    if (redis.status !== "ready") return;
+    const workers = await suitableWorkers(redis, request).catch(() => undefined);
+    if (workers) looksSince.answer = 0;
+    if (workers?.some((worker) => sameDevice(worker.device, device))) looksSince.worker = 0;
   }, lookMilliseconds);
   closing.addEventListener("abort", () => clearInterval(timer));
-  return lost.signal;
+  return { lost: lost.signal, outage };
 }

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { formatSelector, mergeSelectors, type Selector } from "@kernelpick/selector";
-import type { Workload } from "@kernelpick/workloads";
+import { commandLine } from "../command-line.js";
 import { note, printJson, warn, writeOutput } from "../output.js";
+import type { Assignment } from "../own-kernels.js";
 import { readSelector } from "../selector-files.js";
+import { kernelLabels, printBestConfigurations } from "./configurations.js";
 import { printResults } from "./print-results.js";
 import type { DeviceTuning } from "./tune-pools.js";
 import { warnOfFailures, warnOfIgnoredBetween, warnOfUnsupported } from "./warnings.js";
@@ -12,14 +14,15 @@ import { warnOfFailures, warnOfIgnoredBetween, warnOfUnsupported } from "./warni
 export async function finish(
   tunings: readonly DeviceTuning[],
   selector: Selector | null,
-  workload: Workload,
+  assignment: Assignment,
   flags: { readonly out: string; readonly json?: boolean; readonly between?: boolean },
 ): Promise<void> {
   const { out, json } = flags;
   const { qualifiersOf, renderReport, resultsOf } = await import("@kernelpick/report");
   const tuningSeconds = Number(process.uptime().toFixed(1));
   const devices = tunings.map(({ tuning: { selector: own, ...tuning }, trials }, index) => ({
-    results: resultsOf(tuning, workload, tuningSeconds),
+    results: resultsOf(tuning, assignment.workload, tuningSeconds),
+    tuned: tunings[index] as DeviceTuning,
     evidence: own && { trials, selector: own },
     reportPath: join(out, index === 0 ? "report.html" : `report-${index + 1}.html`),
   }));
@@ -38,7 +41,7 @@ export async function finish(
       }),
     );
   }
-  for (const { results, evidence, reportPath } of devices) {
+  for (const { results, tuned, evidence, reportPath } of devices) {
     warnOfIgnoredBetween(flags, results);
     warnOfUnsupported(results.unsupported);
     warnOfFailures(results.failures);
@@ -47,7 +50,8 @@ export async function finish(
     if (json || results.problems.length === 0) continue;
     if (devices.length > 1)
       process.stdout.write(`\n${results.device.backend}: ${results.device.name}\n`);
-    printResults(results, qualifiersOf(results));
+    printResults(results, qualifiersOf(results), kernelLabels(tuned.trials, assignment));
+    printBestConfigurations(tuned, assignment);
   }
   if (json) printJson({ ...all[0], otherDevices: all.slice(1) });
 
@@ -56,7 +60,7 @@ export async function finish(
   if (!selector) throw new Error("no kernel passed verification");
   const reports = devices.filter(({ evidence }) => evidence).map(({ reportPath }) => reportPath);
   note(`\nWrote ${selectorPath} and ${reports.join(", ")}. Next, try:`);
-  note(`  kernelpick select ${selectorPath} ${example.key} --explain`);
+  note(`  ${commandLine("select", selectorPath, example.key, "--explain")}`);
   const { loss } = tunings.find((tuning) => tuning.loss) ?? {};
   if (loss) throw new Error(`the run ended early: ${loss.message}`);
 }

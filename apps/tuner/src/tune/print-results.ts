@@ -6,7 +6,11 @@ import { type Heading, printTable } from "../output.js";
 const mostRows = 100;
 
 /** The closing table, and what it adds up to. */
-export function printResults(results: Results, qualifiers: Qualifiers): void {
+export function printResults(
+  results: Results,
+  qualifiers: Qualifiers,
+  labelOf: (kernel: string) => string,
+): void {
   const hasPeer = results.problems.some(({ peerMicros }) => peerMicros !== null);
   const peerHeadings = hasPeer ? [{ right: "vendor µs" }, { right: "vs vendor" }] : [];
   const headings: Heading[] = [
@@ -26,8 +30,7 @@ export function printResults(results: Results, qualifiers: Qualifiers): void {
       formatSpeedup(defaultMicros, micros),
       formatShare(floorMicros, micros),
       ...(hasPeer ? [formatMicros(peerMicros), formatSpeedup(peerMicros, micros)] : []),
-      // The parameters would not fit on a line. They are in the report and the selector.
-      [kernel?.split(":")[0], status !== "tuned" && `(${status})`].filter(Boolean).join(" "),
+      [kernel && labelOf(kernel), status !== "tuned" && `(${status})`].filter(Boolean).join(" "),
     ]),
   );
   const hidden = results.problems.length - shown.length;

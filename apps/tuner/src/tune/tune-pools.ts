@@ -17,7 +17,7 @@ export function tunePools(
   options: Omit<TuneOptions, "runners">,
 ): Promise<DeviceTuning[]> {
   return Promise.all(
-    pools.map(async ({ runners, lost, onTrial }): Promise<DeviceTuning> => {
+    pools.map(async ({ runners, lost, outage, onTrial }): Promise<DeviceTuning> => {
       const signal = AbortSignal.any([options.signal, lost].filter((of) => of !== undefined));
       const tuning = await tune({
         ...options,
@@ -28,9 +28,11 @@ export function tunePools(
           onTrial?.(trial);
         },
       });
+      // The budget may run out before the patience does.
+      const loss: Error | undefined = lost?.reason ?? outage?.();
       const { device, cache, between } = tuning;
       const trials = await options.store.find({ device, cache, between });
-      return { tuning, trials, loss: lost?.reason };
+      return { tuning, trials, loss };
     }),
   );
 }

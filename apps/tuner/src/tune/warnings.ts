@@ -47,3 +47,12 @@ export function warnOfIgnoredBetween(
   if (wanted.between && !used.between)
     warn("--between has no effect here, since only GPUs launch kernels");
 }
+
+export function warnOfIgnoredVendor(
+  { vendor }: { readonly vendor?: boolean },
+  { backend }: Tuning["device"],
+): void {
+  if (vendor && backend !== "cuda") {
+    warn(`--vendor has no effect on ${backend}, since cuBLASLt and cuFFT run on CUDA alone`);
+  }
+}

@@ -39,7 +39,9 @@ export class Connection {
   static async open(path: string, access: "mode=rwc" | "immutable=1"): Promise<Connection> {
     const Database = await loadDriver();
     const connection = new Connection(path, new Database(":memory:"));
-    const uri = `${pathToFileURL(path)}?${access}`.replaceAll("'", "%27");
+    const { host, pathname } = pathToFileURL(path);
+    // SQLite refuses a host in a URI, so that of a Windows network path becomes part of the path.
+    const uri = `file://${host && `//${host}`}${pathname}?${access}`.replaceAll("'", "%27");
     connection.patiently(() => connection.execute(`ATTACH '${uri}' AS store`));
     return connection;
   }

@@ -155,11 +155,11 @@ describe("forests", () => {
     const library = open(forestLogic([{ region, trees }], solutions));
     const { steps } = library.select(sized(801, 900, 8), { explain: true });
     expect(steps.map(({ text }) => text).slice(-5)).toEqual([
-      "region 0 (k >= 4)",
-      "refused solution 0: needs m % 2 == 0, but m is 801",
-      "tree 1 says yes",
-      "n is 900, above 700",
-      "choice 1: solution 1",
+      'The rule "region 0 (k >= 4)" applies.',
+      "solution 0 is refused: it needs m % 2 == 0, but m is 801.",
+      "Tree 1 says yes.",
+      "Here n is 900, which is above 700.",
+      "Choice 1 is solution 1.",
     ]);
   });
 });
