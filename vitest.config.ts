@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 const packages = fileURLToPath(new URL("packages", import.meta.url));
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   resolve: {
     // Tests import packages by name, as users do, and get their source.
     alias: [
@@ -12,10 +12,14 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["test/**/*.test.ts", "bench/test/*.test.ts", "{packages,apps}/*/test/**/*.test.ts"],
+    // Sweeps are too slow for every run of the tests, so only `npm run test:sweeps` has them.
+    include:
+      mode === "sweeps"
+        ? ["test/sweeps/*.sweep.ts"]
+        : ["test/**/*.test.ts", "bench/test/*.test.ts", "{packages,apps}/*/test/**/*.test.ts"],
     setupFiles: ["test/setup.ts"],
     // Compilers and software GPUs are slow on a busy machine, and no test asserts on time.
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
-});
+}));

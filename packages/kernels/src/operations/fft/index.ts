@@ -8,6 +8,7 @@ import type { KernelChoice } from "../../kernel.js";
 import { fftChecks } from "./checks.js";
 import { mostElements } from "./gpu/limits.js";
 import { itemLengthsOf, pointBytesOf, shapeOf } from "./parameters.js";
+import { plansFor } from "./plans.js";
 import { fftConstant } from "./tables.js";
 import { variants } from "./variants.js";
 
@@ -60,5 +61,8 @@ function refuseAnywhere({ n, rows, batch, type }: FftProblem): string | undefine
 function refuseDevice(problem: FftProblem, device: DeviceInfo): string | undefined {
   if (device.language === "wgsl" && problem.type === "f64") return "WebGPU has no f64";
   if (defaults(problem, device).length > 0) return undefined;
+  if (plansFor(shapeOf(problem), device).size === 0) {
+    return "no plan fits this device's workgroups and their shared memory";
+  }
   return `every plan needs a buffer beyond this device's ${device.limits.bindingBytes} bytes`;
 }

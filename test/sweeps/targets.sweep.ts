@@ -1,0 +1,77 @@
+// Only one card is at hand to run on, so every variant is at least compiled for all the others.
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { nominalCard } from "@kernelpick/gpu-backend/cuda";
+import { builtInFamilies, resolveKernel, seededRandom } from "@kernelpick/kernels";
+import { buildSpace, holds } from "@kernelpick/predicates";
+import { expect, test } from "vitest";
+import { released } from "../compatibility/fixture.js";
+import { describeCudaCompiler } from "../devices.js";
+import { sampleOf, samples } from "../samples.js";
+
+const problems = [
+  ...samples,
+  // These are too large to run in a test, but some variants serve nothing smaller.
+  ...["fft:n=65536,batch=512", "gemm:m=4096,n=16,k=4096,typeA=q4,type=bf16"].map(sampleOf),
+];
+
+/** The untuned choices, and a random configuration of each variant, for each problem. */
+function kernelsFor(device) {
+  const random = seededRandom(Number(process.env.KERNELPICK_SEED ?? 1));
+  return problems.flatMap(({ family, problem }) => {
+    if (family.refusal(problem, device)) return [];
+    const drawn = family.variants.flatMap((variant) => {
+      const definition = variant.language === device.language && variant.space(problem, device);
+      const space = definition && buildSpace(definition);
+      return space?.size ? [{ variant: variant.name, parameters: space.sample(random) }] : [];
+    });
+    return [...drawn, ...family.defaults(problem, device)]
+      .map((choice) => resolveKernel(family, choice))
+      .filter(({ predicate }) => holds(predicate, { ...problem, device }));
+  });
+}
+
+const variantOf = ({ family, variant }) => `${family}.${variant}`;
+
+function expectEveryVariant(language, kernels) {
+  const all = builtInFamilies.flatMap(({ name: family, variants }) =>
+    variants.filter((of) => of.language === language).map(({ name }) => `${family}.${name}`),
+  );
+  expect(new Set(kernels.map(variantOf))).toEqual(new Set(all));
+}
+
+describeCudaCompiler((compiler) => {
+  test("sm_90 takes every variant, so none is left out", () => {
+    expectEveryVariant("cuda", kernelsFor(nominalCard("sm_90")));
+  });
+
+  test.for([75, 80, 86, 89, 90, 100, 120])(
+    "every variant that sm_%i takes compiles",
+    { timeout: 900_000 },
+    async (capability) => {
+      const card = nominalCard(`sm_${capability}`);
+      const oneEach = new Map(kernelsFor(card).map((kernel) => [variantOf(kernel), kernel]));
+      const failures = await Promise.all(
+        [...oneEach.values()].map(({ name, source }) =>
+          compiler.compile(source, card.architecture).then(
+            () => [],
+            ({ message }) => [`${name}: ${message}`],
+          ),
+        ),
+      );
+      expect(failures.flat()).toEqual([]);
+    },
+  );
+});
+
+test.skipIf(!process.env.KERNELPICK_PYTHON && !process.env.CI)("naga accepts the WGSL", () => {
+  // Where naga compiles, there are no subgroups.
+  const bare = released("devices.json")["webgpu-defaults"];
+  const kernels = [[], ["shader-f16"]].flatMap((features) => kernelsFor({ ...bare, features }));
+  expectEveryVariant("wgsl", kernels);
+  const sources = Object.fromEntries(kernels.map(({ name, source }) => [name, source]));
+  const script = fileURLToPath(new URL("validate_wgsl.py", import.meta.url));
+  const input = JSON.stringify({ ...sources, wrong: "fn main() { let x: u32 = 0.5; }" });
+  const output = execFileSync(process.env.KERNELPICK_PYTHON, [script], { input, encoding: "utf8" });
+  expect(JSON.parse(output)).toEqual({ wrong: expect.any(String) });
+});
