@@ -45,7 +45,7 @@ test("explains the path, and the kernels that refused", async () => {
   );
   expect(stdout).toMatch(/^gemm:m=641,n=65,k=8 → small, via tree\n/);
   expect(stdout).toMatch(
-    /m \* n is 41665, which is above 10000.\n.*\n.*large is refused: .*lda.*\n.*Choice 1 is small/,
+    /m \* n is 41665, above 10000.\n.*\n.*large is refused: .*lda.*\n.*Choice 1 is small/,
   );
   for (const line of stdout.trimEnd().split("\n").slice(1)) expect(line).toMatch(/\w .*\.$/);
   expect(stdout).not.toMatch(/row \d|leaf \d|true/);

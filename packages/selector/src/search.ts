@@ -64,7 +64,7 @@ export class Search {
         return this.visitFallback(library, route);
       case "planner":
         if (this.ranking.size === 0) {
-          this.note(route, () => "The problem is left to the planner.");
+          this.note(route, () => "The planner is next.");
           this.route = { via: "planner", depth: route.depth };
         }
         this.wanted = 0;
@@ -173,7 +173,7 @@ export class Search {
       if (this.visit(row.library, inside)) used += 1;
       if (this.wanted <= 0 || used === limit) break;
     }
-    if (used === 0) this.note(route, () => `The table has no usable ${matcher.name} match.`);
+    if (used === 0) this.note(route, () => `The table has no usable entry.`);
     return used > 0;
   }
 
@@ -183,7 +183,7 @@ export class Search {
       this.note(route, () => {
         const [shown, bound] = [value, threshold].map((number) => Number(number.toPrecision(8)));
         const name = describeFeature(features[feature] as Feature);
-        return `Here ${name} is ${shown}, which is ${isAtMost ? "at most" : "above"} ${bound}.`;
+        return `Here ${name} is ${shown}, ${isAtMost ? "at most" : "above"} ${bound}.`;
       });
   }
 

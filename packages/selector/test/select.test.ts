@@ -36,7 +36,7 @@ describe("a forest", () => {
     expect(steps.map(({ text }) => text)).toEqual([
       expect.stringMatching(/^A is refused: it needs .*k.*7/),
       "Tree 1 says yes.",
-      "Here n is 800, which is above 700.",
+      "Here n is 800, above 700.",
       "Choice 1 is B.",
     ]);
   });

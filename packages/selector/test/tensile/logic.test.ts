@@ -158,7 +158,7 @@ describe("forests", () => {
       'The rule "region 0 (k >= 4)" applies.',
       "solution 0 is refused: it needs m % 2 == 0, but m is 801.",
       "Tree 1 says yes.",
-      "Here n is 900, which is above 700.",
+      "Here n is 900, above 700.",
       "Choice 1 is solution 1.",
     ]);
   });
