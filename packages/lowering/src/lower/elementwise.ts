@@ -7,7 +7,7 @@ import { inMicrosoftDomain, type Lowering, type Lowerings, type Node, operator }
 
 // biome-ignore format: a table
 const functions: Readonly<Record<string, TermFunction>> = {
-  Abs: "abs", Atan: "atan", Ceil: "ceil", Cos: "cos", Erf: "erf", Exp: "exp", Floor: "floor",
+  Abs: "abs", Ceil: "ceil", Cos: "cos", Erf: "erf", Exp: "exp", Floor: "floor",
   HardSwish: "hardSwish", IsNaN: "isNan", Log: "log", Mish: "mish", Neg: "neg", Not: "not",
   Reciprocal: "reciprocal", Relu: "relu", Round: "round", Sigmoid: "sigmoid", Sign: "sign",
   Sin: "sin", Softplus: "softplus", Sqrt: "sqrt", Tan: "tan", Tanh: "tanh",
@@ -52,6 +52,17 @@ function isInfinite(x: Value, { attributes }: Node): Value {
     : apply("and", apply("isInf", x), apply(up ? "gt" : "lt", x, 0));
 }
 
+/**
+ * Exporters spell atan2 as the Atan of a quotient, and it is 0 at the origin. A phase meets that
+ * case wherever our FFT gives an exact zero, and a less accurate one gives noise.
+ */
+function arctangent(x: Value): Value {
+  const angle = apply("atan", x);
+  if (x.kind !== "apply" || x.name !== "div") return angle;
+  const isOrigin = apply("and", ...x.inputs.map((part) => apply("eq", part, 0)));
+  return apply("where", isOrigin, 0, angle);
+}
+
 const leaky = (x: Value, slope: Argument): Value =>
   apply("where", apply("lt", x, 0), times(x, slope), x);
 
@@ -78,6 +89,7 @@ export const elementwiseLowerings: Lowerings = {
   Mean: operator("", (node) => over(folded(node, "add"), node.inputs.length)),
   Mod: operator("fmod", (node) => folded(node, node.attributes.flag("fmod") ? "fmod" : "mod")),
   Pow: unary("", power),
+  Atan: unary("", arctangent),
   Clip: unary("min max", clip),
   IsInf: unary("detect_negative detect_positive", isInfinite),
   Elu: unary("alpha", (x, node) => apply("elu", x, node.attributes.number("alpha", 1))),

@@ -25,14 +25,22 @@ function distinctHeads(value: Value, repeats: Extent): Value {
   return repeats === 1 ? value : reshape(narrow(runs, 2, 0, 1), [batch, count, tokens, size]);
 }
 
-/** A tensor whose last axis is contiguous. Only a mask may broadcast. */
-function rowsOf(value: Value, scheduler: Scheduler, broadcasts = false): View {
+/** A tensor whose last axis is contiguous, and which broadcasts along none. */
+function rowsOf(value: Value, scheduler: Scheduler): View {
   const fits = (stride: Extent, axis: number): boolean =>
-    value.shape[axis] === 1 ||
-    (axis === 3 ? stride === 1 : isAtMost(0, stride) && (broadcasts || stride !== 0));
-  const accepts = (strides: readonly Extent[]): boolean => strides.every(fits);
+    value.shape[axis] === 1 || (axis === 3 ? stride === 1 : stride !== 0 && isAtMost(0, stride));
   scheduler.materialise(value);
-  return scheduler.view(value, accepts);
+  return scheduler.view(value, (strides) => strides.every(fits));
+}
+
+/** The same for a mask, of which only the part that varies is stored. */
+function maskOf(value: Value, scheduler: Scheduler): View {
+  const isBroadcast = scheduler
+    .strided(value)
+    .strides.map((stride, axis) => stride === 0 && axis < 3);
+  const varying = isBroadcast.reduce((x, is, axis) => (is ? narrow(x, axis, 0, 1) : x), value);
+  const view = rowsOf(varying, scheduler);
+  return { ...view, strides: view.strides.map((stride, axis) => (isBroadcast[axis] ? 0 : stride)) };
 }
 
 const viewFields = (name: string, { offset, strides }: View, rows = "Token"): StepFields => ({
@@ -53,7 +61,7 @@ export function attentionLazy(value: Value<"attention">, scheduler: Scheduler): 
   const [q, k, v] = [inputs.q, keys, distinctHeads(inputs.v, repeats)].map((each) =>
     rowsOf(each, scheduler),
   ) as [View, View, View];
-  const mask = inputs.mask && rowsOf(inputs.mask, scheduler, true);
+  const mask = inputs.mask && maskOf(inputs.mask, scheduler);
   // The heads are nearly always joined next, which is free if the tokens come first.
   const o = scheduler.allocateInOrder(value, [0, 2, 1, 3]);
   const [batch, heads, queries] = inputs.q.shape as Heads;
