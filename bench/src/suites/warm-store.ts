@@ -2,55 +2,46 @@
 import { type Runner, tune } from "@kernelpick/autotune";
 import { startRunner } from "@kernelpick/autotune/node";
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import {
-  medianMicros,
-  memoryStore,
-  type Trial,
-  type TrialStore,
-} from "@kernelpick/kernel-cache-nearest";
+import { memoryStore, type TrialStore } from "@kernelpick/kernel-cache-nearest";
 import { builtInSchemas } from "@kernelpick/problem-key";
-import { median } from "../statistics.js";
+import { geomean, median } from "../statistics.js";
 import { defineSuite, type Suite } from "../suite.js";
+
+interface Outcome {
+  /** The trial at which it came to the nearby problem's winner; null if it never did. */
+  readonly reachedAt: number | null;
+  readonly trials: number;
+  /** Over the untuned choice, in its final race. */
+  readonly gain: number;
+}
 
 interface Row {
   readonly tuned: string;
   readonly key: string;
-  /** How many trials each search took to come near the best that either found; null if it never did. */
-  readonly warmTrials: number | null;
-  readonly emptyTrials: number | null;
+  readonly warm: Outcome;
+  readonly empty: Outcome;
 }
 
 const pairs = [
   ["gemm:m=192,n=96,k=160", "gemm:m=200,n=96,k=160"],
-  ["gemm:m=1536,n=9,k=384", "gemm:m=1536,n=10,k=384"],
-  ["gemm:m=64,n=384,k=384", "gemm:m=64,n=352,k=352"],
+  ["gemm:m=320,n=9,k=448", "gemm:m=384,n=9,k=416"],
+  ["gemm:m=1856,n=1,k=256", "gemm:m=2048,n=1,k=288"],
 ] as const;
-const near = 1.03;
+/** The second search is short, since a long one ends alike from any start. */
+const shortShare = 0.2;
 
-/** Each trial's time over the untuned choice's, in the order of the search. */
 async function search(
   key: string,
   store: TrialStore,
   runner: Runner,
   budgetSeconds: number,
-): Promise<number[]> {
-  const ratios = new Map<string, number>();
-  function onTrial(trial: Trial): void {
-    if (trial.problem !== key || trial.stage !== "search") return;
-    const { kernel, reference } = trial;
-    const ratio = reference
-      ? ((ratios.get(reference.kernel) ?? 1) * medianMicros(trial)) / reference.micros
-      : 1;
-    ratios.set(kernel.name, trial.outcome.status === "measured" ? ratio : Infinity);
-  }
-  await tune({
-    problems: [{ problem: builtInSchemas.parse(key) }],
-    runners: [runner],
-    store,
-    budgetSeconds,
-    onTrial,
-  });
-  return [...ratios.values()];
+): Promise<{ tried: string[]; winner: string | null; gain: number }> {
+  const problems = [{ problem: builtInSchemas.parse(key) }];
+  const tuning = await tune({ problems, runners: [runner], store, budgetSeconds });
+  const { kernel: winner = null, micros, defaultMicros } = tuning.problems[0] ?? {};
+  const trials = await store.find({ problem: key });
+  const tried = trials.filter(({ stage }) => stage === "search").map(({ kernel }) => kernel.name);
+  return { tried, winner, gain: micros && defaultMicros ? defaultMicros / micros : 1 };
 }
 
 export const warmStore: Suite<{ device: DeviceInfo; rows: Row[] }> = defineSuite({
@@ -60,23 +51,33 @@ export const warmStore: Suite<{ device: DeviceInfo; rows: Row[] }> = defineSuite
     const rows: Row[] = [];
     for (const [tuned, key] of pairs.slice(0, smoke ? 1 : undefined)) {
       const store = memoryStore();
-      await search(tuned, store, runner, budgetSeconds);
-      const warm = await search(key, store, runner, budgetSeconds);
-      const empty = await search(key, memoryStore(), runner, budgetSeconds);
-      const bar = near * Math.min(...warm, ...empty);
-      const trialsOf = (ratios: number[]): number | null =>
-        ratios.findIndex((of) => of <= bar) + 1 || null;
-      rows.push({ tuned, key, warmTrials: trialsOf(warm), emptyTrials: trialsOf(empty) });
+      const { winner } = await search(tuned, store, runner, budgetSeconds);
+      async function outcomeWith(given: TrialStore): Promise<Outcome> {
+        const { tried, gain } = await search(key, given, runner, shortShare * budgetSeconds);
+        return { reachedAt: tried.indexOf(winner ?? "") + 1 || null, trials: tried.length, gain };
+      }
+      rows.push({
+        tuned,
+        key,
+        warm: await outcomeWith(store),
+        empty: await outcomeWith(memoryStore()),
+      });
     }
     runner.close();
     return { device: runner.device, rows };
   },
   figures: ({ rows }) =>
-    (["warm", "empty"] as const).map((store) => {
-      const trials = median(rows.map((row) => row[`${store}Trials`] ?? Infinity));
-      return {
-        name: `median trials to within 3%, ${store} store`,
-        value: Number.isFinite(trials) ? trials : null,
-      };
+    (["warm", "empty"] as const).flatMap((store) => {
+      const reachedAt = median(rows.map((row) => row[store].reachedAt ?? Infinity));
+      return [
+        {
+          name: `${store}: trial of the nearby winner`,
+          value: Number.isFinite(reachedAt) ? reachedAt : null,
+        },
+        {
+          name: `${store}: gain of a short search`,
+          value: geomean(rows.map((row) => row[store].gain)),
+        },
+      ];
     }),
 });

@@ -11,6 +11,20 @@ export function isTransient({ outcome }: Pick<Trial, "outcome">): boolean {
   return outcome.status === "out-of-memory" || outcome.status === "device-lost";
 }
 
+/** The kernels that have failed on some problem, and passed on none. */
+export function neverPassed(trials: readonly Trial[]): Set<string> {
+  const failures = trials.filter(
+    (trial) => trial.outcome.status !== "measured" && !isTransient(trial),
+  );
+  const names = new Set(failures.map(({ kernel }) => kernel.name));
+  const failed = new Set(failures.map(({ kernel, problem }) => `${kernel.name} ${problem}`));
+  for (const { kernel, problem, outcome } of trials) {
+    if (outcome.status === "measured" && !failed.has(`${kernel.name} ${problem}`))
+      names.delete(kernel.name);
+  }
+  return names;
+}
+
 /** A reference may have had a reference of its own, and merged stores can even make a circle. */
 const longestChain = 16;
 

@@ -144,6 +144,15 @@ describe("a kernel is not offered", () => {
     expect(select(selector, sweep(999)).kernel).not.toBeNull();
   });
 
+  test("if it never passed, even for a problem that was not reached", async () => {
+    const { selector, problems } = await simulate([64, 8e8], {
+      ...behaving(() => wrong),
+      budgetSeconds: 0.15,
+    });
+    expect(problems.map(({ status }) => status)).toEqual(["failed", "predicted"]);
+    expect(selector.kernels).toEqual([]);
+  });
+
   test("for a problem on which it failed", async () => {
     const { selector } = await simulate(
       [64, 65],

@@ -8,7 +8,7 @@ import { Catalog } from "../catalog.js";
 import { freshTrials } from "../freshness.js";
 import { sameMode } from "../measure/timing-mode.js";
 import { guarding } from "../policy.js";
-import { Standings } from "../standings.js";
+import { neverPassed, Standings } from "../standings.js";
 import { describeKernel, FamilySpecialiser } from "./specialiser.js";
 import { withVendorLibrary } from "./vendor-library.js";
 
@@ -70,6 +70,8 @@ function tableOf(
     if (!kernels.has(name)) kernels.set(name, describeKernel(family, choice));
     return name;
   };
+  // The untuned choice is no safe alternative to a tree once it has failed.
+  let isUntunedSound = true;
   const rows = [...groupBy(trials, ({ problem }) => problem)].map(([key, own]): TimingRow => {
     const problem = schemas.parseKey(key);
     const standings = new Standings();
@@ -78,6 +80,7 @@ function tableOf(
       standings.add(trial);
     }
     const [untuned] = family.defaults(problem, device);
+    if (untuned && standings.failed(kernelName(family.name, untuned))) isUntunedSound = false;
     return {
       problem,
       weight: counts?.get(key) ?? 1,
@@ -86,10 +89,8 @@ function tableOf(
     };
   });
   const lastResorts = fallbacksOf(family, device, rows).map(list);
-  const verdicts = rows.flatMap(({ micros }) => Object.entries(micros));
-  const neverPassed = new Set(verdicts.map(([name]) => name));
-  for (const [name, micros] of verdicts) if (Number.isFinite(micros)) neverPassed.delete(name);
-  const mayRun = ({ name }: SelectorKernel): boolean => !neverPassed.has(name);
+  const barred = neverPassed(trials);
+  const mayRun = ({ name }: SelectorKernel): boolean => !barred.has(name);
   const hasWaves = !family.exactOnly && device.computeUnits > 1 && !device.software;
   const { name: op, sizes, exactOnly } = family;
   return {
@@ -99,10 +100,12 @@ function tableOf(
     sizes,
     exactOnly,
     kernels: [...kernels.values()].filter(mayRun),
-    lastResorts: [...new Set(lastResorts)].filter((name) => !neverPassed.has(name)),
+    lastResorts: [...new Set(lastResorts)].filter((name) => !barred.has(name)),
     rows,
     leeway:
-      hasWaves && family.variants.some((of) => of.estimateMicros) ? guarding.leeway : undefined,
+      hasWaves && isUntunedSound && family.variants.some((of) => of.estimateMicros)
+        ? guarding.leeway
+        : undefined,
     specialiser: new FamilySpecialiser(family, device, mayRun),
     untunedChoice: (problem) =>
       [untunedChoiceOf(family, problem, device) ?? []].flat().find(mayRun),

@@ -1,7 +1,9 @@
+import { KernelSpace, type Setting } from "../kernel-space.js";
 import { Learner } from "../learn/learner.js";
 import { ShapeSampler } from "../learn/shape-sampler.js";
 import { sparingUnreached, untunedSelector } from "../learn/untuned-rows.js";
 import { widenLeeways, withdrawLosers } from "../learn/withdraw.js";
+import { neverPassed } from "../standings.js";
 import { withTimeLimit } from "../time-limit.js";
 import { compareWinners, tryVendorKernels } from "./phases/compare.js";
 import { confirmWinners, type Final } from "./phases/confirm.js";
@@ -55,9 +57,14 @@ async function learnSelector(
   options: TuneOptions,
 ): Promise<Learnt> {
   const { history, signal } = run;
+  const barred = neverPassed(history.trials);
+  const sound: Setting = {
+    ...run,
+    admits: (kernel) => run.admits(kernel) && !barred.has(kernel.name),
+  };
   const untried = weightiestFirst(tasks)
     .filter(({ standings }) => standings.micros.size === 0)
-    .map(({ space }) => space);
+    .map(({ problem }) => new KernelSpace(problem, sound));
   if (!history.trials.some(({ outcome }) => outcome.status === "measured")) {
     const selector = untunedSelector(run.device, untried);
     return {
@@ -84,7 +91,7 @@ async function learnSelector(
     learnt.selector,
     validation.contests,
     learner.expected,
-    run,
+    sound,
   );
   return {
     selector: sparingUnreached(widenLeeways(selector, validation.contests), untried),
