@@ -1,10 +1,15 @@
-import { mkdir } from "node:fs/promises";
+import { mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 
 /** Prints the one document that `--json` promises. */
 export function printJson(document: unknown): void {
-  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+  // JSON escapes only the first 32 control characters, and a terminal heeds later ones too.
+  const text = JSON.stringify(document, null, 2).replace(
+    /[\x7f-\x9f]/g,
+    (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`,
+  );
+  process.stdout.write(`${text}\n`);
 }
 
 export function printLines(lines: readonly string[]): void {
@@ -20,7 +25,7 @@ export function printTable(
   rows: readonly (readonly (string | number)[])[],
 ): void {
   const titles = headings.map((heading) => (typeof heading === "string" ? heading : heading.right));
-  const lines = [titles, ...rows.map((row) => row.map((cell) => printable(String(cell))))];
+  const lines = [titles, ...rows].map((row) => row.map((cell) => printable(String(cell))));
   const widths = titles.map((_, column) =>
     lines.reduce((width, line) => Math.max(width, line[column]?.length ?? 0), 0),
   );
@@ -33,24 +38,38 @@ export function printTable(
 
 /** Tells the user something on standard error, where it stays out of the results. */
 export function note(message: string): void {
-  process.stderr.write(`${message}\n`);
+  process.stderr.write(`${message.split("\n").map(printable).join("\n")}\n`);
 }
 
 export function warn(message: string): void {
   note(`warning: ${message}`);
 }
 
-/** Replaces a file atomically, making its folder if need be. */
-export async function writeOutput(path: string, contents: string | Buffer): Promise<void> {
+/** A pipe or a device has a reader at its other end, and so has `/dev/stdout` whatever it is. */
+async function isStream(path: string): Promise<boolean> {
+  const status = await stat(path).catch(() => undefined);
+  return status !== undefined && (!status.isFile() || /^\/dev\/(std|fd\/)/.test(path));
+}
+
+/**
+ * Replaces a file atomically, making its folder if need be. Text too long to hold in memory comes
+ * in pieces. An interruption leaves the old file and nothing else.
+ */
+export async function writeOutput(
+  path: string,
+  contents: string | Buffer | AsyncIterable<string>,
+): Promise<void> {
   try {
+    if (await isStream(path)) return await writeFile(path, contents, { flag: "a" });
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, contents);
+    await writeFileAtomic(path, "", { tmpfileCreated: (draft) => writeFile(draft, contents) });
   } catch (cause) {
-    throw new Error(`cannot write ${path}: ${(cause as Error).message}`, { cause });
+    const isOfTheFile = cause instanceof Error && "syscall" in cause;
+    throw isOfTheFile ? new Error(`cannot write ${path}: ${cause.message}`, { cause }) : cause;
   }
 }
 
 /** Names from users' files must not steer the terminal. */
 function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, " ");
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " ");
 }

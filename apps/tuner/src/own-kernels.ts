@@ -1,8 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Backend, Language } from "@kernelpick/gpu-backend";
+import { groupBy, type Trial } from "@kernelpick/kernel-cache-nearest";
 import { builtInFamilies, type Family } from "@kernelpick/kernels";
 import { builtInSchemas, type SchemaRegistry, schemaOf } from "@kernelpick/problem-key";
+import { plural } from "./figures.js";
 import { hashOf } from "./hash.js";
+import { warn } from "./output.js";
 import { type KeyedWorkload, readWorkloads, type WorkloadFlags } from "./read-workloads.js";
 import { UsageError } from "./usage-error.js";
 
@@ -59,6 +62,20 @@ export async function readAssignment(
     return replaced ? [] : problems.map((entry) => ({ ...entry, sources: [source] }));
   });
   return { workload: { ...given, entries: [...given.entries, ...brought] }, ...own };
+}
+
+/** A trial is of use only with its kernel at hand. `how` says how a command takes a module. */
+export function warnOfLeftOut(
+  trials: readonly Trial[],
+  used: readonly string[],
+  how: string,
+): void {
+  for (const [family, { length }] of groupBy(trials, ({ kernel }) => kernel.family)) {
+    if (used.includes(family)) continue;
+    warn(
+      `left out ${plural(length, "trial")} of ${family}, whose kernel is unknown or has changed; if it is your own, name its module ${how}`,
+    );
+  }
 }
 
 /** The back ends that can run the user's own kernels; nothing if there are none to run. */

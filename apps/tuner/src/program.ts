@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
+import { note } from "./output.js";
 
 /** Loaded on demand, so that no command pays for the libraries of the others. */
 const commands = new Map<string, () => Promise<{ command: Command }>>([
@@ -37,7 +38,7 @@ export async function runProgram(words: readonly string[]): Promise<number> {
   } catch (error) {
     // Commander has already printed its own message.
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    printError(`kernelpick: ${error instanceof Error ? error.message : error}\n`);
+    printError(`kernelpick: ${error instanceof Error ? error.message : error}`);
     return error instanceof Error && "badInput" in error && error.badInput ? 2 : 1;
   }
 }
@@ -71,5 +72,5 @@ function throwInsteadOfExiting(command: Command): void {
 
 /** An error may quote an argument, and a queue's URL may hold a password. */
 function printError(message: string): void {
-  process.stderr.write(message.replace(/\/\/\S*@/g, "//…@"));
+  note(message.replace(/\/\/\S*@/g, "//…@").trimEnd());
 }

@@ -111,8 +111,15 @@ test("a store's trials give a selector that knows the tuned problem, and serves 
       outcome: { status: "measured", samplesMicros: [2], relativeError: 0 },
     },
   ]);
+  const [only] = await store.find();
+  await store.add([
+    { ...only, id: "own", problem: "blur:n=1", kernel: { ...only.kernel, family: "blur" } },
+  ]);
   await store.close();
-  await kernelpickJson("learn", "--store", path, "--out", out);
+  expect(await kernelpick("learn", "--store", path, "--out", out)).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/left out 1 trial of blur.*--kernels/),
+  });
   const { selections } = await kernelpickJson("select", out, problem, "gemm:m=9,n=9,k=9,transA=T");
   expect(selections).toMatchObject([
     { kernel: kernel.name, via: "exact" },

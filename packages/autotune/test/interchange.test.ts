@@ -248,3 +248,12 @@ describe.skipIf(lacksData)("published files", () => {
     expect(buildSpace(readT1Space(bytes("t1", `${name}.json`), name)).size).toBe(size);
   });
 });
+
+test("a table's decimal commas and UTF-16 are read, and another objective is warned of", () => {
+  const local = table.replaceAll(",", ";").replaceAll(".", ",");
+  expect(summary(read(Buffer.from(`\ufeff${local}`, "utf16le")))).toEqual(expected);
+  const warnings: string[] = [];
+  const energy = cache.replace('"cache"', '"objective": "nvml_energy", "cache"');
+  readRecording(Buffer.from(energy), "file", (message) => warnings.push(message));
+  expect(warnings).toEqual([expect.stringContaining('tuned for "nvml_energy"')]);
+});

@@ -1,23 +1,17 @@
 // The files that trials can be taken from, told apart by their content.
+
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { buffer, text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { ImportOptions } from "@kernelpick/autotune/interchange";
 import { readTrials, type Trial } from "@kernelpick/kernel-cache-nearest";
 import { openStore } from "../open-store.js";
 import { warn } from "../output.js";
+import { kindOf } from "../overwriting.js";
 import { UsageError } from "../usage-error.js";
 
-const sqliteSignature = "SQLite format 3\0";
 const foreignBatch = 1000;
-
-export async function isDatabase(path: string): Promise<boolean> {
-  // A pipe can be read only once, and is never a database.
-  if (!(await stat(path)).isFile()) return false;
-  const head = createReadStream(path, { end: sqliteSignature.length - 1 });
-  return (await text(head)) === sqliteSignature;
-}
 
 async function* readStore(path: string): AsyncIterable<Trial[]> {
   const store = await openStore(path, { create: false });
@@ -70,7 +64,7 @@ export async function trialSource(
   if (path === "-") return readExport(path);
   try {
     if ((await stat(path)).isDirectory()) throw new Error("it is a folder; name the files in it");
-    if (await isDatabase(path)) return readStore(path);
+    if ((await kindOf(path)) === "database") return readStore(path);
     return (await isForeign(path)) ? readForeign(path, options) : readExport(path);
   } catch (cause) {
     throw new UsageError(`cannot read ${path}: ${(cause as Error).message}`, { cause });

@@ -10,8 +10,9 @@ import {
 import { Command, Option } from "commander";
 import { positiveInteger, wholeNumber } from "../arguments.js";
 import { printJson, printTable, writeOutput } from "../output.js";
+import { refuseToOverwrite } from "../overwriting.js";
 import { readMatrix } from "../read-matrix.js";
-import { refuseToOverwrite, within } from "../selector-files.js";
+import { within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 
 interface Flags extends LearnOptions {
@@ -52,7 +53,7 @@ export const command: Command = new Command("learn")
   .action(async (flags: Flags): Promise<void> => {
     const source = flags.matrix ?? flags.store;
     if (source === undefined) throw new UsageError("give --store FILE or --matrix CSV");
-    refuseToOverwrite(source, flags.out);
+    await refuseToOverwrite(flags.out, [source, ...(flags.kernels ?? [])], "selector");
     const learn = flags.matrix === undefined ? learnFromStore : learnFromMatrix;
     const outcome = await learn(source, flags);
     await writeOutput(flags.out, formatSelector(outcome.selector));
@@ -69,18 +70,24 @@ async function learnFromMatrix(path: string, options: LearnOptions): Promise<Out
 }
 
 async function learnFromStore(path: string, options: Flags): Promise<Outcome> {
-  const [{ timingTables }, { withStore }, { importOwnKernels }] = await Promise.all([
+  const [{ timingTables }, { withStore }, { importOwnKernels, warnOfLeftOut }] = await Promise.all([
     import("@kernelpick/autotune"),
     import("../open-store.js"),
     import("../own-kernels.js"),
   ]);
   const trials = await withStore(path, { create: false }, (store) => store.find());
-  const tables = timingTables(trials, await importOwnKernels(options.kernels ?? []));
+  const own = await importOwnKernels(options.kernels ?? []);
+  const tables = timingTables(trials, own);
   if (tables.length === 0 && trials.length > 0) {
     throw new UsageError(
       `${path} holds only trials of changed or unknown kernels; tune again, or name your own with --kernels`,
     );
   }
+  warnOfLeftOut(
+    trials,
+    tables.map(({ op }) => op),
+    "with --kernels",
+  );
   return within(path, () => learnSelector(tables, options));
 }
 

@@ -7,9 +7,10 @@ import { mergeCases } from "@kernelpick/workloads";
 import { Command } from "commander";
 import { storeOption, withStore } from "../open-store.js";
 import { note, writeOutput } from "../output.js";
-import { readAssignment } from "../own-kernels.js";
+import { refuseToOverwrite } from "../overwriting.js";
+import { readAssignment, warnOfLeftOut } from "../own-kernels.js";
 import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
-import { readSelector, refuseToOverwrite } from "../selector-files.js";
+import { readSelector } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 
 interface Flags extends WorkloadFlags {
@@ -39,8 +40,7 @@ export const command: Command = workloadOptions(
   .addHelpText("after", examples)
   .action(async (words: string[], flags: Flags): Promise<void> => {
     const out = flags.out ?? join(dirname(flags.store), "report.html");
-    for (const input of [flags.store, ...words, flags.selector ?? ""])
-      refuseToOverwrite(input, out);
+    await refuseToOverwrite(out, [flags.store, ...words, flags.selector]);
     const stored = await withStore(flags.store, { create: false }, (store) => store.find());
     const trials = trialsOfOneDevice(stored, flags);
     const given = await selectorFor(trials[0], flags);
@@ -49,6 +49,12 @@ export const command: Command = workloadOptions(
       flags,
       given && selectorSchemas(given),
     );
+    if (words.length === 0)
+      warnOfLeftOut(
+        trials,
+        families.map(({ name }) => name),
+        "as an argument",
+      );
     const recalled = recallTuning(trials, {
       families,
       problems: words.length > 0 ? mergeCases(workload).entries : undefined,

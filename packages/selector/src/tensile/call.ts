@@ -30,6 +30,10 @@ export interface CallSettings {
   readonly sparse: boolean;
   /** The epilogue is a gradient. */
   readonly gradient: boolean;
+  /** A is stored in hipBLASLt's swizzled order. */
+  readonly swizzleA?: boolean;
+  /** So is B. */
+  readonly swizzleB?: boolean;
   /** `Float`, or `XFloat32`, which a problem of type `tf32` always asks for. */
   readonly mathOp: string;
   /** The type that inputs are multiplied in, such as `f16` or `f8_bf8`; by default the wider one. */
@@ -57,6 +61,8 @@ const ordinary: CallSettings = {
   grouped: false,
   sparse: false,
   gradient: false,
+  swizzleA: false,
+  swizzleB: false,
   mathOp: "Float",
   computeInput: "f32",
   kernelLanguage: "Any",

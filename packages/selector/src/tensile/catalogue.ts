@@ -3,6 +3,7 @@ import type { Library } from "../library.js";
 import type { SelectorKernel } from "../selector.js";
 import type { CallSettings } from "./call.js";
 import type { TensileDevice } from "./device.js";
+import type { Tolerance } from "./read/unknown.js";
 import type { Dialect } from "./rules/data-types.js";
 
 /** One of AMD's kernels. */
@@ -25,6 +26,10 @@ export class Catalogue {
   readonly solutionOf = new Map<SelectorKernel, TensileSolution>();
   /** By the identity of an entry's key, which may leave the batch out. */
   readonly tunedSizes = new Map<readonly FieldValue[], TunedSizes>();
+  /** The keys that give ranges of sizes. */
+  readonly ranges = new Set<readonly FieldValue[]>();
+
+  constructor(readonly tolerate: Tolerance) {}
 
   /**
    * Gives a way for one table or forest to offer solutions. Each has kernels of its own, as a

@@ -16,11 +16,19 @@ interface Loading {
 
 function loadFolder(folder: string, { catalogue, distance, warn }: Loading): Mapped {
   const files: LogicFile[] = [];
+  const faults: SelectorError[] = [];
   for (const path of yamlFilesIn(folder)) {
-    const root = readDocument(path);
-    if (isSerialised(root)) warn(`${path} is left out: a serialised library is not merged`);
-    else files.push(readLogicFile(root, catalogue, warn));
+    try {
+      const root = readDocument(path);
+      if (isSerialised(root)) warn(`${path} is left out: a serialised library is not merged`);
+      else files.push(readLogicFile(root, catalogue, warn));
+    } catch (error) {
+      if (!(error instanceof SelectorError)) throw error;
+      faults.push(error);
+    }
   }
+  if (files.length === 0 && faults[0]) throw faults[0];
+  for (const { message } of faults) warn(`${message}; the file is left out`);
   if (files.length === 0) {
     throw new SelectorError(
       `${folder} holds no Tensile logic; for a serialised library, name its TensileLibrary file`,

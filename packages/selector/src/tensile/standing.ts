@@ -3,7 +3,7 @@ import type { Via } from "../selection.js";
 import type { TunedSizes } from "./catalogue.js";
 
 /**
- * How well a library knows a problem. A table's entry was `tuned` for these very sizes, or is `near`
+ * How well a library knows a problem. A table's entry was `tuned` for these sizes or their range, or is `near`
  * (each size within a factor of 2) or `far`. Otherwise the solution is `predicted` by a tree, is a
  * `default` that no size chose, or there is `none`.
  */

@@ -7,6 +7,7 @@ import { type CallSettings, callOf, pickName, usualSettings } from "./call.js";
 import { Catalogue, type TensileSolution, type TunedSizes } from "./catalogue.js";
 import { deviceSubject, formatDevice, impliedDevice, parseDevice } from "./device.js";
 import { load } from "./load.js";
+import { tolerance } from "./read/unknown.js";
 import { factorBetween, type Standing, standingOf } from "./standing.js";
 import { distances } from "./tables/table.js";
 
@@ -16,7 +17,7 @@ export interface TensileOptions {
   readonly device?: string;
   /** Replaces every table's: `Euclidean`, `Manhattan`, `Ratio`, `JSD`, `Random`, `Equality` or `GridBased`. */
   readonly distance?: string;
-  /** Hears of files that were left out, or written for another version. */
+  /** Hears of what was left out for being unknown, and of files written for another version. */
   readonly warn?: (message: string) => void;
 }
 
@@ -69,7 +70,7 @@ function defined<Values extends object>(values: Values): Partial<Values> {
 
 /**
  * Reads a logic file, a folder of them, or a serialised library in YAML or MessagePack.
- * @throws `SelectorError` with the name and place of whatever is unknown, invalid or past a limit.
+ * @throws `SelectorError` with the name and place of whatever is invalid or past a limit.
  * A search throws it too, if it reaches a placeholder whose file is at fault.
  */
 export function openTensile(path: string, options: TensileOptions = {}): TensileLibrary {
@@ -79,7 +80,7 @@ export function openTensile(path: string, options: TensileOptions = {}): Tensile
     options.distance === undefined
       ? undefined
       : distances[pickName("distance", options.distance, Object.keys(distances))];
-  const catalogue = new Catalogue();
+  const catalogue = new Catalogue(tolerance(warn));
   const mapped = load(path, { catalogue, distance, warn });
   const device = named ?? impliedDevice(mapped.devices);
   const selector: Selector = {
@@ -126,7 +127,8 @@ export function openTensile(path: string, options: TensileOptions = {}): Tensile
       const ranking = found.ranking.map(solutionOf);
       const tunedFor = found.matched && catalogue.tunedSizes.get(found.matched.key);
       const factor = tunedFor && factorBetween(call, tunedFor);
-      const standing = standingOf(found.via, factor);
+      const isInRange = found.matched && catalogue.ranges.has(found.matched.key);
+      const standing = isInRange ? "tuned" : standingOf(found.via, factor);
       const answer = { ...found, kernel: ranking[0] ?? null, ranking, standing };
       return tunedFor ? { ...answer, tunedFor, factor } : answer;
     },

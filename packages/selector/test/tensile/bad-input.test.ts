@@ -28,10 +28,12 @@ const withTree = (...tree) => forestLogic([{ trees: [{ tree, solution: 0 }] }]);
 const treePlace = "Library[0].trees[0].tree: invalid tree:";
 
 test.each([
-  ['[11]: unknown kind of library or distance "Range"', listLogic({ tail: [null, "Range"] })],
+  [
+    '[11]: unknown kind of library or distance "Prediction"',
+    listLogic({ tail: [null, "Prediction"] }),
+  ],
   ['[10]: unknown metric "Speed"', listLogic({ tail: ["Speed"] })],
   ["[4].DataType: unknown data type code 40", listLogic({ type: { DataType: 40 } })],
-  ["[5][0].AssertLuck: unknown assertion", listLogic({ solutions: [solution({ AssertLuck: 1 })] })],
   ["[7][0][1][0]: there is no solution 3 among 1", listLogic({ table: [entry(1, 1, 1, 3)] })],
   ["at least 9 items", listLogic().slice(0, 8)],
   [`${treePlace} the tree has no splits`, withTree()],
@@ -46,10 +48,6 @@ test.each([
   [
     'features[0].type: unknown feature "Mood"',
     forestLogic([{ features: [{ type: "Mood" }], trees: [] }]),
-  ],
-  [
-    'problemPredicate.type: unknown predicate "toString"',
-    serialised(single(10), [{ type: "toString" }]),
   ],
   ['library.type: unknown kind of library "Oracle"', serialised({ type: "Oracle" })],
   ["library.index: no solution has index 0", serialised(single(0))],

@@ -4,6 +4,7 @@ import type { Matcher, Row } from "../../library.js";
 import { SelectorError } from "../../selector.js";
 import type { Catalogue } from "../catalogue.js";
 import { sizeNames } from "../rules/conditions.js";
+import { rangeFeatures, rangeMatcher } from "../tables/range.js";
 import { freeSizeTable, matchingTable } from "../tables/table.js";
 import type { Entry, LogicFile } from "./logic-file.js";
 
@@ -35,12 +36,24 @@ function tableRow(tables: readonly Table[], catalogue: Catalogue, override?: Mat
   const rows = tables
     .flatMap(({ entries }) => entries)
     .map(({ sizes, solution, speed }) => {
-      const key = features.map((name) => sizes[name]);
-      catalogue.tunedSizes.set(key, sizes);
+      const named = Object.fromEntries(sizeNames.map((name, at) => [name, sizes[at] as number]));
+      const key = features.map((name) => named[name] as number);
+      catalogue.tunedSizes.set(key, named);
       return { key, library: offer(solution), speed };
     });
   const label = `${distance.name} table by (${features.join(", ")}) of ${namesOf(tables)}`;
   return [{ predicate: always, label, library: matchingTable(features, distance, rows) }];
+}
+
+function rangeRow(tables: readonly Table[], catalogue: Catalogue): Row[] {
+  if (tables.length === 0) return [];
+  const offer = catalogue.offers();
+  const rows = tables
+    .flatMap(({ entries }) => entries)
+    .map(({ sizes, solution }) => ({ key: sizes, library: offer(solution) }));
+  for (const { key } of rows) catalogue.ranges.add(key);
+  const label = `Range table by the bounds of (${sizeNames.join(", ")}) of ${namesOf(tables)}`;
+  return [{ predicate: always, label, library: matchingTable(rangeFeatures, rangeMatcher, rows) }];
 }
 
 function regionRows(files: readonly LogicFile[]): Row[] {
@@ -79,9 +92,11 @@ export function leafRows(
     content.kind === "table" ? [{ file, dialect, ...content }] : [],
   );
   const exact = tables.filter(({ distance }) => distance.name === "Equality");
-  const nearest = tables.filter(({ distance }) => distance.name !== "Equality");
+  const ranged = tables.filter(({ distance }) => distance === rangeMatcher);
+  const nearest = tables.filter((table) => !exact.includes(table) && !ranged.includes(table));
   return [
     ...tableRow(exact, catalogue, override),
+    ...rangeRow(ranged, catalogue),
     ...regionRows(files),
     ...freeSizeRows(files, catalogue),
     ...tableRow(nearest, catalogue, override),

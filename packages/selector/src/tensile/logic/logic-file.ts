@@ -5,16 +5,19 @@ import type { Catalogue, TensileSolution } from "../catalogue.js";
 import type { TensileDevice } from "../device.js";
 import { readForest } from "../forest.js";
 import type { Field } from "../read/field.js";
+import { sizeNames } from "../rules/conditions.js";
 import type { Dialect } from "../rules/data-types.js";
 import { readPredicate } from "../rules/predicates.js";
-import { distances } from "../tables/table.js";
+import { rangeFeatures } from "../tables/range.js";
+import { distances, tableKinds } from "../tables/table.js";
 import { logicParts } from "./forms.js";
 import { type ProblemType, readProblemType } from "./problem-type.js";
 import { assertionsIn, readSolution } from "./solution.js";
 
 /** One row of a table: the sizes that were timed, and what won. */
 export interface Entry {
-  readonly sizes: Readonly<Record<"m" | "n" | "batch" | "k", number>>;
+  /** M, N, batch and K, or in a `Range` table the two bounds of each. */
+  readonly sizes: readonly number[];
   readonly solution: TensileSolution;
   readonly speed: number;
 }
@@ -51,11 +54,10 @@ function solutionAt(position: Field, solutions: readonly TensileSolution[]): Ten
   );
 }
 
-function readEntry(row: Field, solutions: readonly TensileSolution[]): Entry {
+function readEntry(row: Field, length: number, solutions: readonly TensileSolution[]): Entry {
   const [sizes, result] = [row.at(0), row.at(1)];
-  const size = (at: number): number => sizes.at(at).integer();
   return {
-    sizes: { m: size(0), n: size(1), batch: size(2), k: size(3) },
+    sizes: Array.from({ length }, (_, at) => sizes.at(at).integer()),
     solution: solutionAt(result.at(0), solutions),
     speed: result.at(1).number(0),
   };
@@ -90,13 +92,12 @@ function readContent(
     const regions = content.list().map((region) => readRegion(region, solutions, catalogue));
     return { kind: "regions", regions };
   }
-  return {
-    kind: "table",
-    distance: kind.isAbsent
-      ? (distances.Euclidean as Matcher)
-      : kind.choice("kind of library or distance", distances),
-    entries: content.isAbsent ? [] : content.list().map((row) => readEntry(row, solutions)),
-  };
+  const distance = kind.isAbsent
+    ? (distances.Euclidean as Matcher)
+    : kind.choice("kind of library or distance", tableKinds);
+  const { length } = distance.name === "Range" ? rangeFeatures : sizeNames;
+  const rows = content.isAbsent ? [] : content.list();
+  return { kind: "table", distance, entries: rows.map((row) => readEntry(row, length, solutions)) };
 }
 
 export function readLogicFile(
@@ -106,12 +107,15 @@ export function readLogicFile(
 ): LogicFile {
   const { version, metric, defaults, kind, content, ...parts } = logicParts(root);
   const file = root.place;
-  if (typeof version.value === "string" && !version.value.startsWith("4.")) {
+  const known = parts.dialect === "TensileLite" ? /^[45]\./ : /^4\./;
+  if (typeof version.value === "string" && !known.test(version.value)) {
     warn(`${file} asks for Tensile ${version.value.slice(0, 20)}, and is read by the rules of 4`);
   }
   const problemType = readProblemType(parts.problemType, parts.dialect);
   const defaultAssertions = defaults ? assertionsIn(defaults) : [];
-  const context = { file, dialect: parts.dialect, problemType, defaults, defaultAssertions };
+  const { dialect } = parts;
+  const { tolerate } = catalogue;
+  const context = { file, dialect, problemType, defaults, defaultAssertions, tolerate };
   const solutions = parts.solutions.list().map((each, at) => readSolution(each, at, context));
   return {
     ...parts,

@@ -40,6 +40,8 @@ export function readProblemType(field: Field, dialect: Dialect): ProblemType {
       grouped: flag("GroupedGemm"),
       sparse: flag("Sparse"),
       gradient: flag("Gradient"),
+      swizzleA: flag("SwizzleTensorA"),
+      swizzleB: flag("SwizzleTensorB"),
     }),
   };
   const stridedBatched = flag("StridedBatched", true);

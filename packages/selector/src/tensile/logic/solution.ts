@@ -1,8 +1,10 @@
 /** Logic files hold no predicates. A solution's follow from its parameters. */
-import { always, and, equal, type Predicate } from "@kernelpick/predicates";
+
+import { always, and, equal, never, type Predicate } from "@kernelpick/predicates";
 import type { FieldValue } from "@kernelpick/problem-key";
 import type { TensileSolution } from "../catalogue.js";
 import type { Field } from "../read/field.js";
+import { type Tolerance, UnknownName } from "../read/unknown.js";
 import {
   atLeast,
   deepEnoughToSplit,
@@ -13,6 +15,7 @@ import {
   loadOffsetFits,
   scalarClass,
   storeOffsetFits,
+  workgroupsFit,
 } from "../rules/conditions.js";
 import type { Dialect } from "../rules/data-types.js";
 import type { ProblemType } from "./problem-type.js";
@@ -25,6 +28,7 @@ export interface SolutionContext {
   /** Holds the parameters that solutions leave out. */
   readonly defaults?: Field;
   readonly defaultAssertions: readonly string[];
+  readonly tolerate: Tolerance;
 }
 
 type Parameters = (name: string) => Field;
@@ -63,7 +67,8 @@ export function assertionsIn(solution: Field): string[] {
 }
 
 function asserted(name: string, value: Field): Predicate {
-  const assertion = assertions[name] ?? value.refuse("unknown assertion");
+  const assertion = assertions[name];
+  if (!assertion) throw new UnknownName(value.place, `unknown assertion ${name.slice(0, 80)}`);
   return value.isAbsent ? always : assertion(value);
 }
 
@@ -88,7 +93,7 @@ function loading(operand: "A" | "B", get: Parameters, context: SolutionContext):
 function splitting(get: Parameters, dialect: Dialect): Predicate {
   const splits = get("GlobalSplitU").integer(1);
   const { value: accumulation } = get("_GlobalAccumulation");
-  const usesAtomics = splits > 1 && accumulation !== "MultipleBuffer";
+  const usesAtomics = (splits > 1 || splits === -1) && accumulation !== "MultipleBuffer";
   const order = usesAtomics ? equal("deterministic", false) : always;
   // Some files spell out Python's None.
   if (!accumulation || accumulation === "None" || get("StreamK").flag(false)) return order;
@@ -99,6 +104,15 @@ function splitting(get: Parameters, dialect: Dialect): Predicate {
       ? atLeast("k", minK.integer(256) * splits)
       : deepEnoughToSplit(minK.integer(32), splits),
   );
+}
+
+/** TensileLite's later kernels fold their grid into one dimension, unless they are Stream-K. */
+function launching(get: Parameters): Predicate {
+  const support = get("InternalSupportParams");
+  const isFolded = support.isMap && support.get("KernArgsVersion").integer(0) >= 1;
+  if (!isFolded || get("StreamK").flag(false)) return always;
+  const [height, width] = [get("MacroTile0").integer(), get("MacroTile1").integer()];
+  return workgroupsFit(height, width, get("GlobalSplitU").integer(1));
 }
 
 function mainParameters(get: Parameters): Record<string, FieldValue> {
@@ -123,10 +137,17 @@ export function readSolution(
     parameters: mainParameters(get),
     predicate: and(
       problemType.demands,
-      ...[...names].map((assertion) => asserted(assertion, get(assertion))),
+      ...[...names].map((assertion) =>
+        context.tolerate(
+          () => asserted(assertion, get(assertion)),
+          never,
+          "solutions that have it are never chosen",
+        ),
+      ),
       loading("A", get, context),
       loading("B", get, context),
       splitting(get, dialect),
+      launching(get),
       get("BufferStore").flag(false) ? storeOffsetFits(get("MacroTile1").integer()) : always,
     ),
   };

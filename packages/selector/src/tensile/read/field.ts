@@ -1,4 +1,5 @@
 import { SelectorError } from "../../selector.js";
+import { UnknownName } from "./unknown.js";
 
 function shown(value: unknown): string {
   if (value === undefined || value === null) return "nothing";
@@ -95,7 +96,7 @@ export class Field {
     const { value } = this;
     if (typeof value !== (Array.isArray(table) ? "number" : "string")) this.expect(`a ${what}`);
     if (Object.hasOwn(table, String(value))) return Reflect.get(table, String(value));
-    return this.refuse(`unknown ${what} ${shown(value)}`);
+    throw new UnknownName(this.place, `unknown ${what} ${shown(value)}`);
   }
 
   private record(): Readonly<Record<string, unknown>> {

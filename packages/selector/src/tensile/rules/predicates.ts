@@ -129,15 +129,22 @@ const readers: Readers = {
   AILessThanEqual: ({ value }) => intensity("<=", value),
 
   EqualityMatching: () => always,
+  RangeMatching: () => always,
+  GridBasedMatching: () => always,
+  PredictionMatching: () => always,
   FreeSizeMatching: () => always,
   CUEfficiency: () => metricSelected("CUEfficiency"),
   ExperimentalDTree: () => metricSelected("ExperimentalDTree"),
   ExperimentalGrid: () => metricSelected("ExperimentalGrid"),
+  ExperimentalStreamK: () => metricSelected("ExperimentalStreamK"),
+  ExperimentalMLP: () => metricSelected("ExperimentalMLP"),
   Experimental: () => metricSelected("ExperimentalGrid"),
 
   AMDGPU: ({ value }) => readPredicate(value),
   Processor: ({ value }) => equal("device.architecture", value.text()),
   CUCount: ({ value }) => equal("device.computeUnits", value.integer()),
+  // A device is named by its architecture and compute units, and not by its chip.
+  PciChipId: () => always,
   IsAPU: flagEquals("device.isApu"),
   TargetProcessor: ({ value }) =>
     value.text() === "gfx900"

@@ -11,13 +11,14 @@ import {
   type Predicate,
 } from "@kernelpick/predicates";
 import type { Field } from "../read/field.js";
-import { atLeast, storeOffsetFits } from "./conditions.js";
+import { atLeast, storeOffsetFits, workgroupsFit } from "./conditions.js";
 import type { Arguments, Readers } from "./readers.js";
 
 /** These restrict operands and options that a problem of ours never has. */
 const neverRestricting = [
   ...["ActivationComputeType", "ActivationNoGuard", "BiasDataTypeWhiteList", "BiasSrcWhiteList"],
   ...["UseScaleAB", "UseScaleCD", "UseScaleAlphaVec", "UseScaleDVec", "SupportDeviceUserArguments"],
+  "DataTypeE",
 ];
 
 function activationAmong(listed: readonly Field[]): Predicate {
@@ -60,6 +61,10 @@ export const tensileLiteReaders: Readers = {
   UseGradient: ({ value }) => equal("gradient", value.flag()),
   Sparse: ({ value }) => equal("sparse", value.flag()),
   GroupedGemm: ({ value }) => equal("grouped", value.flag()),
+  SwizzleTensorA: ({ value }) => equal("swizzleA", value.flag()),
+  SwizzleTensorB: ({ value }) => equal("swizzleB", value.flag()),
+  WorkgroupNumberCheck: ({ value }) =>
+    workgroupsFit(value.at(0).integer(), value.at(1).integer(), value.at(2).integer()),
   SynchronizerSizeCheck: synchronizerFits,
   WorkgroupMappingXCCCheck: chipletsDivide,
   BufferLoadOffsetLimitCheck_Beta: ({ value }) =>

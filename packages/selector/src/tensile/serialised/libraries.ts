@@ -1,4 +1,4 @@
-import { always, type Predicate } from "@kernelpick/predicates";
+import { always, never, type Predicate } from "@kernelpick/predicates";
 import type { Library, Matcher, Row } from "../../library.js";
 import type { Catalogue, TensileSolution } from "../catalogue.js";
 import { readForest, sizeProperties } from "../forest.js";
@@ -6,7 +6,8 @@ import type { Field } from "../read/field.js";
 import { limits } from "../read/limits.js";
 import { strideNames } from "../rules/conditions.js";
 import { readPredicate } from "../rules/predicates.js";
-import { distances, freeSizeTable, matchingTable } from "../tables/table.js";
+import { rangeFeatures, rangeMatcher } from "../tables/range.js";
+import { freeSizeTable, matchingTable, tableKinds } from "../tables/table.js";
 
 /** What the libraries of one file need from outside. */
 export interface Scope {
@@ -30,16 +31,29 @@ function within(library: Field, scope: Scope): Scope {
   return { ...scope, depth: scope.depth + 1, offer: scope.catalogue.offers() };
 }
 
+const passedOver =
+  "the parts that have it are passed over, so the library itself may answer otherwise";
+const empty: Library = { kind: "rows", rows: [] };
+
+/** A part of a library, which is empty if it is of a kind that we lack. */
+export function readPart(field: Field, scope: Scope): Library {
+  return scope.catalogue.tolerate(() => readLibrary(field, scope), empty, passedOver);
+}
+
 function single(field: Field, { catalogue, solution, offer = catalogue.offers() }: Scope): Library {
   const index = field.get("index");
-  return index.integer() === -1 ? { kind: "rows", rows: [] } : offer(solution(index));
+  return index.integer() === -1 ? empty : offer(solution(index));
 }
 
 function rows(field: Field, scope: Scope): Library {
   const read = (row: Field): Row => {
-    const predicate = readPredicate(row.get("predicate"));
+    const predicate = scope.catalogue.tolerate(
+      () => readPredicate(row.get("predicate")),
+      never,
+      passedOver,
+    );
     if (field.get("type").value === "Hardware") scope.noteHardware(predicate);
-    return { predicate, library: readLibrary(row.get("library"), scope) };
+    return { predicate, library: readPart(row.get("library"), scope) };
   };
   return { kind: "rows", rows: field.get("rows").list().map(read) };
 }
@@ -50,7 +64,7 @@ function problemMap(field: Field, scope: Scope): Library {
   return {
     kind: "map",
     feature: property.choice("map property", { OperationIdentifier: "operation" }),
-    entries: map.names().map((value) => ({ value, library: readLibrary(map.get(value), scope) })),
+    entries: map.names().map((value) => ({ value, library: readPart(map.get(value), scope) })),
   };
 }
 
@@ -70,8 +84,11 @@ function matching(field: Field, outer: Scope): Library {
   const properties = field.get("properties");
   const features = properties.list().map(tableProperty);
   if (features.length === 0) properties.refuse("a table needs at least one property");
-  const declared = field.get("distance").choice("distance", distances);
-  const distance = scope.distance ?? declared;
+  const declared = field.get("distance").choice("distance", tableKinds);
+  const isRanged = declared === rangeMatcher;
+  const distance = isRanged ? declared : (scope.distance ?? declared);
+  if (isRanged && features.length !== rangeFeatures.length)
+    properties.refuse("ranges are keyed by two bounds each of M, N, batch and K");
   if (distance.name === "GridBased" && features.length !== 3 && features.length !== 4) {
     properties.refuse("a grid is keyed by M, N and K, or by M, N, batch and K");
   }
@@ -83,7 +100,8 @@ function matching(field: Field, outer: Scope): Library {
       const key = written.list().map((size) => size.integer());
       if (key.length !== features.length) written.refuse(`expected ${features.length} sizes`);
       const sizes = Object.fromEntries(features.map((name, at) => [name, key[at] as number]));
-      scope.catalogue.tunedSizes.set(key, sizes);
+      if (isRanged) scope.catalogue.ranges.add(key);
+      else scope.catalogue.tunedSizes.set(key, sizes);
       const library = row.has("value") ? readLibrary(row.get("value"), scope) : single(row, scope);
       return { key, library, speed: row.get("speed").number(0) };
     });

@@ -1,4 +1,4 @@
-import { always, type Predicate } from "@kernelpick/predicates";
+import { always, never, type Predicate } from "@kernelpick/predicates";
 import type { Library, Matcher } from "../../library.js";
 import type { Catalogue, Mapped, TensileSolution } from "../catalogue.js";
 import type { TensileDevice } from "../device.js";
@@ -8,18 +8,22 @@ import { placeholderPath, requireBeside } from "../read/folder.js";
 import { limits } from "../read/limits.js";
 import { typeNamed } from "../rules/data-types.js";
 import { readPredicate } from "../rules/predicates.js";
-import { readLibrary } from "./libraries.js";
+import { readLibrary, readPart } from "./libraries.js";
+
+const neverChosen = "solutions that have it are never chosen";
 
 export function isSerialised(root: Field): boolean {
   return root.has("library") || root.has("solutions");
 }
 
-function readSolution(field: Field, file: string): TensileSolution {
+function readSolution(field: Field, file: string, { tolerate }: Catalogue): TensileSolution {
   const index = field.get("index").integer();
   const sizes = field.get("sizeMapping");
   const workspace = sizes.isAbsent ? 0 : sizes.get("workspaceSizePerElemC").integer(0);
   const operands = ["hardwarePredicate", "problemPredicate", "taskPredicate"].map((name) =>
-    field.get(name).isAbsent ? always : readPredicate(field.get(name), workspace),
+    field.get(name).isAbsent
+      ? always
+      : tolerate(() => readPredicate(field.get(name), workspace), never, neverChosen),
   );
   const name = field.get("name");
   return {
@@ -65,11 +69,11 @@ class SerialisedReader {
     for (const field of root.get("solutions").list()) {
       const index = field.get("index");
       if (own.has(index.integer())) index.refuse(`two solutions have index ${index.integer()}`);
-      own.set(index.integer(), readSolution(field, root.place));
+      own.set(index.integer(), readSolution(field, root.place, this.catalogue));
     }
     const solution = (index: Field): TensileSolution =>
       own.get(index.integer()) ?? inherited(index);
-    const library = readLibrary(root.get("library"), {
+    const library = (depth === 0 ? readLibrary : readPart)(root.get("library"), {
       catalogue: this.catalogue,
       distance: this.distance,
       depth,
@@ -115,9 +119,12 @@ export function readSerialised(
     dialect: types.some((type) => type.has("computeInputType")) ? "TensileLite" : "Tensile",
     solutions,
     devices: inRows.length > 0 ? inRows : solutions.flatMap(({ predicate }) => deviceOf(predicate)),
-    precisions: types.map((type) => [
-      typeNamed(type.get("aType"))[0],
-      type.get("highPrecisionAccumulate").flag(false),
-    ]),
+    precisions: types.flatMap((type) =>
+      catalogue.tolerate<Mapped["precisions"]>(
+        () => [[typeNamed(type.get("aType"))[0], type.get("highPrecisionAccumulate").flag(false)]],
+        [],
+        neverChosen,
+      ),
+    ),
   };
 }

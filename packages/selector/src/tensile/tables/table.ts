@@ -1,6 +1,7 @@
 import type { Library, Match, Matcher, MatchQuery, TableLibrary, TableRow } from "../../library.js";
 import { gridMatcher } from "./grid.js";
 import { nearestMatchers } from "./nearest.js";
+import { rangeMatcher } from "./range.js";
 import { compareKeys, firstFrom, type Key, keyAt } from "./sorted.js";
 
 /** Only the first row of a key is asked, even if its solution turns out to be unusable. */
@@ -18,6 +19,9 @@ export const distances: Readonly<Record<string, Matcher>> = {
   Equality: equalityMatcher,
   GridBased: gridMatcher,
 };
+
+/** What a file may declare. A table of ranges has keys of its own, so no distance can replace it. */
+export const tableKinds: Readonly<Record<string, Matcher>> = { ...distances, Range: rangeMatcher };
 
 /** Sorts rows by key and then by falling speed, which the matchers rely on. */
 export function matchingTable(
