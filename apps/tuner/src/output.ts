@@ -19,6 +19,9 @@ export function printLines(lines: readonly string[]): void {
 /** A column's heading. Figures read best aligned to the right. */
 export type Heading = string | { readonly right: string };
 
+/** A longer cell shifts only its own row. */
+const widestColumn = 110;
+
 /** Prints rows in aligned columns. */
 export function printTable(
   headings: readonly Heading[],
@@ -27,7 +30,9 @@ export function printTable(
   const titles = headings.map((heading) => (typeof heading === "string" ? heading : heading.right));
   const lines = [titles, ...rows].map((row) => row.map((cell) => printable(String(cell))));
   const widths = titles.map((_, column) =>
-    lines.reduce((width, line) => Math.max(width, line[column]?.length ?? 0), 0),
+    lines
+      .map((line) => line[column]?.length ?? 0)
+      .reduce((width, length) => (length > widestColumn ? width : Math.max(width, length)), 0),
   );
   const pad = (cell: string, column: number): string =>
     typeof headings[column] === "string"

@@ -3,6 +3,7 @@
  * @module
  */
 export { chooseFromForest, type Forest, type ForestOptions, validateForest } from "./forest.js";
+export { type FormatOptions, formatTree } from "./format.js";
 export type { DescribeChoice } from "./learn/cells.js";
 export type { EstimateCost } from "./learn/estimates.js";
 export type { Example, Situation } from "./learn/examples.js";
@@ -10,6 +11,7 @@ export { growPortfolio, type PortfolioStep, worthwhileSteps } from "./learn/port
 export { type TrainedTree, type TrainOptions, trainTree } from "./learn/train.js";
 export {
   findLeaf,
+  type NamedKey,
   no,
   type RankingTree,
   rank,

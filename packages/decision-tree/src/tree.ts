@@ -19,6 +19,8 @@ export interface RankingTree {
   readonly splits: readonly Split[];
   /** Each leaf's ranking. */
   readonly leaves: readonly (readonly number[])[];
+  /** A name for each position in the key, if the tree was trained with them. */
+  readonly featureNames?: readonly string[];
 }
 
 /** Hears of each comparison on the way to a leaf. */
@@ -53,7 +55,8 @@ export function findLeaf(
     const split = splits[position];
     if (!split) throw new TreeError(`split ${position} is past the end of the tree`);
     const value = typeof key === "function" ? key(split.feature) : key[split.feature];
-    if (value === undefined) throw new TreeError(`the key has no feature ${split.feature}`);
+    if (value === undefined || value === null || typeof value === "string")
+      throw new TreeError(`the key has no feature ${split.feature} that is a number`);
     const isAtMost = Math.fround(value) <= Math.fround(split.threshold);
     trace?.(split, value, isAtMost);
     const next = isAtMost ? split.atMost : split.above;
@@ -69,9 +72,24 @@ export function verdict(splits: readonly Split[], key: ArrayLike<number>, trace?
   return findLeaf(splits, key, trace) === ~yes;
 }
 
-/** The choices for a key, best first. */
-export function rank(tree: RankingTree, key: ArrayLike<number>): readonly number[] {
-  const leaf = findLeaf(tree.splits, key);
+/** A key by the names of a tree's features. */
+export type NamedKey = Readonly<Record<string, number>>;
+
+function inOrder(
+  { featureNames: features }: RankingTree,
+  key: ArrayLike<number> | NamedKey,
+): ArrayLike<number> {
+  if (!features || Array.isArray(key) || ArrayBuffer.isView(key)) return key as ArrayLike<number>;
+  const missing = features.find((name) => (key as NamedKey)[name] === undefined);
+  if (missing === undefined) return features.map((name) => (key as NamedKey)[name] as number);
+  throw new TreeError(
+    `the key has no "${missing}"; the tree's features are ${features.join(", ")}`,
+  );
+}
+
+/** The choices for a key, best first. A tree with named features also takes its key by name. */
+export function rank(tree: RankingTree, key: ArrayLike<number> | NamedKey): readonly number[] {
+  const leaf = findLeaf(tree.splits, inOrder(tree, key));
   const ranking = tree.leaves[leaf];
   if (!ranking) throw new TreeError(`the tree has no leaf ${leaf}`);
   return ranking;

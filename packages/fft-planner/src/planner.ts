@@ -69,6 +69,9 @@ export function rankPlans(
   transform: Transform | number,
   target: GpuTarget | CpuTarget,
 ): RankedPlan[] {
+  const { threadsPerGroup, sharedBytesPerGroup } = target as Partial<GpuTarget>;
+  if (!("lanes" in target) && Number.isNaN(Number(threadsPerGroup) + Number(sharedBytesPerGroup)))
+    throw new PlanError("a target needs threadsPerGroup and sharedBytesPerGroup, or else lanes");
   const ranked = search(transform, "lanes" in target ? cpuMachine(target) : gpuMachine(target));
   return [...new Map(ranked.map((each) => [encodePlan(each.plan), each])).values()];
 }

@@ -21,11 +21,16 @@ export class PlanError extends Error {
 /** Fills in the defaults, and refuses lengths that have no plan. */
 export function checkTransform(transform: Transform | number): Required<Transform> {
   const given = typeof transform === "number" ? { length: transform } : transform;
+  // Lists and text have a length too, which is not what their caller means.
+  if (typeof given !== "object" || given === null || Symbol.iterator in given) {
+    throw new PlanError("a transform is a length, or an object such as { length: 64, rows: 64 }");
+  }
   const { length, rows = 1, real = false } = given;
+  if (typeof real === "string") throw new PlanError(`real must be true or false, not "${real}"`);
   for (const [name, value] of Object.entries({ length, rows })) {
     if (!Number.isInteger(value) || value < 1 || value > maximumLength) {
       throw new PlanError(
-        `an FFT's ${name} must be a whole number from 1 to ${maximumLength} (2^27), not ${value}`,
+        `an FFT's ${name} must be a whole number from 1 to ${maximumLength} (2^27), not ${typeof value === "string" ? `"${value}"` : value}`,
       );
     }
   }

@@ -5,7 +5,12 @@ export { groupBy } from "./group-by.js";
 export { medianMicros } from "./median.js";
 export { type Distance, type Position, positionalDistance } from "./nearest/distance.js";
 export { type MiopenGemmKey, miopenGemmDistance } from "./nearest/miopengemm-distance.js";
-export { NearestCache, type Neighbour, type Neighbours } from "./nearest/nearest-cache.js";
+export {
+  type CacheEntry,
+  NearestCache,
+  type Neighbour,
+  type Neighbours,
+} from "./nearest/nearest-cache.js";
 export { problemDistance, problemDistanceFor } from "./nearest/problem-distance.js";
 export { parseTrial } from "./parse-trial.js";
 export { memoryStore } from "./store/memory-store.js";

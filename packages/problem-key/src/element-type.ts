@@ -1,35 +1,46 @@
 import type { ElementType } from "./problem.js";
 
-const traits: Record<ElementType, { bytes: number; aliases: readonly string[] }> = {
-  f16: { bytes: 2, aliases: ["fp16", "float16", "half"] },
-  bf16: { bytes: 2, aliases: ["bfloat16"] },
-  tf32: { bytes: 4, aliases: [] },
-  f32: { bytes: 4, aliases: ["fp32", "float32", "float", "single"] },
-  f64: { bytes: 8, aliases: ["fp64", "float64", "double"] },
-  c32: { bytes: 8, aliases: ["complex64"] },
-  c64: { bytes: 16, aliases: ["complex128"] },
-  f8: { bytes: 1, aliases: ["fp8", "e4m3"] },
-  bf8: { bytes: 1, aliases: ["e5m2"] },
-  i8: { bytes: 1, aliases: ["int8"] },
-  u8: { bytes: 1, aliases: ["uint8"] },
-  i32: { bytes: 4, aliases: ["int32"] },
-  i64: { bytes: 8, aliases: ["int64"] },
-  q4: { bytes: 0.5, aliases: [] },
-  q8: { bytes: 1, aliases: [] },
+const bytes: Record<ElementType, number> = {
+  f16: 2,
+  bf16: 2,
+  tf32: 4,
+  f32: 4,
+  f64: 8,
+  c32: 8,
+  c64: 16,
+  f8: 1,
+  bf8: 1,
+  i8: 1,
+  u8: 1,
+  i32: 4,
+  i64: 8,
+  q4: 0.5,
+  q8: 1,
+};
+
+const otherNames: Readonly<Record<string, ElementType>> = {
+  half: "f16",
+  float: "f32",
+  single: "f32",
+  double: "f64",
+  complex64: "c32",
+  complex128: "c64",
+  e4m3: "f8",
+  e5m2: "bf8",
 };
 
 /** Every element type. */
-export const elementTypes = Object.keys(traits) as readonly ElementType[];
+export const elementTypes = Object.keys(bytes) as readonly ElementType[];
 
-/** The type that a word such as `f16` or `Half` stands for. */
+/** The type that a word such as `f16`, `float16`, `uint8` or `Half` stands for. */
 export function usualType(word: string): ElementType | undefined {
-  const spelling = word.toLowerCase();
-  return elementTypes.find((type) => type === spelling || traits[type].aliases.includes(spelling));
+  const spelling = word.toLowerCase().replace(/([fiu])(p|loat|i?nt)(\d)/, "$1$3");
+  return elementTypes.find((type) => type === spelling || type === otherNames[spelling]);
 }
 
 /** The bytes that one element takes; a half for `q4`, whose scales are not counted. */
 export function elementBytes(type: ElementType): number {
-  return traits[type].bytes;
+  return bytes[type];
 }
 
 export function isComplex(type: ElementType): boolean {

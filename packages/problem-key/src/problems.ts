@@ -2,10 +2,19 @@
  * Problems without a registry. Only `gemm`, `fft` and `topk` have a schema here, now and later, so
  * that a new built-in operation never changes what a user's operation of the same name means.
  */
+
 import type { Fields, Problem } from "./problem.js";
+import { ProblemError } from "./problem-error.js";
 import { SchemaRegistry } from "./registry.js";
 
 const schemas = new SchemaRegistry();
+
+function checked(problem: Problem): Problem {
+  if (typeof problem?.op === "string") return problem;
+  throw new ProblemError(
+    `${JSON.stringify(problem)} is no problem; parseProblem makes one from text`,
+  );
+}
 
 /**
  * Checks the fields, fills in the defaults and gives the canonical problem. An operation other
@@ -22,7 +31,7 @@ export function parseProblem(text: string): Problem {
 
 /** A problem's key: its one text form, with the fields in a fixed order and no defaults. */
 export function formatProblem(problem: Problem): string {
-  return schemas.format(problem);
+  return schemas.format(checked(problem));
 }
 
 /**
@@ -30,7 +39,7 @@ export function formatProblem(problem: Problem): string {
  * padded ones keep their padding, and `typeA` and `typeC` follow `type` if they equalled it.
  */
 export function withFields(problem: Problem, changes: Fields): Problem {
-  return schemas.change(problem, changes);
+  return schemas.change(checked(problem), changes);
 }
 
 /** The fields that `gemm`, `fft` or `topk` accepts; undefined for any other operation. */
@@ -41,5 +50,8 @@ export function fieldNames(op: string): string[] | undefined {
 
 /** The arithmetic that a problem takes, by the customary count; undefined for a user's own. */
 export function problemFlops(problem: Problem): number | undefined {
-  return schemas.of(problem).flops(problem);
+  const schema = schemas.of(checked(problem));
+  const flops = schema.flops(problem);
+  // A problem that was written out by hand lacks its defaults.
+  return Number.isNaN(flops) ? schema.flops(schema.make(problem)) : flops;
 }

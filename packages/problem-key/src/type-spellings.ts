@@ -13,7 +13,7 @@ const rewrites: readonly (readonly [RegExp, string])[] = [
   [/^(complex|c)float$/, "c32"],
   [/^(complex|c)double$/, "c64"],
   [/^(?:f|fp|float)8_?(e\dm\d)/, "$1"],
-  [/^(e4m3fn|float8)$/, "f8"],
+  [/^e4m3fn$/, "f8"],
   [/^(xf32|tfloat32)$/, "tf32"],
   [/^s(8|32|64)$/, "i$1"],
 ];

@@ -16,7 +16,19 @@ async function* streamChunks(stream: ReadableStream<Uint8Array>): Chunks {
   }
 }
 
-export async function* chunksOf(content: Uint8Array | Blob | Chunks): Chunks {
+export type Content = Uint8Array | Blob | Chunks;
+
+/** Text and bare buffers are contents too, although the types do not offer them. */
+export function asContent(given: unknown): Content | undefined {
+  if (typeof given === "string") return new TextEncoder().encode(given);
+  if (given instanceof ArrayBuffer) return new Uint8Array(given);
+  if (ArrayBuffer.isView(given))
+    return new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
+  const isStreamed = "stream" in Object(given) || Symbol.asyncIterator in Object(given);
+  return isStreamed ? (given as Content) : undefined;
+}
+
+export async function* chunksOf(content: Content): Chunks {
   if ("stream" in content) yield* streamChunks(content.stream());
   else if (Symbol.asyncIterator in content) yield* content;
   else {

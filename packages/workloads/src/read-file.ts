@@ -1,11 +1,21 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { ExternalReader } from "@kernelpick/shape-inference/onnx";
-import { atMost, type Chunks, chunksOf, concatenate, decode, gunzip, peek } from "./bytes.js";
+import {
+  asContent,
+  atMost,
+  type Chunks,
+  chunksOf,
+  concatenate,
+  decode,
+  gunzip,
+  peek,
+} from "./bytes.js";
 import { limits, mebibytes } from "./limits.js";
 import { type Reading, readLines } from "./lines.js";
 import { isTorchTrace, readTorchTrace } from "./logs/torch/trace.js";
 import type { ModelReader } from "./onnx/model-reader.js";
 import { TextReader } from "./text-reader.js";
+import { WorkloadError } from "./workload-error.js";
 
 /** A model, a table, a list of problems, a log or a trace, gzipped or not. */
 export interface WorkloadFile {
@@ -51,10 +61,14 @@ async function readText(chunks: Chunks, reading: Reading): Promise<void> {
 
 /** Reads a file of any format, and says which kind it was. */
 export async function readFile(
-  file: WorkloadFile,
+  given: WorkloadFile,
   reading: FileReading,
 ): Promise<"model" | "text"> {
-  const { name, content, readExternal } = file;
+  const { name, readExternal } = given;
+  const content = asContent(given.content);
+  if (!content)
+    throw new WorkloadError("an input is a problem's text, or a file as { name, content }");
+  const file = { ...given, content };
   const { chunks, first, length } = await open(file);
   // A model opens with the tag of its IR version, which is a control character in any text.
   const kind = first === 0x08 ? "model" : "text";

@@ -34,13 +34,23 @@ export interface Sample extends Situation {
 export function validateExamples(examples: readonly Example[]): void {
   const [first] = examples;
   if (!first) throw new TreeError("there are no examples to learn from");
-  examples.forEach(({ key, costs, weight = 1 }, at) => {
+  examples.forEach(({ key, costs, weight = 1, bestCost = 1 }, at) => {
+    for (const [name, list] of Object.entries({ key, costs })) {
+      const stray = Array.from<unknown>(list?.length === undefined ? [list] : list).findIndex(
+        (value) => typeof value !== "number" && !(name === "key" && typeof value === "boolean"),
+      );
+      if (stray >= 0) {
+        throw new TreeError(
+          `example ${at}: ${name} must be a list of numbers, and item ${stray} is none; give each category a feature that is 0 or 1, and an untried choice the cost NaN`,
+        );
+      }
+    }
     if (key.length !== first.key.length || costs.length !== first.costs.length) {
       throw new TreeError(
         `example ${at} has ${key.length} features and ${costs.length} costs, but example 0 has ${first.key.length} and ${first.costs.length}`,
       );
     }
-    const cost = costs.find((value) => value <= 0);
+    const cost = [...costs, bestCost].find((value) => value <= 0);
     if (cost !== undefined) throw new TreeError(`example ${at}: cost ${cost} is not positive`);
     if (!(weight >= 0 && weight < Infinity)) {
       throw new TreeError(`example ${at}: weight ${weight} is not a finite number of at least 0`);

@@ -22,6 +22,8 @@ import { completed, meanLosses, type Point, transferSet } from "./transfer-set.j
 
 /** What {@link trainTree} may be told besides the examples. */
 export interface TrainOptions {
+  /** A name for each position in the keys. The tree keeps them, for `rank` and `formatTree`. */
+  readonly features?: readonly string[];
   /** The most leaves; 256 by default. Cross-validation may settle on fewer. */
   readonly maxLeaves?: number;
   /** Ranks only the most useful choices, and no more than this many. By default it ranks all. */
@@ -125,11 +127,17 @@ function validateOptions({ maxLeaves, maxChoices, effort = 1 }: TrainOptions): v
 
 /**
  * Learns a tree whose leaves rank choices so as to lose the least against the best choice.
- * @throws {@link TreeError} if the examples are ragged, or a cost is not positive.
+ * @throws {@link TreeError} if the examples are ragged or not numbers, or a cost is not positive.
  */
 export function trainTree(examples: readonly Example[], options: TrainOptions = {}): TrainedTree {
   validateOptions(options);
   validateExamples(examples);
+  const { features } = options;
+  const width = examples[0]?.key.length;
+  if (features && new Set(features).size !== width)
+    throw new TreeError(
+      `features must hold ${width} different names, one for each number in a key`,
+    );
   const { maxLeaves = 256, maxChoices, seed = 1, effort = 1, estimateCost, vary } = options;
   const { describeChoice = (_: unknown, choice: number): number[] => [choice] } = options;
   const random = seededRandom(seed);
@@ -171,7 +179,7 @@ export function trainTree(examples: readonly Example[], options: TrainOptions = 
   };
   const { tree, regret } = distil(distillation, random);
   return {
-    tree,
+    tree: features ? { ...tree, featureNames: [...features] } : tree,
     portfolio,
     heldOutEfficiency: folds.length > 0 ? Math.exp(-regret) : null,
     doubt: (situation) => doubtOf(tree, ensemble, restricted(situation, offered)),

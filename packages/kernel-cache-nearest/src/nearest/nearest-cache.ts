@@ -2,6 +2,14 @@ import type { Distance } from "./distance.js";
 import { Heap, type Ranked } from "./heap.js";
 import { PositionIndex } from "./position-index.js";
 
+/** What a cache holds. */
+export interface CacheEntry<Key, Value> {
+  /** The entry's key. */
+  readonly key: Key;
+  /** What was added under it. */
+  readonly value: Value;
+}
+
 /** An entry, as seen from a query. */
 export interface Neighbour<Key, Value> {
   /** The entry's key. */
@@ -26,17 +34,53 @@ export interface Neighbours<Key, Value> extends Iterable<Neighbour<Key, Value>> 
 /** Values by key, which answers with the nearest ones that a query can use. */
 export class NearestCache<Key, Value> {
   readonly #distance: Distance<Key>;
-  readonly #entries: { readonly key: Key; readonly value: Value }[] = [];
-  readonly #index = new PositionIndex();
+  #entries: CacheEntry<Key, Value>[] = [];
+  #index = new PositionIndex();
 
-  /** Takes any distance. For problems, {@link problemDistance} is the one to start with. */
-  constructor(distance: Distance<Key>) {
+  /**
+   * Takes any distance. For problems, {@link problemDistance} is the one to start with.
+   * @param entries - What to start with, such as a cache that was saved as JSON and parsed again.
+   */
+  constructor(distance: Distance<Key>, entries: Iterable<CacheEntry<Key, Value>> = []) {
+    if (typeof distance !== "function") throw new TypeError("a NearestCache needs a distance");
     this.#distance = distance;
+    for (const entry of entries) {
+      if (!("key" in Object(entry))) throw new TypeError("each entry must be { key, value }");
+      this.add(entry.key, entry.value);
+    }
   }
 
-  /** How many entries were added. */
+  /** How many entries it holds. */
   get size(): number {
     return this.#entries.length;
+  }
+
+  /** The entries, in the order of adding. */
+  [Symbol.iterator](): Iterator<CacheEntry<Key, Value>> {
+    return this.toJSON().values();
+  }
+
+  /** The entries as a list, so that `JSON.stringify(cache)` saves a cache of plain data. */
+  toJSON(): CacheEntry<Key, Value>[] {
+    return [...this.#entries];
+  }
+
+  /** Removes the entries under this key or an equal one, and says how many there were. */
+  delete(key: Key): number {
+    const isEqual = (other: Key): boolean =>
+      this.#distance(key, other) === 0 && JSON.stringify(key) === JSON.stringify(other);
+    return this.deleteWhere((_, other) => Object.is(key, other) || isEqual(other));
+  }
+
+  /** Removes the entries that a test picks, and counts them. Earlier queries still see them. */
+  deleteWhere(isUnwanted: (value: Value, key: Key) => boolean): number {
+    const kept = this.#entries.filter(({ key, value }) => !isUnwanted(value, key));
+    const removed = this.size - kept.length;
+    if (removed === 0) return 0;
+    this.#entries = [];
+    this.#index = new PositionIndex();
+    for (const { key, value } of kept) this.add(key, value);
+    return removed;
   }
 
   /** Adds an entry. Several may share a key. */
@@ -53,6 +97,7 @@ export class NearestCache<Key, Value> {
   ): Neighbours<Key, Value> {
     const { locate } = this.#distance;
     const ranked = locate ? this.#index.rank(locate(key)) : this.#scan(key);
+    const entries = this.#entries;
     const found: Neighbour<Key, Value>[] = [];
     const nearest = (rank = 0): Neighbour<Key, Value> | undefined => {
       if (!Number.isInteger(rank) || rank < 0) {
@@ -62,7 +107,7 @@ export class NearestCache<Key, Value> {
         const next = ranked.next();
         if (next.done) break;
         const { order, distance } = next.value;
-        const entry = this.#entries[order];
+        const entry = entries[order];
         if (entry && isEligible(entry.value, entry.key)) {
           found.push({ key: entry.key, value: entry.value, distance });
         }

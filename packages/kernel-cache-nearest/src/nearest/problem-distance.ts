@@ -36,6 +36,10 @@ function alignment(value: number): number {
 }
 
 function locate(problem: Problem, schemas: SchemaRegistry): Position {
+  if (typeof problem?.op !== "string")
+    throw new TypeError(
+      `${JSON.stringify(problem)} is no problem; parseProblem makes one from text`,
+    );
   const { fields, isOpen } = schemas.of(problem);
   let kind = problem.op;
   const labels: string[] = [];

@@ -32,7 +32,11 @@ export function lookUp(scope: Scope, path: readonly string[]): unknown {
   return found;
 }
 
-export function compile(expression: Expression): Evaluator {
+/** `clause` compiles what `not`, `and` and `or` join. */
+export function compile(
+  expression: Expression,
+  clause: (operand: Expression) => Evaluator = compile,
+): Evaluator {
   switch (expression.kind) {
     case "literal": {
       const { value } = expression;
@@ -47,17 +51,22 @@ export function compile(expression: Expression): Evaluator {
       };
     }
     case "unary": {
-      const operand = compile(expression.operand);
-      return expression.operator === "not"
-        ? (scope) => !operand(scope)
-        : (scope) => -toNumber(operand(scope));
+      const isNot = expression.operator === "not";
+      const operand = (isNot ? clause : compile)(expression.operand);
+      return isNot ? (scope) => !operand(scope) : (scope) => -toNumber(operand(scope));
     }
     case "binary": {
-      const left = compile(expression.left);
-      const right = compile(expression.right);
-      if (expression.operator === "and") return (scope) => left(scope) && right(scope);
-      if (expression.operator === "or") return (scope) => left(scope) || right(scope);
-      const operate = operators[expression.operator];
+      const { operator } = expression;
+      if (operator === "!=") {
+        const equal = clause({ ...expression, operator: "==" });
+        return (scope) => !equal(scope);
+      }
+      const part = operator === "and" || operator === "or" ? clause : compile;
+      const left = part(expression.left);
+      const right = part(expression.right);
+      if (operator === "and") return (scope) => left(scope) && right(scope);
+      if (operator === "or") return (scope) => left(scope) || right(scope);
+      const operate = operators[operator];
       return (scope) => operate(left(scope), right(scope));
     }
     case "conditional": {
@@ -70,7 +79,7 @@ export function compile(expression: Expression): Evaluator {
       return compileCall(expression);
     case "oneOf": {
       const item = compile(expression.item);
-      const options = expression.options.map(compile);
+      const options = expression.options.map((option) => compile(option));
       return (scope) => {
         const value = item(scope);
         return options.some((option) => isEqual(value, option(scope)));
@@ -91,7 +100,7 @@ export function compile(expression: Expression): Evaluator {
 }
 
 function compileCall({ name, arguments: written }: Expression & { kind: "call" }): Evaluator {
-  const operands = written.map(compile);
+  const operands = written.map((operand) => compile(operand));
   if (name === "min" || name === "max") {
     const fold = folds[name];
     const start = fold();

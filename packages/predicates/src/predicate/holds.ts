@@ -1,25 +1,38 @@
-import { Fault } from "../errors.js";
-import { compile, lookUp } from "../expression/evaluate.js";
+import { Fault, PredicateError, quote } from "../errors.js";
+import { compile, type Evaluator, lookUp } from "../expression/evaluate.js";
 import { isEqual } from "../expression/operators.js";
 import { parseExpression } from "../expression/parse.js";
-import type { Scope } from "../expression/tree.js";
+import type { Expression, Scope, Value } from "../expression/tree.js";
 import { memoize } from "../memoize.js";
 import type { Predicate } from "./predicate.js";
+
+/** Reads an expression from a subject, giving `otherwise` where it has no value. */
+function leniently<Otherwise>(
+  evaluate: Evaluator,
+  otherwise: Otherwise,
+): (subject: Scope) => Value | Otherwise {
+  return (subject) => {
+    try {
+      return evaluate(subject);
+    } catch (error) {
+      if (error instanceof Fault) return otherwise;
+      throw error;
+    }
+  };
+}
 
 /** Reads a property from a subject, giving undefined where it has no value. */
 export const readerOf = memoize((property: string): ((subject: Scope) => unknown) => {
   const expression = parseExpression(property);
   if (expression.kind === "name") return (subject) => lookUp(subject, expression.path);
-  const evaluate = compile(expression);
-  return (subject) => {
-    try {
-      return evaluate(subject);
-    } catch (error) {
-      if (error instanceof Fault) return undefined;
-      throw error;
-    }
-  };
+  return leniently(compile(expression), undefined);
 });
+
+/** An expression's `not`, `!=`, `and` and `or` join clauses, as the predicates of those names do. */
+const clauseOf = (expression: Expression): Evaluator =>
+  leniently(compile(expression, clauseOf), false);
+
+const testOf = memoize((text: string): Evaluator => clauseOf(parseExpression(text)));
 
 /**
  * Whether the predicate holds for the subject. {@link explain} also says why not.
@@ -57,7 +70,9 @@ export function holds(predicate: Predicate, subject: Scope): boolean {
       return Array.isArray(list) && isAmong(predicate.value, list);
     }
     case "satisfies":
-      return Boolean(readerOf(predicate.expression)(subject));
+      return Boolean(testOf(predicate.expression)(subject));
+    default:
+      throw new PredicateError(`${quote(predicate)} is no predicate`);
   }
 }
 

@@ -15,7 +15,14 @@ const maxConstraints = 1000;
  * @throws {@link SpaceError} if a parameter is malformed or a constraint uses an unknown name.
  * @throws {@link ExpressionError} if a constraint is malformed.
  */
-export function buildSpace({ parameters, constraints = [], constants }: SpaceDefinition): Space {
+export function buildSpace(definition: SpaceDefinition): Space {
+  const { parameters, constraints = [], constants } = definition;
+  // Other tuners call them so, and to pass them over would offer what they forbid.
+  const stray = Object.keys(definition).find((key) =>
+    /^(restrictions?|conditions?|constraint)$/i.test(key),
+  );
+  if (stray) throw new SpaceError(`a space has no ${quote(stray)}; call them constraints`);
+  if (!Array.isArray(constraints)) throw new SpaceError("constraints must be a list");
   const axes = toAxes(parameters);
   if (constraints.length > maxConstraints)
     throw new SpaceError(`a space can have at most ${maxConstraints} constraints`);

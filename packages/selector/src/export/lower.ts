@@ -122,6 +122,17 @@ function spreadLimit(clause: Expression): Expression {
 export function lowerPredicate(predicate: Predicate, hasField: HasField): Expression {
   const guarded = (clause: Expression): Expression =>
     join("and", [isDefined(clause, hasField), clause]);
+  function clausesOf(clause: Expression): Expression {
+    if (clause.kind === "unary" && clause.operator === "not")
+      return negate(clausesOf(clause.operand));
+    if (clause.kind !== "binary") return guarded(clause);
+    const { operator, left, right } = clause;
+    if (operator === "and" || operator === "or")
+      return join(operator, [left, right].map(clausesOf));
+    return operator === "!="
+      ? negate(guarded(binary(left, "==", right)))
+      : guarded(spreadLimit(clause));
+  }
   switch (predicate.kind) {
     case "always":
     case "never":
@@ -135,7 +146,7 @@ export function lowerPredicate(predicate: Predicate, hasField: HasField): Expres
     case "not":
       return negate(lowerPredicate(predicate.operand, hasField));
     case "satisfies":
-      return guarded(spreadLimit(parseExpression(predicate.expression)));
+      return clausesOf(parseExpression(predicate.expression));
     default:
       return guarded(clauseOf(predicate));
   }

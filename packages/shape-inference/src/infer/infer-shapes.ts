@@ -9,13 +9,18 @@ import { type InferredNode, inferredNodes } from "./inferred-node.js";
 import { withValues } from "./input-values.js";
 import { sortedNodes } from "./node-order.js";
 import { Session } from "./session.js";
-import { bindSymbols, freeInputs } from "./symbols.js";
+import { bindSymbols, freeInputs, modelSymbols, withInputShapes } from "./symbols.js";
 import { MissingTensorError, walkGraph } from "./walk.js";
 
 /** What a caller may add to a model. */
 export interface InferenceOptions {
   /** A number for a symbol, or an expression over the others, such as `"past + seq"`. */
   readonly dims?: Readonly<Record<string, number | string>>;
+  /**
+   * Shapes that replace those which inputs declare, fixed ones included. A string is a symbol. The
+   * model's other declared shapes no longer hold then, so they are ignored.
+   */
+  readonly inputShapes?: Readonly<Record<string, readonly (number | string)[]>>;
   /** The elements of inputs, in row-major order, which makes them constants. */
   readonly values?: Readonly<Record<string, readonly (number | string)[]>>;
   /** Rules for further operators. They replace built-in ones of the same name. */
@@ -43,7 +48,9 @@ export interface Inference {
  * @throws {@link ShapeError} where a node's inputs contradict its operator.
  * @throws {@link ModelError} for a malformed graph, or options that do not fit it.
  */
-export function inferShapes(model: Model, options: InferenceOptions = {}): Inference {
+export function inferShapes(given: Model, options: InferenceOptions = {}): Inference {
+  checkArguments(given, options);
+  const model = options.inputShapes ? withInputShapes(given, options.inputShapes) : given;
   try {
     return inferInOrder(model, options, (graph) => graph.nodes);
   } catch (error) {
@@ -53,12 +60,26 @@ export function inferShapes(model: Model, options: InferenceOptions = {}): Infer
   }
 }
 
+function checkArguments(model: Model, options: InferenceOptions): void {
+  if (!model?.graph) throw new ModelError("inferShapes takes a model, such as decodeModel gives");
+  for (const [name, value] of Object.entries(options)) {
+    if (value instanceof Map) throw new ModelError(`${name} must be a plain object, not a Map`);
+    if (modelSymbols(model).includes(name) && typeof value === "number")
+      throw new ModelError(`"${name}" is a symbol, not an option; write { dims: { ${name}: … } }`);
+  }
+}
+
 function inferInOrder(model: Model, options: InferenceOptions, order: Frame["order"]): Inference {
   const rules = options.rules
     ? new Map([...builtInRules, ...Object.entries(options.rules)])
     : builtInRules;
   const symbols = bindSymbols(model, options.dims ?? {});
-  const session = new Session(model, rules, symbols, options.ignoreDeclared ?? false);
+  const session = new Session(
+    model,
+    rules,
+    symbols,
+    options.ignoreDeclared ?? options.inputShapes !== undefined,
+  );
   const frame: Frame = {
     session,
     tensors: startingTensors(model, session, options.values ?? {}),

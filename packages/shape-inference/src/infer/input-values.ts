@@ -29,8 +29,13 @@ function fits(value: number | string, dtype: DataType | undefined): boolean {
 export function withValues(
   name: string,
   input: Tensor,
-  given: readonly (number | string)[],
+  elements: readonly (number | string)[],
 ): Tensor {
+  // Callers also have lone values, typed arrays, booleans and bigints.
+  const listed = typeof elements === "object" ? Array.from<unknown>(elements) : [elements];
+  const given = listed.map((value) =>
+    typeof value === "boolean" || typeof value === "bigint" ? Number(value) : value,
+  ) as (number | string)[];
   const { dtype, layout } = input;
   const shape = fittedShape(name, input, given.length);
   const misfit = given.find((value) => !fits(value, dtype));

@@ -19,6 +19,28 @@ export function freeInputs({ graph }: Model): Declaration[] {
     });
 }
 
+/** The model with other shapes for some of its inputs. */
+export function withInputShapes(
+  model: Model,
+  shapes: Readonly<Record<string, readonly (number | string)[]>>,
+): Model {
+  const names = freeInputs(model).map(({ name }) => name);
+  const isExtent = (extent: unknown): boolean =>
+    typeof extent === "string"
+      ? /^\D/.test(extent)
+      : Number.isSafeInteger(extent) && Number(extent) >= 0;
+  for (const [name, shape] of Object.entries(shapes)) {
+    if (!names.includes(name))
+      throw new ModelError(`"${name}" is not an input; the inputs are ${names.join(", ")}`);
+    if (!Array.isArray(shape) || !shape.every(isExtent))
+      throw new ModelError(`the shape of "${name}" must be a list of whole numbers and symbols`);
+  }
+  const inputs = model.graph.inputs.map((input) =>
+    Object.hasOwn(shapes, input.name) ? { ...input, shape: shapes[input.name] } : input,
+  );
+  return { ...model, graph: { ...model.graph, inputs } };
+}
+
 /** The symbols in the shapes of a model's inputs. An unnamed extent is called `INPUT_dimAXIS`. */
 export function modelSymbols(model: Model): string[] {
   const extents = freeInputs(model).flatMap((input) => (input.sequence ? [] : (input.shape ?? [])));
@@ -72,7 +94,7 @@ export function bindSymbols(
       const implied = tie === undefined ? undefined : follow(tie);
       return typeof implied === "number" && implied >= 0 ? implied : symbol(name);
     }
-    const value = follow(typeof binding === "string" ? parseExtent(binding) : binding);
+    const value = follow(typeof binding === "string" ? parseExtent(binding) : Number(binding));
     if (typeof value === "object") return value;
     if (value === undefined || !Number.isInteger(value) || value < 0 || value > limits.symbol) {
       throw new ModelError(

@@ -25,7 +25,11 @@ interface Context extends DecodeOptions {
  *
  * @throws `ModelError` if the bytes are not a whole model.
  */
-export function decodeModel(bytes: Uint8Array, options: DecodeOptions = {}): Model {
+export function decodeModel(
+  file: ArrayBufferLike | ArrayBufferView,
+  options: DecodeOptions = {},
+): Model {
+  const bytes = bytesOf(file);
   if (bytes.length > limits.modelBytes) throw new ModelError("an ONNX file cannot exceed 2 GiB");
   const message = Message.of(bytes);
   const graph = message.message(fields.model.graph);
@@ -41,6 +45,15 @@ export function decodeModel(bytes: Uint8Array, options: DecodeOptions = {}): Mod
     opsets: message.has(fields.model.opsets) ? opsets : { "": 1 },
     functions: message.messages(fields.model.functions, (local) => decodeFunction(local, context)),
   };
+}
+
+function bytesOf(file: ArrayBufferLike | ArrayBufferView): Uint8Array {
+  if (ArrayBuffer.isView(file))
+    return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
+  if (Array.isArray(file) || file?.byteLength !== undefined) return new Uint8Array(file);
+  throw new ModelError(
+    "decodeModel takes a file's bytes; read a path with readFile, and a Blob or a response with arrayBuffer()",
+  );
 }
 
 const shortDomain = (domain: string): string => (domain === "ai.onnx" ? "" : domain);

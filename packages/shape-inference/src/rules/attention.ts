@@ -68,5 +68,6 @@ const linearAttention: ShapeRule = {
 export const attentionRules: Rules = {
   Attention: attention,
   LinearAttention: linearAttention,
+  "com.microsoft.LinearAttention": linearAttention,
   RotaryEmbedding: likeInput,
 };

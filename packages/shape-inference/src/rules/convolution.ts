@@ -1,12 +1,20 @@
 import type { DataType } from "../data-type.js";
-import { multiply, product, subtract } from "../extent/arithmetic.js";
+import { add, multiply, product, subtract } from "../extent/arithmetic.js";
 import { floorDivide } from "../extent/division.js";
 import type { Extent } from "../extent/expression.js";
 import type { NodeContext } from "../infer/node-context.js";
 import type { Rules, ShapeRule } from "../rule.js";
 import type { Shape } from "../tensor.js";
 import type { ProductWork } from "../work.js";
-import { entry, inMicrosoftDomain, shape3, shapeOfRankAtLeast } from "./common.js";
+import {
+  entry,
+  extentsFrom,
+  forEach,
+  inMicrosoftDomain,
+  requireLength,
+  shape3,
+  shapeOfRankAtLeast,
+} from "./common.js";
 import { windowCoverage, windowPositions } from "./window.js";
 
 interface Geometry {
@@ -21,18 +29,22 @@ interface Geometry {
 
 const note = "the GEMM equivalent of a convolution";
 
-function geometry(node: NodeContext, weightIndex: number, channelsLast = false): Geometry {
+/** Which of the image and the weights have their channels last. */
+type Layout = "first" | "image" | "both";
+
+function geometry(node: NodeContext, weightIndex: number, layout: Layout = "first"): Geometry {
   const rank = shapeOfRankAtLeast(node, node.input(0).shape ? 0 : weightIndex, 3).length;
   const [input, weights] = [node.shape(0, rank), node.shape(weightIndex, rank)];
-  const spatial = (shape: Shape): Shape => (channelsLast ? shape.slice(1, -1) : shape.slice(2));
-  const channelAxis = channelsLast ? -1 : 1;
+  const spatial = (shape: Shape, isLast: boolean): Shape =>
+    isLast ? shape.slice(1, -1) : shape.slice(2);
+  const [imageLast, weightsLast] = [layout !== "first", layout === "both"];
   const stated = node.attributes.integers("kernel_shape", []);
   return {
     batch: entry(input, 0),
-    channels: entry(input, channelAxis),
-    image: spatial(input),
-    filters: [entry(weights, 0), entry(weights, channelAxis)],
-    kernel: spatial(weights).map((extent, axis) =>
+    channels: entry(input, imageLast ? -1 : 1),
+    image: spatial(input, imageLast),
+    filters: [entry(weights, 0), entry(weights, weightsLast ? -1 : 1)],
+    kernel: spatial(weights, weightsLast).map((extent, axis) =>
       node.same(extent, stated[axis] ?? extent, "the weights and kernel_shape"),
     ),
     groups: node.attributes.positive("group", 1),
@@ -42,7 +54,7 @@ function geometry(node: NodeContext, weightIndex: number, channelsLast = false):
 function convolution(
   weightIndex: number,
   type: (node: NodeContext) => DataType | undefined,
-  channelsLast = false,
+  layoutOf: (node: NodeContext) => Layout = () => "first",
 ): ShapeRule {
   return {
     types: (node) => [type(node)],
@@ -50,14 +62,15 @@ function convolution(
       const { batch, channels, image, filters, kernel, groups } = geometry(
         node,
         weightIndex,
-        channelsLast,
+        layoutOf(node),
       );
+      const channelsLast = layoutOf(node) !== "first";
       node.same(channels, multiply(filters[1], groups), "the input's and the weights' channels");
       const positions = windowPositions(node, image, kernel);
       return [channelsLast ? [batch, ...positions, filters[0]] : [batch, filters[0], ...positions]];
     },
     work(node) {
-      const { batch, image, filters, kernel, groups } = geometry(node, weightIndex, channelsLast);
+      const { batch, image, filters, kernel, groups } = geometry(node, weightIndex, layoutOf(node));
       const work: ProductWork = {
         kind: "product",
         rows: product([batch, ...windowPositions(node, image, kernel)]),
@@ -98,6 +111,21 @@ const transposedConvolution: ShapeRule = {
   },
 };
 
+/** Its padding is an input, which is cut from what the windows cover. */
+const dynamicallyPadded: ShapeRule = {
+  ...transposedConvolution,
+  needsValues: [2],
+  shapes(node) {
+    const [whole = []] = transposedConvolution.shapes(node);
+    if (!node.has(2)) return [whole];
+    const rank = whole.length - 2;
+    const pads = requireLength(node, "the pads", extentsFrom(node, 2), 2 * rank);
+    const cut = (extent: Extent, axis: number): Extent =>
+      subtract(extent, add(entry(pads, axis), entry(pads, axis + rank)));
+    return [[...whole.slice(0, 2), ...whole.slice(2).map(cut)]];
+  },
+};
+
 const causalConvolution: ShapeRule = {
   shapes(node) {
     const shape = shape3(node, 0);
@@ -116,5 +144,21 @@ export const convolutionRules: Rules = {
   QLinearConv: convolution(3, (node) => node.type(7)),
   ConvTranspose: transposedConvolution,
   CausalConvWithState: causalConvolution,
-  ...inMicrosoftDomain({ FusedConv: plain, NhwcConv: convolution(1, inputType, true) }),
+  ...inMicrosoftDomain({
+    FusedConv: plain,
+    ...forEach(
+      "NhwcConv NhwcFusedConv",
+      convolution(1, inputType, () => "both"),
+    ),
+    QLinearConv: convolution(
+      3,
+      (node) => node.type(7),
+      (node) => (node.attributes.flag("channels_last") ? "image" : "first"),
+    ),
+    ConvTransposeWithDynamicPads: dynamicallyPadded,
+    CausalConvWithState: {
+      shapes: (node) => [node.shape(0), node.inputs[3]?.shape],
+      flops: (node) => product([2, ...node.shape(0), ...node.shape(1).slice(2)]),
+    },
+  }),
 };

@@ -10,7 +10,6 @@ import type { Shape } from "../tensor.js";
 import { attentionWork, cachesAndScores, type Heads, mergedOutput } from "./attention-heads.js";
 import {
   entry,
-  forEach,
   inMicrosoftDomain,
   likeInput,
   requireLength,
@@ -92,12 +91,39 @@ function multiHeads(node: NodeContext): Cached {
   return appended(node, heads, past, node.has(6) && node.has(8) ? 8 : undefined);
 }
 
-function groupedHeads(node: NodeContext): Cached {
+/** One step of decoding. Its keys are the new one and a shared buffer's, or all of an encoder's. */
+function maskedHeads(node: NodeContext): Cached {
+  const count = node.attributes.positive("num_heads");
+  const [batch, queries, width] = shape3(node, 0);
+  const keySize = floorDivide(width, node.has(1) ? count : 3 * count);
+  const isCross = node.has(1) && node.shape(1).length === 4;
+  const ofValues = node.has(2) ? floorDivide(node.extent(2, -1), isCross ? 1 : count) : keySize;
+  const keys = isCross ? node.extent(1, 2) : queries;
+  const heads = {
+    batch,
+    queryHeads: count,
+    keyHeads: count,
+    queries,
+    keys,
+    keySize,
+    valueSize: ofValues,
+  };
+  const hasPast = node.has(5) && !isCross;
+  return appended(
+    node,
+    heads,
+    hasPast ? shape4(node, 5)[2] : 0,
+    hasPast && node.has(7) ? 7 : undefined,
+  );
+}
+
+/** `totalIndex` is the input that gives the number of keys. */
+function groupedHeads(node: NodeContext, totalIndex = 6): Cached {
   const [batch, queries, width] = shape3(node, 0);
   const queryHeads = node.attributes.positive("num_heads");
   const keyHeads = node.attributes.positive("kv_num_heads");
   const size = floorDivide(width, node.has(1) ? queryHeads : queryHeads + 2 * keyHeads);
-  const keys = node.scalar(6) ?? node.fresh();
+  const keys = node.scalar(totalIndex) ?? node.fresh();
   const past = node.has(3) ? shape4(node, 3)[2] : 0;
   return {
     heads: { batch, queryHeads, keyHeads, queries, keys, keySize: size, valueSize: size },
@@ -127,7 +153,9 @@ export const fusedAttentionRules: Rules = inMicrosoftDomain({
   QAttention: projectingAttention(8, 2),
   MultiHeadAttention: { ...cachingAttention(multiHeads, 6), needsValues: [8] },
   GroupQueryAttention: { ...cachingAttention(groupedHeads, 3), needsValues: [6] },
+  DecoderMaskedSelfAttention: { ...projectingAttention(4, 0), needsValues: [6] },
+  DecoderMaskedMultiHeadAttention: { ...cachingAttention(maskedHeads, 5), needsValues: [7] },
+  // Its products are those of dense attention, of which it leaves out some blocks.
+  SparseAttention: { ...cachingAttention((node) => groupedHeads(node, 7), 3), needsValues: [7] },
   RotaryEmbedding: likeInput,
-  // Which experts run depends on the data.
-  ...forEach("MoE QMoE", { ...likeInput, work: giveUp }),
 });

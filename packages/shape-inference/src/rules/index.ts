@@ -12,6 +12,7 @@ import { indexingRules } from "./indexing.js";
 import { joiningRules } from "./joining.js";
 import { loopRules } from "./loops.js";
 import { normalizationRules } from "./normalization.js";
+import { packedProductRules } from "./packed-products.js";
 import { poolingRules } from "./pooling.js";
 import { productRules } from "./products.js";
 import { quantizationRules } from "./quantization.js";
@@ -21,6 +22,7 @@ import { reshapingRules } from "./reshaping.js";
 import { resizingRules } from "./resizing.js";
 import { scanRules } from "./scans.js";
 import { sequenceRules } from "./sequences.js";
+import { servingAttentionRules } from "./serving-attention.js";
 import { signalRules } from "./signal.js";
 import { slicingRules } from "./slicing.js";
 import { topKRules } from "./top-k.js";
@@ -44,6 +46,7 @@ export const builtInRules: ReadonlyMap<string, Rule> = new Map(
     joiningRules,
     loopRules,
     normalizationRules,
+    packedProductRules,
     poolingRules,
     productRules,
     quantizationRules,
@@ -53,6 +56,7 @@ export const builtInRules: ReadonlyMap<string, Rule> = new Map(
     resizingRules,
     scanRules,
     sequenceRules,
+    servingAttentionRules,
     signalRules,
     slicingRules,
     topKRules,

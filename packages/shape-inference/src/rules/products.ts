@@ -111,6 +111,34 @@ export const productRules: Rules = {
     ),
     FusedGemm: productRule({ factors: (node) => gemmFactors(node, 1), details: gemmDetails }),
     GemmFastGelu: productRule({ details: (node) => ({ bias: node.has(2) }) }),
+    GemmFloat8: productRule({
+      factors: (node) => gemmFactors(node, 1),
+      type: (node) => node.attributes.dataType("dtype", "FLOAT"),
+      details: gemmDetails,
+    }),
+    MatMulInteger16: productRule({
+      type: (node) => (node.type(0) === "UINT16" && node.type(1) === "UINT16" ? "UINT32" : "INT32"),
+    }),
+    // cuBLASLt's order 0 is by columns, and its order 1 by rows.
+    QOrderedMatMul: productRule({
+      factors(node) {
+        const weights = factor(node, 2);
+        const isByColumns =
+          node.attributes.integer("order_B", 1) === 0 && weights.shape.length === 2;
+        const stored = { ...weights, shape: weights.shape.toReversed(), transposed: true };
+        return [factor(node, 0), isByColumns ? stored : weights];
+      },
+      details: (node) => ({ bias: node.has(5) }),
+    }),
+    SparseToDenseMatMul: productRule({
+      factors: (node) => gemmFactors(node, 1),
+      type: (node) => node.type(1),
+      details: () => ({ opaque: true, note: "a sparse operand" }),
+    }),
+    CDist: productRule({
+      factors: (node) => [factor(node, 0), factor(node, 1, true)],
+      details: () => ({ note: "the product within a matrix of distances" }),
+    }),
     MatMulNBits: matMulNBits,
     MatMulBnb4: matMulBnb4,
     MatMulIntegerToFloat: productRule({ type: (node) => node.type(2) }),

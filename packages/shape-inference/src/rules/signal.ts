@@ -5,12 +5,21 @@ import type { NodeContext } from "../infer/node-context.js";
 import type { Rules, ShapeRule } from "../rule.js";
 import type { Shape } from "../tensor.js";
 import type { FourierWork } from "../work.js";
-import { entry, forEach, shape3, shapeOfRankAtLeast, typeFromAttribute } from "./common.js";
+import {
+  entry,
+  forEach,
+  inMicrosoftDomain,
+  shape3,
+  shapeOfRankAtLeast,
+  typeFromAttribute,
+} from "./common.js";
 
 interface Transform {
   readonly shape: Shape;
   readonly work: FourierWork;
 }
+
+const stridedNote = "the packed equivalent of a strided transform";
 
 const oneSidedBins = (length: Extent): Extent => add(floorDivide(length, 2), 1);
 
@@ -43,7 +52,7 @@ function discreteTransform(node: NodeContext): Transform {
       real: oneSided,
       inverse,
       dtype: node.type(0),
-      ...(isStrided && { note: "the packed equivalent of a strided transform" }),
+      ...(isStrided && { note: stridedNote }),
     },
   };
 }
@@ -82,9 +91,47 @@ const transformRule = (
   work: (node) => [transform(node).work],
 });
 
+/** A real transform along the last axis, with a complex one along each further axis of the signal. */
+function realTransform(inverse: boolean): ShapeRule {
+  function shapesOf(node: NodeContext): { signal: Shape; spectrum: Shape } {
+    const given = shapeOfRankAtLeast(node, 0, inverse ? 2 : 1);
+    if (!inverse)
+      return { signal: given, spectrum: given.with(-1, oneSidedBins(entry(given, -1))) };
+    const spectrum = given.slice(0, -1);
+    return { signal: spectrum.with(-1, multiply(subtract(entry(spectrum, -1), 1), 2)), spectrum };
+  }
+  return {
+    shapes: (node) => [inverse ? shapesOf(node).signal : [...shapesOf(node).spectrum, 2]],
+    work(node) {
+      const { signal, spectrum } = shapesOf(node);
+      const first = node.axis(-node.attributes.positive("signal_ndim", 1), signal.length);
+      return signal.slice(first).map((length, at): FourierWork => {
+        const real = first + at === signal.length - 1;
+        const batch = product(spectrum.toSpliced(first + at, 1));
+        const work = {
+          kind: "fourier",
+          length,
+          batch,
+          real,
+          inverse,
+          dtype: node.type(0),
+        } as const;
+        return real ? work : { ...work, note: stridedNote };
+      });
+    },
+  };
+}
+
 export const signalRules: Rules = {
   DFT: transformRule(discreteTransform, [1, 2]),
   STFT: transformRule(shortTimeTransform, [1, 3]),
+  ...inMicrosoftDomain({
+    Rfft: realTransform(false),
+    Irfft: realTransform(true),
+    ...forEach("ComplexMul ComplexMulConj", {
+      shapes: (node) => [node.broadcast(node.shape(0), node.shape(1))],
+    }),
+  }),
   ...forEach("BlackmanWindow HammingWindow HannWindow", {
     needsValues: [0],
     ...typeFromAttribute("output_datatype", "FLOAT"),
