@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
@@ -30,10 +29,4 @@ export function within<Result>(path: string, read: () => Result): Result {
 export async function readSelector(path: string): Promise<Selector> {
   const text = await readText(path, maxSelectorLength);
   return within(path, () => parseSelector(text));
-}
-
-/** A slip of the hand must not cost the timings that a selector comes from. */
-export function refuseToOverwrite(input: string, output: string): void {
-  const [from, to] = [input, output].map((path) => (existsSync(path) ? realpathSync(path) : null));
-  if (from && from === to) throw new UsageError(`--out ${output} would replace the input`);
 }

@@ -55,8 +55,7 @@ export function findLeaf(
     const split = splits[position];
     if (!split) throw new TreeError(`split ${position} is past the end of the tree`);
     const value = typeof key === "function" ? key(split.feature) : key[split.feature];
-    if (value === undefined || value === null || typeof value === "string")
-      throw new TreeError(`the key has no feature ${split.feature} that is a number`);
+    if (value === undefined) throw new TreeError(`the key has no feature ${split.feature}`);
     const isAtMost = Math.fround(value) <= Math.fround(split.threshold);
     trace?.(split, value, isAtMost);
     const next = isAtMost ? split.atMost : split.above;
@@ -87,9 +86,15 @@ function inOrder(
   );
 }
 
+/** Text would count as NaN, and null as 0. */
+const requireNumber: Trace = ({ feature }, value) => {
+  if (value === null || typeof value === "string")
+    throw new TreeError(`the key has no feature ${feature} that is a number`);
+};
+
 /** The choices for a key, best first. A tree with named features also takes its key by name. */
 export function rank(tree: RankingTree, key: ArrayLike<number> | NamedKey): readonly number[] {
-  const leaf = findLeaf(tree.splits, inOrder(tree, key));
+  const leaf = findLeaf(tree.splits, inOrder(tree, key), requireNumber);
   const ranking = tree.leaves[leaf];
   if (!ranking) throw new TreeError(`the tree has no leaf ${leaf}`);
   return ranking;

@@ -3,8 +3,9 @@ import { type ExportLanguage, exportSelector, type GenerateKernel } from "@kerne
 import { Command, Option } from "commander";
 import { repeated } from "../arguments.js";
 import { note, writeOutput } from "../output.js";
+import { refuseToOverwrite } from "../overwriting.js";
 import { selectorIn } from "../select/options.js";
-import { readSelector, refuseToOverwrite, within } from "../selector-files.js";
+import { readSelector, within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 
 interface Flags {
@@ -42,7 +43,7 @@ export const command: Command = new Command("export")
   .addHelpText("after", examples)
   .action(async (path: string, { out, ...flags }: Flags): Promise<void> => {
     const [file, to] = [selectorIn(path), flags.to ?? languageOf(out)];
-    refuseToOverwrite(file, out);
+    await refuseToOverwrite(out, [file, ...(flags.kernels ?? [])]);
     const selector = await readSelector(file);
     const withKernels = flags.withKernels ? await generatorFor(flags.kernels ?? []) : undefined;
     await writeOutput(

@@ -1,6 +1,6 @@
 import type { ProblemResult, Qualifiers, Results, Totals } from "@kernelpick/report";
 import { formatCount, formatMicros, formatShare, formatSpeedup, plural } from "../figures.js";
-import { type Heading, printTable } from "../output.js";
+import { type Heading, printLines, printTable } from "../output.js";
 
 /** Past this, the table keeps the problems that take most time, and the report has the rest. */
 const mostRows = 100;
@@ -39,7 +39,7 @@ export function printResults(
     "",
     ...summaryOf(results, qualifiers),
   ];
-  process.stdout.write(`${lines.filter((line) => line !== false).join("\n")}\n`);
+  printLines(lines.filter((line) => line !== false));
 }
 
 function weightiest(problems: readonly ProblemResult[]): readonly ProblemResult[] {

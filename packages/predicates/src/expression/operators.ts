@@ -58,13 +58,12 @@ function bits(value: Value): bigint {
   return BigInt(whole(value));
 }
 
-/** All but `and` and `or`, which may leave an operand unevaluated. */
+/** All but `and` and `or`, which may leave an operand unevaluated, and `!=`, which negates `==`. */
 export const operators: Record<
-  Exclude<BinaryOperator, "and" | "or">,
+  Exclude<BinaryOperator, "and" | "or" | "!=">,
   (left: Value, right: Value) => Value
 > = {
   "==": isEqual,
-  "!=": (left, right) => !isEqual(left, right),
   "<": (left, right) => order(left, right) < 0,
   "<=": (left, right) => order(left, right) <= 0,
   ">": (left, right) => order(left, right) > 0,

@@ -1,21 +1,22 @@
-import { Fault, PredicateError, quote } from "../errors.js";
+import { Fault } from "../errors.js";
 import { compile, type Evaluator, lookUp } from "../expression/evaluate.js";
 import { isEqual } from "../expression/operators.js";
 import { parseExpression } from "../expression/parse.js";
-import type { Expression, Scope, Value } from "../expression/tree.js";
+import type { Expression, Scope } from "../expression/tree.js";
 import { memoize } from "../memoize.js";
 import type { Predicate } from "./predicate.js";
 
-/** Reads an expression from a subject, giving `otherwise` where it has no value. */
-function leniently<Otherwise>(
-  evaluate: Evaluator,
-  otherwise: Otherwise,
-): (subject: Scope) => Value | Otherwise {
+/**
+ * Gives undefined where an expression has no value. Its `not`, `!=`, `and` and `or` join clauses, as
+ * the predicates of those names do.
+ */
+function leniently(expression: Expression): Evaluator {
+  const evaluate = compile(expression, leniently);
   return (subject) => {
     try {
       return evaluate(subject);
     } catch (error) {
-      if (error instanceof Fault) return otherwise;
+      if (error instanceof Fault) return undefined as never;
       throw error;
     }
   };
@@ -25,14 +26,8 @@ function leniently<Otherwise>(
 export const readerOf = memoize((property: string): ((subject: Scope) => unknown) => {
   const expression = parseExpression(property);
   if (expression.kind === "name") return (subject) => lookUp(subject, expression.path);
-  return leniently(compile(expression), undefined);
+  return leniently(expression);
 });
-
-/** An expression's `not`, `!=`, `and` and `or` join clauses, as the predicates of those names do. */
-const clauseOf = (expression: Expression): Evaluator =>
-  leniently(compile(expression, clauseOf), false);
-
-const testOf = memoize((text: string): Evaluator => clauseOf(parseExpression(text)));
 
 /**
  * Whether the predicate holds for the subject. {@link explain} also says why not.
@@ -45,11 +40,9 @@ export function holds(predicate: Predicate, subject: Scope): boolean {
     case "never":
       return false;
     case "and":
-      for (const operand of predicate.operands) if (!holds(operand, subject)) return false;
-      return true;
+      return predicate.operands.every((operand) => holds(operand, subject));
     case "or":
-      for (const operand of predicate.operands) if (holds(operand, subject)) return true;
-      return false;
+      return predicate.operands.some((operand) => holds(operand, subject));
     case "not":
       return !holds(predicate.operand, subject);
     case "equal":
@@ -70,13 +63,10 @@ export function holds(predicate: Predicate, subject: Scope): boolean {
       return Array.isArray(list) && isAmong(predicate.value, list);
     }
     case "satisfies":
-      return Boolean(testOf(predicate.expression)(subject));
-    default:
-      throw new PredicateError(`${quote(predicate)} is no predicate`);
+      return Boolean(readerOf(predicate.expression)(subject));
   }
 }
 
 function isAmong(value: unknown, list: readonly unknown[]): boolean {
-  for (const element of list) if (isEqual(value, element)) return true;
-  return false;
+  return list.some((element) => isEqual(value, element));
 }
