@@ -92,7 +92,10 @@ const requireNumber: Trace = ({ feature }, value) => {
     throw new TreeError(`the key has no feature ${feature} that is a number`);
 };
 
-/** The choices for a key, best first. A tree with named features also takes its key by name. */
+/** The choices for a key, best first. */
+export function rank(tree: RankingTree, key: ArrayLike<number>): readonly number[];
+/** The same, for a key by name. The tree must have been trained with `features`. */
+export function rank(tree: RankingTree, key: NamedKey): readonly number[];
 export function rank(tree: RankingTree, key: ArrayLike<number> | NamedKey): readonly number[] {
   const leaf = findLeaf(tree.splits, inOrder(tree, key), requireNumber);
   const ranking = tree.leaves[leaf];

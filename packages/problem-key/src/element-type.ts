@@ -35,7 +35,7 @@ export const elementTypes = Object.keys(bytes) as readonly ElementType[];
 /** The type that a word such as `f16`, `float16`, `uint8` or `Half` stands for. */
 export function usualType(word: string): ElementType | undefined {
   const spelling = word.toLowerCase().replace(/([fiu])(p|loat|i?nt)(\d)/, "$1$3");
-  return elementTypes.find((type) => type === spelling || type === otherNames[spelling]);
+  return elementTypes.find((type) => type === (otherNames[spelling] ?? spelling));
 }
 
 /** The bytes that one element takes; a half for `q4`, whose scales are not counted. */

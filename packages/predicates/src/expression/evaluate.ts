@@ -32,7 +32,7 @@ export function lookUp(scope: Scope, path: readonly string[]): unknown {
   return found;
 }
 
-/** `clause` compiles what `not`, `and` and `or` join. */
+/** `clause` compiles the operands of `and`, `or` and the unary operators, and the `==` within `!=`. */
 export function compile(
   expression: Expression,
   clause: (operand: Expression) => Evaluator = compile,
@@ -51,9 +51,10 @@ export function compile(
       };
     }
     case "unary": {
-      const isNot = expression.operator === "not";
-      const operand = (isNot ? clause : compile)(expression.operand);
-      return isNot ? (scope) => !operand(scope) : (scope) => -toNumber(operand(scope));
+      const operand = clause(expression.operand);
+      return expression.operator === "not"
+        ? (scope) => !operand(scope)
+        : (scope) => -toNumber(operand(scope));
     }
     case "binary": {
       const { operator } = expression;

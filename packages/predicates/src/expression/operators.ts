@@ -8,10 +8,10 @@ export function toNumber(value: Value): number {
   throw new Fault(`${quote(value)} is text where a number is needed`);
 }
 
+const counted = (value: unknown): unknown => (typeof value === "boolean" ? Number(value) : value);
+
 export function isEqual(left: unknown, right: unknown): boolean {
-  if (typeof left === "boolean" && typeof right === "number") return Number(left) === right;
-  if (typeof left === "number" && typeof right === "boolean") return left === Number(right);
-  return left === right;
+  return counted(left) === counted(right);
 }
 
 /** Negative, zero or positive. Text compares with text alone. */

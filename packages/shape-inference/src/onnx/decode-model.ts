@@ -25,6 +25,9 @@ interface Context extends DecodeOptions {
  *
  * @throws `ModelError` if the bytes are not a whole model.
  */
+export function decodeModel(bytes: Uint8Array, options?: DecodeOptions): Model;
+/** The same, from a buffer or any view of one. */
+export function decodeModel(file: ArrayBufferLike | ArrayBufferView, options?: DecodeOptions): Model;
 export function decodeModel(
   file: ArrayBufferLike | ArrayBufferView,
   options: DecodeOptions = {},
