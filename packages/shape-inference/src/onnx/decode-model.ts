@@ -27,7 +27,10 @@ interface Context extends DecodeOptions {
  */
 export function decodeModel(bytes: Uint8Array, options?: DecodeOptions): Model;
 /** The same, from a buffer or any view of one. */
-export function decodeModel(file: ArrayBufferLike | ArrayBufferView, options?: DecodeOptions): Model;
+export function decodeModel(
+  file: ArrayBufferLike | ArrayBufferView,
+  options?: DecodeOptions,
+): Model;
 export function decodeModel(
   file: ArrayBufferLike | ArrayBufferView,
   options: DecodeOptions = {},
