@@ -1,7 +1,7 @@
 /**
  * The end of the decoding kernel. The warps that took different keys merge through shared memory.
- * Each split then leaves its rows in memory, and the last to arrive merges them in the order of the
- * keys: nobody waits, and every run gives the same bits.
+ * Each split then leaves its rows in memory. The last to arrive merges them, unless they are so many
+ * that a second launch is quicker. Nobody waits, and the order is fixed, so every run gives the same bits.
  */
 import { code } from "../../../source-text.js";
 import { arrivalCounters } from "../../../toolkit/cuda/split-k.js";
@@ -9,6 +9,7 @@ import { scoreFloors } from "../signature.js";
 
 /** The floats after a row's sums. The first two are its maximum and its total. */
 export const partialPadding = 8;
+const splitsInFlight = 16;
 
 export const merging = code`
   ${arrivalCounters}
@@ -60,16 +61,31 @@ export const merging = code`
     }
   }
 
-  template <class Visit>
-  __device__ void forEachQuad(int rows, Visit visit) {
-    #pragma unroll 1
-    for (unsigned item = threadIdx.x; item < rows * VALUE_SIZE / 4; item += THREADS) {
-      visit(item / (VALUE_SIZE / 4), item % (VALUE_SIZE / 4) * 4);
+  constexpr int ROW_QUADS = VALUE_SIZE / 4;
+
+  __device__ float* splitsOfTile(const Problem& problem, float* partials) {
+    return partials + (long long)blockIdx.x * problem.splits * Partial::TILE;
+  }
+
+  __device__ void mergeSplits(const Problem& problem, const Share& share, float* partials, unsigned quad) {
+    constexpr int IN_FLIGHT = ${splitsInFlight};
+    const int row = quad / ROW_QUADS, column = quad % ROW_QUADS * 4;
+    const float* source = splitsOfTile(problem, partials) + row * Partial::PITCH;
+    Partial merged;
+    for (int first = 0; first < share.usedSplits; first += IN_FLIGHT) {
+      Partial others[IN_FLIGHT];
+      #pragma unroll
+      for (int i = 0; i < IN_FLIGHT; i++) {
+        if (first + i < share.usedSplits) others[i] = Partial::read<true>(source + (first + i) * Partial::TILE, column);
+      }
+      #pragma unroll
+      for (int i = 0; i < IN_FLIGHT; i++) merged.add(others[i]);
     }
+    merged.store(outputRow(problem, share.work, share.work.firstRow + row) + column);
   }`;
 
 export const mergeRows = code`
-  float* ofWarps = (float*)shared;
+  float* ofWarps = (float*)memory;
   __syncthreads();
   #pragma unroll
   for (int strip = 0; strip < STRIPS; strip++) {
@@ -77,33 +93,40 @@ export const mergeRows = code`
   }
   __syncthreads();
 
-  const int liveRows = lastRow + 1 - work.firstRow;
-  float* ofSplits = partials + (long long)blockIdx.x * gridDim.y * Partial::TILE;
-  forEachQuad(liveRows, [&](int row, int column) {
+  #pragma unroll 1
+  for (unsigned quad = threadIdx.x; quad < share.rows * ROW_QUADS; quad += THREADS) {
+    const int row = quad / ROW_QUADS, column = quad % ROW_QUADS * 4;
     Partial merged;
     #pragma unroll
     for (int warp = 0; warp < KEY_WARPS; warp++) {
       merged.add(Partial::read<false>(ofWarps + warp * Partial::TILE + row * Partial::PITCH, column));
     }
-    if (usedSplits == 1) merged.store(outputRow(problem, work, work.firstRow + row) + column);
-    else merged.write(ofSplits + split * Partial::TILE + row * Partial::PITCH, column);
-  });
-  if (usedSplits == 1) return;
-  __syncthreads();
-  if (!__syncthreads_or(threadIdx.x == 0 && countArrival(arrivals + blockIdx.x, usedSplits - 1) == usedSplits - 1)) return;
+    if (share.usedSplits == 1) merged.store(outputRow(problem, work, work.firstRow + row) + column);
+    else merged.write(splitsOfTile(problem, partials) + blockIdx.y * Partial::TILE + row * Partial::PITCH, column);
+  }
+  if (share.usedSplits == 1 || mergesApart) return;
 
-  forEachQuad(liveRows, [&](int row, int column) {
-    constexpr int IN_FLIGHT = 16;
-    Partial merged;
-    for (int first = 0; first < usedSplits; first += IN_FLIGHT) {
-      Partial others[IN_FLIGHT];
-      #pragma unroll
-      for (int i = 0; i < IN_FLIGHT; i++) {
-        const float* source = ofSplits + (first + i) * Partial::TILE + row * Partial::PITCH;
-        if (first + i < usedSplits) others[i] = Partial::read<true>(source, column);
-      }
-      #pragma unroll
-      for (int i = 0; i < IN_FLIGHT; i++) merged.add(others[i]);
-    }
-    merged.store(outputRow(problem, work, work.firstRow + row) + column);
-  });`;
+  const int last = share.usedSplits - 1;
+  __syncthreads();
+  if (!__syncthreads_or(threadIdx.x == 0 && countArrival(arrivals + blockIdx.x, last) == last)) return;
+  #pragma unroll 1
+  for (unsigned quad = threadIdx.x; quad < share.rows * ROW_QUADS; quad += THREADS) mergeSplits(problem, share, partials, quad);`;
+
+/** The body of the second launch, which has a thread for every four columns of each row. */
+export function mergeBody(problem: string): string {
+  return code`
+    const Problem problem${problem};
+    awaitPreviousLaunch();
+    admitNextLaunch();
+    const Share share = findShare(problem, 0);
+    const unsigned quad = blockIdx.y * THREADS + threadIdx.x;
+    if (share.usedSplits > 1 && quad < share.rows * ROW_QUADS) mergeSplits(problem, share, partials, quad);`;
+}
+
+/** Defines `mergeBlocks`, for each tile, and `mergesApart`, by the waits for memory that one block would have. */
+export function mergeSizes(tileRows: number, threads: number): Record<string, string> {
+  return {
+    mergeBlocks: `ceil(min(rows, ${tileRows}) * valueSize / ${4 * threads})`,
+    mergesApart: `1 if splits > 1 and mergeBlocks * ceil(splits / ${splitsInFlight}) > 2 else 0`,
+  };
+}

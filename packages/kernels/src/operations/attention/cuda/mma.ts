@@ -1,22 +1,28 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { and, inRange, type Predicate } from "@kernelpick/predicates";
+import { and, includes, inRange, type Predicate } from "@kernelpick/predicates";
 import type { AttentionProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
-import type { KernelCode } from "../../../kernel.js";
+import type { KernelCode, Launch } from "../../../kernel.js";
 import { registersPerUnit } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
-import { asyncCopies } from "../../../toolkit/cuda/async-copy.js";
-import { argumentsOf, constants, entryPoint, scalar } from "../../../toolkit/cuda/entry-point.js";
+import {
+  argumentsOf,
+  constants,
+  entryPoint,
+  type ParameterLines,
+  scalar,
+} from "../../../toolkit/cuda/entry-point.js";
 import { loadMatrices, multiplyBlock } from "../../../toolkit/cuda/mma.js";
 import { prelude } from "../../../toolkit/cuda/prelude.js";
 import { partialParameters } from "../../../toolkit/cuda/split-k.js";
 import { estimateBlocks } from "../estimate.js";
 import { isDecoding, rowsOf } from "../signature.js";
 import { type Splitting, splitSizes } from "../splits.js";
-import { mergeRows, merging, partialPadding } from "./merging.js";
-import { linePadding, mmaBody, stages, storeRows, warpProducts } from "./mma-source.js";
-import { commonParameters, gathered, placedTensor } from "./parameters.js";
+import { mergeBody, mergeRows, mergeSizes, merging, partialPadding } from "./merging.js";
+import { mmaBody, shares, storeRows, warpProducts } from "./mma-source.js";
+import { copyLoader, tmaLoader } from "./mma-stages.js";
+import { commonParameters, gathered, isMappable, mapOf, placedTensor } from "./parameters.js";
 import {
   type MatrixSignature,
   matchesMatrixSignature,
@@ -44,6 +50,8 @@ type DecodingTiling = Warps & {
   /** The warps that take different keys. */
   readonly keyWarps: number;
   readonly groupsPerUnit: number;
+  /** Whether the TMA fills the stages, rather than the threads' own copies. */
+  readonly tma: boolean;
 };
 
 type Parameters = MatrixSignature & Warps & Partial<PromptTiling & DecodingTiling>;
@@ -56,34 +64,43 @@ interface Plan extends Splitting {
   readonly partialBytes: number;
 }
 
+/** For aligning the stages, and for their barriers. */
+const tmaBytes = 1024 + 64;
+
 function planOf(parameters: Parameters): Plan {
   const { rowWarps, warpKeys, strips = 1, keyWarps = 1, groupsPerUnit = 0 } = parameters;
   const [head, value] = [paddedSize(parameters.headSize), paddedSize(parameters.valueSize)];
   const [tileRows, tileKeys] = [16 * strips * rowWarps, warpKeys * keyWarps];
   const merges = parameters.keyWarps !== undefined;
   const perKey = parameters.mask === "none" ? 0.5 : 1.25;
-  const stageBytes = 2 * tileKeys * (head + value + 2 * linePadding);
+  const stageBytes = 128 * tileKeys * (Math.ceil(head / 64) + Math.ceil(value / 64));
   const partialBytes = 4 * tileRows * (value + partialPadding);
   return {
     ...{ tileRows, tileKeys, groupsPerUnit, merges, partialBytes },
     unsplitTiles: Math.ceil(256 / tileKeys),
     threads: 32 * rowWarps * keyWarps,
     registers: Math.max(128, 40 + strips * (head / 4 + value / 2 + warpKeys * perKey)),
-    sharedBytes: Math.max(parameters.stages * stageBytes, merges ? keyWarps * partialBytes : 0),
+    sharedBytes:
+      Math.max(parameters.stages * stageBytes, merges ? keyWarps * partialBytes : 0) +
+      (parameters.tma ? tmaBytes : 0),
   };
 }
 
 function emit(parameters: Parameters): KernelCode {
-  const { rowWarps, warpKeys, strips = 1, keyWarps = 1, type, overlap } = parameters;
+  const { rowWarps, warpKeys, strips = 1, keyWarps = 1, tma = false, type, overlap } = parameters;
   const plan = planOf(parameters);
   const { merges, threads, tileRows, tileKeys } = plan;
   const given = [
-    ...(["q", "k", "v"] as const).map(placedTensor),
+    placedTensor("q"),
     ...commonParameters(parameters),
-    [...workParameters("1"), scalar("int", "rows")],
+    [...workParameters("1"), scalar("int", "rows"), scalar("int", "splits")],
   ];
   const problem = gathered("Problem", given);
-  const lines = merges ? [...given, partialParameters] : given;
+  const cache = (["k", "v"] as const).map((name) =>
+    tma ? [mapOf(name, tileKeys), scalar("int", `${name}Offset`)] : placedTensor(name),
+  );
+  const ofMerge = [...given, [...partialParameters, scalar("int", "mergesApart")]];
+  const ofAttend = [...cache, ...(merges ? ofMerge : given)];
   const resident = Math.max(
     1,
     Math.min(4, Math.floor(registersPerUnit / threads / plan.registers)),
@@ -98,8 +115,6 @@ function emit(parameters: Parameters): KernelCode {
       { ROW_WARPS: rowWarps, STRIPS: strips, KEY_WARPS: keyWarps, WARP_KEYS: warpKeys },
     )}
 
-    ${asyncCopies}
-
     ${multiplyBlock(type)}
 
     ${loadMatrices}
@@ -108,43 +123,45 @@ function emit(parameters: Parameters): KernelCode {
 
     ${workOrder(parameters)}
 
+    ${shares}
+
     ${softmaxStrip(parameters)}
 
-    ${stages}
+    ${tma ? tmaLoader(parameters.lengths) : copyLoader}
 
     ${warpProducts}
 
     ${merges && merging}
 
-    ${entryPoint("attend", `THREADS, ${resident}`, lines, mmaBody(problem.value, merges ? mergeRows : storeRows))}`;
+    ${entryPoint("attend", `THREADS, ${resident}`, ofAttend, mmaBody(problem.value, tma, merges ? mergeRows : storeRows))}
+
+    ${merges && entryPoint("merge", "THREADS, 1", ofMerge, mergeBody(problem.value))}`;
+  const launch = (entry: string, lines: ParameterLines, perTile: string): Launch => ({
+    entry,
+    arguments: argumentsOf(lines),
+    grid: ["tiles", perTile, 1],
+    block: [threads, 1, 1],
+    overlapsPrevious: overlap,
+  });
+  const attend = { ...launch("attend", ofAttend, "splits"), sharedBytes: plan.sharedBytes };
+  const derived = { ...splitSizes(plan), ...sectionSizes };
+  if (!merges) return { source, derived, launches: [attend] };
+  const ifSplit = (bytes: string): string => `256 + (${bytes} if splits > 1 else 0)`;
   return {
     source,
-    derived: { ...splitSizes(plan), ...sectionSizes },
-    scratch: merges
-      ? [
-          {
-            name: "partials",
-            bytes: `tiles * splits * ${plan.partialBytes} + 256 if splits > 1 else 256`,
-          },
-          { name: "arrivals", bytes: "4 * tiles + 256 if splits > 1 else 256", zeroed: true },
-        ]
-      : [],
-    launches: [
-      {
-        entry: "attend",
-        arguments: argumentsOf(lines),
-        grid: ["tiles", "splits", 1],
-        block: [threads, 1, 1],
-        sharedBytes: plan.sharedBytes,
-        overlapsPrevious: overlap,
-      },
+    derived: { ...derived, ...mergeSizes(tileRows, threads) },
+    scratch: [
+      { name: "partials", bytes: ifSplit(`tiles * splits * ${plan.partialBytes}`) },
+      { name: "arrivals", bytes: ifSplit("4 * tiles"), zeroed: true },
     ],
+    launches: [attend, { ...launch("merge", ofMerge, "mergeBlocks"), when: "mergesApart > 0" }],
   };
 }
 
 function predicate(parameters: Parameters): Predicate {
   return and(
     matchesMatrixSignature(parameters, "mma"),
+    ...(parameters.tma ? [includes("device.features", "tma"), isMappable] : []),
     inRange("device.limits.sharedBytesPerGroup", { min: planOf(parameters).sharedBytes }),
   );
 }
@@ -209,8 +226,8 @@ export const mmaDecoding: DefinedVariant<AttentionProblem> = defineVariant<
 >({
   ...shared,
   name: "cuda-mma-decoding",
-  tuned: ["rowWarps", "keyWarps", "warpKeys", "stages", "groupsPerUnit"],
-  tunedSpace: (problem) =>
+  tuned: ["rowWarps", "keyWarps", "warpKeys", "stages", "groupsPerUnit", "tma"],
+  tunedSpace: (problem, { features }) =>
     problem.queries > 256
       ? undefined
       : {
@@ -220,6 +237,7 @@ export const mmaDecoding: DefinedVariant<AttentionProblem> = defineVariant<
             warpKeys: [16, 32, 64],
             stages: [2, 3, 4, 5],
             groupsPerUnit: [0, 0.5, 1, 2, 3, 4, 8],
+            tma: features.includes("tma") ? [true, false] : [false],
           },
           constraints: [
             "2 <= rowWarps * keyWarps <= 8",
@@ -234,6 +252,6 @@ export const mmaDecoding: DefinedVariant<AttentionProblem> = defineVariant<
     const keyWarps = Math.min(4 / rowWarps, headSize + valueSize <= 256 ? 4 : 2);
     const warpKeys = headSize + valueSize <= 128 || keyWarps === 1 ? 32 : 16;
     const stages = limits.sharedBytesPerGroup > 2 ** 17 ? 3 : 2;
-    return [{ rowWarps, keyWarps, warpKeys, stages, groupsPerUnit: 1 }];
+    return [{ rowWarps, keyWarps, warpKeys, stages, groupsPerUnit: 1, tma: false }];
   },
 });

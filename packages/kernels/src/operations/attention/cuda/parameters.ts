@@ -1,4 +1,6 @@
 /** What the CUDA kernels are given. */
+
+import { type Predicate, satisfies } from "@kernelpick/predicates";
 import { code } from "../../../source-text.js";
 import {
   buffer,
@@ -6,7 +8,8 @@ import {
   type ParameterLines,
   scalar,
 } from "../../../toolkit/cuda/entry-point.js";
-import type { Tensor } from "../operands.js";
+import { tensorMapParameter } from "../../../toolkit/cuda/tma.js";
+import { extentFields, type Tensor } from "../operands.js";
 import {
   maskPlacement,
   placementKinds,
@@ -42,6 +45,24 @@ export function placedTensor(name: Tensor): Parameter[] {
     ...placementKinds.map((kind) => scalar("long long", `${name}${kind}`)),
   ];
 }
+
+/** A tensor's offset is a coordinate along its rows, so that a row's end is still the map's edge. */
+export function mapOf(name: Tensor, lines: number): Parameter {
+  const { width, token, head } = extentFields[name];
+  return tensorMapParameter(name, {
+    tensorMap: name,
+    elementBytes: 2,
+    extents: [`${name}Offset + ${width}`, token, head, "batch"],
+    strideBytes: ["Token", "Head", "Batch"].map((axis) => `2 * ${name}${axis}Stride`),
+    box: [64, lines, 1, 1],
+    swizzleBytes: 128,
+  });
+}
+
+/** A tensor map cannot be empty, and its coordinates have 32 bits. */
+export const isMappable: Predicate = satisfies(
+  `keys > 0 and max(qOffset, kOffset, vOffset) < ${2 ** 30}`,
+);
 
 /** What the matrix kernels all take, besides q, k and v and the way that they share out the work. */
 export function commonParameters(signature: Signature): ParameterLines {

@@ -1,5 +1,5 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { and, type Predicate, satisfies } from "@kernelpick/predicates";
+import { and, type Predicate } from "@kernelpick/predicates";
 import type { AttentionProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
@@ -12,11 +12,10 @@ import {
   buffer,
   constants,
   entryPoint,
-  type Parameter,
   scalar,
 } from "../../../toolkit/cuda/entry-point.js";
 import { prelude } from "../../../toolkit/cuda/prelude.js";
-import { loadBox, tensorMapParameter, tensorMaps } from "../../../toolkit/cuda/tma.js";
+import { loadBox, tensorMaps } from "../../../toolkit/cuda/tma.js";
 import {
   productGroups,
   registerTransfers,
@@ -24,9 +23,8 @@ import {
   warpgroupProduct,
 } from "../../../toolkit/cuda/wgmma.js";
 import { estimateBlocks } from "../estimate.js";
-import { extentFields } from "../operands.js";
 import { isDecoding, type Signature } from "../signature.js";
-import { commonParameters, gathered } from "./parameters.js";
+import { commonParameters, gathered, isMappable, mapOf } from "./parameters.js";
 import {
   type MatrixSignature,
   matchesMatrixSignature,
@@ -90,19 +88,6 @@ function planOf(parameters: Signature & Tiling): Plan {
     threads: 128 * consumers + (registers ? 128 : 32),
     sharedBytes: alignmentBytes + querySlots * queryBytes + keySlots * keyBytes + barrierBytes,
   };
-}
-
-/** A tensor's offset is a coordinate along its rows, so that a row's end is still the map's edge. */
-function mapOf(name: (typeof inputs)[number], lines: number): Parameter {
-  const { width, token, head } = extentFields[name];
-  return tensorMapParameter(name, {
-    tensorMap: name,
-    elementBytes: 2,
-    extents: [`${name}Offset + ${width}`, token, head, "batch"],
-    strideBytes: ["Token", "Head", "Batch"].map((axis) => `2 * ${name}${axis}Stride`),
-    box: [64, lines, 1, 1],
-    swizzleBytes: 128,
-  });
 }
 
 function emit(parameters: Parameters): KernelCode {
@@ -198,11 +183,7 @@ function fits(parameters: Signature & Tiling): boolean {
 }
 
 function predicate(parameters: Parameters): Predicate {
-  return and(
-    matchesMatrixSignature(parameters, "wgmma"),
-    // A tensor map cannot be empty.
-    satisfies(`keys > 0 and max(qOffset, kOffset, vOffset) < ${2 ** 30}`),
-  );
+  return and(matchesMatrixSignature(parameters, "wgmma"), isMappable);
 }
 
 function estimateMicros(
