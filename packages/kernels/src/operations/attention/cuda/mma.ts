@@ -67,13 +67,18 @@ interface Plan extends Splitting {
 /** For aligning the stages, and for their barriers. */
 const tmaBytes = 1024 + 64;
 
+/** What a key and its value take in a stage, as whole panels. */
+function keyBytesOf({ headSize, valueSize }: Pick<Parameters, "headSize" | "valueSize">): number {
+  return 128 * (Math.ceil(headSize / 64) + Math.ceil(valueSize / 64));
+}
+
 function planOf(parameters: Parameters): Plan {
   const { rowWarps, warpKeys, strips = 1, keyWarps = 1, groupsPerUnit = 0 } = parameters;
   const [head, value] = [paddedSize(parameters.headSize), paddedSize(parameters.valueSize)];
   const [tileRows, tileKeys] = [16 * strips * rowWarps, warpKeys * keyWarps];
   const merges = parameters.keyWarps !== undefined;
   const perKey = parameters.mask === "none" ? 0.5 : 1.25;
-  const stageBytes = 128 * tileKeys * (Math.ceil(head / 64) + Math.ceil(value / 64));
+  const stageBytes = tileKeys * keyBytesOf(parameters);
   const partialBytes = 4 * tileRows * (value + partialPadding);
   return {
     ...{ tileRows, tileKeys, groupsPerUnit, merges, partialBytes },
@@ -172,7 +177,7 @@ function estimateMicros(
   device: DeviceInfo,
 ): number {
   // With one strip, each fragment that is loaded serves a single product.
-  const productsPerCycle = parameters.strips === 2 ? 900 : 700;
+  const productsPerCycle = parameters.strips === 2 ? 900 : parameters.tma ? 800 : 700;
   return estimateBlocks({ ...planOf(parameters), productsPerCycle }, problem, device);
 }
 
@@ -218,6 +223,26 @@ export const mma: DefinedVariant<AttentionProblem> = defineVariant<
   },
 });
 
+function guessDecoding(problem: AttentionProblem, device: DeviceInfo): DecodingTiling[] {
+  const rows = rowsOf(problem);
+  const rowWarps = rows <= 16 ? 1 : 2;
+  const tiles = problem.batch * problem.kvHeads * Math.ceil(rows / 16 / rowWarps);
+  const hasOwnUnit = tiles <= device.computeUnits;
+  const room = device.limits.sharedBytesPerGroup / 1024;
+  // A block that has a unit to itself keeps more keys in flight, if there is room for them.
+  const stageBytes = 1024 * (hasOwnUnit && room > 200 ? 64 : 32);
+  const tileKeys = 2 ** Math.floor(Math.log2(stageBytes / keyBytesOf(problem)));
+  const keyWarps = Math.min(4 / rowWarps, tileKeys / 16);
+  const tiling = {
+    ...{ rowWarps, keyWarps, warpKeys: Math.min(32, tileKeys / keyWarps) },
+    ...{ stages: room > 128 ? 3 : 2, groupsPerUnit: hasOwnUnit ? 1 : 4 },
+  };
+  return loaders(device).map((tma) => ({ ...tiling, tma }));
+}
+
+const loaders = ({ features }: DeviceInfo): boolean[] =>
+  features.includes("tma") ? [true, false] : [false];
+
 /** Few queries and many keys, on sm_80 and later. */
 export const mmaDecoding: DefinedVariant<AttentionProblem> = defineVariant<
   AttentionProblem,
@@ -227,7 +252,7 @@ export const mmaDecoding: DefinedVariant<AttentionProblem> = defineVariant<
   ...shared,
   name: "cuda-mma-decoding",
   tuned: ["rowWarps", "keyWarps", "warpKeys", "stages", "groupsPerUnit", "tma"],
-  tunedSpace: (problem, { features }) =>
+  tunedSpace: (problem, device) =>
     problem.queries > 256
       ? undefined
       : {
@@ -237,7 +262,7 @@ export const mmaDecoding: DefinedVariant<AttentionProblem> = defineVariant<
             warpKeys: [16, 32, 64],
             stages: [2, 3, 4, 5],
             groupsPerUnit: [0, 0.5, 1, 2, 3, 4, 8],
-            tma: features.includes("tma") ? [true, false] : [false],
+            tma: loaders(device),
           },
           constraints: [
             "2 <= rowWarps * keyWarps <= 8",
@@ -245,13 +270,5 @@ export const mmaDecoding: DefinedVariant<AttentionProblem> = defineVariant<
             fitsRegisters("1"),
           ],
         },
-  guesses(problem, { limits }, { headSize, valueSize }) {
-    if (!isDecoding(problem)) return [];
-    const rows = rowsOf(problem);
-    const rowWarps = rows <= 16 ? 1 : rows <= 32 ? 2 : 4;
-    const keyWarps = Math.min(4 / rowWarps, headSize + valueSize <= 256 ? 4 : 2);
-    const warpKeys = headSize + valueSize <= 128 || keyWarps === 1 ? 32 : 16;
-    const stages = limits.sharedBytesPerGroup > 2 ** 17 ? 3 : 2;
-    return [{ rowWarps, keyWarps, warpKeys, stages, groupsPerUnit: 1, tma: false }];
-  },
+  guesses: (problem, device) => (isDecoding(problem) ? guessDecoding(problem, device) : []),
 });
