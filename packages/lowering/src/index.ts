@@ -21,4 +21,6 @@ export { type LoweringOptions, lower, type Program, type ProgramTensor } from ".
 export { type Rehearsal, rehearse } from "./rehearse.js";
 export { ampleCapacity } from "./schedule/caches.js";
 export { fieldsOf, sizeOf, stepSymbols } from "./sizes.js";
-export type { Describe, HostStep, ReadTensor, Stage } from "./stages/stage.js";
+export type { HostCall } from "./stages/host-nodes.js";
+export type { ReadTensor } from "./stages/read-values.js";
+export type { Describe, HostStep, Stage } from "./stages/stage.js";

@@ -41,7 +41,7 @@ export function rehearse({ first }: Program, sizes: Sizes): Rehearsal {
     );
     stages.push(stage);
     if (stage.needs.length > 0) return { stages, isWhole: false };
-    next = stage.next(new Map(), sizes);
+    next = stage.next(new Map(), { ...sizes });
   }
   return { stages, isWhole: true };
 }

@@ -1,4 +1,4 @@
-import { lower, rehearse, UnsupportedError } from "@kernelpick/lowering";
+import { fieldsOf, lower, rehearse, UnsupportedError } from "@kernelpick/lowering";
 import { expect, test } from "vitest";
 import { describing, float, integers, model, node, weight } from "./graphs.js";
 
@@ -84,4 +84,22 @@ test("a constant that a device's integers cannot hold is refused, unless only a 
     '"huge" holds 1099511627776',
   );
   expect(lower(model(ids, constants, ["y = Slice x zero huge"]), target).first.isLast).toBe(true);
+});
+
+test("a size that is read from data is a symbol, so the rest is lowered once", () => {
+  const size = { name: "size", dtype: "INT64", shape: [2] };
+  const { first } = lower(
+    model([float("x", 1, 1), size], {}, ["e = Expand x size", "y = Softmax e"]),
+  );
+  const after = (...values) => {
+    const sizes = {};
+    const bytes = new Uint8Array(BigInt64Array.from(values, BigInt).buffer);
+    const stage = first.next(new Map([["size", { type: "i64", dims: [2], bytes }]]), sizes);
+    return { stage, fields: fieldsOf(stage.plan.steps.at(-1), sizes) };
+  };
+  expect(after(7, 9).stage).toBe(after(3, 5).stage);
+  expect([after(7, 9).fields, after(1, 4).fields]).toMatchObject([
+    { rows: 7, n: 9 },
+    { rows: 1, n: 4 },
+  ]);
 });

@@ -4,6 +4,7 @@ import { einsumLowerings } from "./einsum.js";
 import { elementwiseLowerings } from "./elementwise.js";
 import { fusedAttentionLowerings } from "./fused-attention.js";
 import { generationLowerings } from "./generation.js";
+import { groupedAttentionLowerings } from "./grouped-attention.js";
 import { hostLowerings } from "./host.js";
 import { indexingLowerings } from "./indexing.js";
 import { movementLowerings } from "./movement.js";
@@ -27,6 +28,7 @@ export const lowerings: ReadonlyMap<string, Lowering> = new Map(
     elementwiseLowerings,
     fusedAttentionLowerings,
     generationLowerings,
+    groupedAttentionLowerings,
     hostLowerings,
     indexingLowerings,
     movementLowerings,

@@ -4,10 +4,10 @@ import { UnsupportedError } from "../errors.js";
 import { type Extent, entry, isNumeric, type Shape } from "../extents.js";
 import type { Value } from "../graph/value.js";
 
-/** Ends the lowering of a node that needs an input's values, which only a run can tell. */
+/** Ends the lowering of a node that needs inputs' values, which only a run can tell. */
 export class ValuesNeeded extends Error {
-  constructor(readonly index: number) {
-    super(`the values of input ${index} are needed`);
+  constructor(readonly indices: readonly number[]) {
+    super(`the values of inputs ${indices.join(", ")} are needed`);
   }
 }
 
@@ -84,7 +84,7 @@ export class Node {
     const { shape, values } = this.context.input(index);
     if (shape?.includes(0)) return [];
     if (isNumeric(values)) return values;
-    throw new ValuesNeeded(index);
+    throw new ValuesNeeded([index]);
   }
 
   /** The one element of an input, which is optional if there is a fallback. */

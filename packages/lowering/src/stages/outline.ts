@@ -1,6 +1,6 @@
 /* Divides what a walk found into work for the device, work for the host, and the rest of the model. */
 import { attempt, namesRead } from "@kernelpick/shape-inference/stepwise";
-import { type Extent, entry } from "../extents.js";
+import { entry } from "../extents.js";
 import { fuse } from "../fuse/index.js";
 import { inOrder } from "../graph/rewrite.js";
 import type { Value } from "../graph/value.js";
@@ -8,17 +8,18 @@ import type { Plan } from "../plan.js";
 import { schedule } from "../schedule/index.js";
 import { type Context, knownValues } from "./context.js";
 import { Guards } from "./guards.js";
-import type { Slot, State } from "./state.js";
-import { type HostNode, SizesNeeded, Walk } from "./walk.js";
+import type { HostCall, HostNode, LoopBody } from "./host-nodes.js";
+import type { KnownValues, Slot, State } from "./state.js";
+import { SizesNeeded, Walk } from "./walk.js";
 
 export interface Outline {
   readonly plan: Plan;
   readonly guards: Guards;
-  readonly host: readonly (Omit<HostNode, "inputs"> & { readonly inputs: readonly string[] })[];
+  readonly host: readonly (HostCall & { readonly body?: LoopBody })[];
   /** The tensors to read before the rest can be lowered. */
   readonly needs: readonly string[];
   /** Likewise those whose values follow from the sizes. */
-  readonly derived: ReadonlyMap<string, { shape: readonly Extent[]; values: readonly Extent[] }>;
+  readonly derived: ReadonlyMap<string, KnownValues>;
   readonly rest?: State;
 }
 
@@ -32,16 +33,65 @@ const heldName = (value: Value): string | undefined =>
 
 /** A stage that runs nothing, if values that are at hand from the start let more be lowered at once. */
 function deciding(walk: Walk, state: State, guards: Guards): Outline | undefined {
-  const needs = [...walk.needs].filter((name) => walk.slot(name).held);
-  const derived = new Map(
-    [...walk.needs].flatMap((name) => {
-      const { tensor } = walk.slot(name);
-      const values = knownValues(tensor);
-      return values && tensor.shape ? [[name, { shape: tensor.shape, values }] as const] : [];
-    }),
-  );
+  const needs: string[] = [];
+  const derived = new Map<string, KnownValues>();
+  for (const name of walk.needs) {
+    const { tensor, held } = walk.slot(name);
+    const values = knownValues(tensor);
+    if (values && tensor.shape) derived.set(name, { shape: tensor.shape, values });
+    else if (held) needs.push(name);
+  }
   if (needs.length + derived.size === 0) return undefined;
   return { plan: emptyPlan, guards, host: [], needs, derived, rest: state };
+}
+
+/** What the plan has to give, and what the next stage starts with. */
+class Handover {
+  readonly results = new Map<string, Value>();
+  readonly slots = new Map<string, Slot>();
+
+  /** Constants stay as they are while the model goes on, so that a later stage can still fuse them. */
+  constructor(walk: Walk, outputs: readonly string[], goesOn: boolean) {
+    const read = walk.left.flatMap(({ source }) => namesRead(source));
+    for (const name of new Set([...outputs, ...walk.needs, ...read])) {
+      if (!name || walk.later.has(name)) continue;
+      const slot = walk.slot(name);
+      const isOutput = outputs.includes(name);
+      const isConstant = !slot.held && (slot.value?.isConstant ?? true) && !walk.needs.has(name);
+      if (isConstant ? goesOn : slot.held && !isOutput) {
+        this.slots.set(name, slot);
+        continue;
+      }
+      const value = isOutput ? walk.declared(name) : walk.computed(name);
+      this.#give(name, value);
+      this.slots.set(name, { tensor: slot.tensor, held: { type: value.type } });
+    }
+  }
+
+  #give(name: string, value: Value): string {
+    if (heldName(value) !== name) this.results.set(name, value);
+    return name;
+  }
+
+  toHost({ node, inputs, slots, body }: HostNode): Outline["host"][number] {
+    const { operator, attributes = {}, outputs } = node.source;
+    for (const [index, name] of outputs.entries())
+      if (name) this.slots.set(name, entry(slots, index));
+    const names = inputs.map((value, index) =>
+      value
+        ? this.#give(heldName(value) ?? `input ${index} for ${outputs.find(Boolean)}`, value)
+        : "",
+    );
+    return {
+      label: node.name,
+      operator,
+      opset: node.opset,
+      attributes,
+      inputs: names,
+      outputs,
+      body,
+    };
+  }
 }
 
 function outlineOf(context: Context, state: State): Outline {
@@ -52,46 +102,16 @@ function outlineOf(context: Context, state: State): Outline {
   if (decision) return decision;
 
   const goesOn = walk.left.length + walk.hostNodes.length > 0;
-  const results = new Map<string, Value>();
-  const slots = new Map<string, Slot>(walk.promised);
-  const hand = (name: string, value: Value): void => {
-    if (heldName(value) !== name) results.set(name, value);
-  };
-  const wanted = [
-    ...state.outputs,
-    ...walk.needs,
-    ...walk.left.flatMap(({ source }) => namesRead(source)),
-  ];
-  for (const name of new Set(wanted)) {
-    if (!name || walk.isLater(name)) continue;
-    const slot = walk.slot(name);
-    const isOutput = state.outputs.includes(name);
-    const isConstant = !slot.held && (slot.value?.isConstant ?? true) && !walk.needs.has(name);
-    if (isConstant ? goesOn : slot.held && !isOutput) slots.set(name, slot);
-    else {
-      const value = isOutput ? walk.declared(name) : walk.valueOf(name);
-      hand(name, value);
-      slots.set(name, { tensor: slot.tensor, held: { type: value.type } });
-    }
-  }
-  const host = walk.hostNodes.map((node, place) => ({
-    ...node,
-    inputs: node.inputs.map((value, index) => {
-      const name = value
-        ? (heldName(value) ?? `${node.label} (input ${index} of host step ${place})`)
-        : "";
-      if (value) hand(name, value);
-      return name;
-    }),
-  }));
-
-  for (const value of inOrder([...results.values()])) guards.require(value);
-  const fused = fuse([...results.values()], context.hasKernel, context.maxOperandBytes);
+  const handover = new Handover(walk, state.outputs, goesOn);
+  const host = walk.hostNodes.map((node) => handover.toHost(node));
+  const [names, values] = [[...handover.results.keys()], [...handover.results.values()]];
+  for (const value of inOrder(values)) guards.require(value);
+  const fused = fuse(values, context.hasKernel, context.maxOperandBytes);
   const plan = schedule(
-    new Map([...results.keys()].map((name, index) => [name, entry(fused, index)])),
+    new Map(names.map((name, index) => [name, entry(fused, index)])),
     context.constants,
   );
-  const rest = goesOn ? { ...state, tasks: walk.left, slots } : undefined;
+  const rest = goesOn ? { ...state, tasks: walk.left, slots: handover.slots } : undefined;
   return { plan, guards, host, needs: [...walk.needs], derived: new Map(), rest };
 }
 

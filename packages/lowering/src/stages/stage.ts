@@ -1,33 +1,17 @@
 import type { TensorType } from "@kernelpick/problem-key";
-import {
-  type Attributes,
-  type Extent,
-  evaluateExtent,
-  type Shape,
-  ShapeError,
-} from "@kernelpick/shape-inference";
-import { rawValues, soleAtom } from "@kernelpick/shape-inference/stepwise";
+import { type Extent, evaluateExtent, type Shape, ShapeError } from "@kernelpick/shape-inference";
+import { soleAtom } from "@kernelpick/shape-inference/stepwise";
 import type { Plan, Sizes } from "../plan.js";
 import { sizeOf } from "../sizes.js";
 import { dataTypeOf } from "../tensor-type.js";
 import type { Context } from "./context.js";
+import type { HostCall } from "./host-nodes.js";
 import { emptyPlan, type Outline, outline } from "./outline.js";
-import type { KnownValues, Slot, State } from "./state.js";
+import { evaluated, generalised, type ReadTensor } from "./read-values.js";
+import type { Slot, State } from "./state.js";
 
 /** A node that runs on the host, on dense tensors whose floats are f32. */
-export interface HostStep {
-  /** The node's name. */
-  readonly label: string;
-  /** As the model names it. */
-  readonly operator: string;
-  /** The version of ONNX's operator set. */
-  readonly opset: number;
-  /** The node's own. */
-  readonly attributes: Attributes;
-  /** An empty name leaves one out. A loop's are followed by what its body takes from outside. */
-  readonly inputs: readonly string[];
-  /** An empty name leaves one out. */
-  readonly outputs: readonly string[];
+export interface HostStep extends HostCall {
   /** A loop's body, with the names of its inputs and outputs. */
   readonly body?: {
     readonly inputs: readonly string[];
@@ -43,9 +27,6 @@ export type Describe = (name: string) => {
   readonly type: TensorType;
   readonly dims: readonly number[];
 };
-
-/** A tensor that the runner has read, with exactly the bytes of its elements. */
-export type ReadTensor = ReturnType<Describe> & { readonly bytes: Uint8Array };
 
 /** How many variants of itself, and of what follows it, a stage remembers. */
 const variantsKept = 32;
@@ -142,47 +123,40 @@ export class Stage {
 
   #specialise(describe: Describe, sizes: Sizes): Stage {
     const slots = new Map(this.#state.slots);
-    const facts: unknown[] = [];
+    const known = evaluated(this.#state.known, sizes);
+    const facts: unknown[] = [...known];
     for (const [name, slot] of slots) {
-      const values = slot.tensor.values?.map((value) =>
-        typeof value === "object" ? sizeOf(value, sizes) : value,
-      );
+      const { dtype, values } = slot.tensor;
       if (slot.held) {
         const { type, dims } = describe(name);
         slots.set(name, {
-          tensor: { dtype: slot.tensor.dtype ?? dataTypeOf(type), shape: dims },
+          tensor: { dtype: dtype ?? dataTypeOf(type), shape: dims },
           held: { type },
         });
         facts.push(type, dims);
-      } else if (slot.tensor.values?.some((value) => typeof value === "object")) {
-        slots.set(name, { tensor: { ...slot.tensor, values } });
-        facts.push(values);
+      } else if (values?.some((value) => typeof value === "object")) {
+        const numbers = values.map((value) => value && sizeOf(value, sizes));
+        slots.set(name, { ...slot, tensor: { ...slot.tensor, values: numbers } });
+        facts.push(numbers);
       }
     }
     return remembered(this.#specialised, JSON.stringify(facts), () => {
-      const stage = new Stage(this.#context, { ...this.#state, slots });
+      const stage = new Stage(this.#context, { ...this.#state, slots, known });
       if (stage.#outline?.guards.hold({})) return stage;
       throw new ShapeError("the model's shapes contradict one another");
     });
   }
 
-  /** The stage that follows, given the values of `needs`; undefined at the end of the model. */
-  next(read: ReadonlyMap<string, ReadTensor>, sizes: Sizes): Stage | undefined {
-    const { rest, derived = [] } = this.#outline ?? {};
-    if (!rest) return undefined;
-    const evaluated = [...derived].map(([name, { shape, values }]): [string, KnownValues] => [
-      name,
-      {
-        shape: shape.map((extent) => sizeOf(extent, sizes)),
-        values: values.map((value) => sizeOf(value, sizes)),
-      },
-    ]);
-    const decoded = [...read].map(([name, { type, dims, bytes }]): [string, KnownValues] => [
-      name,
-      { shape: dims, values: rawValues(dataTypeOf(type), bytes) },
-    ]);
-    const known = [...decoded, ...evaluated];
-    const key = known.map(([, { shape, values }]) => `${shape}:${values}`).join(" ");
+  /**
+   * The stage that follows, given the values of `needs`; undefined at the end of the model. Values
+   * that look like sizes are added to `sizes`, so that one stage serves for all of them.
+   */
+  next(read: ReadonlyMap<string, ReadTensor>, sizes: Record<string, number>): Stage | undefined {
+    if (!this.#outline?.rest) return undefined;
+    const { rest, derived } = this.#outline;
+    const known = evaluated(derived, sizes);
+    for (const [name, tensor] of read) known.set(name, generalised(name, tensor, sizes));
+    const key = [...known.values()].map(({ shape, values }) => `${shape}:${values}`).join(" ");
     return remembered(
       this.#following,
       key,

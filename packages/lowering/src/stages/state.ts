@@ -1,6 +1,6 @@
 /* What is left of a model at the start of a stage. */
 import type { TensorType } from "@kernelpick/problem-key";
-import type { GraphNode, Tensor } from "@kernelpick/shape-inference";
+import type { Extent, GraphNode, Shape, Tensor } from "@kernelpick/shape-inference";
 import type { Value } from "../graph/value.js";
 
 /** A node, with the names that it has once branches and functions are opened up. */
@@ -21,8 +21,8 @@ export interface Slot {
 
 /** A small tensor that has been read, because shapes or the path through the model depend on it. */
 export interface KnownValues {
-  readonly shape: readonly number[];
-  readonly values: readonly number[];
+  readonly shape: Shape;
+  readonly values: readonly Extent[];
 }
 
 export interface State {
