@@ -127,6 +127,9 @@ test("the nearest stored winner is tried straight after the untuned choice, what
     { ...family, variants: family.variants.map((of) => ({ ...of, estimateMicros })) },
   ];
   const runner = simulatedRunner();
+  // Even if it is the slowest to compile.
+  runner.compile = ({ name }) =>
+    new Promise((done) => setTimeout(done, name === plain(25) ? 200 : 1));
   await simulate([41000], { store, families, runners: [runner], budgetSeconds: 2 });
   expect(runner.jobs.slice(0, 2).map(({ entrants }) => entrants[0].name)).toEqual([
     plain(1),

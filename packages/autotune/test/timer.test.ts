@@ -95,7 +95,7 @@ test("beside a reference, a loser is judged by their ratio", async () => {
 });
 
 test("a slice that another program interrupts does not spoil its sample", async () => {
-  const slices = [100, 3100, 101, 99, 2000];
-  const timer = inSlices({ firstMicros: 100, sample: async () => slices.shift() ?? 0 }, 5, 1e6);
+  const slices = [6000, 100, 101, 99, 3100];
+  const timer = inSlices({ firstMicros: 100, sample: async () => slices.shift() ?? 0 }, 5, 1500);
   expect(await timer.sample()).toBe(101);
 });

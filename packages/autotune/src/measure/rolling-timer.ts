@@ -26,17 +26,23 @@ export async function startRollingTimer(
   }
 }
 
+const leastSlices = 3;
+
 /**
  * Makes each sample the median of several short ones. When the system gives the processor to
  * another program for some milliseconds, that spoils one of them and not the sample.
  */
 export function inSlices(slice: Timer, count: number, sampleMicros: number): Timer {
+  let fastest = slice.firstMicros;
   async function sample(): Promise<number> {
+    // A browser's slices are slow to take, since it repeats each until its clock can read it.
     const end = performance.now() + (4 * sampleMicros) / 1000;
-    const slices = [await slice.sample()];
-    const isShort = (): boolean => slices.length * Math.min(...slices) < sampleMicros;
-    while (slices.length < count && isShort() && performance.now() < end) {
+    const slices: number[] = [];
+    const hasTime = (): boolean => slices.length < leastSlices || performance.now() < end;
+    // A spoilt slice must not pass for a long one, so length is judged by the fastest ever seen.
+    while (slices.length < count && slices.length * fastest < sampleMicros && hasTime()) {
       slices.push(await slice.sample());
+      fastest = Math.min(fastest, ...slices);
     }
     return slices.sort((first, second) => first - second)[(slices.length - 1) >> 1] as number;
   }

@@ -36,11 +36,16 @@ export async function runBatches(run: Run, source: BatchSource, end: () => numbe
     const compile = (entrant: Entrant): Promise<void> => runner.compile(entrant, phase.signal);
     while (!over() && !phase.signal.aborted) {
       const batch = waiting.size <= runner.parallelCompiles ? await inTurn(next) : undefined;
-      if (batch)
+      if (batch) {
+        // A problem's first batch has the untuned choice and what won before, so none may overtake it.
+        const isUntried = batch.task.bestMicros === undefined;
+        const earlier = [...waiting].filter(([{ task }]) => isUntried && task === batch.task);
+        const awaited = [...earlier.map(([, ready]) => ready), ...batch.entrants.map(compile)];
         waiting.set(
           batch,
-          Promise.all(batch.entrants.map(compile)).then(() => batch),
+          Promise.all(awaited).then(() => batch),
         );
+      }
       if (waiting.size === 0) break;
       // With nothing ready and room for more, it is better to prepare another than to wait.
       const ready = await Promise.race([...waiting.values(), pause(batch ? 0 : pollMilliseconds)]);
