@@ -1,9 +1,9 @@
 import { type Predicate, satisfies } from "@kernelpick/predicates";
 import type { GemmProblem, TensorType } from "@kernelpick/problem-key";
+import { activated } from "../../../toolkit/portable/activations.js";
 import { load, store } from "../../../toolkit/portable/storage.js";
 import type { Value } from "../../../toolkit/portable/value.js";
 import type { Writer } from "../../../toolkit/portable/writer.js";
-import { functions } from "../../elementwise/functions.js";
 import type { Element } from "./team-product.js";
 
 export type Epilogue = Pick<GemmProblem, "typeC" | "bias" | "activation">;
@@ -24,12 +24,7 @@ export function resultWriter(
       k.when(beta.differs(0), () => k.assign(result, result.plus(load(k, c, place).times(beta))));
     }
     const biased = k.let("biased", bias ? result.plus(load(k, biases, row)) : result);
-    store(
-      k,
-      c,
-      place,
-      activation === "none" ? biased : functions[activation](k, biased, biased, biased),
-    );
+    store(k, c, place, activated(k, activation, biased));
   };
 }
 
