@@ -1,7 +1,13 @@
-// Writes portfolios as source, with configurations and splits as rows of values.
+// Writes portfolios as source, with configurations as rows of values and trees as nested lists.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+
+function nested(tree, at) {
+  if (at < 0) return tree.leaves[~at];
+  const { feature, threshold, atMost, above } = tree.splits[at];
+  return [feature, threshold, nested(tree, atMost), nested(tree, above)];
+}
 
 function inRows({ configurations, tree, plainLayout: _, ...rest }) {
   const columns = {};
@@ -16,8 +22,7 @@ function inRows({ configurations, tree, plainLayout: _, ...rest }) {
       ...columns[variant].map((name) => parameters[name] ?? null),
     ]),
     features: tree.features,
-    splits: tree.splits.map((split) => [split.feature, split.threshold, split.atMost, split.above]),
-    leaves: tree.leaves,
+    root: nested(tree, tree.splits.length > 0 ? 0 : ~0),
   };
 }
 

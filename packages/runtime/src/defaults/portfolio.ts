@@ -19,9 +19,12 @@ export interface Portfolio {
     ...(Configuration[string] | null)[],
   ])[];
   readonly features: TreeLibrary["features"];
-  readonly splits: readonly (readonly [feature: number, threshold: number, number, number])[];
-  readonly leaves: TreeLibrary["leaves"];
+  readonly root: Node;
 }
+
+/** Nested, since numbering the nodes would only add to a bundle. A leaf ranks configurations. */
+type Node = Split | readonly number[];
+type Split = readonly [feature: number, threshold: number, atMost: Node, above: Node];
 
 /** For each variant of a portfolio, what it compiles in for one plain layout. */
 export type PlainLayout = Readonly<Record<string, Configuration>>;
@@ -45,18 +48,23 @@ function configurationsOf({ columns, configurations }: Portfolio): KernelChoice[
 }
 
 /** `first` is the position of its first configuration among the selector's kernels. */
-function treeOf({ features, splits, leaves }: Portfolio, first: number): TreeLibrary {
-  return {
-    kind: "tree",
-    features,
-    splits: splits.map(([feature, threshold, atMost, above]) => ({
-      feature,
-      threshold,
-      atMost,
-      above,
-    })),
-    leaves: leaves.map((leaf) => leaf.map((position) => first + position)),
-  };
+function treeOf({ features, root }: Portfolio, first: number): TreeLibrary {
+  const splits: TreeLibrary["splits"][number][] = [];
+  const leaves: number[][] = [];
+  function add(node: Node): number {
+    if (!isSplit(node)) return -leaves.push(node.map((position) => first + position));
+    const [feature, threshold, atMost, above] = node;
+    // A split comes before those below it.
+    const at = splits.length++;
+    splits[at] = { feature, threshold, atMost: add(atMost), above: add(above) };
+    return at;
+  }
+  add(root);
+  return { kind: "tree", features, splits, leaves };
+}
+
+function isSplit(node: Node): node is Split {
+  return Array.isArray(node[2]);
 }
 
 function assemble(families: readonly Shipped[], describe: Describe): Selector {
