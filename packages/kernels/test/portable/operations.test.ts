@@ -35,3 +35,23 @@ describeCudaCompiler((compiler) => {
     120_000,
   );
 });
+
+describeEachDevice(["webgpu"], (device) => {
+  /** With a grid so narrow that these small problems are folded onto its second axis. */
+  const limits = { ...device.info.limits, groupsX: 3, threadsPerGroup: 128, bindings: 8 };
+  const narrow = new Proxy(device, {
+    get(target, name) {
+      const member = name === "info" ? { ...target.info, limits } : Reflect.get(target, name);
+      return typeof member === "function" ? member.bind(target) : member;
+    },
+  });
+
+  test.each([
+    "elementwise:formula=clip(clip(a;b;c);clip(d;e;f);g),n0=2052,a0=1,c0=1,e0=1,g0=1",
+    "reduce:rows=7,n=4096,kind=argMax",
+  ])("%s runs within the least limits", (text) => {
+    const problem = builtInSchemas.parse(text);
+    const family = builtInFamilies.find(({ name }) => name === problem.op) as Family;
+    return expectAllCorrect(narrow, family, problem);
+  });
+});
