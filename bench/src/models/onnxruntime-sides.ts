@@ -6,6 +6,8 @@ import { fedBackAs, sizesOf } from "./cases.js";
 import { type Lane, startLane, type Task, type Value, type Values } from "./lanes.js";
 import type { Side } from "./race-model.js";
 
+const errorsOnly = 3;
+
 /** On WebGPU, a decoder's cache stays on the device. */
 export function onnxRuntimeSide(ort: OnnxRuntime, provider: "wasm" | "webgpu"): Side {
   const tensorOf = (value: Value): OrtTensor => {
@@ -17,6 +19,7 @@ export function onnxRuntimeSide(ort: OnnxRuntime, provider: "wasm" | "webgpu"): 
     const kept = outputs.filter(fedBackAs).map((name) => [name, "gpu-buffer"]);
     const session = await ort.InferenceSession.create(model, {
       executionProviders: [provider],
+      logSeverityLevel: errorsOnly,
       ...(provider === "webgpu" &&
         kept.length > 0 && { preferredOutputLocation: Object.fromEntries(kept) }),
     });

@@ -1,3 +1,4 @@
+import type { ComparedRow, Target } from "../comparison.js";
 import type { Case, ModelCases } from "../models/cases.js";
 import { modelSuite } from "../models/model-suite.js";
 import type { Suite } from "../suite.js";
@@ -15,6 +16,9 @@ const gpt2 = { name: "gpt2-kv-topk", output: "logits" };
 /** The model lets onnxruntime round its activations to 8 bits, in each of 22 layers. */
 const tinyLlama = { name: "tinyllama-genai-int4", layers: 22, output: "logits", allowedError: 0.1 };
 
+/** onnxruntime-web stumbles on these two on WebGPU. */
+const isTypical = ({ key }: ComparedRow): boolean => !/resnet|whisper/.test(key);
+
 const generation: readonly Case[] = [text(128), { ...text(128), tokens: 64 }];
 const shortGeneration: readonly Case[] = [{ ...text(16), tokens: 16 }];
 
@@ -26,6 +30,12 @@ const onProcessor: readonly ModelCases[] = [
   { ...gpt2, cases: shortGeneration },
   { ...tinyLlama, cases: shortGeneration },
 ];
+
+/** onnxruntime-web takes seconds for its token on a processor, which would hide the other rows. */
+const withoutTinyLlama: Target = {
+  name: "without TinyLlama",
+  where: ({ key }) => !key.startsWith("tinyllama"),
+};
 
 export const modelSuites: readonly Suite[] = [
   modelSuite({
@@ -47,13 +57,13 @@ export const modelSuites: readonly Suite[] = [
       {
         name: "without ResNet-50 and Whisper",
         atLeast: 3,
-        where: ({ key }) => !/resnet|whisper/.test(key),
+        where: isTypical,
       },
       { name: "a TinyLlama token", atLeast: 3, where: ({ key }) => /^tinyllama.*tokens/.test(key) },
       {
-        name: "over graph capture, where that works",
+        name: "over graph capture, without those two",
         atLeast: 1.5,
-        where: ({ capturedMicros }) => capturedMicros !== undefined,
+        where: (row) => row.capturedMicros !== undefined && isTypical(row),
         against: ({ capturedMicros }) => capturedMicros,
       },
     ],
@@ -62,13 +72,13 @@ export const modelSuites: readonly Suite[] = [
     name: "wasm-models",
     place: { backend: "wasm", against: "onnxruntime", threads: 1 },
     models: onProcessor,
-    targets: [{ atLeast: 1.3 }],
+    targets: [{ atLeast: 1.3 }, withoutTinyLlama],
   }),
   modelSuite({
     name: "wasm-models-8-threads",
     place: { backend: "wasm", against: "onnxruntime", threads: 8 },
     models: onProcessor,
-    targets: [{ atLeast: 1 }],
+    targets: [{ atLeast: 1 }, withoutTinyLlama],
   }),
   modelSuite({
     name: "cuda-models",
