@@ -66,11 +66,31 @@ export function divide(k: Writer, a: Value, b: Value): Value {
     const quotient = a.over(k.let("divisor", select(b.equals(0).or(b.equals(-1)), 1, b)));
     return select(b.equals(-1), a.negated(), quotient);
   }
-  if (!k.dialect.isLax) return a.over(b);
-  // Quantising rounds a quotient, so an error in its last place would show.
+  return k.dialect.isLax ? refinedQuotient(k, a, b) : a.over(b);
+}
+
+/** The first 12 bits of a float's significand. Products of two such numbers are exact. */
+const leadingHalf = (x: Value): Value =>
+  x
+    .bitsAs("i32")
+    .and(-(2 ** 12))
+    .bitsAs("f32");
+
+/** The bits of 2⁻⁹⁰, below which a correction might be flushed to zero. */
+const smallBits = (127 - 90) << 23;
+
+/**
+ * Quantising rounds a quotient, so an error in its last place would show. The correction starts
+ * from masked bits, so that it holds whether or not a compiler fuses or regroups the operations.
+ */
+function refinedQuotient(k: Writer, a: Value, b: Value): Value {
   const rough = k.let("rough", a.over(b));
-  const refined = k.let("refined", rough.plus(apply("fma", rough.negated(), b, a).over(b)));
-  return select(isFiniteFloat(refined), refined, rough);
+  const estimate = k.let("estimate", leadingHalf(rough));
+  const high = k.let("high", leadingHalf(b));
+  const rest = a.minus(estimate.times(high)).minus(estimate.times(b.minus(high)));
+  const refined = k.let("refined", estimate.plus(rest.over(b)));
+  const isLarge = magnitudeBits(a).min(magnitudeBits(rough)).above(smallBits);
+  return select(isLarge.and(isFiniteFloat(refined)), refined, rough);
 }
 
 /** What division leaves, with the sign of a. */
