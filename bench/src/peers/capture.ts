@@ -120,7 +120,7 @@ export async function captureKernel(
   const launches = timed.map(({ compute, entries, grid }, index): Launch => {
     const { code } = descriptors.get(compute.module) as GPUShaderModuleDescriptor;
     const rename = renamer(source, `_${index}`);
-    source += rename(withConstants(code, compute.constants));
+    source += rename(withZeros(withConstants(code, compute.constants)));
     const ordered = entries.toSorted((first, second) => first.binding - second.binding);
     const entry = rename(compute.entryPoint ?? "main");
     return { entry, arguments: ordered.flatMap(argumentsOf), grid };
@@ -138,6 +138,14 @@ export async function captureKernel(
     scratch,
     launches,
   };
+}
+
+/**
+ * Spells out the zero that a variable starts as. Under Dawn on lavapipe, one that is declared in a
+ * loop keeps its last value instead, which makes onnxruntime-web's attention wrong.
+ */
+function withZeros(source: string): string {
+  return source.replace(/\bvar\s+(\w+)\s*:\s*([^;=]+);/g, "var $1 = $2();");
 }
 
 function withDirectivesFirst(source: string): string {
