@@ -231,6 +231,9 @@ importers:
       '@kernelpick/gpu-backend':
         specifier: workspace:^
         version: link:../../packages/gpu-backend
+      '@kernelpick/inference':
+        specifier: workspace:^
+        version: link:../../packages/inference
       '@kernelpick/kernel-cache-nearest':
         specifier: workspace:^
         version: link:../../packages/kernel-cache-nearest

@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { defaultSelector } from "@kernelpick/runtime/defaults";
 import { expect, test } from "vitest";
 import { counting, layer, layered, weights } from "../../../packages/inference/test/models.js";
-import { kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
+import { commandPath, kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
 import { formatNpy, parseNpy } from "../src/run/npy.js";
+import { timeModel } from "../src/tune/time-model.js";
 
 function write(name: string, contents, folder = scratchFolder()) {
   writeFileSync(join(folder, name), contents);
@@ -38,6 +40,16 @@ test("run seeds the inputs at the sizes given, and profiles", async () => {
   const { stdout } = await kernelpick(...run(), "--dim", "rows=5", "--profile");
   expect(stdout).toMatch(/100% +2 .*gemm:m=8,n=5,k=8/);
   expect(stdout).toMatch(/y +float32 +\[5, 8\]/);
+});
+
+test("a tuned model is timed before and after, for each case, even without its weights", async () => {
+  const path = write("model.onnx", layered({ file: "absent.bin" }));
+  const selector = write("selector.json", JSON.stringify(defaultSelector));
+  const flags = { case: ["rows=4..64", "rows=2"], budget: process.uptime() + 150 };
+  const time = expect.toSatisfy((micros) => micros > 0);
+  expect(await timeModel(path, { selector, backend: "wasm" }, flags, commandPath)).toEqual(
+    [16, 2].map((rows) => ({ dims: { rows }, untunedMicros: time, micros: time })),
+  );
 });
 
 test("a wrong input is bad usage", async () => {

@@ -2,6 +2,7 @@ import type { Results } from "@kernelpick/report";
 import { proxy, type Remote } from "comlink";
 import { type Offer, offeredDevices } from "./devices.js";
 import type { Download, Engine, Outline, Progress, Settings } from "./engine/engine.js";
+import type { ModelTime } from "./engine/time-model.js";
 import { type Inputs, noInputs, servedInputs } from "./inputs.js";
 
 /** All that the page shows. */
@@ -11,14 +12,20 @@ export interface State {
   readonly inputError?: string;
   readonly offers: readonly Offer[];
   readonly settings: Settings;
-  readonly activity: "idle" | "reading" | "tuning" | "stopping";
+  readonly activity: "idle" | "reading" | "tuning" | "stopping" | "timing";
+  readonly modelTimes?: readonly ModelTime[];
   readonly progress?: Progress;
   readonly results?: Results;
   readonly runError?: string;
   readonly keptTrials: number;
 }
 
-const noRun = { progress: undefined, results: undefined, runError: undefined };
+const noRun = {
+  progress: undefined,
+  results: undefined,
+  modelTimes: undefined,
+  runError: undefined,
+};
 
 /** What the user can do. Each change of the state is drawn at once. */
 export class Controller {
@@ -90,6 +97,17 @@ export class Controller {
       this.#update({ results: await this.#engine.tune(inputs, settings, show) }),
     );
     this.#update({ activity: "idle" });
+  }
+
+  async timeModels(): Promise<void> {
+    const { inputs, settings, results } = this.state;
+    const isLatest = (): boolean => this.state.inputs === inputs;
+    this.#update({ activity: "timing", runError: undefined });
+    await this.#reporting(async () => {
+      const modelTimes = await this.#engine.timeModels(inputs, settings, results !== undefined);
+      if (isLatest()) this.#update({ modelTimes });
+    });
+    if (isLatest()) this.#update({ activity: "idle" });
   }
 
   async stop(): Promise<void> {

@@ -2,6 +2,7 @@ import { wrap } from "comlink";
 import { html, render } from "lit-html";
 import { Controller } from "./controller.js";
 import type { Engine } from "./engine/engine.js";
+import { modelView } from "./views/model.js";
 import { resultsView } from "./views/results.js";
 import { runView } from "./views/run.js";
 import { workloadView } from "./views/workload.js";
@@ -12,7 +13,7 @@ const worker = new Worker(new URL("./engine/engine-worker.ts", import.meta.url),
 });
 const controller = new Controller(wrap<Engine>(worker), (page) =>
   render(
-    html`${workloadView(page)}<div class="stack">${runView(page)}${resultsView(page)}</div>`,
+    html`${workloadView(page)}<div class="stack">${runView(page)}${modelView(page)}${resultsView(page)}</div>`,
     main,
   ),
 );

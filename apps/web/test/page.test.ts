@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { layered } from "../../../packages/inference/test/models.js";
 import { kernelpickJson, scratchFolder } from "../../../test/command.js";
 import { serve } from "../../../test/serve.js";
 import { describeChromium, hostStatically, newPage } from "./browser.js";
@@ -41,6 +42,22 @@ const trialsIn = (path: string) =>
 const devicesOf = (path: string) => [...new Set(trialsIn(path).map(({ device }) => device.name))];
 
 describeChromium(() => {
+  test("runs a dropped model, and after tuning shows both of its times", async () => {
+    const address = await hostStatically("apps/web/dist/page");
+    const page = await newPage(address);
+    await page.goto(address.href);
+    const buffer = layered({ file: "absent.bin" });
+    await page.setInputFiles("input[type=file]", { name: "two.onnx", mimeType: "", buffer });
+    await page.getByLabel("rows").fill("4..64");
+    await page.getByLabel("rows").blur();
+    await page.getByLabel("Device").selectOption("wasm");
+    await button(page, "Run the model").click();
+    await page.getByText(/two\.onnx, rows=16: [\d.]+ ms untuned$/).waitFor();
+    await tuneBriefly(page, "Start", "wasm");
+    await button(page, "Run the model").click();
+    await page.getByText(/ms untuned, [\d.]+ ms tuned$/).waitFor();
+  });
+
   test("tunes a served workload, resumes after a reload, and merges two runs into one selector", async () => {
     const [first, second, third] = [scratchFolder(), scratchFolder(), scratchFolder()];
     writeFileSync(join(first, "<b>shapes.csv"), "m,n,k\n32,16,24\n");

@@ -1,5 +1,5 @@
 export { type Coverage, coverage } from "./coverage.js";
-export { parseDims } from "./onnx/bindings.js";
+export { parseDims, typicalDims } from "./onnx/bindings.js";
 export type { WorkloadFile } from "./read-file.js";
 export {
   mergeCases,

@@ -1,23 +1,32 @@
 import { join } from "node:path";
-import { createSession, type Profile, type Tensor } from "@kernelpick/inference";
+import {
+  createSession,
+  type ExternalDataReader,
+  type Profile,
+  type Tensor,
+} from "@kernelpick/inference";
+import { sampleFeeds, timeRuns } from "@kernelpick/inference/timing";
 import { externalDataBeside } from "@kernelpick/shape-inference/node";
 import { parseDims } from "@kernelpick/workloads";
-import { Command } from "commander";
-import { formatMicros, plural } from "../figures.js";
+import { Command, Option } from "commander";
+import { repeated } from "../arguments.js";
+import { formatMicros, formatSpeedup, plural } from "../figures.js";
 import { backendOption, type DeviceFlags } from "../open-runner.js";
 import { note, printJson, printTable, writeOutput } from "../output.js";
 import { decodeModelAt, readBytes } from "../read-model.js";
-import { makeFeeds, readArrays } from "../run/feeds.js";
 import { formatNpy } from "../run/npy.js";
 import { openDevice } from "../run/open-device.js";
 import { printProfile } from "../run/print-profile.js";
-import { timeRuns } from "../run/time-runs.js";
+import { readArrays } from "../run/read-arrays.js";
 import { readSelector } from "../selector-files.js";
+import { UsageError } from "../usage-error.js";
 
 interface Flags extends Pick<DeviceFlags, "backend"> {
   readonly input?: readonly string[];
   readonly dim?: readonly string[];
   readonly selector?: string;
+  readonly against?: "untuned";
+  readonly zeroWeights?: boolean;
   readonly out?: string;
   readonly profile?: boolean;
   readonly json?: boolean;
@@ -35,20 +44,26 @@ Examples:
   kernelpick run model.onnx --dim batch_size=1 --dim sequence_length=32 --profile
   kernelpick run model.onnx --input pixels=cat.npy --out results`;
 
-const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-
 export const command: Command = new Command("run")
   .description("Run an ONNX model, and time it.")
   .argument("<model>", "an ONNX file")
-  .option("--input <name=file>", "read an input from a .npy file (repeatable)", collect)
-  .option("--dim <name=value>", "bind a symbol: batch=8, or total=past+seq (repeatable)", collect)
+  .option("--input <name=file>", "read an input from a .npy file (repeatable)", repeated)
+  .option("--dim <name=value>", "bind a symbol: batch=8, or total=past+seq (repeatable)", repeated)
   .option("--selector <file>", "the selector that tune or learn wrote")
+  .addOption(
+    new Option("--against <peer>", "also time it without the selector").choices(["untuned"]),
+  )
+  .option(
+    "--zero-weights",
+    "take external data that is absent as zeros, to time a model without it",
+  )
   .addOption(backendOption)
   .option("--out <folder>", "write each output there, as a .npy file")
   .option("--profile", "show where the time goes")
   .option("--json", "print one JSON document")
   .addHelpText("after", examples)
   .action(async (path: string, flags: Flags): Promise<void> => {
+    if (flags.against && !flags.selector) throw new UsageError("--against needs a --selector");
     const dims = parseDims(flags.dim ?? []);
     const given = await readArrays(flags.input ?? []);
     const selector = flags.selector === undefined ? undefined : await readSelector(flags.selector);
@@ -58,18 +73,31 @@ export const command: Command = new Command("run")
     try {
       const { backend, name, software } = device.info;
       note(`Using ${backend}: ${name}${software ? ", imitated on the CPU" : ""}`);
-      const externalData = externalDataBeside(path);
+      const externalData = externalDataOf(path, flags);
       const session = await createSession(device, bytes, { externalData, selector });
-      const feeds = makeFeeds(model, session.inputs, given, dims);
+      const feeds = sampleFeeds(model, session.inputs, { given, dims, onUnbound });
       const outputs = await writeOutputs(await session.run(feeds), flags.out);
+      const untuned = flags.against ? [await createSession(device, bytes, { externalData })] : [];
+      const [micros = 0, untunedMicros] = await timeRuns([session, ...untuned], feeds);
       const profile = await session.profile(feeds);
-      const micros = await timeRuns(session, feeds);
-      await session.release();
-      report(outputs, micros, profile, flags);
+      await Promise.all([session, ...untuned].map((one) => one.release()));
+      report(outputs, { micros, untunedMicros }, profile, flags);
     } finally {
       device.dispose();
     }
   });
+
+function onUnbound(symbols: readonly string[]): void {
+  note(`Taking ${symbols.join(", ")} as 1; --dim gives other sizes`);
+}
+
+function externalDataOf(path: string, { zeroWeights }: Flags): ExternalDataReader {
+  const read = externalDataBeside(path);
+  return (file, offset, length) => {
+    const found = read(file, offset, length);
+    return zeroWeights && typeof found === "string" ? new Uint8Array(length) : found;
+  };
+}
 
 async function writeOutputs(tensors: Record<string, Tensor>, folder?: string): Promise<Written[]> {
   const written: Written[] = [];
@@ -86,11 +114,17 @@ async function writeOutputs(tensors: Record<string, Tensor>, folder?: string): P
   return written;
 }
 
-function report(outputs: Written[], micros: number, profile: Profile, flags: Flags): void {
+function report(
+  outputs: Written[],
+  times: { micros: number; untunedMicros?: number },
+  profile: Profile,
+  flags: Flags,
+): void {
+  const { micros, untunedMicros } = times;
   const { steps, peakBytes } = profile;
   const dispatches = steps.reduce((sum, step) => sum + step.dispatches, 0);
   if (flags.json) {
-    printJson({ outputs, micros, dispatches, peakBytes, ...(flags.profile && { steps }) });
+    printJson({ outputs, ...times, dispatches, peakBytes, ...(flags.profile && { steps }) });
     return;
   }
   if (flags.profile) {
@@ -109,5 +143,10 @@ function report(outputs: Written[], micros: number, profile: Profile, flags: Fla
   const work = `${plural(dispatches, "kernel call")} and ${(peakBytes / 1e6).toFixed(1)} MB`;
   process.stdout.write(
     `\nA run takes ${formatMicros(micros / 1000)} ms, with ${work} of device memory.\n`,
+  );
+  if (untunedMicros === undefined) return;
+  const gain = formatSpeedup(untunedMicros, micros);
+  process.stdout.write(
+    `Untuned it takes ${formatMicros(untunedMicros / 1000)} ms, so the gain is ${gain}.\n`,
   );
 }

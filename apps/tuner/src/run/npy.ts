@@ -1,13 +1,8 @@
 /** NumPy's `.npy` files. */
 import type { DataType, Tensor } from "@kernelpick/inference";
+import type { GivenArray } from "@kernelpick/inference/timing";
 import { decodeAs } from "@kernelpick/kernels";
 import { UsageError } from "../usage-error.js";
-
-/** An array's elements in row-major order, whatever the file's type and order. */
-export interface NumpyArray {
-  readonly dims: readonly number[];
-  readonly values: ArrayLike<number | bigint>;
-}
 
 const magic = Buffer.from("\x93NUMPY", "latin1");
 
@@ -41,7 +36,7 @@ const codes: Partial<Record<DataType, keyof typeof arrays>> = {
   bool: "b1",
 };
 
-export function parseNpy(file: Buffer): NumpyArray {
+export function parseNpy(file: Buffer): GivenArray {
   if (file.length < 12 || !file.subarray(0, magic.length).equals(magic)) {
     const isArchive = file.toString("latin1", 0, 2) === "PK";
     throw new UsageError(isArchive ? "it is an archive; save one array" : "it is no .npy file");
@@ -67,7 +62,7 @@ export function parseNpy(file: Buffer): NumpyArray {
   return { dims, values: /'fortran_order':\s*True/.test(header) ? rowMajor(values, dims) : values };
 }
 
-function rowMajor(values: NumpyArray["values"], dims: readonly number[]): NumpyArray["values"] {
+function rowMajor(values: GivenArray["values"], dims: readonly number[]): GivenArray["values"] {
   return Array.from({ length: values.length }, (_, position) => {
     let [rest, index] = [position, 0];
     for (const extent of dims.toReversed()) {

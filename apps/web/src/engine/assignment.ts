@@ -29,10 +29,7 @@ export async function readAssignment(
     .filter((file) => !isModule(file))
     .map((content) => ({ name: content.name, content }));
   const given = await readWorkload([...files, ...linesOf(inputs.problems)], {
-    dims: [...inputs.dims].flatMap(([symbol, values]) =>
-      values.trim() ? `${symbol}=${values}` : [],
-    ),
-    cases: linesOf(inputs.cases),
+    ...bindingsOf(inputs),
     set: inputs.set.trim() ? parseFields(inputs.set) : undefined,
     fused: { runs: hasKernelFor },
     schemas,
@@ -46,12 +43,23 @@ export async function readAssignment(
   return { workload: { ...given, entries, schemas }, modules, families };
 }
 
+/** The form's symbols and cases, as `--dim` and `--case` take them. */
+export function bindingsOf({ dims, cases }: Inputs): { dims: string[]; cases: string[] } {
+  return {
+    dims: [...dims].flatMap(([symbol, values]) => (values.trim() ? `${symbol}=${values}` : [])),
+    cases: linesOf(cases),
+  };
+}
+
+export async function modelsAmong(files: readonly File[]): Promise<File[]> {
+  const starts = await Promise.all(files.map((file) => file.slice(0, 1).arrayBuffer()));
+  return files.filter((_, at) => new Uint8Array(starts[at] as ArrayBuffer)[0] === modelTag);
+}
+
 /** The symbols of those files that are models. Reading the workload reports a damaged one. */
 export async function symbolsOf(files: readonly File[]): Promise<string[]> {
   const symbols: string[] = [];
-  for (const file of files) {
-    const [first] = new Uint8Array(await file.slice(0, 1).arrayBuffer());
-    if (first !== modelTag) continue;
+  for (const file of await modelsAmong(files)) {
     try {
       symbols.push(...modelSymbols(decodeModel(new Uint8Array(await file.arrayBuffer()))));
     } catch (error) {

@@ -5,14 +5,16 @@ import { type Results, renderReport, resultsOf } from "@kernelpick/report";
 import { exportSelector, formatSelector, type Selector } from "@kernelpick/selector";
 import { mergeCases } from "@kernelpick/workloads";
 import type { Inputs } from "../inputs.js";
-import { type Assignment, readAssignment, symbolsOf } from "./assignment.js";
+import { type Assignment, modelsAmong, readAssignment, symbolsOf } from "./assignment.js";
 import { countTrials, database, forgetTrials, trialsAsText, withStore } from "./kept-trials.js";
 import { LiveChart } from "./live-chart.js";
+import type { ModelTime } from "./time-model.js";
 
 /** What a workload holds, for the page to list. */
 export interface Outline {
   readonly problems: readonly { key: string; count: number; refusal: string | undefined }[];
   readonly skipped: number;
+  readonly hasModel: boolean;
   readonly warnings: readonly string[];
 }
 
@@ -49,7 +51,16 @@ export class Engine {
       count,
       refusal: refusalOf(problem, [...families, ...builtInFamilies]),
     }));
-    return { problems, skipped: workload.skipped.length, warnings };
+    const hasModel = (await modelsAmong(inputs.files)).length > 0;
+    return { problems, skipped: workload.skipped.length, hasModel, warnings };
+  }
+
+  /** `isTuned` says whether the last tuning was of these inputs. */
+  async timeModels(inputs: Inputs, { backend }: Settings, isTuned: boolean): Promise<ModelTime[]> {
+    const { timeModels } = await import("./time-model.js");
+    const selector = isTuned ? this.#last?.selector : undefined;
+    const isForDevice = selector?.devices.some((device) => device.backend === backend);
+    return timeModels(inputs, backend, isForDevice ? selector : undefined);
   }
 
   async tune(

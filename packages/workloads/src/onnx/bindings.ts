@@ -121,6 +121,24 @@ export function parseScenarios(dims: readonly string[], cases: readonly string[]
   return scenarios;
 }
 
+/**
+ * One value for each symbol of each case: the middle of a list, or of a range on a logarithmic scale.
+ * @internal
+ */
+export function typicalDims(
+  dims: readonly string[],
+  cases: readonly string[],
+): Record<string, number | string>[] {
+  return parseScenarios(dims, cases).map(({ bindings }) => {
+    const picked = [...bindings].map(([name, choices]) => {
+      const choice = choices[choices.length >> 1] as Choice;
+      if (!isRange(choice)) return [name, choice];
+      return [name, Math.round(Math.sqrt(Math.max(1, choice.min) * choice.max))];
+    });
+    return Object.fromEntries(picked);
+  });
+}
+
 /** Every way to pick one choice for each symbol. */
 export function combinations(bindings: Bindings): [string, Choice][][] {
   return [...bindings].reduce<[string, Choice][][]>(
