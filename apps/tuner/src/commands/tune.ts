@@ -22,6 +22,7 @@ import { type Assignment, readAssignment } from "../own-kernels.js";
 import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 import { finish } from "../tune/finish.js";
 import { follow } from "../tune/follow.js";
+import { type ModelTime, modelToTime, timeModel, timingSeconds } from "../tune/time-model.js";
 import { type DeviceTuning, selectorForAll, tunePools } from "../tune/tune-pools.js";
 import { explainUnusedTrials, warnOfIgnoredVendor } from "../tune/warnings.js";
 import { UsageError } from "../usage-error.js";
@@ -97,11 +98,20 @@ export const command: Command = workloadOptions(
     await mkdir(flags.out, { recursive: true }).catch((cause: Error) => {
       throw new UsageError(`cannot use --out ${flags.out}: ${cause.message}`, { cause });
     });
-    const tunings = await withStore(storePathOf(flags), { create: true }, (store) =>
-      tuneAssignment(assignment, store, flags),
+    const model = modelToTime(words, flags);
+    const budget = flags.budget - (model ? timingSeconds(flags.budget) : 0);
+    const { tunings, isInterrupted } = await withStore(
+      storePathOf(flags),
+      { create: true },
+      (store) => tuneAssignment(assignment, store, { ...flags, budget }),
     );
     const selector = selectorForAll(tunings, { ...flags, families: assignment.families });
-    await finish(tunings, selector, assignment, flags);
+    const backend = tunings[0]?.tuning.device.backend;
+    const timeWith = async (path: string): Promise<ModelTime[] | undefined> =>
+      model && backend && !isInterrupted
+        ? timeModel(model, { selector: path, backend }, flags)
+        : undefined;
+    await finish(tunings, selector, assignment, { ...flags, timeWith });
   });
 
 function storePathOf({ store, out }: Flags): string {
@@ -143,7 +153,7 @@ async function tuneAssignment(
   assignment: Assignment,
   store: TrialStore,
   flags: Flags,
-): Promise<DeviceTuning[]> {
+): Promise<{ tunings: DeviceTuning[]; isInterrupted: boolean }> {
   const { workload, families } = assignment;
   // The charts' libraries are slow to load, so they do it while the worker starts.
   const [{ pools, close }] = await Promise.all([
@@ -160,7 +170,7 @@ async function tuneAssignment(
       warnOfIgnoredVendor(flags, runners[0].device);
       await explainUnusedTrials(store, assignment, { ...flags, device: runners[0].device });
     }
-    return await tunePools(pools, {
+    const tunings = await tunePools(pools, {
       ...flags,
       ...following,
       problems: mergeCases(workload).entries,
@@ -169,6 +179,7 @@ async function tuneAssignment(
       store,
       budgetSeconds: flags.budget - reserved - process.uptime(),
     });
+    return { tunings, isInterrupted: following.signal?.aborted ?? false };
   } finally {
     following.stop();
     await close();

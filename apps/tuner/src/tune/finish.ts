@@ -7,15 +7,24 @@ import type { Assignment } from "../own-kernels.js";
 import { readSelector } from "../selector-files.js";
 import { kernelLabels, printBestConfigurations } from "./configurations.js";
 import { printResults } from "./print-results.js";
+import { type ModelTime, printModelTimes } from "./time-model.js";
 import type { DeviceTuning } from "./tune-pools.js";
 import { warnOfFailures, warnOfIgnoredBetween, warnOfUnsupported } from "./warnings.js";
+
+interface Flags {
+  readonly out: string;
+  readonly json?: boolean;
+  readonly between?: boolean;
+  /** Times the workload's model, if it is one, with the selector that has been written. */
+  timeWith?(selectorPath: string): Promise<ModelTime[] | undefined>;
+}
 
 /** Writes the selector and a report for each kind of device, and prints the results. */
 export async function finish(
   tunings: readonly DeviceTuning[],
   selector: Selector | null,
   assignment: Assignment,
-  flags: { readonly out: string; readonly json?: boolean; readonly between?: boolean },
+  flags: Flags,
 ): Promise<void> {
   const { out, json } = flags;
   const { qualifiersOf, renderReport, resultsOf } = await import("@kernelpick/report");
@@ -53,9 +62,13 @@ export async function finish(
     printResults(results, qualifiersOf(results), kernelLabels(tuned.trials, assignment));
     printBestConfigurations(tuned, assignment);
   }
-  if (json) printJson({ ...all[0], otherDevices: all.slice(1) });
+  const model = selector ? await flags.timeWith?.(selectorPath) : undefined;
+  if (json) printJson({ ...all[0], model, otherDevices: all.slice(1) });
+  else printModelTimes(model ?? []);
 
-  const [example] = all.flatMap(({ problems }) => problems);
+  const [example] = all
+    .flatMap(({ problems }) => problems)
+    .sort((one, other) => one.key.length - other.key.length);
   if (!example) throw new Error("the device can run none of the problems");
   if (!selector) throw new Error("no kernel passed verification");
   const reports = devices.filter(({ evidence }) => evidence).map(({ reportPath }) => reportPath);
