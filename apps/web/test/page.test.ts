@@ -45,9 +45,10 @@ describeChromium(() => {
   test("runs a dropped model, and after tuning shows both of its times", async () => {
     const address = await hostStatically("apps/web/dist/page");
     const page = await newPage(address);
-    await page.goto(address.href);
+    await page.goto(address.href, { waitUntil: "networkidle" });
     const buffer = layered({ file: "absent.bin" });
-    await page.setInputFiles("input[type=file]", { name: "two.onnx", mimeType: "", buffer });
+    const file = { name: "two.onnx", mimeType: "application/octet-stream", buffer };
+    await page.getByLabel("Drop files").setInputFiles(file);
     await page.getByLabel("rows").fill("4..64");
     await page.getByLabel("rows").blur();
     await page.getByLabel("Device").selectOption("wasm");
