@@ -148,9 +148,11 @@ async function pick(
   const family = familyOf(problem, families);
   const peer = selector.kernels.some(({ vendor }) => vendor) && vendorPeerFor(device, problem.op);
   const offered = peer ? await runner.vendorKernels(peer, problem) : [];
-  const vendors = ({ name }: SelectorKernel): VendorKernel | undefined =>
-    // A leaf names the library alone, which leaves the choice to it.
-    offered.find((kernel) => kernel.name === name || kernel.name.startsWith(`${name}:`));
+  const vendors = ({ name }: SelectorKernel): VendorKernel | undefined => {
+    // A leaf names the library alone, whose own choice is then judged as a peer's is.
+    const own = offered[0]?.name.startsWith(`${name}:`) && { ...offered[0], forComparison: true };
+    return own || offered.find((kernel) => kernel.name === name);
+  };
   const runsHere = (kernel: SelectorKernel): boolean =>
     family.variants.some((of) => of.name === kernel.variant && of.language === device.language);
   const accept = (kernel: SelectorKernel): boolean => runsHere(kernel) || Boolean(vendors(kernel));

@@ -101,6 +101,9 @@ test("with the vendor, a leaf answers its library unless ours is clearly faster"
   const runner = simulatedRunner({
     jobMilliseconds: 10,
     behaviour: ({ problem }, kernel) => {
+      // It rounds too much for our checks on some shapes, which must not count against the tree.
+      if ("peer" in kernel && Number(problem.n) % 7 === 0)
+        return { status: "wrong-result", reason: "it rounds" };
       if ("peer" in kernel) return 100;
       return Number(problem.n) <= 32 ? 60 : 99.5;
     },
@@ -124,6 +127,7 @@ test("with the vendor, a leaf answers its library unless ours is clearly faster"
     via: "tree",
     kernel: { vendor: true },
   });
+  expect(heldOutRace.gain).toBeGreaterThan(0.98);
   expect(heldOutRace.peerGain).toBeGreaterThan(1);
   const { rows } = await bench({ problems: [problemOf(3001)], selector, runner, families });
   expect(rows[0].kernel).toBe(name);

@@ -12,7 +12,7 @@ export interface Guard {
 }
 
 /** Further down a leaf's ranking, the untuned choice is the better guess. */
-const mostVetted = 8;
+const mostVetted = 24;
 
 /**
  * @internal {@link select}, except that a tree's answer must be estimated within the selector's

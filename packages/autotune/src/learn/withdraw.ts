@@ -76,11 +76,9 @@ export function withdrawLosers(
       ({ vendor, family, parameters = {} }) =>
         vendor && family === op && Object.keys(parameters).length === 0,
     );
-    const gain = geometricMean(own.map((contest) => contest.gain));
-    const peerGain = library && peerGains.length > 0 ? geometricMean(peerGains) : Infinity;
-    if (Math.min(gain, peerGain) >= learning.withdrawnBelow) return [];
-    // Ours must be clearly faster here too.
-    if (library && peerGain <= learning.vendorMargin * gain) return [library];
+    const gains = library && peerGains.length > 0 ? peerGains : own.map(({ gain }) => gain);
+    if (geometricMean(gains) >= learning.withdrawnBelow) return [];
+    if (library && gains === peerGains) return [library];
     const spaces = neighbours().map((problem) => new KernelSpace(problem, setting));
     return untunedRanking([...own.map(({ space }) => space), ...spaces], setting);
   }

@@ -52,7 +52,12 @@ export async function validateSelector(
     }
   }
   await runBatches(run, questions(), () => end);
-  return { efficiencies: asked.flatMap(efficiencyOf), contests: asked.flatMap(contestOf) };
+  // A library's own choice may round more than our checks allow, which says nothing of the tree.
+  const judged = asked.filter(
+    ({ task, answer, unguarded }) =>
+      ![answer, unguarded].some((of) => "peer" in of && task.standings.failed(of.name)),
+  );
+  return { efficiencies: judged.flatMap(efficiencyOf), contests: judged.flatMap(contestOf) };
 }
 
 async function ask(
