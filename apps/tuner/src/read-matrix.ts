@@ -38,7 +38,10 @@ async function readRecords(
       },
     );
   // Without a known title the first line is the header, so that what it lacks can be named.
-  within(path, () => read((cells) => cells.some(isKnown)) || read(() => !first));
+  within(path, () => {
+    const hasHeader = read((cells) => cells.some(isKnown)) || read(() => !first);
+    if (hasHeader && !first) throw new TableError("the table has a header but no rows");
+  });
   return records;
 }
 

@@ -1,4 +1,5 @@
-import { CsvError, parse } from "csv-parse/browser/esm/sync";
+// The build for browsers takes many times the memory, so Node gets its own.
+import { CsvError, parse } from "#csv-parse";
 import type { TableStart } from "./header.js";
 import { TableError } from "./table-error.js";
 

@@ -6,6 +6,9 @@ import { TableReader } from "./table/table-reader.js";
 import { addTemplate, parseTemplate } from "./template.js";
 import { at, WorkloadError } from "./workload-error.js";
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a server's log holds a terminal's colours.
+const colours = /\x1b\[[\d;]*m/g;
+
 /** Spaces are allowed only after an operation that we know, or a banner's `Device: id=0` would match. */
 function isProblem(text: string, { schemas }: Reading): boolean {
   const [, op] = /^\s*(\w+)\s*:\s*\w+\s*=/.exec(text) ?? [];
@@ -33,7 +36,8 @@ export class TextReader implements LineReader {
     this.#reading = reading;
   }
 
-  line(text: string, number: number): void {
+  line(written: string, number: number): void {
+    const text = written.replace(colours, "").replaceAll("\u00a0", " ");
     this.#reader ??= this.#readerFor(text, number);
     this.#reader?.line(text, number);
     this.#previous = text;

@@ -277,3 +277,8 @@ describe("PyTorch's profiler", () => {
     await expect(read(trace({ name: "aten::mm" }))).rejects.toThrow("record_shapes=True");
   });
 });
+
+test("colours, no-break spaces and a flag written as 1.0 change nothing", async () => {
+  expect(await keys("\x1b[32mrocblas-bench\u00a0-m 96 -n 8 -k 320\x1b[0m\n")).toEqual([linear]);
+  expect(await keys("m,n,k,bias_vector\n96,8,320,1.0\n")).toEqual([`${linear},bias=true`]);
+});

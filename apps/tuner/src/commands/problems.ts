@@ -14,8 +14,9 @@ import { type Assignment, readAssignment } from "../own-kernels.js";
 import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 
 const examples = `
-A workload is an ONNX model, a CSV or TSV table, a log of cuBLASLt, rocBLAS, hipBLASLt or
-TunableOp, a problem's text, a .mjs module with a kernel of your own, or - for standard input. Files may be gzipped.
+A workload is an ONNX model, a CSV or TSV table, a trace of PyTorch's profiler, a log (of cuBLAS,
+cuBLASLt, rocBLAS, hipBLASLt, MIOpen, aiter or TunableOp), a problem's text, a .mjs module with a
+kernel of your own, or - for standard input. Files may be gzipped.
 
 Examples:
   kernelpick problems calls.log --set type=f16

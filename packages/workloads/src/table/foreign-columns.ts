@@ -127,7 +127,13 @@ export function withForeignColumns(
       `the column ${excerpt(telling.title)} holds ${excerpt(telling.cell)}, which would change the problem; remove it, or name it after one of ${names.join(", ")}`,
     );
   }
-  const fields = { ...foreign, ...own };
+  // A spreadsheet may show a flag's 1 as 1.0.
+  const fields: Given = Object.fromEntries(
+    Object.entries({ ...foreign, ...own }).map(([name, cell]) => [
+      name,
+      cell.replace(/^([01])\.0+$/, "$1"),
+    ]),
+  );
   const implied = isAiter && aiterFields(fields.type, cells.get("kernelname")?.cell ?? "");
   return {
     fields: isGemm ? settle({ ...implied, ...fields }) : fields,

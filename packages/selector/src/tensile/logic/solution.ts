@@ -15,7 +15,6 @@ import {
   loadOffsetFits,
   scalarClass,
   storeOffsetFits,
-  workgroupsFit,
 } from "../rules/conditions.js";
 import type { Dialect } from "../rules/data-types.js";
 import type { ProblemType } from "./problem-type.js";
@@ -106,15 +105,6 @@ function splitting(get: Parameters, dialect: Dialect): Predicate {
   );
 }
 
-/** TensileLite's later kernels fold their grid into one dimension, unless they are Stream-K. */
-function launching(get: Parameters): Predicate {
-  const support = get("InternalSupportParams");
-  const isFolded = support.isMap && support.get("KernArgsVersion").integer(0) >= 1;
-  if (!isFolded || get("StreamK").flag(false)) return always;
-  const [height, width] = [get("MacroTile0").integer(), get("MacroTile1").integer()];
-  return workgroupsFit(height, width, get("GlobalSplitU").integer(1));
-}
-
 function mainParameters(get: Parameters): Record<string, FieldValue> {
   const names = ["MacroTile0", "MacroTile1", "DepthU", "GlobalSplitU"];
   const present = names.filter((name) => !get(name).isAbsent);
@@ -147,7 +137,6 @@ export function readSolution(
       loading("A", get, context),
       loading("B", get, context),
       splitting(get, dialect),
-      launching(get),
       get("BufferStore").flag(false) ? storeOffsetFits(get("MacroTile1").integer()) : always,
     ),
   };

@@ -85,13 +85,6 @@ export function deepEnoughToSplit(minK: number, splits: number): Predicate {
   return splits === 1 ? always : atLeast("k", minK * splits);
 }
 
-/** A group's number must be exact in float32. With −1 splits, the library picks a number that fits. */
-export function workgroupsFit(height: number, width: number, splits: number): Predicate {
-  if (splits === -1) return always;
-  const count = `ceil(m / ${height}) * ceil(n / ${width}) * batch * ${Math.max(1, splits)}`;
-  return inRange(count, { max: 2 ** 24 + 1 });
-}
-
 /** When the logic made for a metric is asked. The default metric's logic always is. */
 export function metricSelected(metric: string): Predicate {
   if (metric === "DeviceEfficiency") return always;

@@ -11,7 +11,7 @@ import {
   type Predicate,
 } from "@kernelpick/predicates";
 import type { Field } from "../read/field.js";
-import { atLeast, storeOffsetFits, workgroupsFit } from "./conditions.js";
+import { atLeast, storeOffsetFits } from "./conditions.js";
 import type { Arguments, Readers } from "./readers.js";
 
 /** These restrict operands and options that a problem of ours never has. */
@@ -41,6 +41,14 @@ function synchronizerFits({ value }: Arguments): Predicate {
   return inRange(count, { max: 409_600 + 1 });
 }
 
+/** A group's number must be exact in float32. With −1 splits, the library picks a number that fits. */
+function workgroupsFit({ value }: Arguments): Predicate {
+  const [height, width, splits = 1] = [0, 1, 2].map((at) => value.at(at).integer());
+  if (splits === -1) return always;
+  const count = `ceil(m / ${height}) * ceil(n / ${width}) * batch * ${Math.max(1, splits)}`;
+  return inRange(count, { max: 2 ** 24 + 1 });
+}
+
 /** Work groups are dealt to a power of two of chiplets, in groups that default to the whole device. */
 function chipletsDivide({ value }: Arguments): Predicate {
   const [chiplets, group] = [value.at(0).integer(), value.at(1).integer()];
@@ -63,8 +71,7 @@ export const tensileLiteReaders: Readers = {
   GroupedGemm: ({ value }) => equal("grouped", value.flag()),
   SwizzleTensorA: ({ value }) => equal("swizzleA", value.flag()),
   SwizzleTensorB: ({ value }) => equal("swizzleB", value.flag()),
-  WorkgroupNumberCheck: ({ value }) =>
-    workgroupsFit(value.at(0).integer(), value.at(1).integer(), value.at(2).integer()),
+  WorkgroupNumberCheck: workgroupsFit,
   SynchronizerSizeCheck: synchronizerFits,
   WorkgroupMappingXCCCheck: chipletsDivide,
   BufferLoadOffsetLimitCheck_Beta: ({ value }) =>
