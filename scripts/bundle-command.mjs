@@ -11,6 +11,7 @@ const { build: buildPage } = await import("vite");
 const outdir = join(root, "dist");
 
 await bundleForNode({ main: "apps/tuner/src/main.ts" }, outdir);
+await import("../packages/gpu-backend/scripts/wabt-for-browsers.mjs");
 await buildPage({
   configFile: join(root, "apps/web/vite.config.ts"),
   root: join(root, "apps/web/src"),

@@ -12,6 +12,8 @@ export interface StockhamPlan {
 /** A long transform as several trips through memory, each a batch of short transforms. */
 export interface SplitPlan {
   readonly kind: "split";
+  /** Only a Stockham plan has this, but it may be read of any. */
+  readonly radices?: undefined;
   readonly length: number;
   /** In the order they run. The product of their lengths is the length. */
   readonly parts: readonly StockhamPlan[];
@@ -20,6 +22,8 @@ export interface SplitPlan {
 /** A length with a large prime factor, as a circular convolution with a chirp. */
 export interface BluesteinPlan {
   readonly kind: "bluestein";
+  /** Only a Stockham plan has this, but it may be read of any. */
+  readonly radices?: undefined;
   readonly length: number;
   /** Run forwards and then backwards, at a padded length of at least 2 × length − 2. */
   readonly convolution: StockhamPlan | SplitPlan;
@@ -31,6 +35,8 @@ export type ComplexPlan = StockhamPlan | SplitPlan | BluesteinPlan;
 /** A transform from or to a real signal, whose spectrum keeps ⌊length / 2⌋ + 1 bins. */
 export interface RealPlan {
   readonly kind: "real";
+  /** Only a Stockham plan has this, but it may be read of any. */
+  readonly radices?: undefined;
   readonly length: number;
   /** Of half the length where that is even, and of the whole length where it is odd. */
   readonly complex: ComplexPlan;
@@ -39,6 +45,8 @@ export interface RealPlan {
 /** A two-dimensional transform: one of every row, and one of every column of the spectrum. */
 export interface GridPlan {
   readonly kind: "2d";
+  /** Only a Stockham plan has this, but it may be read of any. */
+  readonly radices?: undefined;
   /** The length of a row. */
   readonly length: number;
   readonly row: ComplexPlan | RealPlan;

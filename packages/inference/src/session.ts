@@ -1,4 +1,4 @@
-import type { Selector } from "@kernelpick/selector";
+import type { Selector, SelectorJson } from "@kernelpick/selector";
 import type { ExternalData } from "./external-data.js";
 import type { DataType, DeviceTensor, Feed, Tensor } from "./tensor.js";
 
@@ -7,7 +7,7 @@ export interface SessionOptions {
   /** The weights that are stored outside the model. */
   readonly externalData?: ExternalData;
   /** Chooses kernels, as `kernelpick tune` has learnt to. */
-  readonly selector?: Selector;
+  readonly selector?: Selector | SelectorJson;
 }
 
 /** One of a model's inputs or outputs. */

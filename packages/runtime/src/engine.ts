@@ -1,5 +1,5 @@
 import type { Problem } from "@kernelpick/problem-key";
-import type { Selector } from "@kernelpick/selector";
+import type { Selector, SelectorJson } from "@kernelpick/selector";
 import { ArrayCalls } from "./array-calls.js";
 import type { Backend, Launch } from "./backend/backend.js";
 import { CallError } from "./call-error.js";
@@ -90,7 +90,7 @@ export class Engine {
     throw new CallError(`the runtime has no method ${name}; it has ${known}`);
   }
 
-  useSelector(selector: Selector | undefined): void {
+  useSelector(selector: SelectorJson | undefined): void {
     if (selector && !isSelector(selector)) {
       throw new CallError("the selector must be the parsed content of a selector file, version 1");
     }
@@ -148,6 +148,7 @@ export function statedBy(op: string | Problem): Problem | undefined {
 }
 
 /** Only a glance: checking a whole file needs a large library, and is what `parseSelector` is for. */
-function isSelector({ format, version, kernels, library }: Selector): boolean {
+function isSelector(given: SelectorJson): given is Selector {
+  const { format, version, kernels, library } = given;
   return format === "kernelpick-selector" && version === 1 && Boolean(kernels && library);
 }

@@ -1,7 +1,7 @@
 import type { BufferRange, DeviceBuffer } from "@kernelpick/gpu-backend";
 import type { Family, Kernel } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
-import type { Selector, Via } from "@kernelpick/selector";
+import type { Selector, SelectorJson, Via } from "@kernelpick/selector";
 import type {
   AnyCall,
   FftCall,
@@ -16,7 +16,7 @@ import type {
 /** How to choose kernels. */
 export interface RuntimeOptions {
   /** Asked first. The built-in defaults answer for whatever it does not. */
-  readonly selector?: Selector;
+  readonly selector?: Selector | SelectorJson;
   /** Your own families, for `run`. One takes the place of a built-in family of its name. */
   readonly families?: readonly Family[];
   /**
@@ -61,7 +61,7 @@ export interface GemmRuntime<Calls = { matmul: MatmulCall; gemm: GemmCall }> {
   /** Compiles a call's kernel in the background and sets aside its scratch memory. Runs nothing. */
   warmUp<Name extends keyof Calls>(method: Name, call: Rehearsal<Calls[Name]>): Promise<Choice>;
   /** Chooses through another selector from now on, or through none. Compiled kernels are kept. */
-  useSelector(selector: Selector | undefined): void;
+  useSelector(selector: Selector | SelectorJson | undefined): void;
   /** Frees the runtime's own memory and kernels. Submit any encoder that holds its work first. */
   dispose(): void;
 }
@@ -105,7 +105,7 @@ export interface Runtime extends GemmRuntime<NamedCalls> {
    * Runs any operation. Give its name, and its fields beside the operands, or give a problem and
    * the operands alone. Outputs that are left out come back as new arrays.
    */
-  run<Output extends string = never>(
+  run<Output extends string = string>(
     op: string | Problem,
     call: AnyCall,
   ): Promise<Choice & Readonly<Record<Output, NumberArray>>>;

@@ -53,5 +53,6 @@ export {
   type Selector,
   type SelectorDevice,
   SelectorError,
+  type SelectorJson,
   type SelectorKernel,
 } from "./selector.js";

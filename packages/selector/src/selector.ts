@@ -83,6 +83,18 @@ export interface Selector {
   readonly library: Library;
 }
 
+/** A selector file as TypeScript types it after `import … with { type: "json" }`. */
+export interface SelectorJson {
+  /** Must be `kernelpick-selector`. */
+  readonly format: string;
+  /** The version of the format. */
+  readonly version: number;
+  /** The kernels. */
+  readonly kernels: readonly object[];
+  /** Where the search starts. */
+  readonly library: object;
+}
+
 /** A selector, or what it was to be learnt from, is malformed. */
 export class SelectorError extends Error {
   /** The error's kind. */

@@ -1,7 +1,7 @@
 import type { Device } from "@kernelpick/gpu-backend";
 import type { Plan, Sizes } from "@kernelpick/lowering";
 import { createRuntime } from "@kernelpick/runtime";
-import type { Selector } from "@kernelpick/selector";
+import type { Selector, SelectorJson } from "@kernelpick/selector";
 import type { ExternalDataReader } from "../external-data.js";
 import { Constants } from "./constants.js";
 import type { Context } from "./context.js";
@@ -22,7 +22,7 @@ export class DeviceMachine {
   readonly #executors = new Map<Plan, Executor>();
 
   /** `origin` is the device as the caller gave it. */
-  constructor(device: Device, origin: object, read: ExternalDataReader, selector?: Selector) {
+  constructor(device: Device, origin: object, read: ExternalDataReader, selector?: SelectorJson) {
     this.#trust = new Trust(device, origin);
     const options = { selector, trusts: this.#trust.trusts };
     this.context = { device, runtime: createRuntime(device, options), memory: new Memory(device) };

@@ -3,7 +3,7 @@
  * @module
  */
 import type { Device } from "@kernelpick/gpu-backend";
-import type { Selector } from "@kernelpick/selector";
+import type { Selector, SelectorJson } from "@kernelpick/selector";
 import { createSession } from "../create-session.js";
 import { deviceFor } from "./devices.js";
 import { Handler } from "./handler.js";
@@ -20,7 +20,7 @@ export interface AdapterOptions {
   /** Where all models run. By default each runs where its session's execution providers say. */
   readonly device?: GPUDevice | Device;
   /** Chooses kernels, as `kernelpick tune` has learnt to. */
-  readonly selector?: Selector;
+  readonly selector?: Selector | SelectorJson;
   /** Hears why a model goes to onnxruntime, in place of the console. It may throw to forbid that. */
   onFallback?(reason: unknown): void;
 }
