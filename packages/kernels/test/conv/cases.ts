@@ -61,6 +61,6 @@ export const variantsIn = (language: string) =>
 export function typesFor({ name, language }) {
   if (language === "wat") return ["f32", "tf32"];
   if (name === "cudaSimt") return ["f32", "f32", "f16"];
-  if (name === "cudaWgmma") return ["f16", "bf16"];
+  if (name.startsWith("cudaWgmma")) return ["f16", "bf16"];
   return language === "wgsl" ? ["f32", "f32", "f16", "bf16"] : ["f32", "tf32", "f16", "bf16"];
 }

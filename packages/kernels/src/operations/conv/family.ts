@@ -8,7 +8,6 @@ import { convChecks } from "./checks.js";
 import { directVariant, lastResort } from "./direct/variant.js";
 import { cudaVariants } from "./implicit/cuda.js";
 import { watTiled } from "./implicit/wat.js";
-import { cudaWgmma } from "./implicit/wgmma.js";
 import { wgslVariants } from "./implicit/wgsl.js";
 import { convOperands, convWork } from "./operands.js";
 import { rowAxes } from "./parallel-axes.js";
@@ -16,7 +15,6 @@ import { mostElements } from "./signature.js";
 
 const variants = [
   ...cudaVariants,
-  cudaWgmma,
   directVariant("cuda"),
   ...wgslVariants,
   directVariant("wgsl"),

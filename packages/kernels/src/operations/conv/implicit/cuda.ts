@@ -3,7 +3,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, includes, inRange } from "@kernelpick/predicates";
 import { type ConvProblem, elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import type { DefinedVariant } from "../../../define-variant.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import { machineOf } from "../../../machine/machine.js";
 import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
 import type { Vectors } from "../../gemm/cuda/inputs.js";
@@ -17,7 +17,9 @@ import { convProduct } from "./cuda-product.js";
 import { trimmedProduct } from "./extents.js";
 import { convMmaShortlist, convSimtShortlist } from "./shortlists.js";
 import { gemmLayoutOf, type Implicit, implicitOf } from "./signature.js";
-import { implicitVariant } from "./variant.js";
+import { implicitGemm } from "./variant.js";
+import { viaNhwc } from "./via-nhwc.js";
+import { onWarpgroups } from "./wgmma.js";
 
 type Specialised = Implicit & { readonly overlap: boolean };
 
@@ -60,56 +62,66 @@ function startingMicros(
 /** Past this many pixels, reading the weights once for each few of them costs more than a tile's padding. */
 const mostThinPixels = 16;
 
+const onMatrixUnits = implicitGemm(mma, {
+  name: "cudaMma",
+  specialise: (problem, device) =>
+    usesMatrixUnits(problem, device)
+      ? specialise(problem, device, 16 / elementBytes(problem.type))
+      : undefined,
+  asGemm: (specialised) => asGemm(specialised) as MmaSpecialised,
+  narrow: (space, specialised) =>
+    needsRegisters(specialised)
+      ? {
+          ...space,
+          parameters: { ...space.parameters, tileK: [32], warpN: [16, 32], stages: [2] },
+        }
+      : space,
+  extraMicros: startingMicros,
+  shortlist: convMmaShortlist,
+  fits: (tiling) =>
+    and(
+      allowsOverlap(tiling.overlap),
+      includes("device.features", "mma"),
+      inRange("device.limits.sharedBytesPerGroup", { min: mmaSharedBytes(tiling) }),
+    ),
+  emit: (tiling, specialised) =>
+    emitTiled(mmaKernel(tiling, convProduct(specialised, tiling.stages === 2))),
+});
+
 export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
-  implicitVariant(simt, {
-    name: "cudaSimt",
-    specialise(problem, device) {
-      const specialised = specialise(problem, device, 4);
-      // Where inputs come one by one, moving them costs more than multiplying them.
-      const isWorthTrying =
-        specialised && (!usesMatrixUnits(problem, device) || needsRegisters(specialised));
-      return isWorthTrying ? specialised : undefined;
-    },
-    asGemm,
-    extraMicros: startingMicros,
-    shortlist: convSimtShortlist,
-    fits: (tiling) => and(allowsOverlap(tiling.overlap), fitsSimt(tiling)),
-    emit: (tiling, specialised) => emitSimt(tiling, convProduct(specialised, tiling.stages === 2)),
-  }),
-  implicitVariant(mma, {
-    name: "cudaMma",
-    specialise: (problem, device) =>
-      usesMatrixUnits(problem, device)
-        ? specialise(problem, device, 16 / elementBytes(problem.type))
-        : undefined,
-    asGemm: (specialised) => asGemm(specialised) as MmaSpecialised,
-    narrow: (space, specialised) =>
-      needsRegisters(specialised)
-        ? {
-            ...space,
-            parameters: { ...space.parameters, tileK: [32], warpN: [16, 32], stages: [2] },
-          }
-        : space,
-    extraMicros: startingMicros,
-    shortlist: convMmaShortlist,
-    fits: (tiling) =>
-      and(
-        allowsOverlap(tiling.overlap),
-        includes("device.features", "mma"),
-        inRange("device.limits.sharedBytesPerGroup", { min: mmaSharedBytes(tiling) }),
-      ),
-    emit: (tiling, specialised) =>
-      emitTiled(mmaKernel(tiling, convProduct(specialised, tiling.stages === 2))),
-  }),
-  implicitVariant(thin, {
-    name: "cudaThin",
-    specialise: (problem, device) =>
-      trimmedProduct(problem).n > mostThinPixels
-        ? undefined
-        : specialise(problem, device, 16 / elementBytes(problem.type)),
-    asGemm: (specialised) =>
-      Object.assign(asGemm(specialised), { side: "n", vector: specialised.vectorA } as const),
-    fits: ({ overlap }) => allowsOverlap(overlap),
-    emit: (tiling, specialised) => emitThin(tiling, convProduct(specialised, true)),
-  }),
+  defineVariant(
+    implicitGemm(simt, {
+      name: "cudaSimt",
+      specialise(problem, device) {
+        const specialised = specialise(problem, device, 4);
+        // Where inputs come one by one, moving them costs more than multiplying them.
+        const isWorthTrying =
+          specialised && (!usesMatrixUnits(problem, device) || needsRegisters(specialised));
+        return isWorthTrying ? specialised : undefined;
+      },
+      asGemm,
+      extraMicros: startingMicros,
+      shortlist: convSimtShortlist,
+      fits: (tiling) => and(allowsOverlap(tiling.overlap), fitsSimt(tiling)),
+      emit: (tiling, specialised) =>
+        emitSimt(tiling, convProduct(specialised, tiling.stages === 2)),
+    }),
+  ),
+  defineVariant(onMatrixUnits),
+  viaNhwc(onMatrixUnits),
+  defineVariant(onWarpgroups),
+  viaNhwc(onWarpgroups),
+  defineVariant(
+    implicitGemm(thin, {
+      name: "cudaThin",
+      specialise: (problem, device) =>
+        trimmedProduct(problem).n > mostThinPixels
+          ? undefined
+          : specialise(problem, device, 16 / elementBytes(problem.type)),
+      asGemm: (specialised) =>
+        Object.assign(asGemm(specialised), { side: "n", vector: specialised.vectorA } as const),
+      fits: ({ overlap }) => allowsOverlap(overlap),
+      emit: (tiling, specialised) => emitThin(tiling, convProduct(specialised, true)),
+    }),
+  ),
 ];

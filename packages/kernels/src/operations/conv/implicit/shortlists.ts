@@ -61,3 +61,18 @@ export const convMmaShortlist: readonly Configuration[] = table(
   { ...tiling, tileK: Number(tiling.tileK) / 2 },
   { ...tiling, tileK: 32, stages: 2 },
 ]);
+
+export const convWgmmaShortlist: readonly Configuration[] = table(
+  "tileM tileN consumers alternate clusterM clusterN resident sharing",
+  [256, 192, 2, false, 1, 2, 1, "none"],
+  [128, 256, 2, false, 2, 1, 1, "split"],
+  [192, 144, 3, false, 1, 2, 1, "none"],
+  [128, 192, 2, false, 2, 1, 1, "none"],
+  [128, 96, 2, false, 1, 2, 1, "none"],
+  [128, 80, 2, false, 1, 2, 1, "none"],
+  [64, 96, 1, false, 1, 1, 1, "none"],
+  [64, 64, 1, false, 1, 2, 2, "none"],
+  [64, 32, 1, false, 1, 1, 2, "split"],
+  [64, 32, 1, false, 1, 1, 2, "none"],
+  [64, 16, 1, false, 1, 1, 2, "split"],
+);

@@ -2,11 +2,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, type Predicate, type SpaceDefinition } from "@kernelpick/predicates";
 import type { ConvProblem, GemmProblem } from "@kernelpick/problem-key";
-import {
-  type DefinedVariant,
-  defineVariant,
-  type VariantDefinition,
-} from "../../../define-variant.js";
+import type { VariantDefinition } from "../../../define-variant.js";
 import type { Configuration, KernelCode } from "../../../kernel.js";
 import { guessesWithin } from "../../../spaces.js";
 import { inVectors, type Signature } from "../signature.js";
@@ -36,7 +32,13 @@ export interface Adaptation<
   readonly shortlist?: readonly Configuration[];
 }
 
-export function implicitVariant<
+/** A variant's definition, with what its kernels ask of a problem besides their signature. */
+export interface ImplicitDefinition<Specialised extends Implicit, Tuned extends Configuration>
+  extends VariantDefinition<ConvProblem, Specialised, Tuned> {
+  needs(parameters: Specialised & Tuned): Predicate;
+}
+
+export function implicitGemm<
   Specialised extends Implicit,
   OfGemm extends Configuration,
   Tuned extends Configuration,
@@ -53,7 +55,7 @@ export function implicitVariant<
     shortlist,
     productOf = trimmedProduct,
   }: Adaptation<Specialised, OfGemm, Tuned>,
-): DefinedVariant<ConvProblem> {
+): ImplicitDefinition<Specialised, Tuned> {
   const tilingOf = (parameters: Specialised & Tuned): OfGemm & Tuned =>
     Object.assign({}, parameters, asGemm(parameters));
   const gemmOf = (problem: ConvProblem, signature: Signature): GemmProblem =>
@@ -68,7 +70,16 @@ export function implicitVariant<
     const scoped = space && { ...space, constants: { ...space.constants, ...ofGemm } };
     return scoped && narrow ? narrow(scoped, specialised) : scoped;
   }
-  return defineVariant<ConvProblem, Specialised, Tuned>({
+  function needs(parameters: Specialised & Tuned): Predicate {
+    const [weights, input, output] = vectorExtents(parameters);
+    return and(
+      inVectors(weights, parameters.vectorA),
+      inVectors(input, parameters.vectorB),
+      inVectors(output, parameters.vectorC),
+      fits(tilingOf(parameters), parameters),
+    );
+  }
+  return {
     name,
     language: gemm.language,
     tuned: gemm.tuned,
@@ -78,16 +89,8 @@ export function implicitVariant<
       ? guessesWithin(tunedSpace, shortlist)
       : (problem, device, specialised) =>
           gemm.guesses?.(gemmOf(problem, specialised), device, asGemm(specialised)) ?? [],
-    predicate(parameters) {
-      const [weights, input, output] = vectorExtents(parameters);
-      return and(
-        matchesImplicit(parameters),
-        inVectors(weights, parameters.vectorA),
-        inVectors(input, parameters.vectorB),
-        inVectors(output, parameters.vectorC),
-        fits(tilingOf(parameters), parameters),
-      );
-    },
+    needs,
+    predicate: (parameters) => and(matchesImplicit(parameters), needs(parameters)),
     emit: (parameters) => emit(tilingOf(parameters), parameters),
     estimateMicros(parameters, problem, device) {
       const [tiling, product] = [tilingOf(parameters), gemmOf(problem, parameters)];
@@ -96,5 +99,5 @@ export function implicitVariant<
         (extraMicros?.(tiling, product, device) ?? 0)
       );
     },
-  });
+  };
 }

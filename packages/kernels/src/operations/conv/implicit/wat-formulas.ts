@@ -28,6 +28,7 @@ export function convFormulas(signature: Signature): ConvFormulas {
     "residual",
     "output",
     "workspace",
+    "lda",
     "m",
     "n",
     "k",

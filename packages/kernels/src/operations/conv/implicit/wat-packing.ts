@@ -50,8 +50,8 @@ function findRun(
 }
 
 /**
- * `$packWeights(weights, panels, product)`, for weights that do not lie in such panels already. The
- * rest of the last panel may hold anything, since its rows are never stored.
+ * `$packWeights(weights, panels, product)` for a phase of a transposed convolution. The rest of the
+ * last panel may hold anything, since its rows are never stored.
  */
 export function packWeights(
   signature: Signature,

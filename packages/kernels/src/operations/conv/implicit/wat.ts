@@ -16,6 +16,7 @@ import { activationFunction, isCalled } from "../../../toolkit/wat/activations.j
 import { simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
 import { func, get } from "../../../toolkit/wat/text.js";
 import { multiplyAddCycles } from "../../gemm/wat/estimates.js";
+import { packFunction } from "../../gemm/wat/packing.js";
 import { canFuse, type Fusing, fusingChoices } from "../../gemm/wat/signature.js";
 import { packedFilters } from "../geometry.js";
 import { type Signature, signatureOf } from "../signature.js";
@@ -66,8 +67,11 @@ export const watTiled: DefinedVariant<ConvProblem> = defineVariant<ConvProblem, 
   estimateMicros,
 });
 
+/** Weights that are not packed are the rows of a GEMM's A, `lda` bytes apart. */
+const gemmLayout = { transA: "T", transB: "N" } as const;
+
 function emit(parameters: Parameters): KernelCode {
-  const { activation, blockN } = parameters;
+  const { transposed, activation, blockN } = parameters;
   const formulas = convFormulas(parameters);
   const { globals, assign, call, integer, loop } = formulas;
   const simd = simdOf(parameters, formulas);
@@ -75,6 +79,7 @@ function emit(parameters: Parameters): KernelCode {
   const panelBytes = `k * ${vectorBytes}`;
   const derived = {
     ...productSizes(parameters),
+    lda: "4 * filterLength",
     zerosBytes: "16 * ceil(groupChannels / 4)",
     windowsBytes: `ceil(min(n, ${blockN}) / ${panelPixels}) * ${panelBytes}`,
     filtersBytes: isPacked ? 0 : `ceil(m / ${packedFilters}) * k * ${4 * packedFilters}`,
@@ -112,14 +117,22 @@ function emit(parameters: Parameters): KernelCode {
     : [
         assign("firstFilter", "group * m"),
         assign("panels", "windows + windowsBytes"),
-        call("packWeights", "weights", "panels", "product"),
+        transposed
+          ? call("packWeights", "weights", "panels", "product")
+          : call(
+              "packA",
+              "weights + 4 * (firstFilter * filterLength + firstTap * groupChannels)",
+              "panels",
+              "m",
+              "k",
+            ),
       ];
   const entry = func("conv", { takes: [...integers, ...floats], floats, exported: true }, [
     [...globals, ...floats].map((name) => `(global.set $${name} ${get(name)})`),
     `(memory.fill ${integer("workspace")} (i32.const 0) ${integer("zerosBytes")})`,
     assign("windows", `workspace + zerosBytes + ${tileBytes}`),
     loop("product", { to: "products" }, [
-      assign("group", parameters.transposed ? "product // phases" : "product"),
+      assign("group", transposed ? "product // phases" : "product"),
       findPanels,
       loop("first", { to: "n", by: blockN }, [
         assign("last", `min(n, first + ${blockN})`),
@@ -140,7 +153,7 @@ function emit(parameters: Parameters): KernelCode {
 
       ${isCalled(activation) && activationFunction(activation, simd)}
 
-      ${!isPacked && packWeights(parameters, simd, formulas)}
+      ${transposed ? packWeights(parameters, simd, formulas) : !isPacked && packFunction(gemmLayout, simd, "A", packedFilters)}
 
       ${packWindows(parameters, simd, formulas)}
 
@@ -174,7 +187,7 @@ function estimateMicros(parameters: Parameters, problem: ConvProblem, device: De
     (8 * k * multiplyAddCycles(parameters) + (outputLayout === "nhwc" && !transposed ? 55 : 150));
   const packing =
     n * k * (layout === "nhwc" && problem.channels / problem.groups >= 4 ? 0.5 : 3) +
-    (liesInPanels(parameters) ? 0 : 2 * m * k);
+    (liesInPanels(parameters) ? 0 : (transposed ? 2 : 0.5) * m * k);
   // The weights come again for each block, and a block's panels for each panel of filters.
   const far = (bytes: number, passes: number): number =>
     bytes * (bytes > nearBytes ? passes : 1 + passes / 16);

@@ -5,26 +5,34 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, holds, includes, satisfies } from "@kernelpick/predicates";
 import { type ConvProblem, elementBytes, type GemmProblem } from "@kernelpick/problem-key";
-import type { DefinedVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { machineOf } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
 import { loadWindows, tensorMapParameter } from "../../../toolkit/cuda/tma.js";
-import { wgmmaShortlist } from "../../gemm/cuda/shortlists.js";
 import { lineBytes, mappedVector, resultMap } from "../../gemm/cuda/tensor-maps.js";
 import { emitTiled } from "../../gemm/cuda/tiled-kernel.js";
 import { wgmma, wgmmaKernel } from "../../gemm/cuda/wgmma.js";
-import { planOf, type WgmmaParameters, type WgmmaSpecialised } from "../../gemm/cuda/wgmma-plan.js";
+import {
+  planOf,
+  type WgmmaParameters,
+  type WgmmaSpecialised,
+  type WgmmaTiling,
+} from "../../gemm/cuda/wgmma-plan.js";
 import { type Feed, loadInto, sharers } from "../../gemm/cuda/wgmma-producer.js";
 import { inVectors, type Signature } from "../signature.js";
 import { convProduct } from "./cuda-product.js";
 import { trimmedProduct } from "./extents.js";
+import { convWgmmaShortlist } from "./shortlists.js";
 import { gemmLayoutOf, type Implicit, implicitOf } from "./signature.js";
-import { implicitVariant } from "./variant.js";
+import { type ImplicitDefinition, implicitGemm } from "./variant.js";
 
 type Specialised = Implicit & Pick<WgmmaSpecialised, "overlap" | "bulkStore">;
 
 const stepChannels = lineBytes / 2;
+
+/** Between other kernels, the maps come from memory before the first load can. */
+const startCycles = 2700;
 
 /** The TMA's limits on a window's corners and on its steps. */
 const fitsMap = satisfies(
@@ -117,7 +125,7 @@ function emit(tiling: WgmmaParameters, specialised: Specialised): KernelCode {
   });
 }
 
-export const cudaWgmma: DefinedVariant<ConvProblem> = implicitVariant(wgmma, {
+export const onWarpgroups: ImplicitDefinition<Specialised, WgmmaTiling> = implicitGemm(wgmma, {
   name: "cudaWgmma",
   specialise,
   asGemm: (specialised) =>
@@ -128,7 +136,8 @@ export const cudaWgmma: DefinedVariant<ConvProblem> = implicitVariant(wgmma, {
       vectorB: mappedVector,
     }),
   productOf: paddedProduct,
-  shortlist: wgmmaShortlist,
+  extraMicros: (_tiling, _product, device) => startCycles / machineOf(device).cyclesPerMicro,
+  shortlist: convWgmmaShortlist,
   fits: ({ overlap, bulkStore }) =>
     and(
       allowsOverlap(overlap),

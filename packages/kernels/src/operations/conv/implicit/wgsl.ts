@@ -3,7 +3,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { always, and, includes, type Predicate } from "@kernelpick/predicates";
 import type { ConvProblem } from "@kernelpick/problem-key";
-import type { DefinedVariant } from "../../../define-variant.js";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import { code, plus, times } from "../../../source-text.js";
 import { activationFunction } from "../../../toolkit/wgsl/activations.js";
 import { numberArray } from "../../../toolkit/wgsl/arrays.js";
@@ -30,7 +30,7 @@ import {
 } from "./gather.js";
 import { convWgslShortlist } from "./shortlists.js";
 import { gemmLayoutOf, type Implicit, implicitOf } from "./signature.js";
-import { implicitVariant } from "./variant.js";
+import { implicitGemm } from "./variant.js";
 
 type Specialised = Implicit & { readonly shaderF16: boolean };
 
@@ -148,28 +148,32 @@ function convProduct(specialised: Specialised): Product {
 const mostThinPixels = 64;
 
 export const wgslVariants: readonly DefinedVariant<ConvProblem>[] = [
-  implicitVariant(tiled, {
-    name: "wgslTiled",
-    specialise,
-    asGemm,
-    shortlist: convWgslShortlist,
-    fits: (tiling, specialised) => and(hasFeatures(specialised), fitsTiling(tiling)),
-    emit: (tiling, specialised) =>
-      emitTiled(tiling, convProduct(specialised), [
-        gatherReader(specialised, "A"),
-        gatherReader(specialised, "B"),
-      ]),
-  }),
-  implicitVariant(thin, {
-    name: "wgslThin",
-    specialise: (problem, device) =>
-      trimmedProduct(problem).n > mostThinPixels ? undefined : specialise(problem, device),
-    asGemm,
-    fits: (lanes, specialised) => and(hasFeatures(specialised), fitsLanes(lanes)),
-    emit: (lanes, specialised) =>
-      emitThin(lanes, convProduct(specialised), [
-        gatherReader(specialised, "A"),
-        gatherReader(specialised, "B", "depth"),
-      ]),
-  }),
+  defineVariant(
+    implicitGemm(tiled, {
+      name: "wgslTiled",
+      specialise,
+      asGemm,
+      shortlist: convWgslShortlist,
+      fits: (tiling, specialised) => and(hasFeatures(specialised), fitsTiling(tiling)),
+      emit: (tiling, specialised) =>
+        emitTiled(tiling, convProduct(specialised), [
+          gatherReader(specialised, "A"),
+          gatherReader(specialised, "B"),
+        ]),
+    }),
+  ),
+  defineVariant(
+    implicitGemm(thin, {
+      name: "wgslThin",
+      specialise: (problem, device) =>
+        trimmedProduct(problem).n > mostThinPixels ? undefined : specialise(problem, device),
+      asGemm,
+      fits: (lanes, specialised) => and(hasFeatures(specialised), fitsLanes(lanes)),
+      emit: (lanes, specialised) =>
+        emitThin(lanes, convProduct(specialised), [
+          gatherReader(specialised, "A"),
+          gatherReader(specialised, "B", "depth"),
+        ]),
+    }),
+  ),
 ];

@@ -18,7 +18,7 @@ export function stepBytes(width: number, { lanes }: Simd): number {
 
 /** `$packA` or `$packB(source, panels, count, steps)`. Places past `count` are filled with zeros. */
 export function packFunction(
-  signature: Signature,
+  signature: Pick<Signature, "transA" | "transB">,
   simd: Simd,
   factor: "A" | "B",
   width: number,

@@ -62,7 +62,7 @@ export function matchesSignature(signature: Signature): Predicate {
 
 /** Formulas for the bytes between neighbours in a factor: `outer` along m or n, `depth` along k. */
 export function stepsOf(
-  { transA, transB }: Signature,
+  { transA, transB }: Pick<Signature, "transA" | "transB">,
   factor: "A" | "B",
   elementBytes: number,
 ): { outer: string | number; depth: string | number } {
