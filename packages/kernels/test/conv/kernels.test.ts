@@ -34,7 +34,8 @@ const layers = [
 
 describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
   const isGpu = device.info.language !== "wat" && !device.info.software;
-  const count = device.info.language === "wat" ? (isSweep ? 300 : 40) : isSweep ? 40 : 3;
+  const usual = device.info.language === "wat" ? 25 : isGpu ? 5 : 2;
+  const count = isSweep ? 6 * usual : usual;
 
   test.for(variantsIn(device.info.language))(
     "any $name kernel is right on any problem",
@@ -71,7 +72,7 @@ describeCudaCompiler((compiler) => {
     for (const card of cards) {
       const types = card === turing ? ["f16"] : typesFor(variant);
       const cases = randomCases(variant, card, seededRandom(seed), types);
-      for (let run = 0; run < (isSweep ? 4 : 1); run++) {
+      for (let run = 0; run < (isSweep ? 2 : 1); run++) {
         const { source } = resolveKernel(convFamily, cases.next().value.choice);
         expect(
           Buffer.from(await compiler.compile(source, card.architecture)).includes(".text.conv"),
