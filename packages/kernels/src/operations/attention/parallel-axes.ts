@@ -5,7 +5,11 @@ import { tensors } from "./operands.js";
 /** Sequences, and then whole groups of heads. Parts keep the strides of the whole. */
 export function attentionAxes(problem: AttentionProblem): ParallelAxis<AttentionProblem>[] {
   const group = problem.heads / problem.kvHeads;
-  const offsets = (stride: "BatchStride" | "HeadStride", ofQueries: number, ofKeys: number) =>
+  const offsets = (
+    stride: "BatchStride" | "HeadStride",
+    ofQueries: number,
+    ofKeys: number,
+  ): Record<string, number> =>
     Object.fromEntries(
       [...tensors, "mask" as const].map((name) => [
         name,

@@ -26,7 +26,17 @@ export type Streaming = Teams & {
 
 type Parameters = SimtSignature & Streaming;
 
-function shapeOf({ headSize, valueSize, threads, lanes, tileRows, teamKeys }: Parameters) {
+interface Shape {
+  readonly teams: number;
+  /** A lane's quads of a key, and of a value. */
+  readonly depths: number;
+  readonly columns: number;
+  readonly keyQuads: number;
+  /** How many of a thread's sums are merged in one round, each by a team of its own. */
+  readonly atOnce: number;
+}
+
+function shapeOf({ headSize, valueSize, threads, lanes, tileRows, teamKeys }: Parameters): Shape {
   const teams = threads / lanes;
   const columns = Math.ceil(quadsIn(valueSize) / lanes);
   const room = Math.floor((portableQuads - teams * tileRows) / threads);
@@ -35,7 +45,6 @@ function shapeOf({ headSize, valueSize, threads, lanes, tileRows, teamKeys }: Pa
     columns,
     depths: Math.ceil(quadsIn(headSize) / lanes),
     keyQuads: teamKeys / 4,
-    /** How many of a thread's sums are merged in one round, each by a team of its own. */
     atOnce: Math.min(tileRows * columns, teams, room),
   };
 }

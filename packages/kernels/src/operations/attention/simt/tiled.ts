@@ -28,8 +28,29 @@ type Parameters = SimtSignature & Tiling;
 
 const mostSliceQuads = 512;
 
-/** Sizes in quads, which are `vec4f`. A pitch's padding keeps lanes off each other's banks. */
-function shapeOf({ headSize, valueSize, threads, lanes, teamRows, laneKeys }: Parameters) {
+/** Sizes and places are in quads, which are `vec4f`. */
+interface Shape {
+  readonly headQuads: number;
+  readonly valueQuads: number;
+  readonly teams: number;
+  readonly tileRows: number;
+  readonly tileKeys: number;
+  /** A team's rows, and a lane's part of each. */
+  readonly rowQuads: number;
+  readonly columns: number;
+  /** The thickness of a slice of the first product, and of the second. */
+  readonly depth: number;
+  readonly sliceKeys: number;
+  /** A pitch's padding keeps lanes off each other's banks. */
+  readonly rowPitch: number;
+  readonly keyPitch: number;
+  readonly weightPitch: number;
+  /** In shared memory the keys follow the queries, and later the values follow the weights. */
+  readonly keysAt: number;
+  readonly valuesAt: number;
+}
+
+function shapeOf({ headSize, valueSize, threads, lanes, teamRows, laneKeys }: Parameters): Shape {
   const [headQuads, valueQuads] = [quadsIn(headSize), quadsIn(valueSize)];
   const teams = threads / lanes;
   const [tileRows, tileKeys] = [teams * teamRows, lanes * laneKeys];
@@ -65,12 +86,15 @@ export function planTiled(parameters: Parameters): Plan {
   };
 }
 
-/** A slice of `lines` × `quads`, which the threads carry to shared memory in variables of their own. */
-function carrier(name: string, threads: number, lines: number, quads: number) {
+/** A slice that the threads carry to shared memory, in variables of their own. */
+interface Carrier {
+  readonly declarations: readonly string[];
+  each(statement: (held: string, line: string, quad: string, turn: number) => string): string[];
+}
+
+function carrier(name: string, threads: number, lines: number, quads: number): Carrier {
   const count = lines * quads;
-  const each = (
-    statement: (held: string, line: string, quad: string, turn: number) => string,
-  ): string[] =>
+  const each: Carrier["each"] = (statement) =>
     times(Math.ceil(count / threads), (turn) => {
       const item = turn === 0 ? "thread" : `(thread + ${turn * threads})`;
       // Threads past the end carry the last quad again.

@@ -35,7 +35,11 @@ const { assign, call, loop, when } = formulas;
 const blockRows = 16;
 
 /** In bytes. A row is its query, its sums, and a vector each for its maximum and its total. */
-function workspaceOf({ headSize, valueSize, tileKeys }: Parameters) {
+function workspaceOf({
+  headSize,
+  valueSize,
+  tileKeys,
+}: Parameters): Record<"sums" | "most" | "total" | "rowBytes" | "scores" | "bytes", number> {
   const [sums, most] = [4 * headSize, 4 * (headSize + valueSize)];
   const rowBytes = most + 2 * vectorBytes;
   const scores = blockRows * rowBytes;

@@ -117,7 +117,10 @@ export interface Blocking {
 export function attentionModule(signature: Signature, blocking: Blocking): KernelCode {
   const { blockRows, tileKeys } = blocking;
   const count = (value: Size): LaunchArgument => ({ scalar: "u32", value });
-  const each = (names: readonly string[], argument: (name: string) => LaunchArgument) =>
+  const each = (
+    names: readonly string[],
+    argument: (name: string) => LaunchArgument,
+  ): Record<string, LaunchArgument> =>
     Object.fromEntries(names.map((name) => [name, argument(name)]));
   const isMasked = signature.mask !== "none";
   const given: Record<string, LaunchArgument> = {

@@ -36,8 +36,15 @@ type Parameters = Signature & Tiling;
 
 const { assign, call, loop, when } = formulas;
 
-/** In bytes. A strip is its queries, sums, maxima and totals, as lines with an element for each row. */
-function workspaceOf({ headSize, valueSize, vectors, columns, blockStrips, tileKeys }: Parameters) {
+/** A strip is its queries, sums, maxima and totals, as lines with an element for each row. */
+type StripLayout = Record<"line" | "sums" | "most" | "total" | "stripBytes" | "stripRows", number>;
+
+/** In bytes. The strips come first, and then one strip's scores and the tile. */
+type Workspace = StripLayout &
+  Record<"scores" | "keys" | "values" | "valueLines" | "bytes", number>;
+
+function workspaceOf(parameters: Parameters): Workspace {
+  const { headSize, valueSize, vectors, columns, blockStrips, tileKeys } = parameters;
   const line = vectors * vectorBytes;
   const valueLines = columns * Math.ceil(valueSize / columns);
   const [sums, most, total] = [headSize, headSize + valueLines, headSize + valueLines + 1];
