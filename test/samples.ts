@@ -20,6 +20,8 @@ const texts = [
   "conv:channels=16,height=12,width=12,filters=32,kernel=3,pad=1,bias=true,residual=true",
   "conv:channels=64,height=8,width=8,filters=64,kernel=3,layout=nhwc,weightLayout=packed,type=f16",
   "conv:channels=16,height=12,width=12,filters=16,groups=16,kernel=3,layout=nhwc",
+  "conv:channels=16,height=5,width=5,filters=16,kernel=3,type=f16",
+  "conv:channels=16,height=3,width=3,filters=16,type=f16,layout=nhwc",
   "elementwise:formula=tanh(a),n0=4096,a0=1",
   "reduce:n=20000",
   "cumsum:rows=4,n=512,type=i64",
