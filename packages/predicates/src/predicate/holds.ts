@@ -1,4 +1,4 @@
-import { Fault } from "../errors.js";
+import { Fault, PredicateError, quote } from "../errors.js";
 import { compile, type Evaluator, lookUp } from "../expression/evaluate.js";
 import { isEqual } from "../expression/operators.js";
 import { parseExpression } from "../expression/parse.js";
@@ -64,6 +64,8 @@ export function holds(predicate: Predicate, subject: Scope): boolean {
     }
     case "satisfies":
       return Boolean(readerOf(predicate.expression)(subject));
+    default:
+      throw new PredicateError(`${quote(predicate)} is no predicate`);
   }
 }
 

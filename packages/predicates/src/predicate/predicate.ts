@@ -1,3 +1,4 @@
+import { PredicateError } from "../errors.js";
 import type { Value } from "../expression/tree.js";
 
 /**
@@ -60,14 +61,18 @@ export function equal(property: string, value: Value): Predicate {
 
 /** Holds if the property has one of these values. */
 export function oneOf(property: string, values: readonly Value[]): Predicate {
+  if (typeof values === "string") throw new PredicateError("oneOf takes a list");
   return { kind: "oneOf", property, values };
 }
 
 /** Holds if min ≤ property < max. A bound that is absent or infinite sets no limit. */
 export function inRange(
   property: string,
-  { min = -Infinity, max = Infinity }: { readonly min?: number; readonly max?: number },
+  bounds: { readonly min?: number; readonly max?: number },
 ): Predicate {
+  if (typeof bounds !== "object" || Array.isArray(bounds))
+    throw new PredicateError("inRange takes { min, max }");
+  const { min = -Infinity, max = Infinity } = bounds;
   // JSON has no infinities.
   if (min === Infinity || max === -Infinity) return never;
   return {
