@@ -1,4 +1,4 @@
-import { chooseFromForest, findLeaf, type Trace, verdict } from "@kernelpick/decision-tree";
+import { chooseFromForest, findLeaf, type Trace, verdict } from "@kernelpick/decision-tree/answer";
 import { always, describePredicate, explain, holds, type Predicate } from "@kernelpick/predicates";
 import { adapted } from "./adapt.js";
 import { describeFeature, evaluateFeature, type Subject } from "./feature.js";

@@ -2,7 +2,6 @@ import { maximumLength } from "@kernelpick/fft-planner";
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { type FftProblem, problemFlops } from "@kernelpick/problem-key";
 import { defaultsOf } from "../../defaults.js";
-import { defineKernel } from "../../define-kernel.js";
 import type { Family, Operand, Work } from "../../family.js";
 import type { KernelChoice } from "../../kernel.js";
 import { fftChecks } from "./checks.js";
@@ -13,7 +12,7 @@ import { fftConstant } from "./tables.js";
 import { variants } from "./variants.js";
 
 /** Batched Fourier transforms in one or two dimensions, unnormalised, from `input` to `output`. */
-export const fftFamily: Family<FftProblem> = defineKernel({
+export const fftFamily: Family<FftProblem> = {
   name: "fft",
   sizes: ["n", "rows", "batch"],
   exactOnly: true,
@@ -25,7 +24,7 @@ export const fftFamily: Family<FftProblem> = defineKernel({
   checks: fftChecks,
   work,
   constant: fftConstant,
-});
+};
 
 function operands(problem: FftProblem): Operand[] {
   const shape = shapeOf(problem);

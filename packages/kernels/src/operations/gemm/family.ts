@@ -1,7 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { type Fields, type GemmProblem, gemm } from "@kernelpick/problem-key";
 import { defaultsOf } from "../../defaults.js";
-import { defineKernel } from "../../define-kernel.js";
 import type { Family, Variant } from "../../family.js";
 import type { KernelChoice } from "../../kernel.js";
 import { gemmChecks } from "./checks.js";
@@ -41,7 +40,7 @@ const quantisedDefaults = defaultsOf(quantisedVariants);
 const refuseFloats = refusalWith(defaults);
 
 /** Matrix products: C = activation(alpha · op(A) · op(B) + beta · C + bias). */
-export const gemmFamily: Family<GemmProblem> = defineKernel({
+export const gemmFamily: Family<GemmProblem> = {
   name: "gemm",
   sizes: ["m", "n", "k", "batch"],
   variants: [
@@ -59,7 +58,7 @@ export const gemmFamily: Family<GemmProblem> = defineKernel({
     isIntegerProduct(problem) ? integerChecks(problem, seed) : gemmChecks(problem, seed),
   work: (problem) => gemmWork(problem, operandsOf(problem)),
   parallelAxes: gemmAxes,
-});
+};
 
 function defaults(problem: GemmProblem, device: DeviceInfo): readonly KernelChoice[] {
   if (hasIntegerFactors(problem)) return integerDefaults(problem, device);

@@ -1,7 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { type TopkProblem, topk } from "@kernelpick/problem-key";
 import { defaultsOf } from "../../defaults.js";
-import { defineKernel } from "../../define-kernel.js";
 import type { DefinedVariant } from "../../define-variant.js";
 import type { Family } from "../../family.js";
 import type { KernelChoice } from "../../kernel.js";
@@ -29,7 +28,7 @@ const algorithms: readonly DefinedVariant<TopkProblem>[] = [
  * The best k along one axis of `input`, sorted, as `values` and int32 `indices`. NaN is the
  * greatest value, the two zeros are equal, and of equal values the one at the lower index is first.
  */
-export const topkFamily: Family<TopkProblem> = defineKernel({
+export const topkFamily: Family<TopkProblem> = {
   name: "topk",
   sizes: ["rows", "n", "k", "inner"],
   variants: algorithms,
@@ -41,7 +40,7 @@ export const topkFamily: Family<TopkProblem> = defineKernel({
   operands: topkOperands,
   checks: topkChecks,
   work: topkWork,
-});
+};
 
 const untuned = defaultsOf(algorithms);
 
