@@ -8,6 +8,11 @@ const restated: Record<string, string[]> = {
   "@kernelpick/kernels": [
     "Check.outputs: Readonly<Record<string, Pattern & { readonly tolerance?: Tolerance | undefined; }>>",
   ],
+  // They now take a selector that was imported as JSON too.
+  "@kernelpick/runtime": [
+    "GemmRuntime.useSelector(0): Selector",
+    "Runtime.useSelector(0): Selector",
+  ],
 };
 
 /** The checker prints a union's members in the order in which it first met them, anywhere. */

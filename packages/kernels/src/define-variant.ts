@@ -10,7 +10,9 @@ export interface VariantDefinition<
   Subject extends Problem,
   Specialised extends Configuration,
   Tuned extends Configuration,
-> extends Omit<Variant<Subject, Specialised & Tuned>, "space" | "tuned"> {
+> extends Omit<Variant<Subject, Specialised & Tuned>, "space" | "tuned" | "estimateMicros"> {
+  /** A rough time, by which guesses are ranked and a search begins. */
+  estimateMicros?(parameters: Specialised & Tuned, problem: Subject, device: DeviceInfo): number;
   /** The names of the tuned parameters. */
   readonly tuned: readonly (keyof Tuned & string)[];
   /**

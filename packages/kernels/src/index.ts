@@ -3,7 +3,7 @@ export type { Axis, Check, Expectation, Pattern, StorageType, Tolerance } from "
 export { defineKernel } from "./define-kernel.js";
 export { type DefinedVariant, defineVariant, type VariantDefinition } from "./define-variant.js";
 export { builtInFamilies, hasKernelFor, refusalOf } from "./families.js";
-export type { Execute, Family, Operand, Variant, Work } from "./family.js";
+export type { Execute, Family, Operand, ParallelAxis, Part, Variant, Work } from "./family.js";
 export { guardFor } from "./guard.js";
 export { joinChoice, tunedPart } from "./join.js";
 export type {

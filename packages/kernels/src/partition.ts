@@ -8,7 +8,10 @@ const flopsPerByte = 4;
 /** A later axis is taken only if it shortens the largest part by more than this. */
 const preference = 1.15;
 
-/** At most `most` parts that together do what the problem does, or none if one is best. */
+/**
+ * At most `most` parts that together do what the problem does, or none if one is best.
+ * @internal
+ */
 export function partition<Subject extends Problem>(
   family: Pick<Family<Subject>, "parallelAxes" | "work">,
   problem: Subject,

@@ -21,6 +21,19 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     expect(await expectCorrect(device, gemmFamily, untuned(problem), problem)).toBeLessThan(1e-6);
   });
 
+  test.for(["relu", "gelu", "geluTanh", "silu"])("%s passes a NaN on", async (activation) => {
+    // One column is written element by element, and the other in vectors.
+    for (const m of [3, 4]) {
+      const problem = gemm({ m, n: 1, k: 1, activation });
+      const values = [Number.NaN, 16, -Number.NaN, 32].slice(0, m);
+      const outputs = { c: { values, tolerance: { absolute: 1e-4, relative: 0 } } };
+      const checks = () => [
+        { name: "NaN", inputs: { a: { values }, b: { values: [1] } }, outputs },
+      ];
+      await expectCorrect(device, { ...gemmFamily, checks }, untuned(problem), problem);
+    }
+  });
+
   test("a kernel that claims a fixed order gives the same bits on every run", async () => {
     const problem = gemm({ m: 24, n: 3, k: 20_000 });
     const choice = untuned(problem);

@@ -23,7 +23,12 @@ export interface TestbedOptions {
 }
 
 /** A kernel, or anything else that makes the commands of one call. */
-export type Contender = Kernel | { commands(operands: Buffers): readonly Command[] };
+export type Contender =
+  | Kernel
+  | {
+      /** The commands of one call on these operands. */
+      commands(operands: Buffers): readonly Command[];
+    };
 
 /** One problem on a device, for a benchmark that takes its own turns. Await each call in turn. */
 export interface Testbed {
@@ -34,7 +39,13 @@ export interface Testbed {
   /** Judges the named outputs, which were computed elsewhere from those operands. */
   compare(outputs: Readonly<Record<string, Uint8Array>>): Promise<Verdict>;
   /** Readies a contender to be timed, without verifying it. Each sample is the time of one call. */
-  time(contender: Contender, sampleMicros?: number): Promise<{ sample(): Promise<number> }>;
+  time(
+    contender: Contender,
+    sampleMicros?: number,
+  ): Promise<{
+    /** Times the contender once more. */
+    sample(): Promise<number>;
+  }>;
   /** Frees all that it holds on the device. */
   dispose(): void;
 }

@@ -7,7 +7,9 @@ export const poison = 0xffffffff;
 /** Turns numbers into a type's bytes and back. */
 export interface Codec {
   readonly storageBytes: Readonly<Record<StorageType, 1 | 2 | 4 | 8>>;
+  /** Numbers as the elements of a buffer. */
   encodeAs(type: StorageType, values: ArrayLike<number>): ArrayBufferView;
+  /** The numbers in a buffer. */
   decodeAs(type: StorageType, data: ArrayBufferView): ArrayLike<number>;
 }
 
@@ -42,7 +44,9 @@ export interface Step {
 
 /** A pattern on a device, ready to be applied to a buffer any number of times. */
 export interface LoadedPattern<Own extends Step = Step> {
+  /** The step that applies it to a range. */
   over(range: BufferRange): Own;
+  /** Frees what it holds on the device. */
   dispose(): void;
 }
 

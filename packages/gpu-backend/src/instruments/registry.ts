@@ -9,7 +9,9 @@ import type { Traits } from "./traits.js";
 /** What it takes to verify and time kernels on one back end. */
 export interface Instruments {
   readonly traits: Traits;
+  /** The kernels that show a device's greatest speeds. */
   ceilingKernels(device: DeviceInfo): CeilingKernels;
+  /** Readies a device to fill and compare buffers. */
   openProbe(device: Device, codec: Codec): Promise<Probe>;
 }
 

@@ -5,20 +5,24 @@ import { type Activation, geluTanh, normalTail } from "../activation.js";
  * Defines `activate(x)` on the alias `Value`, an f32 or a vector of them, or nothing where there is
  * no activation. `clip` reads its bounds from the uniform's `clipMin` and `clipMax`.
  */
-export function activationFunction(activation: Activation): string {
+export function activationFunction(activation: Activation, isVector: boolean): string {
   const returning = (value: string): string =>
     `fn activate(x: Value) -> Value { return ${value}; }`;
   // WGSL may give anything for an exponential that overflows.
   const timesSigmoid = (of: string): string => returning(`x / (1 + exp(min(-${of}, Value(80))))`);
+  // `max` and `clamp` may drop a NaN, and a compiler may assume that there is none, so bits tell.
+  const bits = isVector ? "vec4u" : "u32";
+  const passingNan = (value: string): string =>
+    `select(${value}, x, bitcast<${bits}>(x) * 2 > ${bits}(0xff000000))`;
   switch (activation) {
     case "none":
       return "";
     case "relu":
-      return returning("max(x, Value())");
+      return returning(passingNan("max(x, Value())"));
     case "clip":
-      return returning("clamp(x, Value(problem.clipMin), Value(problem.clipMax))");
+      return returning(passingNan("clamp(x, Value(problem.clipMin), Value(problem.clipMax))"));
     case "gelu":
-      return gelu();
+      return gelu(passingNan("max(x, Value()) - 0.5 * t / power"));
     case "geluTanh":
       return timesSigmoid(`x * (${geluTanh.linear} + ${geluTanh.cubic} * x * x)`);
     case "silu":
@@ -28,7 +32,7 @@ export function activationFunction(activation: Activation): string {
   }
 }
 
-function gelu(): string {
+function gelu(result: string): string {
   const [leading, ...lower] = normalTail.coefficients;
   return code`
     fn activate(x: Value) -> Value {
@@ -36,6 +40,6 @@ function gelu(): string {
       var power = Value(${leading});
       ${lower.map((coefficient) => `power = power * t + ${coefficient};`)}
       ${times(4, () => "power *= power;").join(" ")}
-      return max(x, Value()) - 0.5 * t / power;
+      return ${result};
     }`;
 }

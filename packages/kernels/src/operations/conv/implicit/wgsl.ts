@@ -103,7 +103,7 @@ function outputWriter(specialised: Specialised): ShaderPart {
   const arrays = ["output", ...(bias ? ["bias"] : []), ...(residual ? ["residual"] : [])].map(
     (buffer) => numberArray({ buffer, type, shaderF16, vectors, writable: buffer === "output" }),
   );
-  const activation = activationFunction(specialised.activation);
+  const activation = activationFunction(specialised.activation, vectors);
   const { steps, inside } = outputScatter(specialised);
   const source = code`
     ${arrays.map((array) => array.source).join("\n\n")}

@@ -12,7 +12,7 @@ export function resultWriter(signature: Signature): ShaderPart {
   const bias = signature.bias
     ? numberArray({ buffer: "bias", type, shaderF16, vectors })
     : undefined;
-  const activation = activationFunction(signature.activation);
+  const activation = activationFunction(signature.activation, vectors);
   const source = code`
     ${c.source}
 
