@@ -180,6 +180,116 @@ test.each([
     [1, 5, 4, 5],
     "1×16×45×2",
   ],
+  ["CausalConvWithState", [float(2, 6, 5), float(6, 1, 4)], {}, [2, 6, 5], "6×10×1×4"],
+  ["CausalConvWithState", [x, float(64, 1, 4)], { channels_last: 1 }, [2, 5, 64], "64×10×1×4"],
+  [
+    "VarlenCausalConvWithState",
+    [float(9, 6), float(6, 1, 4), indices(3), none, float(2, 6, 3)],
+    {},
+    [9, 6],
+    "6×9×1×4",
+  ],
+  [
+    "WordConvEmbedding",
+    [indices(3, 7), float(6, 1, 2, 4), float(6), float(9, 4)],
+    {},
+    [3, 6],
+    "1×18×6×8",
+  ],
+  [
+    "LinearAttention",
+    [x, float(2, 5, 32), float(2, 5, 16)],
+    { q_num_heads: 4, kv_num_heads: 2 },
+    [2, 5, 32],
+    "4×1×8×16 4×16×8×1 4×2×8×16",
+  ],
+  [
+    "LinearAttention",
+    [x, x, x],
+    { q_num_heads: 2, kv_num_heads: 4, update_rule: "linear" },
+    [2, 5, 64],
+    "8×32×16×1 8×1×16×32",
+  ],
+  [
+    "GatedDeltaNet",
+    [float(6, 2, 8), float(6, 2, 8), float(6, 4, 16), indices(3)],
+    { update_rule: "linear" },
+    [6, 4, 16],
+    "8×8×16×1 8×1×16×8",
+  ],
+  [
+    "Mamba2Verify",
+    [float(3, 514), float(4, 384, 3), float(4, 2, 128, 64), float(384, 4)],
+    {},
+    [3, 128],
+    "384×3×1×4 2×128×64×1 2×1×64×128",
+  ],
+  [
+    "AttnLSTM",
+    [
+      float(5, 2, 3),
+      float(1, 16, 10),
+      float(1, 16, 4),
+      ...Array(5).fill(none),
+      float(1, 4, 6),
+      float(1, 8, 6),
+      float(1, 6),
+      float(2, 9, 8),
+      none,
+      float(1, 12, 7),
+    ],
+    { hidden_size: 4 },
+    [5, 1, 2, 4],
+    "1×18×6×8 1×2×16×10 1×2×16×4 1×2×6×4 2×1×8×9 1×2×7×12",
+  ],
+  [
+    "DynamicSparseAttention",
+    [float(2, 5, 128), none, none, float(2, 2, 99, 16), none, none, none, indices(10, 7)],
+    { ...heads, kv_num_heads: 2, attention_mode: "local_plus_selected", local_window_size: 4 },
+    [2, 5, 64],
+    "20×2×11×16 20×2×16×11",
+  ],
+  [
+    "SparsePagedAttention",
+    [
+      float(2, 128),
+      none,
+      none,
+      float(9, 16, 2, 16),
+      none,
+      none,
+      none,
+      indices(2, 3),
+      none,
+      indices(2, 7),
+    ],
+    { ...heads, kv_num_heads: 2 },
+    [2, 64],
+    "4×2×7×16 4×2×16×7",
+  ],
+  [
+    "MoEPacked",
+    [x, float(10, 4), bytes(4, 96, 36), none, bytes(4, 64, 54)],
+    { k: 2 },
+    [2, 5, 64],
+    "1×20×96×64 1×20×64×96",
+  ],
+  ["RouterGateUpProj", [x, float(64, 40)], { router_size: 8 }, [2, 5, 8], "1×10×40×64"],
+  ["MoEGroupRouter", [float(10, 64), float(8), float(8, 64)], {}, [10, 8], "1×10×8×64"],
+  [
+    "HyperConnectionLowRankMix",
+    [x, float(64), float(64, 8), float(8, 64), float(64, 4)],
+    { num_branches: 4 },
+    [2, 5, 16],
+    "1×10×8×64 1×10×64×8 1×10×4×64",
+  ],
+  [
+    "GatedRelativePositionBias",
+    [x, float(64), float(1, 4, 5, 5), float(16, 8)],
+    heads,
+    [2, 4, 5, 5],
+    "1×40×8×16",
+  ],
   ["Rfft", [float(3, 8, 100)], { signal_ndim: 2 }, [3, 8, 51, 2], "153×fft 8 24×fft 100"],
   ["Irfft", [float(3, 51, 2)], { signal_ndim: 1 }, [3, 100], "3×fft 100"],
 ])("%s %#", (operator, inputs, attributes, shape, work) => {
@@ -187,4 +297,18 @@ test.each([
   expect(inference.warnings).toEqual([]);
   expect(shapeOf(inference, "y0")).toEqual(shape);
   expect(inference.nodes[0].work().map(describe).join(" ")).toBe(work);
+});
+
+test.each([
+  ["CausalConvWithState", [float(2, 6, 5), float(6, 1, 4)], { dilation: 2 }, [2, 6, 6]],
+  ["CausalConvWithState", [x, float(64, 1, 4)], { channels_last: 1 }, [2, 3, 64]],
+  [
+    "LinearAttention",
+    [x, x, x],
+    { q_num_heads: 4, kv_num_heads: 4, state_window: 3 },
+    [3, 2, 4, 16, 16],
+  ],
+])("%s makes a state where none came in %#", (operator, inputs, attributes, state) => {
+  const inference = apply(`com.microsoft.${operator}`, inputs, attributes, { outputs: 2 });
+  expect(shapeOf(inference, "y1")).toEqual(state);
 });

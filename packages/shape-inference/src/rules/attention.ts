@@ -1,4 +1,4 @@
-import { add, multiply, product } from "../extent/arithmetic.js";
+import { add } from "../extent/arithmetic.js";
 import { floorDivide } from "../extent/division.js";
 import type { Extent } from "../extent/expression.js";
 import type { NodeContext } from "../infer/node-context.js";
@@ -18,10 +18,10 @@ function splitHeads(
   return [batch, count, length, floorDivide(width, count)];
 }
 
-function heads(node: NodeContext, pastIndex?: number): Heads {
+function heads(node: NodeContext): Heads {
   const [batch, queryHeads, queries, querySize] = splitHeads(node, 0, "q_num_heads");
   const [, keyHeads, keys, keySize] = splitHeads(node, 1, "kv_num_heads");
-  const past = pastIndex !== undefined && node.has(pastIndex) ? shape4(node, pastIndex)[2] : 0;
+  const past = node.has(4) ? shape4(node, 4)[2] : 0;
   return {
     batch,
     queryHeads,
@@ -36,38 +36,15 @@ function heads(node: NodeContext, pastIndex?: number): Heads {
 const attention: ShapeRule = {
   types: (node) => [node.type(0), node.type(0), node.type(2)],
   shapes(node) {
-    const found = heads(node, 4);
+    const found = heads(node);
     const shape = node.shape(0);
     const output = shape.length === 4 ? shape.with(3, found.valueSize) : mergedOutput(found);
     return [output, ...cachesAndScores(found)];
   },
-  work: (node) => attentionWork(heads(node, 4), node.type(0)),
-};
-
-const linearAttention: ShapeRule = {
-  types: (node) => [node.type(0), node.type(node.has(3) ? 3 : 0)],
-  shapes(node) {
-    const found = heads(node);
-    return [mergedOutput(found), [found.batch, found.keyHeads, found.keySize, found.valueSize]];
-  },
-  // At each step every key head updates its state, and every query head reads one.
-  flops(node) {
-    const { batch, queries, queryHeads, keyHeads, keySize, valueSize } = heads(node);
-    const passes = node.attributes.string("update_rule", "gated_delta").includes("delta") ? 2 : 1;
-    return product([
-      2,
-      batch,
-      queries,
-      add(queryHeads, multiply(passes, keyHeads)),
-      keySize,
-      valueSize,
-    ]);
-  },
+  work: (node) => attentionWork(heads(node), node.type(0)),
 };
 
 export const attentionRules: Rules = {
   Attention: attention,
-  LinearAttention: linearAttention,
-  "com.microsoft.LinearAttention": linearAttention,
   RotaryEmbedding: likeInput,
 };

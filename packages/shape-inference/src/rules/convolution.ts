@@ -12,7 +12,8 @@ import {
   forEach,
   inMicrosoftDomain,
   requireLength,
-  shape3,
+  shape2,
+  shape4,
   shapeOfRankAtLeast,
 } from "./common.js";
 import { windowCoverage, windowPositions } from "./window.js";
@@ -126,12 +127,17 @@ const dynamicallyPadded: ShapeRule = {
   },
 };
 
-const causalConvolution: ShapeRule = {
-  shapes(node) {
-    const shape = shape3(node, 0);
-    return [shape, shape.with(2, subtract(shape3(node, 1)[2], 1))];
+/** A convolution along each word's characters, of which the greatest response is kept. */
+const wordEmbedding: ShapeRule = {
+  types: (node) => [node.type(1)],
+  shapes: (node) => [[node.extent(0, 0), node.extent(1, 0)]],
+  work(node) {
+    const [words, characters] = shape2(node, 0);
+    const [columns, , window, width] = shape4(node, 1);
+    const rows = multiply(words, add(subtract(characters, window), 1));
+    const [left, right] = [{ dtype: node.type(3) }, { dtype: node.type(1), transposed: true }];
+    return [{ kind: "product", rows, columns, depth: multiply(window, width), left, right, note }];
   },
-  flops: (node) => product([2, ...shape3(node, 0), shape3(node, 1)[2]]),
 };
 
 const inputType = (node: NodeContext): DataType | undefined => node.type(0) ?? node.type(1);
@@ -143,7 +149,6 @@ export const convolutionRules: Rules = {
   ConvInteger: convolution(1, () => "INT32"),
   QLinearConv: convolution(3, (node) => node.type(7)),
   ConvTranspose: transposedConvolution,
-  CausalConvWithState: causalConvolution,
   ...inMicrosoftDomain({
     FusedConv: plain,
     ...forEach(
@@ -156,9 +161,6 @@ export const convolutionRules: Rules = {
       (node) => (node.attributes.flag("channels_last") ? "image" : "first"),
     ),
     ConvTransposeWithDynamicPads: dynamicallyPadded,
-    CausalConvWithState: {
-      shapes: (node) => [node.shape(0), node.inputs[3]?.shape],
-      flops: (node) => product([2, ...node.shape(0), ...node.shape(1).slice(2)]),
-    },
+    WordConvEmbedding: wordEmbedding,
   }),
 };

@@ -2,14 +2,17 @@ import type { Rule } from "../rule.js";
 import { attentionRules } from "./attention.js";
 import { branchingRules } from "./branching.js";
 import { broadcastingRules } from "./broadcasting.js";
+import { causalConvolutionRules } from "./causal-convolution.js";
 import { contentDependentRules } from "./content-dependent.js";
 import { convolutionRules } from "./convolution.js";
 import { einsumRules } from "./einsum.js";
 import { fusedAttentionRules } from "./fused-attention.js";
+import { gateProjectionRules } from "./gate-projections.js";
 import { generationRules } from "./generation.js";
 import { imageRules } from "./image.js";
 import { indexingRules } from "./indexing.js";
 import { joiningRules } from "./joining.js";
+import { linearAttentionRules } from "./linear-attention.js";
 import { loopRules } from "./loops.js";
 import { normalizationRules } from "./normalization.js";
 import { packedProductRules } from "./packed-products.js";
@@ -36,14 +39,17 @@ export const builtInRules: ReadonlyMap<string, Rule> = new Map(
     attentionRules,
     branchingRules,
     broadcastingRules,
+    causalConvolutionRules,
     contentDependentRules,
     convolutionRules,
     einsumRules,
     fusedAttentionRules,
+    gateProjectionRules,
     generationRules,
     imageRules,
     indexingRules,
     joiningRules,
+    linearAttentionRules,
     loopRules,
     normalizationRules,
     packedProductRules,

@@ -131,6 +131,23 @@ function mixtureOfExperts(weightIndices: readonly number[], isQuantised: boolean
   };
 }
 
+const packedExperts: ShapeRule = {
+  shapes: (node) => [node.shape(0)],
+  work: (node) =>
+    [2, 3, 4]
+      .filter((index) => node.has(index))
+      .map((index) => ({
+        ...projection(
+          node,
+          [node.extent(index, 1), node.extent(index === 4 ? 2 : 4, 1)],
+          undefined,
+        ),
+        rows: multiply(tokens(node), node.attributes.positive("k", 1)),
+        opaque: true,
+        note: "these packed weights",
+      })),
+};
+
 const firstExtentOfWeights = (node: NodeContext): Extent => node.extent(1, 0);
 
 export const packedProductRules: Rules = inMicrosoftDomain({
@@ -145,5 +162,6 @@ export const packedProductRules: Rules = inMicrosoftDomain({
     needsValues: [2],
   },
   MoE: mixtureOfExperts([2, 4, 6], false),
+  MoEPacked: packedExperts,
   QMoE: mixtureOfExperts([2, 5, 8], true),
 });

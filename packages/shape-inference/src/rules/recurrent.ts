@@ -28,14 +28,19 @@ function sizes(node: NodeContext): Sizes {
   };
 }
 
+function statesOf(node: NodeContext): Extent[][] {
+  const { steps, batch, hidden, directions } = sizes(node);
+  const state = isBatchFirst(node) ? [batch, directions, hidden] : [directions, batch, hidden];
+  return [state.toSpliced(isBatchFirst(node) ? 1 : 0, 0, steps), state, state];
+}
+
 /** `stages` lists how many gates each product of a step serves. */
 function cell(stages: (node: NodeContext) => number[], quantized = false): ShapeRule {
   return {
     shapes(node) {
-      const { steps, batch, features, hidden, directions } = sizes(node);
+      const { features } = sizes(node);
       node.same(features, shape3(node, 1)[quantized ? 1 : 2], "the input's and weights' features");
-      const state = isBatchFirst(node) ? [batch, directions, hidden] : [directions, batch, hidden];
-      return [state.toSpliced(isBatchFirst(node) ? 1 : 0, 0, steps), state, state];
+      return statesOf(node);
     },
     work(node) {
       const { steps, batch, features, hidden, directions } = sizes(node);
@@ -64,9 +69,35 @@ function cell(stages: (node: NodeContext) => number[], quantized = false): Shape
   };
 }
 
+/** An LSTM that attends to a memory after each step, and takes the result as part of its input. */
+const attendingCell: ShapeRule = {
+  shapes: statesOf,
+  work(node) {
+    const { steps, batch, directions } = sizes(node);
+    const [, memories, memoryDepth] = shape3(node, 11);
+    const operand = { dtype: node.type(0) };
+    const repeats = multiply(directions, steps);
+    const step = { kind: "product", rows: batch, repeats, left: operand, right: operand } as const;
+    const byWeights = (index: number, transposed = false): ProductWork => {
+      const [, first, second] = shape3(node, index);
+      const [depth, columns] = transposed ? [second, first] : [first, second];
+      return { ...step, columns, depth, right: { ...operand, transposed } };
+    };
+    return [
+      { ...byWeights(9), rows: multiply(batch, memories), repeats: directions },
+      byWeights(1, true),
+      byWeights(2, true),
+      byWeights(8),
+      { ...step, batch, rows: 1, columns: memoryDepth, depth: memories },
+      ...(node.has(13) ? [byWeights(13)] : []),
+    ];
+  },
+};
+
 export const recurrentRules: Rules = {
   RNN: cell(() => [1]),
   GRU: cell((node) => (node.attributes.flag("linear_before_reset") ? [3] : [2, 1])),
   LSTM: cell(() => [4]),
+  "com.microsoft.AttnLSTM": attendingCell,
   "com.microsoft.DynamicQuantizeLSTM": cell(() => [4], true),
 };

@@ -1,5 +1,4 @@
 /* onnxruntime's attention over packed tokens, paged caches and windows, and that of old decoders. */
-import { giveUp } from "../errors.js";
 import { add, multiply } from "../extent/arithmetic.js";
 import { minimum } from "../extent/comparison.js";
 import { ceilDivide, floorDivide } from "../extent/division.js";
@@ -7,7 +6,7 @@ import type { Extent } from "../extent/expression.js";
 import type { NodeContext } from "../infer/node-context.js";
 import type { Rules, ShapeRule } from "../rule.js";
 import type { ProductWork } from "../work.js";
-import { attentionWork, cachesAndScores, type Heads } from "./attention-heads.js";
+import { attentionWork, cachesAndScores, type Heads, mergedOutput } from "./attention-heads.js";
 import { entry, inMicrosoftDomain, shape2, shape3, shape4 } from "./common.js";
 import { factor, matrixProduct } from "./matrix-product.js";
 
@@ -93,6 +92,37 @@ const pagedAttention: ShapeRule = {
     })),
 };
 
+/** Each token has its own list of keys, which is taken to be full, and perhaps a window besides. */
+function selectedWork(node: NodeContext, heads: Heads, listIndex: number): ProductWork[] {
+  const [tokens, selected] = shape2(node, listIndex);
+  const hasWindow = node.attributes.get("attention_mode") === "local_plus_selected";
+  const window = node.attributes.integer("local_window_size", -1);
+  const keys = hasWindow ? add(selected, window < 0 ? heads.keys : window) : selected;
+  return attentionWork({ ...heads, batch: tokens, queries: 1, keys }, node.type(0));
+}
+
+function sparseHeads(node: NodeContext): Heads {
+  const [batch, queries, width] = shape3(node, 0);
+  const queryHeads = node.attributes.positive("num_heads");
+  const keyHeads = node.attributes.positive("kv_num_heads");
+  const size = floorDivide(width, node.has(1) ? queryHeads : queryHeads + 2 * keyHeads);
+  const keys = node.has(3) ? shape4(node, 3)[2] : (node.scalar(10) ?? node.fresh());
+  return { batch, queryHeads, keyHeads, queries, keys, keySize: size, valueSize: size };
+}
+
+const dynamicSparseAttention: ShapeRule = {
+  needsValues: [10],
+  types(node) {
+    const cache = node.type(node.has(3) ? 3 : 0);
+    return [node.attributes.flag("output_bf16") ? "BFLOAT16" : node.type(0), cache, cache, "INT32"];
+  },
+  shapes(node) {
+    const heads = sparseHeads(node);
+    return [mergedOutput(heads), ...cachesAndScores(heads).slice(0, 2), undefined];
+  },
+  work: (node) => selectedWork(node, sparseHeads(node), 7),
+};
+
 /** Each query sees the keys within a window to either side. The few global tokens are left out. */
 function windowedAttention(weights: number): ShapeRule {
   return {
@@ -151,8 +181,11 @@ export const servingAttentionRules: Rules = inMicrosoftDomain({
   PackedAttention: packedAttention(3, projectedWidths, (node) => [projection(node, 0, 1)]),
   PackedMultiHeadAttention: packedAttention(4, givenWidths),
   PagedAttention: pagedAttention,
-  // The data says which keys are seen.
-  SparsePagedAttention: { ...pagedShapes, work: giveUp },
+  SparsePagedAttention: {
+    ...pagedShapes,
+    work: (node) => selectedWork(node, pagedHeads(node), 9),
+  },
+  DynamicSparseAttention: dynamicSparseAttention,
   LongformerAttention: windowedAttention(1),
   QOrderedLongformerAttention: windowedAttention(2),
   QOrderedAttention: orderedAttention,
