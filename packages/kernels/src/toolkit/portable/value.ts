@@ -20,7 +20,7 @@ export type Operator =
 /** Functions that some languages have, and that `math.ts` and `storage.ts` spell out in the others. */
 // biome-ignore format: a table
 export type Native =
-  | "exp" | "log" | "sin" | "cos" | "atan" | "tanh" | "erf" | "pow" | "fmod" | "fma"
+  | "exp" | "log" | "sin" | "cos" | "atan" | "tanh" | "erf" | "pow" | "fmod"
   | "halfToFloat" | "floatToHalf"
   // The third operand plus the four products of the first two's bytes. Only GPUs have these.
   | "dotBytes" | "dotSignedBytes";

@@ -141,7 +141,7 @@ function printModule({ buffers, scalars, shared, entries, threads }: Module): {
 export const wgslDialect: Dialect = {
   isGpu: true,
   // Its sine and cosine may be wrong beyond ±π, and its tanh overflows on some devices.
-  natives: ["exp", "log", "fma"],
+  natives: ["exp", "log"],
   keepsNan: false,
   isLax: true,
   scalarName: (name) => `problem.${name}`,
