@@ -1,8 +1,10 @@
 // What JavaScript callers pass by mistake is refused or understood, but never misread.
 import { readFileSync } from "node:fs";
-import { formatTree, no, rank, trainTree, yes } from "@kernelpick/decision-tree";
+import { tune } from "@kernelpick/autotune";
+import { formatTree, no, rank, trainTree, verdict, yes } from "@kernelpick/decision-tree";
 import { planFft, rankPlans } from "@kernelpick/fft-planner";
 import { NearestCache, problemDistance } from "@kernelpick/kernel-cache-nearest";
+import { decodeAs, encodeAs, refusalOf, roundTo } from "@kernelpick/kernels";
 import * as predicates from "@kernelpick/predicates";
 import { formatProblem, gemm, problemFlops } from "@kernelpick/problem-key";
 import { inferShapes } from "@kernelpick/shape-inference";
@@ -44,6 +46,14 @@ test.each([
   [() => rank(tree, ["a"]), "no feature 0"],
   [() => rank(tree, [null]), "no feature 0"],
   [() => rank({ ...tree, featureNames: ["m"] }, { n: 1 }), 'no "m"'],
+  [() => verdict(tree.splits, ["f16"]), "no feature 0"],
+  [() => verdict(tree.splits, [""]), "no feature 0"],
+  [() => encodeAs("f16", new ArrayBuffer(8)), "an array of numbers"],
+  [() => encodeAs("f32", 3), "an array of numbers"],
+  [() => encodeAs("f16", "12"), "an array of numbers"],
+  [() => decodeAs("f32", new ArrayBuffer(8)), "a typed array"],
+  [() => roundTo("float16", 1.1), "float16 is no type"],
+  [() => refusalOf("gemm:m=8,n=8,k=8"), "is no problem"],
   [() => holds("m > 1", { m: 2 }), "no predicate"],
   [() => holds(and([equal("m", 1)]), { m: 1 }), "no predicate"],
   [() => inRange("m", [1, 5]), "{ min, max }"],
@@ -61,7 +71,21 @@ test.each([
   expect(call).toThrow(message);
 });
 
+test.each([
+  [{ budgetSeconds: "60s" }, "budgetSeconds must be a number"],
+  [{ budgetSeconds: undefined }, "budgetSeconds must be a number"],
+  [{ deterministic: "false" }, "deterministic must be true or false"],
+  [{ between: "false" }, "between must be true or false"],
+  [{ cache: true }, '"cold" or "warm"'],
+])("tuning with %j is refused", async (mistake, message) => {
+  const runners = [{ device: {}, ceilings: async () => ({}) }];
+  await expect(tune({ problems: [], runners, budgetSeconds: 1, ...mistake })).rejects.toThrow(
+    message,
+  );
+});
+
 test("other forms of the right thing are understood", async () => {
+  expect([rank(tree, ["0"]), rank(tree, [true])]).toEqual(tree.leaves);
   const { nodes } = decodeModel(bytes).graph;
   for (const file of [bytes.buffer, new DataView(bytes.buffer)])
     expect(decodeModel(file).graph.nodes).toHaveLength(nodes.length);

@@ -5,6 +5,7 @@ import { builtInFamilies, type Family, kernelName } from "@kernelpick/kernels";
 import type { Problem, SchemaRegistry } from "@kernelpick/problem-key";
 import { schemasOf } from "@kernelpick/problem-key";
 import { learnSelector, type Selector, select } from "@kernelpick/selector";
+import { numberOption } from "./arguments.js";
 import { Catalog, isVendors, sourceHashOf } from "./catalog.js";
 import { findFamily } from "./family-of.js";
 import { tablesOf } from "./learn/timing-tables.js";
@@ -51,7 +52,8 @@ export function recallTuning(
   const latest = ofLatestSources(trials);
   const byProblem = groupBy(latest, ({ problem }) => problem);
   const wanted = (options.problems ?? racedProblems(latest, schemas)).map(
-    ({ problem, count = 1 }) => {
+    ({ problem, count: calls = 1 }) => {
+      const count = numberOption("count", calls);
       const key = schemas.format(problem);
       const isJudged = !byProblem.has(key) && device.language !== undefined;
       return { key, problem, count, reason: isJudged && refusalOn(device, problem, families) };

@@ -55,7 +55,8 @@ export function findLeaf(
     const split = splits[position];
     if (!split) throw new TreeError(`split ${position} is past the end of the tree`);
     const value = typeof key === "function" ? key(split.feature) : key[split.feature];
-    if (value === undefined) throw new TreeError(`the key has no feature ${split.feature}`);
+    if (!isNumeric(value))
+      throw new TreeError(`the key has no feature ${split.feature} that is a number`);
     const isAtMost = Math.fround(value) <= Math.fround(split.threshold);
     trace?.(split, value, isAtMost);
     const next = isAtMost ? split.atMost : split.above;
@@ -64,6 +65,11 @@ export function findLeaf(
     position = next;
   }
   return ~position;
+}
+
+/** Words would count as NaN, and null or empty text as 0. */
+function isNumeric(value: unknown): value is number {
+  return typeof value === "number" || ((value ?? "") !== "" && !Number.isNaN(Number(value)));
 }
 
 /** The answer of a tree whose leaves are {@link yes} and {@link no}. */
@@ -86,18 +92,12 @@ function inOrder(
   );
 }
 
-/** Text would count as NaN, and null as 0. */
-const requireNumber: Trace = ({ feature }, value) => {
-  if (value === null || typeof value === "string")
-    throw new TreeError(`the key has no feature ${feature} that is a number`);
-};
-
 /** The choices for a key, best first. */
 export function rank(tree: RankingTree, key: ArrayLike<number>): readonly number[];
 /** The same, for a key by name. The tree must have been trained with `features`. */
 export function rank(tree: RankingTree, key: NamedKey): readonly number[];
 export function rank(tree: RankingTree, key: ArrayLike<number> | NamedKey): readonly number[] {
-  const leaf = findLeaf(tree.splits, inOrder(tree, key), requireNumber);
+  const leaf = findLeaf(tree.splits, inOrder(tree, key));
   const ranking = tree.leaves[leaf];
   if (!ranking) throw new TreeError(`the tree has no leaf ${leaf}`);
   return ranking;

@@ -46,6 +46,11 @@ export function refusalOf(
   problem: Problem,
   families: readonly Family[] = builtInFamilies,
 ): string | undefined {
+  if (typeof problem?.op !== "string") {
+    throw new ProblemError(
+      `${JSON.stringify(problem)} is no problem; parseProblem makes one from text`,
+    );
+  }
   const family = families.find(({ name }) => name === problem.op);
   if (!family)
     return `there are no kernels for ${problem.op}; ${alternativesTo(problem, families)}`;

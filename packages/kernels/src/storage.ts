@@ -31,7 +31,7 @@ export function roundTo(type: StorageType, value: number): number {
     case "f32":
       return Math.fround(value);
     case "f64":
-      return value;
+      return Number(value);
     case "i32":
       return value | 0;
     case "u32":
@@ -40,12 +40,17 @@ export function roundTo(type: StorageType, value: number): number {
       return (value << 24) >> 24;
     case "u8":
       return value & 0xff;
+    default:
+      return refuseType(type);
   }
 }
 
 /** Numbers as the elements of a buffer. The floats of 8 and 16 bits come as their bits. */
 export function encodeAs(type: StorageType, values: ArrayLike<number>): ArrayBufferView {
-  if (!isNarrowFloat(type)) return new nativeArrays[type](values);
+  if (typeof values !== "object" || values.length === undefined) {
+    throw new TypeError("the values to encode must be an array of numbers");
+  }
+  if (!isNarrowFloat(type)) return new (nativeArrays[type] ?? refuseType(type))(values);
   const { Bits, encode } = narrowFloats[type];
   const bits = new Bits(values.length);
   for (let index = 0; index < values.length; index++) bits[index] = encode(values[index] as number);
@@ -54,8 +59,9 @@ export function encodeAs(type: StorageType, values: ArrayLike<number>): ArrayBuf
 
 /** The numbers in a buffer: a view of it, or for the floats of 8 and 16 bits a copy. */
 export function decodeAs(type: StorageType, data: ArrayBufferView): ArrayLike<number> {
+  if (!ArrayBuffer.isView(data)) throw new TypeError("the data to decode must be a typed array");
   const buffer = data.buffer as ArrayBuffer;
-  const length = data.byteLength / storageBytes[type];
+  const length = data.byteLength / (storageBytes[type] ?? refuseType(type));
   if (!isNarrowFloat(type)) return new nativeArrays[type](buffer, data.byteOffset, length);
   const { Bits, decode } = narrowFloats[type];
   return new Float32Array(new Bits(buffer, data.byteOffset, length)).map(decode);
@@ -67,6 +73,10 @@ export function roundFraction(value: number, fractionBits: number): number {
   const bits = bitsOf(value);
   const rounded = bits + 2 ** (dropped - 1) - 1 + ((bits >>> dropped) & 1);
   return floatOf((rounded >>> dropped) << dropped);
+}
+
+function refuseType(type: string): never {
+  throw new TypeError(`${type} is no type; the types are ${Object.keys(storageBytes).join(", ")}`);
 }
 
 const nativeArrays = {

@@ -1,5 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { traitsOf } from "@kernelpick/gpu-backend/instruments";
+import { refuseTextFlags } from "../arguments.js";
 
 /** How kernels are timed. Times taken in different modes are never compared. */
 export interface TimingMode {
@@ -12,6 +13,8 @@ export function timingModeOn(
   device: DeviceInfo,
   { cache = "cold", between = false }: Partial<TimingMode>,
 ): TimingMode {
+  if (cache !== "cold" && cache !== "warm") throw new TypeError('cache must be "cold" or "warm"');
+  refuseTextFlags({ between });
   return { cache, between: between && traitsOf(device).foreignKernel !== undefined };
 }
 

@@ -1,4 +1,5 @@
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
+import { numberOption } from "../arguments.js";
 import { admission } from "../policy.js";
 import { refusalOn } from "../refusal.js";
 import type { Run } from "./run.js";
@@ -15,7 +16,7 @@ export function tasksOf(
   for (const { problem, count = 1 } of problems) {
     const reason = refusalOn(run.device, problem, run.catalog.families);
     if (reason) unsupported.push({ key: run.catalog.schemas.format(problem), reason });
-    else tasks.push(new Task(run, problem, count));
+    else tasks.push(new Task(run, problem, numberOption("count", count)));
   }
   return { tasks, unsupported };
 }

@@ -1,3 +1,4 @@
+import { numberOption, refuseTextFlags } from "../arguments.js";
 import { KernelSpace, type Setting } from "../kernel-space.js";
 import { Learner } from "../learn/learner.js";
 import { ShapeSampler } from "../learn/shape-sampler.js";
@@ -21,8 +22,10 @@ import type { TuneOptions, Tuning } from "./tuning.js";
  * Finds the fastest kernel for each problem, and learns a selector that answers for other shapes
  * too. Every kernel is verified on the problem that it is timed on.
  */
-export function tune(options: TuneOptions): Promise<Tuning> {
-  return withTimeLimit(1000 * options.budgetSeconds, options.signal, async (signal) => {
+export async function tune(options: TuneOptions): Promise<Tuning> {
+  refuseTextFlags({ deterministic: options.deterministic, vendor: options.vendor });
+  const budgetSeconds = numberOption("budgetSeconds", options.budgetSeconds);
+  return withTimeLimit(1000 * budgetSeconds, options.signal, async (signal) => {
     const run = await startRun(options, signal);
     const { tasks, unsupported } = tasksOf(run, options.problems);
     const timetable = new Timetable(run, tasks, Boolean(options.ranges?.length));
