@@ -1,6 +1,6 @@
 // Shapes as onnxruntime's schemas state them, and the work that each operator does.
 import { expect, test } from "vitest";
-import { apply, float, integer, integers, shapeOf, truth } from "./graphs.js";
+import { apply, float, graph, integer, integers, shapeOf, truth } from "./graphs.js";
 
 const of =
   (dtype) =>
@@ -290,6 +290,20 @@ test.each([
     [2, 4, 5, 5],
     "1×40×8×16",
   ],
+  [
+    "SparseAttentionIndexer",
+    [x, float(2, 5, 16), float(16), none, none, none, none, float(2, 27, 16)],
+    { policy_mode: "qsa", compress_ratio: 4, token_budget: 8 },
+    [2, 5, 11],
+    "2×20×8×16",
+  ],
+  [
+    "PackedSparseAttentionIndexer",
+    [float(6, 64), float(6, 32), float(16), ...Array(9).fill(none), float(2, 50, 16)],
+    { policy_mode: "csa", compress_ratio: 4, index_topk: 8 },
+    [6, 8],
+    "2×12×50×16",
+  ],
   ["Rfft", [float(3, 8, 100)], { signal_ndim: 2 }, [3, 8, 51, 2], "153×fft 8 24×fft 100"],
   ["Irfft", [float(3, 51, 2)], { signal_ndim: 1 }, [3, 100], "3×fft 100"],
 ])("%s %#", (operator, inputs, attributes, shape, work) => {
@@ -311,4 +325,52 @@ test.each([
 ])("%s makes a state where none came in %#", (operator, inputs, attributes, state) => {
   const inference = apply(`com.microsoft.${operator}`, inputs, attributes, { outputs: 2 });
   expect(shapeOf(inference, "y1")).toEqual(state);
+});
+
+const ids = indices("batch", "length");
+const layer = (inputs, ...nodes) => ({
+  graph: graph(
+    { input_ids: ids, ...inputs },
+    [
+      {
+        operator: "Constant",
+        inputs: [],
+        outputs: ["w"],
+        attributes: { value: { tensor: float(32, 32) } },
+      },
+      "hidden = Gather w input_ids",
+      "logits = MatMul hidden w",
+      ...nodes,
+    ],
+    ["logits"],
+  ),
+});
+const productsOf = ({ nodes }) =>
+  nodes.flatMap((node) => node.work().map((work) => `${node.runs} of ${describe(work)}`));
+
+test("a search runs its decoder on the prompt, and then for each further token of each beam", () => {
+  const decoder = layer({
+    position_ids: ids,
+    attention_mask: ids,
+    past_0: float(2, "batch", 4, "past", 8),
+  });
+  const inputs = [indices(2, 5), integers(20), none, integers(3), integers(2)];
+  const beams = apply("com.microsoft.BeamSearch", inputs, { decoder }, { outputs: 3 });
+  expect(shapeOf(beams, "y0")).toEqual([2, 2, 20]);
+  expect(productsOf(beams)).toEqual(["1 of 1×30×32×32", "14 of 1×6×32×32"]);
+  const greedy = apply("com.microsoft.GreedySearch", inputs.slice(0, 2), { decoder });
+  expect(shapeOf(greedy, "y0")).toEqual([2, 20]);
+  expect(productsOf(greedy)).toEqual(["1 of 1×10×32×32", "14 of 1×2×32×32"]);
+});
+
+test("a search's decoder attends to what its encoder made", () => {
+  const encoder = layer({}, "present_value_cross_0 = Identity logits");
+  const decoder = layer(
+    { past_value_cross_0: float("batch", "source", 32) },
+    "mixed = MatMul past_value_cross_0 w",
+  );
+  const inputs = [indices(2, 5), integers(20), none, integers(3), integers(1)];
+  expect(
+    productsOf(apply("com.microsoft.BeamSearch", inputs, { encoder, decoder, model_type: 1 })),
+  ).toEqual(["1 of 1×10×32×32", "18 of 1×6×32×32", "18 of 1×30×32×32"]);
 });

@@ -28,6 +28,8 @@ import { sequenceRules } from "./sequences.js";
 import { servingAttentionRules } from "./serving-attention.js";
 import { signalRules } from "./signal.js";
 import { slicingRules } from "./slicing.js";
+import { sparseIndexerRules } from "./sparse-indexers.js";
+import { textGenerationRules } from "./text-generation.js";
 import { topKRules } from "./top-k.js";
 import { unaryRules } from "./unary.js";
 
@@ -65,6 +67,8 @@ export const builtInRules: ReadonlyMap<string, Rule> = new Map(
     servingAttentionRules,
     signalRules,
     slicingRules,
+    sparseIndexerRules,
+    textGenerationRules,
     topKRules,
     unaryRules,
   ].flatMap((rules) => Object.entries(rules)),
