@@ -1,26 +1,20 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { always, and, includes, type Predicate } from "@kernelpick/predicates";
+import { and, type Predicate } from "@kernelpick/predicates";
 import type { AttentionProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import { machineOf, memoryMicros } from "../../../machine/machine.js";
+import { allowsFusing, canFuse, fusingChoices } from "../../../toolkit/wat/fusing.js";
 import { attentionWork } from "../operands.js";
 import { matchesSignature, rowsOf, type Signature, signatureOf } from "../signature.js";
 import { emitDecoding, type Streaming } from "./decoding.js";
 import { emitTiled, type Tiling } from "./tiled.js";
-
-const canFuse = ({ features }: DeviceInfo): boolean => features.includes("relaxed-simd");
-const fusingChoices = (device: DeviceInfo): boolean[] =>
-  canFuse(device) ? [true, false] : [false];
 
 function specialise(problem: AttentionProblem): Signature | undefined {
   return problem.type === "f32" ? signatureOf(problem) : undefined;
 }
 
 function predicate(parameters: Signature & { readonly fused: boolean }): Predicate {
-  return and(
-    matchesSignature(parameters),
-    parameters.fused ? includes("device.features", "relaxed-simd") : always,
-  );
+  return and(matchesSignature(parameters), allowsFusing(parameters.fused));
 }
 
 /** `cycles` is what one vector's multiply-add costs, with its share of the loads. */

@@ -4,7 +4,7 @@
  */
 
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { always, and, includes } from "@kernelpick/predicates";
+import { and } from "@kernelpick/predicates";
 import type { ConvProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode, LaunchArgument, Size } from "../../../kernel.js";
@@ -13,11 +13,12 @@ import { code, type Piece } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
 import { storageOf } from "../../../storage.js";
 import { activationFunction, isCalled } from "../../../toolkit/wat/activations.js";
+import { allowsFusing, canFuse, fusingChoices } from "../../../toolkit/wat/fusing.js";
 import { simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
 import { func, get } from "../../../toolkit/wat/text.js";
 import { multiplyAddCycles } from "../../gemm/wat/estimates.js";
 import { packFunction } from "../../gemm/wat/packing.js";
-import { canFuse, type Fusing, fusingChoices } from "../../gemm/wat/signature.js";
+import type { Fusing } from "../../gemm/wat/signature.js";
 import { packedFilters } from "../geometry.js";
 import { type Signature, signatureOf } from "../signature.js";
 import { productSizes, trimmedProduct } from "./extents.js";
@@ -58,11 +59,7 @@ export const watTiled: DefinedVariant<ConvProblem> = defineVariant<ConvProblem, 
     },
   }),
   guesses: (_, device) => blockSizes.map((blockN) => ({ fused: canFuse(device), blockN })),
-  predicate: (parameters) =>
-    and(
-      matchesImplicit(parameters),
-      parameters.fused ? includes("device.features", "relaxed-simd") : always,
-    ),
+  predicate: (parameters) => and(matchesImplicit(parameters), allowsFusing(parameters.fused)),
   emit,
   estimateMicros,
 });

@@ -9,6 +9,7 @@ import type { KernelCode } from "../../../kernel.js";
 import { machineOf } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
+import { canFuse, fusingChoices } from "../../../toolkit/wat/fusing.js";
 import { elementBytesOf, type Simd, simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
 import { func, get } from "../../../toolkit/wat/text.js";
 import { multiplyAddCycles, spillFactor } from "./estimates.js";
@@ -18,9 +19,7 @@ import { packFunction, stepBytes } from "./packing.js";
 import { dequantiseFunction } from "./quantised-packing.js";
 import { registerTile } from "./register-tile.js";
 import {
-  canFuse,
   type Fusing,
-  fusingChoices,
   matchesSignature,
   type Signature,
   type Specialised,

@@ -11,6 +11,7 @@ import type { KernelCode } from "../../../kernel.js";
 import { machineOf } from "../../../machine/machine.js";
 import { code, type Piece, times } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
+import { canFuse, fusingChoices } from "../../../toolkit/wat/fusing.js";
 import { type Simd, simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
 import { func, get, set } from "../../../toolkit/wat/text.js";
 import { multiplyAddCycles } from "./estimates.js";
@@ -18,9 +19,7 @@ import { formulas } from "./formulas.js";
 import { finishColumn, gemmModule } from "./module.js";
 import { bitsOf, splatInteger, zeroPoint } from "./quantised-packing.js";
 import {
-  canFuse,
   type Fusing,
-  fusingChoices,
   matchesSignature,
   type Specialised,
   specialise,

@@ -1,7 +1,7 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { always, and, equal, includes, inRange, type Predicate } from "@kernelpick/predicates";
+import { and, equal, inRange, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { needsExponential } from "../../../toolkit/wat/activations.js";
+import { allowsFusing } from "../../../toolkit/wat/fusing.js";
 
 const problemFields = ["type", "transA", "transB", "bias", "activation"] as const;
 
@@ -34,15 +34,6 @@ export function specialise(problem: GemmProblem): Specialised | undefined {
   return isSupported ? { type, transA, transB, bias, activation } : undefined;
 }
 
-export function canFuse({ features }: DeviceInfo): boolean {
-  return features.includes("relaxed-simd");
-}
-
-/** Separate multiplies and adds are tried too: some processors have more units for them. */
-export function fusingChoices(device: DeviceInfo): boolean[] {
-  return canFuse(device) ? [true, false] : [false];
-}
-
 export function matchesSignature(signature: Signature): Predicate {
   const weights = weightsOf(signature);
   return and(
@@ -56,7 +47,7 @@ export function matchesSignature(signature: Signature): Predicate {
         ]
       : []),
     equal("typeC", signature.type),
-    signature.fused ? includes("device.features", "relaxed-simd") : always,
+    allowsFusing(signature.fused),
   );
 }
 

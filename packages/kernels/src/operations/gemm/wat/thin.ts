@@ -9,15 +9,14 @@ import type { KernelCode } from "../../../kernel.js";
 import { machineOf } from "../../../machine/machine.js";
 import { type Piece, times } from "../../../source-text.js";
 import { sizesCovering } from "../../../spaces.js";
+import { canFuse, fusingChoices } from "../../../toolkit/wat/fusing.js";
 import { elementBytesOf, type Simd, simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
 import { func, get, set } from "../../../toolkit/wat/text.js";
 import { multiplyAddCycles, spillFactor } from "./estimates.js";
 import { formulas } from "./formulas.js";
 import { finishColumn, gemmModule } from "./module.js";
 import {
-  canFuse,
   type Fusing,
-  fusingChoices,
   matchesSignature,
   type Signature,
   type Specialised,
