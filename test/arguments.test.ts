@@ -1,6 +1,6 @@
 // What JavaScript callers pass by mistake is refused or understood, but never misread.
 import { readFileSync } from "node:fs";
-import { tune } from "@kernelpick/autotune";
+import { createStrategy, tune } from "@kernelpick/autotune";
 import { formatTree, no, rank, trainTree, verdict, yes } from "@kernelpick/decision-tree";
 import { planFft, rankPlans } from "@kernelpick/fft-planner";
 import { NearestCache, problemDistance } from "@kernelpick/kernel-cache-nearest";
@@ -82,6 +82,20 @@ test.each([
   await expect(tune({ problems: [], runners, budgetSeconds: 1, ...mistake })).rejects.toThrow(
     message,
   );
+});
+
+test("a search takes times given as text for the numbers that they spell", () => {
+  const values = [1, 2, 3, 4, 5, 6, 7, 8];
+  const space = buildSpace({ parameters: { a: values, b: values } });
+  const path = (spell) => {
+    const strategy = createStrategy("descent", space, { seed: 1 });
+    return Array.from({ length: 30 }, () => {
+      const [point] = strategy.ask(1);
+      strategy.tell(point, spell(3 * point.a * point.b));
+      return point;
+    });
+  };
+  expect(path(String)).toEqual(path(Number));
 });
 
 test("other forms of the right thing are understood", async () => {

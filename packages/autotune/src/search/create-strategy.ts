@@ -60,7 +60,7 @@ export function strategyOn(
     },
     tell(configuration: Configuration, time: number | null): void {
       const cell = grid.locate(configuration);
-      if (cell) ledger.record(cell, time !== null && time >= 0 ? time : Infinity);
+      if (cell) ledger.record(cell, time !== null && time >= 0 ? Number(time) : Infinity);
     },
   };
 }
