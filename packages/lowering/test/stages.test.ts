@@ -76,7 +76,7 @@ test.each([
   );
 });
 
-test("a constant that a device's integers cannot hold is refused, unless only a shape needs it", () => {
+test("a constant that a device's integers cannot hold is refused, unless no kernel reads it", () => {
   const ids = [{ name: "x", dtype: "INT64", shape: ["n"] }];
   const constants = { zero: integers(0), huge: integers(2 ** 40) };
   const target = { lacksInt64: true };
@@ -84,6 +84,9 @@ test("a constant that a device's integers cannot hold is refused, unless only a 
     '"huge" holds 1099511627776',
   );
   expect(lower(model(ids, constants, ["y = Slice x zero huge"]), target).first.isLast).toBe(true);
+  const boxes = [float("boxes", 1, "n", 4), float("scores", 1, 1, "n")];
+  const suppression = model(boxes, constants, ["y = NonMaxSuppression boxes scores huge"]);
+  expect(lower(suppression, target).first.host.length).toBe(1);
 });
 
 test("a size that is read from data is a symbol, so the rest is lowered once", () => {

@@ -6,7 +6,7 @@ import { cast, listed, stored } from "../graph/formulas.js";
 import { Numbering } from "../graph/numbering.js";
 import type { Value } from "../graph/value.js";
 import { type HasKernel, kernelsOf } from "../kinds.js";
-import type { Target } from "../plan.js";
+import type { Plan, Storage, Target } from "../plan.js";
 import { isFloat, tensorTypeOf } from "../tensor-type.js";
 import type { Slot } from "./state.js";
 import { weightValue } from "./weights.js";
@@ -27,6 +27,9 @@ export function storedType(name: string, { dtype, sequence }: Tensor): TensorTyp
   throw new UnsupportedError(`tensor "${name}" ${what}, which is not supported`);
 }
 
+const isWide = (value: Extent | undefined): boolean =>
+  typeof value === "number" && (value >= 2 ** 31 || value < -(2 ** 31));
+
 /** What all the stages of one model share. */
 export class Context {
   /** Names the constants, so that two plans can share what is made of a weight. */
@@ -35,6 +38,7 @@ export class Context {
   readonly maxOperandBytes: number;
   readonly #target: Target;
   readonly #weights = new Map<Tensor, Value>();
+  readonly #tooWide = new WeakMap<Storage, string>();
   readonly #computed = new Map<TensorType, TensorType>();
 
   constructor(
@@ -60,24 +64,27 @@ export class Context {
   sourceValue(name: string, { tensor, held }: Slot): Value {
     const type = storedType(name, tensor);
     const shape = tensor.shape as Shape;
-    const isWide = (value: Extent | undefined): boolean =>
-      Number(value) >= 2 ** 31 || Number(value) < -(2 ** 31);
+    const values = knownValues(tensor);
+    const input = { kind: "input", name } as const;
+    const source = values
+      ? listed(values, this.computedType(type), shape)
+      : held
+        ? stored({ type: held.type ?? type, length: product(shape), source: input }, shape)
+        : this.#weight(name, tensor, type);
     const wide =
       this.#target.lacksInt64 && !isFloat(type) ? tensor.values?.find(isWide) : undefined;
-    if (wide !== undefined) {
-      throw new UnsupportedError(
-        `tensor "${name}" holds ${wide}, but the device computes integers in 32 bits`,
-      );
-    }
-    const values = knownValues(tensor);
-    if (values) return listed(values, this.computedType(type), shape);
-    const source = held
-      ? stored(
-          { type: held.type ?? type, length: product(shape), source: { kind: "input", name } },
-          shape,
-        )
-      : this.#weight(name, tensor, type);
+    if (wide !== undefined && source.kind === "stored")
+      this.#tooWide.set(source.storage, `tensor "${name}" holds ${wide}`);
     return cast(source, this.computedType(type));
+  }
+
+  /** Refuses a plan whose kernels read an integer that they cannot hold. The host may read it. */
+  requireNarrowIntegers({ steps }: Plan): void {
+    for (const { storage } of steps.flatMap(({ operands }) => Object.values(operands))) {
+      const fault = this.#tooWide.get(storage);
+      if (fault)
+        throw new UnsupportedError(`${fault}, but the device computes integers in 32 bits`);
+    }
   }
 
   #weight(name: string, tensor: Tensor, type: TensorType): Value {

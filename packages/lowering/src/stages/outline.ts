@@ -111,6 +111,7 @@ function outlineOf(context: Context, state: State): Outline {
     new Map(names.map((name, index) => [name, entry(fused, index)])),
     context.constants,
   );
+  context.requireNarrowIntegers(plan);
   const rest = goesOn ? { ...state, tasks: walk.left, slots: handover.slots } : undefined;
   return { plan, guards, host, needs: [...walk.needs], derived: new Map(), rest };
 }
