@@ -3,7 +3,10 @@ import { gemmFamily, type KernelChoice, type Random } from "@kernelpick/kernels"
 import { buildSpace, holds } from "@kernelpick/predicates";
 import { type GemmProblem, gemm } from "@kernelpick/problem-key";
 
-export const cudaVariants = gemmFamily.variants.filter(({ language }) => language === "cuda");
+/** Those for floats, which are all that is drawn here. `gemm-quantised.test.ts` has the others. */
+export const cudaVariants = gemmFamily.variants.filter(
+  ({ language, name }) => language === "cuda" && !/int8|quantised/.test(name),
+);
 
 function card(architecture: string, features: string[], sharedKiB: number): DeviceInfo {
   return {
