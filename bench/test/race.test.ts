@@ -123,6 +123,8 @@ describe.skipIf(lacksTorch)("PyTorch on the processor", () => {
     await expect(runRace(entry, { peers: [misled] }, timing)).rejects.toThrow(
       /^torch.topk .* is off/,
     );
-    await expect(runRace(product, { peers: [peer] }, timing)).rejects.toThrow("KeyError: 'gemm'");
+    await expect(runRace(product, { peers: [peer] }, timing)).rejects.toThrow(
+      "no peer takes this problem",
+    );
   });
 });

@@ -1,11 +1,5 @@
 import { readFileSync } from "node:fs";
-import {
-  buildSpace,
-  evaluateExpression,
-  holds,
-  SpaceError,
-  satisfies,
-} from "@kernelpick/predicates";
+import { buildSpace, evaluateExpression, SpaceError } from "@kernelpick/predicates";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { dataPath, lacksData } from "../../../test/data.js";
@@ -21,6 +15,16 @@ const combinations = (parameters) =>
       partial.flatMap((each) => values.map((value) => ({ ...each, [name]: value }))),
     [{}],
   );
+
+/** A division by zero rules a configuration out, wherever in the constraint it stands. */
+function isMet(constraint, scope) {
+  try {
+    return Boolean(evaluateExpression(constraint, scope));
+  } catch (error) {
+    if (/zero/.test(error.message)) return false;
+    throw error;
+  }
+}
 
 const billion = Object.fromEntries(
   [..."abcdefghi"].map((name) => [name, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]]),
@@ -61,7 +65,7 @@ test("pruning and merging leave just what filtering would, in the same order", (
         const space = buildSpace({ parameters, constraints, constants: { limit: 3 } });
         const all = combinations(parameters);
         const valid = all.filter((each) =>
-          constraints.every((text) => holds(satisfies(text), { ...each, limit: 3 })),
+          constraints.every((text) => isMet(text, { ...each, limit: 3 })),
         );
         expect([...space]).toEqual(valid);
         expect(space.size).toBe(valid.length);
