@@ -7,6 +7,7 @@ import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { commandPath, kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
 import { describeEachDevice } from "../../../test/devices.js";
+import { selectorForAll } from "../src/tune/tune-pools.js";
 import { writeFaultyKernels } from "./faulty-kernels.js";
 
 const patiently = { timeout: 120_000, interval: 100 };
@@ -82,6 +83,16 @@ describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, language, sof
     const again = (await trialsIn(out)).filter(({ problem }) => problem === "twice:n=1000");
     expect(again.slice(own.length).map(({ kernel }) => kernel.parameters.fault)).toEqual(["none"]);
   });
+});
+
+test("a run that timed nothing keeps its untuned selector, unless what it tried failed", () => {
+  const selector = { kernels: [] };
+  const after = (...statuses) => {
+    const problems = statuses.map((status) => ({ status, micros: null }));
+    return selectorForAll([{ tuning: { problems, selector }, trials: [] }], {});
+  };
+  expect(after("predicted", "predicted")).toBe(selector);
+  expect(after("failed", "predicted")).toBeNull();
 });
 
 test("when no kernel passes, the job fails and writes no selector", async () => {

@@ -153,6 +153,7 @@ describe("a kernel is not offered", () => {
       budgetSeconds: 0.15,
     });
     expect(problems.map(({ status }) => status)).toEqual(["failed", "predicted"]);
+    expect(problems.map(({ kernel }) => kernel)).toEqual([null, null]);
     expect(selector.kernels).toEqual([]);
   });
 

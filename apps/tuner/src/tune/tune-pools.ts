@@ -37,7 +37,7 @@ export function tunePools(
   );
 }
 
-/** One selector for all the devices. */
+/** One selector for all the devices, or none if kernels were tried and all of them failed. */
 export function selectorForAll(
   tunings: readonly DeviceTuning[],
   {
@@ -50,6 +50,8 @@ export function selectorForAll(
   const measured = tunings.filter(({ tuning }) =>
     tuning.problems.some(({ micros }) => micros !== null),
   );
+  const problems = tunings.flatMap(({ tuning }) => tuning.problems);
+  if (measured.length === 0 && problems.some(({ status }) => status === "failed")) return null;
   const [first] = measured.length > 0 ? measured : tunings;
   if (measured.length <= 1) return first?.tuning.selector ?? null;
   const counts = new Map(first?.tuning.problems.map(({ key, count }) => [key, count]));

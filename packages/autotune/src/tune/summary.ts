@@ -3,6 +3,7 @@ import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import type { Selector } from "@kernelpick/selector";
 import { geometricMean } from "../learn/withdraw.js";
 import { racing, sampling } from "../policy.js";
+import { neverPassed } from "../standings.js";
 import type { Final } from "./phases/confirm.js";
 import type { Validation } from "./phases/validate.js";
 import type { Run } from "./run.js";
@@ -27,6 +28,7 @@ export function summarise(
   const fresh = history.trials.slice(history.stored);
   const failures = summariseFailures(fresh);
   const failed = failures.reduce((sum, { count }) => sum + count, 0);
+  const barred = neverPassed(history.trials);
   return {
     device,
     ceilings,
@@ -37,7 +39,7 @@ export function summarise(
     failures,
     problems: tasks.map((task) => {
       const neededSeconds = neededSecondsOf(task);
-      const problem = summariseProblem(task, finals.get(task), learnt.selector);
+      const problem = summariseProblem(task, finals.get(task), learnt.selector, barred);
       return neededSeconds ? { ...problem, neededSeconds } : problem;
     }),
     ...learnt,
@@ -70,6 +72,7 @@ function summariseProblem(
   task: Task,
   final: Final | undefined,
   selector: Selector | null,
+  barred: ReadonlySet<string>,
 ): TunedProblem {
   const { key, count, work, floorMicros, standings } = task;
   const tried = standings.micros.size;
@@ -90,7 +93,8 @@ function summariseProblem(
   }
   if (tried > 0) return { ...facts, status: "failed" };
   const predicted = (selector && task.space.answerOf(selector)) ?? task.space.untuned;
-  return { ...facts, status: "predicted", kernel: predicted?.name ?? null };
+  const kernel = predicted && !barred.has(predicted.name) ? predicted.name : null;
+  return { ...facts, status: "predicted", kernel };
 }
 
 /** Nothing if the budget was not too short for this problem alone. */
