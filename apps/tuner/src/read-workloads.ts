@@ -11,7 +11,7 @@ import {
   type WorkloadOptions,
 } from "@kernelpick/workloads";
 import { type Command, InvalidArgumentError } from "commander";
-import { repeated } from "./arguments.js";
+import { positiveInteger, repeated } from "./arguments.js";
 import { warn } from "./output.js";
 import { readInputValues } from "./read-model.js";
 import { UsageError } from "./usage-error.js";
@@ -20,6 +20,8 @@ import { UsageError } from "./usage-error.js";
 export interface WorkloadFlags {
   readonly dim?: readonly string[];
   readonly case?: readonly string[];
+  readonly tokens?: readonly string[];
+  readonly tp?: number;
   readonly values?: string;
   readonly unfused?: boolean;
   readonly set?: Readonly<Record<string, string>>;
@@ -40,6 +42,16 @@ export function workloadOptions(command: Command): Command {
       "one scenario of a model, with its weight: seq=1,past=1..2048@200 (repeatable)",
       repeated,
     )
+    .option(
+      "--tokens <counts>",
+      "the tokens in one pass of a Hugging Face config.json: 512 or 1,8,64 or 1..8192",
+      repeated,
+    )
+    .option(
+      "--tp <devices>",
+      "take one device's share of that model, under tensor parallelism",
+      positiveInteger,
+    )
     .option("--values <file>", 'JSON that gives the values of a model\'s inputs, as in {"k": [5]}')
     .option("--unfused", "take a model's plain products, FFTs and TopKs, not the calls that run it")
     .option(
@@ -47,6 +59,11 @@ export function workloadOptions(command: Command): Command {
       "change a field of every problem: type=f16 (repeatable)",
       addFields,
     );
+}
+
+/** The bindings of models' symbols. `--tokens` is short for `--dim tokens=`. */
+export function dimsOf({ dim = [], tokens }: WorkloadFlags): readonly string[] {
+  return tokens ? [...dim, `tokens=${tokens.join(",")}`] : dim;
 }
 
 /** Reads files and problems' texts into one workload. */
@@ -81,7 +98,15 @@ function addFields(text: string, earlier: WorkloadFlags["set"]): Record<string, 
 async function toOptions(flags: WorkloadFlags): Promise<WorkloadOptions> {
   const values = flags.values === undefined ? undefined : await readInputValues(flags.values);
   const fused = !flags.unfused && { runs: hasKernelFor };
-  return { dims: flags.dim, cases: flags.case, values, fused, set: flags.set, warn };
+  return {
+    dims: dimsOf(flags),
+    cases: flags.case,
+    tp: flags.tp,
+    values,
+    fused,
+    set: flags.set,
+    warn,
+  };
 }
 
 function toInput(word: string): WorkloadInput {

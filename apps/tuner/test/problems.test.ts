@@ -74,3 +74,14 @@ test("matmul is pointed to the row-major GEMM", async () => {
   const { code, stderr } = await kernelpick("tune", "matmul:m=8,n=8,k=8");
   expect([code, stderr]).toEqual([2, expect.stringContaining("write gemm: with order=row")]);
 });
+
+test("a Hugging Face config takes --tokens and --tp", async () => {
+  const path = join(scratchFolder(), "config.json");
+  const sizes = { n_embd: 64, n_layer: 2, n_head: 4, vocab_size: 100 };
+  writeFileSync(path, JSON.stringify({ model_type: "gpt2", torch_dtype: "float16", ...sizes }));
+  const { problems } = await kernelpickJson("problems", path, "--tokens", "1,8", "--tp", "2");
+  expect(problems.filter(({ m }) => m === 96)).toMatchObject([
+    { key: "gemm:m=96,n=1,k=64,type=f16,bias=true", count: 2, supported: true },
+    { key: "gemm:m=96,n=8,k=64,type=f16,bias=true", count: 2, supported: true },
+  ]);
+});

@@ -14,6 +14,8 @@ export const limits = {
   /** A table is parsed whole. */
   tableLength: 64 * mebibyte,
   columns: 1000,
+  configLength: 16 * mebibyte,
+  layers: 10_000,
   yamlDepth: 8,
   /** The problems that the alternatives in one problem's text or one row may expand to. */
   combinations: 10_000,

@@ -10,14 +10,14 @@ import {
   gunzip,
   peek,
 } from "./bytes.js";
+import { type ConfigReading, isModelConfig, readModelConfig } from "./hugging-face/read-config.js";
 import { limits, mebibytes } from "./limits.js";
-import { type Reading, readLines } from "./lines.js";
+import { readLines } from "./lines.js";
 import { isTorchTrace, readTorchTrace } from "./logs/torch/trace.js";
-import type { ModelReader } from "./onnx/model-reader.js";
 import { TextReader } from "./text-reader.js";
 import { WorkloadError } from "./workload-error.js";
 
-/** A model, a table, a list of problems, a log or a trace, gzipped or not. */
+/** A model or its config, a table, a list of problems, a log or a trace, gzipped or not. */
 export interface WorkloadFile {
   /** What sources and messages call it. It plays no part in recognising the format. */
   readonly name: string;
@@ -29,9 +29,7 @@ export interface WorkloadFile {
   readonly readExternal?: ExternalReader;
 }
 
-interface FileReading extends Omit<Reading, "name"> {
-  readonly models: ModelReader;
-}
+export type FileKind = "model" | "config" | "text";
 
 function lengthOf({ content, byteLength = 0 }: WorkloadFile): number {
   if ("stream" in content) return content.size;
@@ -51,19 +49,24 @@ async function open(
 /** A JSON document shows what it is within this many bytes. */
 const openingBytes = 2 ** 14;
 
-async function readText(chunks: Chunks, reading: Reading): Promise<void> {
+async function readText(chunks: Chunks, reading: ConfigReading): Promise<FileKind> {
   const { head, all } = await peek(chunks, openingBytes);
   const encoding = getBOMEncoding(head) ?? "utf-8";
   const texts = decode(all, encoding);
-  if (isTorchTrace(new TextDecoder(encoding).decode(head))) await readTorchTrace(texts, reading);
-  else await readLines(texts, reading.name, new TextReader(reading));
+  const opening = new TextDecoder(encoding).decode(head);
+  if (isTorchTrace(opening)) await readTorchTrace(texts, reading);
+  else if (isModelConfig(opening)) {
+    await readModelConfig(texts, reading);
+    return "config";
+  } else await readLines(texts, reading.name, new TextReader(reading));
+  return "text";
 }
 
 /** Reads a file of any format, and says which kind it was. */
 export async function readFile(
   given: WorkloadFile,
-  reading: FileReading,
-): Promise<"model" | "text"> {
+  reading: Omit<ConfigReading, "name">,
+): Promise<FileKind> {
   const { name, readExternal } = given;
   const content = asContent(given.content);
   if (!content)
@@ -79,14 +82,8 @@ export async function readFile(
     limit,
     `${name} is larger than the limit of ${mebibytes(limit)}`,
   );
-  if (kind === "text") await readText(bounded, { ...reading, name });
-  else {
-    const isAtHand = content instanceof Uint8Array && content[0] === first;
-    reading.models.read(
-      isAtHand ? content : await concatenate(bounded, length),
-      name,
-      readExternal,
-    );
-  }
+  if (kind === "text") return readText(bounded, { ...reading, name });
+  const isAtHand = content instanceof Uint8Array && content[0] === first;
+  reading.models.read(isAtHand ? content : await concatenate(bounded, length), name, readExternal);
   return kind;
 }

@@ -3,7 +3,7 @@ import { builtInSchemas, type Fields, SchemaRegistry } from "@kernelpick/problem
 import { limits } from "./limits.js";
 import { ModelReader } from "./onnx/model-reader.js";
 import { OverridingSink } from "./overrides.js";
-import { readFile, type WorkloadFile } from "./read-file.js";
+import { type FileKind, readFile, type WorkloadFile } from "./read-file.js";
 import { addTemplate, parseTemplate } from "./template.js";
 import type { Skipped, Workload, WorkloadEntry, WorkloadSink } from "./workload.js";
 import { WorkloadBuilder } from "./workload-builder.js";
@@ -14,7 +14,10 @@ export type WorkloadInput = WorkloadFile | string;
 
 /** How inputs are read. */
 export interface WorkloadOptions {
-  /** Bindings of a model's symbols: `batch=1,8`, `seq=1..2048` or `total=past+seq`. */
+  /**
+   * Bindings of a model's symbols: `batch=1,8`, `seq=1..2048` or `total=past+seq`. Those of a
+   * Hugging Face config are `tokens`, `batch` and `past`.
+   */
   readonly dims?: readonly string[];
   /** Scenarios of a model, each with its weight: `seq=1,past=1..2048@200`. */
   readonly cases?: readonly string[];
@@ -25,6 +28,8 @@ export interface WorkloadOptions {
    * the one given. By default a model gives its plain products, FFTs and TopKs.
    */
   readonly fused?: boolean | Target;
+  /** The number of devices that share each layer of a Hugging Face config. One device's calls are listed. */
+  readonly tp?: number;
   /** Fields to change in every problem that has them. */
   readonly set?: Fields;
   /**
@@ -89,7 +94,10 @@ async function readInto(
   inputs: readonly WorkloadInput[],
   options: WorkloadOptions,
 ): Promise<void> {
-  const { dims = [], cases = [], values, fused, set, warn = (): void => {} } = options;
+  const { dims = [], cases = [], values, fused, set, tp = 1, warn = (): void => {} } = options;
+  if (!Number.isInteger(tp) || tp < 1) {
+    throw new WorkloadError(`tp must be a whole number, 1 or more, not ${JSON.stringify(tp)}`);
+  }
   const schemas = schemasOf(options) ?? new SchemaRegistry();
   const overriding = set && new OverridingSink(set, schemas, destination);
   const sink = overriding ?? destination;
@@ -102,15 +110,20 @@ async function readInto(
     schemas,
     warn,
   });
-  let hasModel = false;
+  const kinds = new Set<FileKind>();
   for (const input of inputs) {
     if (typeof input === "string")
       at(input, () => addTemplate(parseTemplate(input), input, { sink, schemas }));
-    else if ((await readFile(input, { sink, schemas, warn, models })) === "model") hasModel = true;
+    else kinds.add(await readFile(input, { sink, schemas, warn, models, tp }));
   }
+  const hasModel = kinds.has("model") || kinds.has("config");
   if (hasModel) models.checkAllUsed();
   overriding?.checkAllUsed();
-  if (values && !hasModel) throw new WorkloadError("values are given, but no input is a model");
+  if (values && !kinds.has("model"))
+    throw new WorkloadError("values are given, but no input is a model");
+  if (tp > 1 && !kinds.has("config")) {
+    throw new WorkloadError("--tp splits the model of a Hugging Face config, but no input is one");
+  }
   const [binding] = [...dims, ...cases];
   if (binding !== undefined && !hasModel) {
     throw new WorkloadError(

@@ -46,7 +46,7 @@ export class TextReader implements LineReader {
   end(isLastLineOpen: boolean): void {
     if (!this.#reader) {
       throw new WorkloadError(
-        `${this.#reading.name} holds no workload. Expected an ONNX model, a table whose header names m, n and k, a problem on each line, a trace of PyTorch's profiler, or a log of cuBLAS, cuBLASLt, rocBLAS, hipBLASLt, MIOpen, aiter or TunableOp`,
+        `${this.#reading.name} holds no workload. Expected an ONNX model, a Hugging Face config.json, a table whose header names m, n and k, a problem on each line, a trace of PyTorch's profiler, or a log of cuBLAS, cuBLASLt, rocBLAS, hipBLASLt, MIOpen, aiter or TunableOp`,
       );
     }
     this.#reader.end(isLastLineOpen);

@@ -14,13 +14,14 @@ import { type Assignment, readAssignment } from "../own-kernels.js";
 import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
 
 const examples = `
-A workload is an ONNX model, a CSV or TSV table, a trace of PyTorch's profiler, a log (of cuBLAS,
-cuBLASLt, rocBLAS, hipBLASLt, MIOpen, aiter or TunableOp), a problem's text, a .mjs module with a
-kernel of your own, or - for standard input. Files may be gzipped.
+A workload is an ONNX model, a Hugging Face config.json, a CSV or TSV table, a trace of PyTorch's
+profiler, a log (of cuBLAS, cuBLASLt, rocBLAS, hipBLASLt, MIOpen, aiter or TunableOp), a problem's
+text, a .mjs module with a kernel of your own, or - for standard input. Files may be gzipped.
 
 Examples:
   kernelpick problems calls.log --set type=f16
   kernelpick problems model.onnx --dim batch_size=1 --dim sequence_length=1..512
+  kernelpick problems config.json --tokens 1..8192 --tp 2
   kernelpick problems 'gemm:m=4096,n=1..256,k=4096,transA=N|T' fft:n=1000,batch=64`;
 
 export const command: Command = workloadOptions(

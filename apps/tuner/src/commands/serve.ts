@@ -53,6 +53,7 @@ async function requireReadable(words: readonly string[], flags: Flags): Promise<
   if (flags.unfused || flags.values !== undefined) {
     throw new UsageError("the page takes neither --unfused nor --values");
   }
+  if (flags.tp !== undefined) throw new UsageError("the page does not take --tp");
   try {
     await readAssignment(words, flags);
   } catch (error) {

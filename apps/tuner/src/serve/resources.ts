@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, extname, join, sep } from "node:path";
 import { pageFolder } from "../page-folder.js";
-import type { WorkloadFlags } from "../read-workloads.js";
+import { dimsOf, type WorkloadFlags } from "../read-workloads.js";
 import type { Resource } from "./server.js";
 
 /** All that the page is made of. */
@@ -32,7 +32,7 @@ export function workloadResources(
   const manifest = {
     files: paths.map((path, index) => ({ name: basename(path), url: `workload/${index}` })),
     problems: words.filter((word) => !paths.includes(word)),
-    dims: flags.dim ?? [],
+    dims: dimsOf(flags),
     cases: flags.case ?? [],
     set: Object.entries(flags.set ?? {}).map(([field, value]) => `${field}=${value}`),
   };

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { typicalDims } from "@kernelpick/workloads";
 import { formatMicros, formatSpeedup } from "../figures.js";
 import { note, printTable } from "../output.js";
-import type { WorkloadFlags } from "../read-workloads.js";
+import { dimsOf, type WorkloadFlags } from "../read-workloads.js";
 
 /** The median time of a run at one set of sizes. */
 export interface ModelTime {
@@ -41,7 +41,7 @@ export async function timeModel(
 ): Promise<ModelTime[]> {
   const deadline = Math.max(flags.budget, process.uptime() + timing.leastSeconds);
   const times: ModelTime[] = [];
-  for (const dims of typicalDims(flags.dim ?? [], flags.case ?? [])) {
+  for (const dims of typicalDims(dimsOf(flags), flags.case ?? [])) {
     const bindings = Object.entries(dims).map(([name, value]) => `--dim=\`${name}\`=${value}`);
     const racing = ["--selector", selector, "--against", "untuned", "--zero-weights"];
     const words = ["run", path, "--backend", backend, ...bindings, ...racing, "--json"];

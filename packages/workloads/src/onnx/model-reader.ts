@@ -47,15 +47,23 @@ export class ModelReader {
   read(bytes: Uint8Array, name: string, readExternal?: ExternalReader): void {
     const model = at(name, () => decodeModel(bytes, { readExternal }));
     const program = at(name, () => this.#lower(model, name));
-    const symbols = new Set(modelSymbols(model));
+    this.addScenarios(name, new Set(modelSymbols(model)), (dims, source) => {
+      at(source, () => this.#requireAllBound(model, dims));
+      return this.#run(model, program, dims, name);
+    });
+  }
+
+  /** Adds the runs of a model of any format, at the values that each scenario gives its symbols. */
+  addScenarios(
+    name: string,
+    symbols: ReadonlySet<string>,
+    runAt: (dims: Dims, source: string) => Workload,
+  ): void {
     for (const symbol of symbols) this.#symbols.add(symbol);
     for (const scenario of this.#scenarios) {
       const source = scenario.name === undefined ? name : `${name}, case ${scenario.name}`;
       const own = new Map([...scenario.bindings].filter(([symbol]) => symbols.has(symbol)));
-      const run = (dims: Dims): Workload => {
-        at(source, () => this.#requireAllBound(model, dims));
-        return this.#run(model, program, dims, name);
-      };
+      const run = (dims: Dims): Workload => runAt(dims, source);
       for (const picked of combinations(own)) {
         addCombination(picked, run, { source, scenario, sink: this.#reading.sink });
       }
