@@ -95,7 +95,7 @@ test("problems reports a model's cases together and each by itself", async () =>
   const counts = Object.fromEntries(problems.map(({ key, count }) => [key, count]));
   expect(counts).toMatchObject({
     "gemm:m=50257,n=1,k=768": 200,
-    "gemm:m=3072,n=16,k=768,bias=true": 2,
+    "gemm:m=3072,n=16,k=768,bias=true,activation=geluTanh": 2,
     "topk:n=50257,k=50": 201,
   });
   expect(cases).toHaveLength(2);

@@ -22,6 +22,7 @@ export function lowered(
   target: Target,
   values: InferenceOptions["values"],
 ): Program | string {
+  if (model.graph.outputs.length === 0) return "it declares no outputs";
   try {
     const program = lower(model, target, { values });
     const [needed] = program.first.needs.filter((name) =>
