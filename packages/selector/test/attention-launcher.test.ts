@@ -29,42 +29,65 @@ const headers = ["include", "targets/x86_64-linux/include"]
   .map((folder) => join(toolkit, folder))
   .find((folder) => existsSync(join(folder, "nvrtc.h")));
 
-test.skipIf(!headers && !process.env.CI).each([16, 700])(
-  "a Python launcher makes the tuner's launches for %i queries",
-  (queries) => {
-    const fields = { heads: 32, kvHeads: 8, queries, keys: 5000, headSize: 128, type: "bf16" };
-    // The recording driver's card has 114 multiprocessors.
-    const device = { ...released("devices.json").hopper, computeUnits: 114 };
-    const problem = attention({ ...fields, causal: true });
-    const { kernel, text } = exported(problem, device, "python");
-    const cwd = scratchFolder();
+const fieldsFor = (queries) => ({ heads: 32, kvHeads: 8, queries, keys: 5000, headSize: 128 });
+
+const callers = {
+  c(cwd: string, text: string, queries: number) {
+    writeFileSync(join(cwd, "tuned.h"), text);
+    const main = `#include "tuned.h"
+      int main(void) {
+        kernelpick_launcher launcher; kernelpick_workspace workspace = {(void *)65536, 1 << 26};
+        kernelpick_attention_problem problem = kernelpick_attention(1, 32, 8, ${queries}, 5000, 128, true, KERNELPICK_NONE, KERNELPICK_BF16, KERNELPICK_HEADS, 0);
+        kernelpick_open(&launcher);
+        return kernelpick_run_attention(&launcher, &problem, (void *)256, (void *)512, (void *)768, (void *)1024, 0, 0, workspace, 0) != kernelpick_ran;
+      }\n`;
+    writeFileSync(join(cwd, "main.c"), main);
+    execFileSync("cc", ["-isystem", headers, "main.c", "./libcuda.so.1", "-lm"], { cwd });
+    return ["./a.out"];
+  },
+  python(cwd: string, text: string, queries: number) {
     writeFileSync(join(cwd, "tuned.py"), text);
-    const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
-    execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
     const script = `
 import json, sys, tuned
-problem = tuned.attention_problem(causal=True, **json.loads(sys.argv[1]))
+problem = tuned.attention_problem(causal=True, type="bf16", **json.loads(sys.argv[1]))
 assert tuned.Launcher(nvrtc="libcuda.so.1").attention(problem, 256, 512, 768, 1024, workspace=(65536, 1 << 26))`;
-    const env = { ...process.env, LD_LIBRARY_PATH: cwd, MAJOR: "9" };
-    const output = execFileSync("python3", ["-c", script, JSON.stringify(fields)], { cwd, env });
-    const records = String(output)
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-    const launched = records.filter(({ launch }) => launch);
-
-    const anywhere = new Proxy({}, { get: () => ({ offset: 0, bytes: 0 }) });
-    const dispatches = bindKernel(kernel, problem, device).dispatches({}, anywhere);
-    expect(launched.map(({ launch }) => launch.slice(0, 3))).toEqual(
-      dispatches.map(({ grid }) => grid),
-    );
-    const words = dispatches[0].arguments.map(({ scalar, value }) => {
-      if (scalar === "f32") return new Uint32Array(Float32Array.of(value).buffer)[0];
-      return scalar ? value : expect.anything();
-    });
-    expect(launched[0].words).toEqual(words);
+    return ["python3", "-c", script, JSON.stringify(fieldsFor(queries))];
   },
-);
+};
+
+test.skipIf(!headers && !process.env.CI).each([
+  ["c", 16],
+  ["c", 700],
+  ["python", 16],
+  ["python", 700],
+])("a launcher in %s makes the tuner's launches for %i queries", (language, queries) => {
+  // The recording driver's card has 114 multiprocessors.
+  const device = { ...released("devices.json").hopper, computeUnits: 114 };
+  const problem = attention({ ...fieldsFor(queries), type: "bf16", causal: true });
+  const { kernel, text } = exported(problem, device, language);
+  const cwd = scratchFolder();
+  const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
+  execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
+  const [program, ...given] = callers[language](cwd, text, queries);
+  const env = { ...process.env, LD_LIBRARY_PATH: cwd, MAJOR: "9" };
+  const output = execFileSync(program, given, { cwd, env });
+  const records = String(output)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const launched = records.filter(({ launch }) => launch);
+
+  const anywhere = new Proxy({}, { get: () => ({ offset: 0, bytes: 0 }) });
+  const dispatches = bindKernel(kernel, problem, device).dispatches({}, anywhere);
+  expect(launched.map(({ launch }) => launch.slice(0, 3))).toEqual(
+    dispatches.map(({ grid }) => grid),
+  );
+  const words = dispatches[0].arguments.map(({ scalar, value }) => {
+    if (scalar === "f32") return new Uint32Array(Float32Array.of(value).buffer)[0];
+    return scalar ? value : expect.anything();
+  });
+  expect(launched[0].words).toEqual(words);
+});
 
 describeEachDevice(["webgpu"], ({ info }) => {
   test("a TypeScript launcher attends over split keys", async () => {

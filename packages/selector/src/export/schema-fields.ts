@@ -74,7 +74,8 @@ export function schemaFields(schema: Schema, dialect: Dialect): Field[] {
   return [...fields].map(([name, field]) => {
     const type = typeOfField(field);
     if (field.derived !== undefined) {
-      return { name, type, fallback: printer.print(lowerFormula(field.derived)).text };
+      const fallback = printer.print(lowerFormula(field.derived)).text;
+      return { name, type, fallback, isBasic: field.basic };
     }
     if (field.default === undefined) return { name, type, isBasic: true };
     const fallback = printer.print(literal(field.default)).text;
