@@ -4,38 +4,61 @@ import type { SelectorKernel } from "@kernelpick/selector";
 
 export type Kernel = Omit<SelectorKernel, "predicate">;
 
+type Label = [name: string, label: string];
+
+/** How many parameters describe a kernel that is the only one of its variant. */
+const aloneDetail = 2;
+
 /**
- * Short names for some kernels: the variant, and at most `detail` of the parameters in which it
- * differs from the others of that variant. Tile sizes say most about a kernel, so they come first;
- * those that only repeat a field of the problem come last.
+ * Short names for some kernels: the variant, and the parameters that it takes to tell each from
+ * the others of that variant. Kernels share a label only if `detail` allows too few parameters.
  */
 export function kernelLabels(
   kernels: Iterable<Kernel>,
   detail: number = Number.POSITIVE_INFINITY,
 ): Map<string, string> {
-  const variants = groupBy(kernels, ({ family, variant }) => `${family}.${variant}`);
+  const distinct = new Map([...kernels].map((kernel) => [kernel.name, kernel])).values();
+  const variants = groupBy(distinct, ({ name, family, variant = name }) => `${family}.${variant}`);
   return new Map(
-    [...variants.values()].flatMap((alike) => {
-      const shown = tellingParameters(alike).slice(0, detail);
-      return alike.map(({ name, variant = name, parameters = {} }): [string, string] => {
-        const values = shown.flatMap((key) =>
-          key in parameters ? `${key}=${parameters[key]}` : [],
-        );
-        return [name, [variant, ...values].join(" ")];
-      });
+    [...variants.values()].flatMap((alike): Label[] => {
+      const first = alike[0] as Kernel;
+      const { name, variant = name } = first;
+      if (alike.length > 1) return toldApart(alike, variant, detail);
+      const shown = parametersOf(alike).slice(0, Math.min(detail, aloneDetail));
+      return [[name, variant + shown.map((key) => settingOf(first, key)).join("")]];
     }),
   );
 }
 
-function tellingParameters(alike: readonly Kernel[]): string[] {
-  const names = new Set(alike.flatMap(({ parameters = {} }) => Object.keys(parameters)));
+/** Adds a parameter in which the kernels differ, and goes on with those that agree in it. */
+function toldApart(alike: readonly Kernel[], label: string, detail: number): Label[] {
+  if (alike.length === 1 || detail === 0) return alike.map(({ name }) => [name, label]);
+  const key = parametersOf(alike).find((key) => valueCount(alike, key) > 1);
+  if (key === undefined) return alike.map(({ name }) => [name, name]);
+  return [...groupBy(alike, (kernel) => settingOf(kernel, key))].flatMap(([setting, group]) =>
+    toldApart(group, label + setting, detail - 1),
+  );
+}
+
+/**
+ * Tile sizes say most about a kernel, so they come first, and parameters that only repeat a field
+ * of the problem come last. Otherwise, one with more values among these kernels comes earlier.
+ */
+function parametersOf(alike: readonly Kernel[]): string[] {
+  const keys = new Set(alike.flatMap(({ parameters = {} }) => Object.keys(parameters)));
   const fields = builtInSchemas.get(alike[0]?.family ?? "").names;
-  const rank = (name: string): number =>
-    /^tile[^K]/.test(name) ? 0 : fields.includes(name) ? 2 : 1;
-  const isAlone = alike.every(({ name }) => name === alike[0]?.name);
-  return [...names]
-    .filter(
-      (name) => isAlone || new Set(alike.map(({ parameters }) => parameters?.[name])).size > 1,
-    )
-    .sort((first, second) => rank(first) - rank(second));
+  const rankOf = (key: string): number =>
+    /^tile[^K]/.test(key) ? 0 : fields.includes(key) ? 2 : 1;
+  return [...keys]
+    .map((key) => ({ key, rank: rankOf(key), values: valueCount(alike, key) }))
+    .sort((first, second) => first.rank - second.rank || second.values - first.values)
+    .map(({ key }) => key);
+}
+
+function valueCount(kernels: readonly Kernel[], key: string): number {
+  return new Set(kernels.map(({ parameters }) => parameters?.[key])).size;
+}
+
+function settingOf({ parameters = {} }: Kernel, key: string): string {
+  return key in parameters ? ` ${key}=${parameters[key]}` : "";
 }

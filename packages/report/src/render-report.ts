@@ -1,5 +1,5 @@
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
-import { builtInSchemas } from "@kernelpick/problem-key";
+import { builtInSchemas, type Problem } from "@kernelpick/problem-key";
 import { type Selector, selectorSchemas } from "@kernelpick/selector";
 import { kernelMaps } from "./charts/kernel-map.js";
 import { portfolioChart } from "./charts/portfolio.js";
@@ -38,14 +38,16 @@ export async function renderReport(
   const schemas = selector ? selectorSchemas(selector) : builtInSchemas;
   const known: Kernel[] = [...trials.map(({ kernel }) => kernel), ...(selector?.kernels ?? [])];
   const kernels = new Map(known.map((kernel) => [kernel.name, kernel]));
-  const counts = new Map(problems.map(({ key, count }) => [key, count]));
 
-  const measured = [...new Set(trials.map(({ problem }) => problem))];
+  const measured = trials.map(({ problem }) => problem);
+  const asked = problems.map(({ key }) => key);
+  const parsed = (keys: readonly string[]): Map<string, Problem> =>
+    new Map([...new Set(keys)].map((key) => [key, schemas.parseKey(key)]));
   const times = await beforeAndAfter(results);
   const winners = grid(
     await rooflineChart(results, schemas),
     ...(await kernelMaps(results, kernels, schemas)),
-    await progressChart(trials, counts),
+    await progressChart(results, trials),
     await portfolioChart(results),
   );
   const versions = [
@@ -64,15 +66,8 @@ export async function renderReport(
 ${summary(results)}
 ${section("Before and after", times)}
 ${section("The kernels and their search", winners)}
-${section("Every problem", problemTable(results, kernels))}
-${section(
-  "The selector",
-  selector &&
-    selectorTree(
-      selector,
-      measured.map((key) => schemas.parseKey(key)),
-    ),
-)}
+${section("Every problem", problemTable(results, kernels, schemas))}
+${section("The selector", selector && selectorTree(selector, parsed(measured), parsed(asked)))}
 ${section("Failures", await failures(results))}
 ${section("Not covered", coverage(results))}
 </main>

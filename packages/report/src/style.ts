@@ -48,6 +48,7 @@ figure svg { display: block; width: 100%; max-width: 34rem; height: auto; margin
 
 .controls { display: flex; flex-wrap: wrap; gap: .5rem 1rem; align-items: center; justify-content: space-between; }
 #filter { flex: 0 1 20rem; padding: .35rem .6rem; border: 1px solid var(--line); border-radius: 6px; font: inherit; color: inherit; background: none; }
+#matches { flex: 1 0 auto; font-size: 13px; color: var(--muted); }
 .scroll { max-height: 40rem; margin: .6rem 0; overflow: auto; white-space: nowrap; }
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .55rem; border-bottom: 1px solid var(--line); text-align: right; }

@@ -1,5 +1,5 @@
 import { parseProblem } from "@kernelpick/problem-key";
-import { renderProgress, renderReport, resultsOf } from "@kernelpick/report";
+import { renderReport, resultsOf } from "@kernelpick/report";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { problemOf, runOf, selectorOf, textOf, trialOf } from "./runs.js";
@@ -179,15 +179,4 @@ test("zero sizes, missing times and empty runs draw no nonsense", async () => {
   );
   await fc.assert(property, { numRuns: 25 });
   expect(warn).not.toHaveBeenCalled();
-});
-
-test("progress is relative to the first kernel's latest time", async () => {
-  const counts = new Map([[small, 1]]);
-  const topTick = async (some: typeof trials) =>
-    textOf(await renderProgress(some, counts))
-      .match(/[\d.]+×/g)
-      ?.at(-1);
-  expect(await renderProgress([trialOf(large, 32, 1)], counts)).toBe("");
-  expect(await topTick(trials)).toBe("3×");
-  expect(await topTick([...trials, trialOf(small, 32, 20, "final")])).toBe("2×");
 });

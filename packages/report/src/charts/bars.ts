@@ -8,9 +8,11 @@ export interface BarGroup {
 }
 
 const titleHeight = 19;
+const lineHeight = 15;
 const groupGap = 9;
 const labelRoom = 116;
-const longestTitle = 56;
+/** A title is never cut, since problems may differ only at its end. It breaks after a field. */
+const titleLine = /.{1,52}(?:[, ]|$)|.{1,52}/gsu;
 
 /** Horizontal bars on one scale. Titles stand above them, where a long one has room on a phone. */
 export function barChart(groups: readonly BarGroup[], thickness = 12): Promise<Markup> {
@@ -18,8 +20,11 @@ export function barChart(groups: readonly BarGroup[], thickness = 12): Promise<M
   const texts: object[] = [];
   let top = 0;
   for (const { title, bars: own } of groups) {
-    texts.push({ value: 0, middle: top + titleHeight / 2, text: shortened(title), gap: 0 });
-    top += titleHeight;
+    for (const [text] of title.matchAll(titleLine)) {
+      texts.push({ value: 0, middle: top + titleHeight / 2, text, gap: 0 });
+      top += lineHeight;
+    }
+    top += titleHeight - lineHeight;
     for (const { value, label, colour } of own) {
       bars.push({ value, colour, top, bottom: top + thickness });
       texts.push({ value, middle: top + thickness / 2, text: label, gap: 6 });
@@ -53,11 +58,4 @@ export function barChart(groups: readonly BarGroup[], thickness = 12): Promise<M
     height: top - groupGap + 2,
     padding: { left: 0, right: labelRoom, top: 0, bottom: 0 },
   });
-}
-
-function shortened(title: string): string {
-  const characters = [...title];
-  return characters.length > longestTitle
-    ? `${characters.slice(0, longestTitle).join("")}…`
-    : title;
 }

@@ -5,7 +5,7 @@ import {
   type Schema,
   type SchemaRegistry,
 } from "@kernelpick/problem-key";
-import { formatCount } from "../figures.js";
+import { formatCount, plural } from "../figures.js";
 import { type Kernel, kernelLabels } from "../kernel-labels.js";
 import type { Markup } from "../markup.js";
 import type { Run } from "../run.js";
@@ -22,6 +22,8 @@ interface Win {
 }
 
 const mostRings = 2;
+/** How many parameters may set colours apart, in the order in which that is tried. */
+const details = [Number.POSITIVE_INFINITY, 2, 1];
 const palette = Array.from({ length: 8 }, (_, index) => `var(--series-${index + 1})`);
 
 /** A map for each operation that has more than one shape. */
@@ -42,15 +44,15 @@ export async function kernelMaps(
 async function kernelMap(schema: Schema, wins: readonly Win[]): Promise<Markup[]> {
   const [across, up] = mostTellingSizes(schema, wins);
   if (!across || wins.length < 2) return [];
-  const { labels, legend } = colouring(wins);
-  const colourOf = new Map(legend.map(([colour, label]) => [label, colour]));
+  const labels = kernelLabels(wins.map(({ kernel }) => kernel));
+  const { colourOf, legend } = colouring(wins);
   const sizeOf = (problem: Problem, field = ""): number => Math.max(1, Number(problem[field] ?? 1));
   const dots = wins
     .toSorted((first, second) => Number(second.predicted) - Number(first.predicted))
     .map(({ key, problem, kernel, predicted }) => ({
       x: sizeOf(problem, across),
       y: sizeOf(problem, up),
-      colour: colourOf.get(labels.get(kernel.name) ?? "") ?? colours.untuned,
+      colour: colourOf.get(kernel.name) as string,
       faint: predicted,
       about: `${key}: ${labels.get(kernel.name)}`,
     }));
@@ -65,6 +67,8 @@ async function kernelMap(schema: Schema, wins: readonly Win[]): Promise<Markup[]
   const drawn = nested(dots);
   const caption = [
     "Each dot is a problem, coloured by its fastest kernel.",
+    labels.size > palette.length &&
+      ` The ${formatCount(labels.size)} winners outnumber the colours, so some share one.`,
     drawn.some(({ scale }) => scale !== 1) && " A ring is another problem of the same two sizes.",
     wins.some(({ predicted }) => predicted) && " Faint ones are predicted, not measured.",
   ];
@@ -109,20 +113,34 @@ function nested(dots: readonly Dot[]): Dot[] {
     );
 }
 
-/** Tells kernels apart by as many parameters as leave few of the wins without a colour. */
-function colouring(wins: readonly Win[]): { labels: Map<string, string>; legend: Legend } {
-  const kernels = new Set(wins.map(({ kernel }) => kernel));
-  for (let detail = 2; ; detail--) {
-    const labels = kernelLabels(kernels, detail);
-    const groups = [...groupBy(wins, ({ kernel }) => labels.get(kernel.name) ?? "")].sort(
+/** Gives each winner its own colour, or if that leaves many wins without one, each kind of winner. */
+function colouring(wins: readonly Win[]): { colourOf: Map<string, string>; legend: Legend } {
+  const kindsBy = (detail: number): [string, Win[]][] => {
+    const labels = kernelLabels(
+      wins.map(({ kernel }) => kernel),
+      detail,
+    );
+    return [...groupBy(wins, ({ kernel }) => labels.get(kernel.name) ?? "")].sort(
       ([, first], [, second]) => second.length - first.length,
     );
-    const others = groups.slice(palette.length).flatMap(([, group]) => group).length;
-    if (others > wins.length / 5 && detail > 0) continue;
-    const named: Legend = groups
-      .slice(0, palette.length)
-      .map(([label], index) => [palette[index] as string, label] as const)
-      .sort(([, first], [, second]) => first.localeCompare(second, "en", { numeric: true }));
-    return { labels, legend: others > 0 ? [...named, [colours.untuned, "others"]] : named };
-  }
+  };
+  const leftOver = (kinds: readonly [string, Win[]][]): Win[] =>
+    kinds.slice(palette.length).flatMap(([, own]) => own);
+  const kinds =
+    details.map(kindsBy).find((some) => leftOver(some).length <= wins.length / 5) ?? kindsBy(0);
+  const coloured = kinds
+    .slice(0, palette.length)
+    .map(([label, own], index) => ({ label, own, colour: palette[index] as string }))
+    .sort((first, second) => first.label.localeCompare(second.label, "en", { numeric: true }));
+  const others = { label: "others", own: leftOver(kinds), colour: colours.untuned };
+  const entries = others.own.length > 0 ? [...coloured, others] : coloured;
+  return {
+    colourOf: new Map(
+      entries.flatMap(({ own, colour }) => own.map(({ kernel }) => [kernel.name, colour])),
+    ),
+    legend: entries.map(({ label, own, colour }) => {
+      const { size } = new Set(own.map(({ kernel }) => kernel.name));
+      return [colour, size > 1 ? `${label} (${plural(size, "kernel")})` : label];
+    }),
+  };
 }

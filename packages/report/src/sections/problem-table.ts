@@ -1,3 +1,4 @@
+import type { SchemaRegistry } from "@kernelpick/problem-key";
 import { formatCount, formatMicros, formatRatio, formatShare, ratioOf } from "../figures.js";
 import { type Kernel, kernelLabels } from "../kernel-labels.js";
 import { type Markup, markup } from "../markup.js";
@@ -22,14 +23,15 @@ const peerColumns: readonly Column[] = [
 export const briefRows = 15;
 
 /** Every problem, the weightiest first. */
-export function problemTable({ problems }: Run, kernels: ReadonlyMap<string, Kernel>): Markup {
+export function problemTable(
+  { problems }: Run,
+  kernels: ReadonlyMap<string, Kernel>,
+  schemas: SchemaRegistry,
+): Markup {
   const hasPeer = problems.some(({ peerMicros }) => peerMicros !== null);
   const columns = hasPeer ? [...ownColumns, ...peerColumns] : ownColumns;
   const used = new Set(problems.flatMap(({ kernel }) => kernel ?? []));
-  const labels = kernelLabels(
-    [...used].map((name) => kernels.get(name) ?? { name }),
-    2,
-  );
+  const labels = kernelLabels([...used].map((name) => kernels.get(name) ?? { name }));
   const headings = ["Problem", ...columns.map(([heading]) => heading), "Kernel"].map(
     (heading) => markup`<th><button>${heading}</button></th>`,
   );
@@ -41,10 +43,32 @@ export function problemTable({ problems }: Run, kernels: ReadonlyMap<string, Ker
     return markup`<tr><td>${key}${cells}<td>${tag}${name}\n`;
   });
   const showAll = markup`<label><input type="checkbox" id="all"> Show all ${formatCount(rows.length)}</label>`;
-  return markup`<div class="card" id="problems">
-<div class="controls"><input type="search" id="filter" placeholder="Filter by size or kernel" aria-label="Filter the problems">${rows.length > briefRows && showAll}</div>
+  return markup`<div class="card" id="problems" data-defaults="${JSON.stringify(defaultsOf(problems, schemas))}">
+<div class="controls"><input type="search" id="filter" placeholder="Filter, such as k=256 f16" aria-label="Filter the problems"><output id="matches"></output>${rows.length > briefRows && showAll}</div>
 <div class="scroll" tabindex="0"><table><thead><tr>${headings}</thead><tbody>\n${rows}</tbody></table></div>
 <p>The floor is the time that the device's measured arithmetic, memory and launches allow; as memory is measured by a copy, a kernel that only reads may beat it. Click a kernel for its full name, or a heading to sort.</p></div>\n`;
+}
+
+/**
+ * What the filter must know of the fields that keys leave out: for each operation, the value of
+ * each field, or an empty text if it varies among the problems that leave it out.
+ */
+function defaultsOf(
+  problems: readonly ProblemResult[],
+  schemas: SchemaRegistry,
+): [op: string, field: string, value: string][] {
+  const unsaid = new Map<string, [string, string, string]>();
+  for (const { key } of problems) {
+    const { op, ...fields } = schemas.parseKey(key);
+    const said = new Set(key.match(/[^:,=]+(?==)/g));
+    for (const [field, given] of Object.entries(fields)) {
+      if (said.has(field)) continue;
+      const [id, value] = [`${op}:${field}`, String(given)];
+      const [, , earlier = value] = unsaid.get(id) ?? [];
+      unsaid.set(id, [op, field, earlier === value ? value : ""]);
+    }
+  }
+  return [...unsaid.values()];
 }
 
 function figureCell(text: string): Markup {

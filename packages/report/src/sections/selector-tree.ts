@@ -2,6 +2,7 @@ import type { Problem } from "@kernelpick/problem-key";
 import {
   describeFeature,
   type Library,
+  type Row,
   type Selector,
   type TreeLibrary,
 } from "@kernelpick/selector";
@@ -9,13 +10,18 @@ import { plural } from "../figures.js";
 import { kernelLabels } from "../kernel-labels.js";
 import { type Content, type Markup, markup } from "../markup.js";
 import { leafUsage } from "./leaf-usage.js";
+import { demandsOf, runsOf, singlesOut } from "./rows.js";
 
+/** Problems by their keys. */
+type Problems = ReadonlyMap<string, Problem>;
 type Split = TreeLibrary["splits"][number];
 
 /** Writes the ends of the branches. */
 interface Writer {
   kernel(position: number): Markup;
   leaf(tree: TreeLibrary, leaf: number): Content;
+  /** The key of the one problem that a row is for, if that is among the run's. */
+  problem(row: Row): string | undefined;
 }
 
 /** In a large tree, branches deeper than this start folded. */
@@ -24,12 +30,16 @@ const folding = { leaves: 24, depth: 2 };
 const thresholds = new Intl.NumberFormat("en", { maximumSignificantDigits: 7 });
 
 /** The selector as a nested list, in the order in which it is asked. */
-export function selectorTree(selector: Selector, shapes: readonly Problem[]): Markup {
+export function selectorTree(selector: Selector, measured: Problems, asked: Problems): Markup {
   const { kernels, library } = selector;
+  const shapes = [...measured.values()];
   const trees = innermost(library).filter((part) => part.kind === "tree");
   const usage = new Map(trees.map((tree) => [tree, leafUsage(selector, tree, shapes)]));
-  const shown = [...usage.values()].flat().flatMap(({ kernel = -1 }) => kernels[kernel] ?? []);
-  const labels = kernelLabels(shown, 4);
+  const shown = [
+    ...[...usage.values()].flat().map(({ kernel }) => kernel),
+    ...innermost(library).map(onlyKernel),
+  ];
+  const labels = kernelLabels(shown.flatMap((position = -1) => kernels[position] ?? []));
   const write: Writer = {
     kernel(position) {
       const name = kernels[position]?.name ?? "";
@@ -40,6 +50,11 @@ export function selectorTree(selector: Selector, shapes: readonly Problem[]): Ma
       if (kernel === undefined) return "nothing";
       const note = count > 0 ? plural(count, "shape") : "if it applies; no shape came here";
       return markup`${write.kernel(kernel)} <small>${note}</small>`;
+    },
+    problem(row) {
+      const family = kernels[onlyKernel(row.library) ?? -1]?.family;
+      const demands = demandsOf(row);
+      return [...asked].find(([, one]) => one.op === family && singlesOut(demands, one))?.[0];
     },
   };
   return markup`<div class="card"><p>Each step is asked in turn, until a kernel can run the problem. A leaf ranks several, and shows its usual answer to the measured shapes that reach it.</p>
@@ -54,8 +69,16 @@ function innermost(library: Library): Library[] {
     : [library];
 }
 
-/** Last resorts are sorted under hundreds of rules for speed, which a reader need not see. */
+function onlyKernel(library: Library): number | undefined {
+  if (library.kind === "single") return library.kernel;
+  return library.kind === "fallback" && library.kernels.length === 1
+    ? library.kernels[0]
+    : undefined;
+}
+
+/** Last resorts are sorted under hundreds of unlabelled rules for speed, which a reader need not see. */
 function simplified(library: Library): Library {
+  if (library.kind === "rows" && library.rows.some(({ label }) => label)) return library;
   const parts = innermost(library);
   if (!parts.every((part) => part.kind === "fallback")) return library;
   return { kind: "fallback", kernels: [...new Set(parts.flatMap(({ kernels }) => kernels))] };
@@ -68,6 +91,20 @@ function items(library: Library, write: Writer): Content {
       ? branch(title, items(inner, write), true)
       : markup`<li>${title}: ${phrase(inner, write)}</li>`;
   }
+  /** Rows of one label take one line, which opens to what each is for. */
+  function folded(title: string, rows: readonly Row[]): Markup {
+    const keys = rows.map(write.problem);
+    const list = rows.map((row, index) => {
+      const demands = demandsOf(row).map(([field, value]) => `${field}=${value}`);
+      const name = markup`<code>${keys[index] ?? (demands.join() || `rule ${index + 1}`)}</code>`;
+      const kernel = onlyKernel(row.library);
+      return kernel === undefined
+        ? child(name, row)
+        : markup`<li>${name} → ${write.kernel(kernel)}</li>`;
+    });
+    const count = plural(rows.length, keys.every(Boolean) ? "problem" : "rule");
+    return branch(`${title}: ${count}`, list, false);
+  }
   if (library.kind === "map") {
     const feature = describeFeature(library.feature);
     return library.entries.map((entry) =>
@@ -75,7 +112,13 @@ function items(library: Library, write: Writer): Content {
     );
   }
   if (library.kind === "rows") {
-    return library.rows.map((row, index) => child(row.label ?? `rule ${index + 1}`, row));
+    return runsOf(library.rows).map((run, index) => {
+      const [row] = run;
+      const title = row.label ?? `rule ${index + 1}`;
+      if (run.length > 1 || write.problem(row)) return folded(title, run);
+      const isWrapper = row.label === undefined && row.predicate.kind === "always";
+      return isWrapper ? items(simplified(row.library), write) : child(title, row);
+    });
   }
   if (library.kind === "tree" && library.splits.length > 0) return splitItems(library, 0, 0, write);
   return markup`<li>${phrase(library, write)}</li>`;
