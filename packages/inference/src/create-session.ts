@@ -5,7 +5,7 @@ import type { Selector } from "@kernelpick/selector";
 import { dataTypes } from "./data-types.js";
 import type { Wishes } from "./device/executor.js";
 import { DeviceMachine } from "./device/machine.js";
-import { targetOf } from "./device/target.js";
+import { familiesFor, targetOf } from "./device/target.js";
 import { release, type Value } from "./device/values.js";
 import { hostTensor, KeptTensor, type Owner } from "./device-tensor.js";
 import { SessionError } from "./errors.js";
@@ -59,10 +59,14 @@ export async function createSession(
   const read = readerOf(options.externalData);
   const bytes = toBytes(model);
   const key = memoKey(reached.info, bytes);
-  const [decoded, remembered] = await Promise.all([readModel(bytes, read), recall(key)]);
-  const program = lower(decoded, targetOf(reached.info));
+  const [decoded, remembered, families] = await Promise.all([
+    readModel(bytes, read),
+    recall(key),
+    familiesFor(reached.info),
+  ]);
+  const program = lower(decoded, targetOf(reached.info, families));
   const selector = options.selector ?? remembered;
-  const machine = new DeviceMachine(reached, device, read, selector);
+  const machine = new DeviceMachine(reached, device, families, read, selector);
   const session = new ModelSession(device, program, machine, key);
   try {
     for (let stage: Stage | undefined = program.first; stage; stage = stage.successor) {

@@ -6,40 +6,17 @@ import {
   SchemaRegistry,
 } from "@kernelpick/problem-key";
 import type { Family } from "./family.js";
+import { listFamilies } from "./list-families.js";
 import { attentionFamily } from "./operations/attention/family.js";
 import { convFamily } from "./operations/conv/family.js";
-import { cumsumFamily } from "./operations/cumsum/family.js";
-import { elementwiseFamily } from "./operations/elementwise/family.js";
-import { fftFamily } from "./operations/fft/index.js";
 import { gemmFamily } from "./operations/gemm/family.js";
-import { gridSampleFamily } from "./operations/grid-sample/family.js";
-import { normFamily } from "./operations/norm/family.js";
-import { padFamily } from "./operations/pad/family.js";
-import { poolFamily } from "./operations/pool/family.js";
-import { reduceFamily } from "./operations/reduce/family.js";
-import { resizeFamily } from "./operations/resize/family.js";
-import { scatterFamily } from "./operations/scatter/family.js";
-import { softmaxFamily } from "./operations/softmax/family.js";
-import { topkFamily } from "./operations/topk/index.js";
 
 /** The families that come with kernelpick. */
-export const builtInFamilies: readonly Family[] = [
+export const builtInFamilies: readonly Family[] = listFamilies({
   gemmFamily,
-  fftFamily,
-  topkFamily,
-  softmaxFamily,
-  normFamily,
   attentionFamily,
   convFamily,
-  elementwiseFamily,
-  reduceFamily,
-  cumsumFamily,
-  gridSampleFamily,
-  padFamily,
-  poolFamily,
-  resizeFamily,
-  scatterFamily,
-];
+});
 
 /** Why none of some families serves a problem on any device, or nothing if one does. */
 export function refusalOf(

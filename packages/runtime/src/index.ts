@@ -2,6 +2,7 @@
  * Runs kernels on the caller's own device and buffers, as a selector chooses them.
  * @module
  */
+
 export { CallError } from "./call-error.js";
 export type {
   AnyCall,

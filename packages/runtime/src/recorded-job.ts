@@ -1,5 +1,5 @@
 import type { Command, Device } from "@kernelpick/gpu-backend";
-import { partition, storageBytes } from "@kernelpick/kernels";
+import { partition, storageBytes } from "@kernelpick/kernels/core";
 import { CallError } from "./call-error.js";
 import { type Engine, statedBy } from "./engine.js";
 import type { Job } from "./plan/planner.js";

@@ -1,7 +1,8 @@
 import type { Program } from "@kernelpick/gpu-backend";
 import { type BufferRange, type Command, type Device, rangeOf } from "@kernelpick/gpu-backend";
 import { upload } from "@kernelpick/gpu-backend/instruments";
-import { type Buffers, bindKernel, type Family, type Kernel } from "@kernelpick/kernels";
+import type { Buffers, Family, Kernel } from "@kernelpick/kernels";
+import { bindKernel } from "@kernelpick/kernels/core";
 import type { Problem } from "@kernelpick/problem-key";
 import type { Resources } from "../resources.js";
 import { roundUp } from "../round-up.js";

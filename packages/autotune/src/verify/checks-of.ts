@@ -1,12 +1,6 @@
 import type { Device } from "@kernelpick/gpu-backend";
-import {
-  type Check,
-  DefinitionError,
-  decodeAs,
-  type Execute,
-  type Family,
-  resolveKernel,
-} from "@kernelpick/kernels";
+import type { Check, Execute, Family } from "@kernelpick/kernels";
+import { DefinitionError, decodeAs, resolveKernel } from "@kernelpick/kernels/core";
 import type { Problem } from "@kernelpick/problem-key";
 import { withResources } from "../resources.js";
 import { equipKernel } from "./candidate.js";

@@ -1,6 +1,7 @@
 import { type BufferRange, type Device, rangeOf } from "@kernelpick/gpu-backend";
 import { poison } from "@kernelpick/gpu-backend/instruments";
-import { type Operand, storageBytes } from "@kernelpick/kernels";
+import type { Operand } from "@kernelpick/kernels";
+import { storageBytes } from "@kernelpick/kernels/core";
 import { roundUp } from "../round-up.js";
 
 /** A stray write lands here, where it is seen, and a stray read finds NaN. */

@@ -1,6 +1,6 @@
 import type { Device } from "@kernelpick/gpu-backend";
 import { instruments, type Probe } from "@kernelpick/gpu-backend/instruments";
-import { decodeAs, encodeAs, storageBytes } from "@kernelpick/kernels";
+import { decodeAs, encodeAs, storageBytes } from "@kernelpick/kernels/core";
 
 const probes = new WeakMap<Device, Promise<Probe>>();
 

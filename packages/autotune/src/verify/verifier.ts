@@ -5,7 +5,8 @@ import {
   poison,
   type Step,
 } from "@kernelpick/gpu-backend/instruments";
-import { type Buffers, type Check, type Operand, roundTo } from "@kernelpick/kernels";
+import type { Buffers, Check, Operand } from "@kernelpick/kernels";
+import { roundTo } from "@kernelpick/kernels/core";
 import type { Resources } from "../resources.js";
 import type { Candidate } from "./candidate.js";
 import { allocateGuarded, bytesOf, type GuardedBuffer } from "./guarded-buffer.js";

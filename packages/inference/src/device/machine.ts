@@ -1,6 +1,7 @@
 import type { Device } from "@kernelpick/gpu-backend";
+import type { Family } from "@kernelpick/kernels";
 import type { Plan, Sizes } from "@kernelpick/lowering";
-import { createRuntime } from "@kernelpick/runtime";
+import { assembleRuntime } from "@kernelpick/runtime/assemble";
 import type { Selector, SelectorJson } from "@kernelpick/selector";
 import type { ExternalDataReader } from "../external-data.js";
 import { Constants } from "./constants.js";
@@ -22,10 +23,20 @@ export class DeviceMachine {
   readonly #executors = new Map<Plan, Executor>();
 
   /** `origin` is the device as the caller gave it. */
-  constructor(device: Device, origin: object, read: ExternalDataReader, selector?: SelectorJson) {
+  constructor(
+    device: Device,
+    origin: object,
+    families: readonly Family[],
+    read: ExternalDataReader,
+    selector?: SelectorJson,
+  ) {
     this.#trust = new Trust(device, origin);
     const options = { selector, trusts: this.#trust.trusts };
-    this.context = { device, runtime: createRuntime(device, options), memory: new Memory(device) };
+    this.context = {
+      device,
+      runtime: assembleRuntime(families, device, options),
+      memory: new Memory(device),
+    };
     this.#constants = new Constants(this.context, read);
   }
 

@@ -1,6 +1,6 @@
 /** From a plan's steps to the runtime's calls. */
 import type { DeviceBuffer } from "@kernelpick/gpu-backend";
-import { encodeAs } from "@kernelpick/kernels";
+import { encodeAs } from "@kernelpick/kernels/core";
 import { fieldsOf, type Sizes, type Step, type Storage, sizeOf } from "@kernelpick/lowering";
 import { elementwiseSchema, type Problem, type TensorType } from "@kernelpick/problem-key";
 import type { RecordedCall, Runtime, Slice } from "@kernelpick/runtime";

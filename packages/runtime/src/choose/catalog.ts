@@ -1,5 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { type Kernel, type KernelChoice, kernelName, kernelResolver } from "@kernelpick/kernels";
+import type { Kernel, KernelChoice } from "@kernelpick/kernels";
+import { kernelName, kernelResolver } from "@kernelpick/kernels/core";
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "@kernelpick/selector";

@@ -1,12 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import {
-  guardFor,
-  joinChoice,
-  type Kernel,
-  type KernelChoice,
-  kernelName,
-  storageBytes,
-} from "@kernelpick/kernels";
+import type { Kernel, KernelChoice } from "@kernelpick/kernels";
+import { guardFor, joinChoice, kernelName, storageBytes } from "@kernelpick/kernels/core";
 import type { Problem, Schema } from "@kernelpick/problem-key";
 import type { Selector, SelectorKernel } from "@kernelpick/selector";
 import { selectGuarded } from "@kernelpick/selector/answer";

@@ -1,4 +1,5 @@
-import { type Configuration, type KernelChoice, kernelName } from "@kernelpick/kernels";
+import type { Configuration, KernelChoice } from "@kernelpick/kernels";
+import { kernelName } from "@kernelpick/kernels/core";
 import { always, and, equal, never, type Predicate } from "@kernelpick/predicates";
 import type { Row, Selector, SelectorKernel, TreeLibrary } from "@kernelpick/selector";
 import type { Kernels } from "../operations/kernels.js";

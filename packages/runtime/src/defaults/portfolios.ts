@@ -1,8 +1,7 @@
 import { gemmFamily, topkFamily } from "@kernelpick/kernels";
-import type { Kernels } from "../operations/kernels.js";
 import { plainLayouts as gemmLayouts, portfolios as webGpuGemm } from "./learnt/webgpu-gemm.js";
 import { plainLayouts as topkLayouts, portfolios as webGpuTopk } from "./learnt/webgpu-topk.js";
-import type { PlainLayout, Portfolio, Shipped } from "./portfolio.js";
+import type { PlainLayout, Shipped } from "./portfolio.js";
 
 /** The families that have built-in trees. */
 export const shipped: readonly Shipped[] = [
@@ -12,7 +11,3 @@ export const shipped: readonly Shipped[] = [
 
 /** Apart from the portfolios, since the runtime itself does without them. */
 export const plainLayouts: readonly PlainLayout[] = [...gemmLayouts, ...topkLayouts];
-
-export function portfoliosOf(family: Kernels): readonly Portfolio[] {
-  return shipped.find(({ kernels }) => kernels === family)?.portfolios ?? [];
-}

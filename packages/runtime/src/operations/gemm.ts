@@ -1,4 +1,4 @@
-import { withOffsets } from "@kernelpick/kernels";
+import { withOffsets } from "@kernelpick/kernels/core";
 import { type Fields, formatGemm, gemm, type Problem } from "@kernelpick/problem-key";
 import { CallError } from "../call-error.js";
 import type { Portfolio } from "../defaults/portfolio.js";

@@ -1,4 +1,5 @@
-import { bindKernel, type Kernel, storageBytes } from "@kernelpick/kernels";
+import type { Kernel } from "@kernelpick/kernels";
+import { bindKernel, storageBytes } from "@kernelpick/kernels/core";
 import type { Problem } from "@kernelpick/problem-key";
 import type { Backend } from "../backend/backend.js";
 import type { Catalog } from "../choose/catalog.js";

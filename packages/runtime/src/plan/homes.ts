@@ -1,5 +1,6 @@
 import type { BufferRange } from "@kernelpick/gpu-backend";
-import { type StorageType, storageBytes } from "@kernelpick/kernels";
+import type { StorageType } from "@kernelpick/kernels";
+import { storageBytes } from "@kernelpick/kernels/core";
 import type { Backend } from "../backend/backend.js";
 import { CallError } from "../call-error.js";
 import type { NumberArray } from "../calls.js";

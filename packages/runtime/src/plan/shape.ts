@@ -1,4 +1,5 @@
-import { type Operand, storageBytes } from "@kernelpick/kernels";
+import type { Operand } from "@kernelpick/kernels";
+import { storageBytes } from "@kernelpick/kernels/core";
 import type { Fields, Problem } from "@kernelpick/problem-key";
 import { CallError } from "../call-error.js";
 import type { Chooser, Chosen } from "../choose/chooser.js";

@@ -1,20 +1,19 @@
-import { type AttentionProblem, attention } from "@kernelpick/problem-key";
+import type { AttentionProblem } from "@kernelpick/problem-key";
 import type { Family } from "../../family.js";
-import { attentionChecks } from "./checks/index.js";
-import { attentionKernels } from "./kernels.js";
-
-/** A head's size is compiled in, so no one kernel is the last resort for all of them. */
-const usualHeadSizes = [32, 40, 64, 80, 96, 128, 256];
+import { assembleAttention } from "./assemble.js";
+import { mma, mmaDecoding } from "./cuda/mma.js";
+import { wgmma } from "./cuda/wgmma.js";
+import { cuda } from "./simt/cuda.js";
+import { simtVariants } from "./simt/variants.js";
+import { wgsl } from "./simt/wgsl.js";
+import { watVariants } from "./wat/variants.js";
 
 /** Fused attention, for prompts and for decoding. The matrix of scores is never stored. */
-export const attentionFamily: Family<AttentionProblem> = {
-  ...attentionKernels,
-  checks: attentionChecks,
-  get specimens(): AttentionProblem[] {
-    return ["f32", "f16", "bf16"].flatMap((type) =>
-      usualHeadSizes.map((headSize) =>
-        attention({ heads: 16, queries: 1024, keys: 1024, headSize, type }),
-      ),
-    );
-  },
-};
+export const attentionFamily: Family<AttentionProblem> = assembleAttention([
+  mmaDecoding,
+  wgmma,
+  mma,
+  ...simtVariants(cuda),
+  ...simtVariants(wgsl),
+  ...watVariants,
+]);

@@ -1,53 +1,17 @@
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { type ConvProblem, convSchema } from "@kernelpick/problem-key";
-import { defaultsOf } from "../../defaults.js";
+import type { ConvProblem } from "@kernelpick/problem-key";
 import type { Family } from "../../family.js";
-import { outermostAxis } from "../../partition.js";
-import { storageBytes, storageOf } from "../../storage.js";
-import { convChecks } from "./checks.js";
-import { directVariant, lastResort } from "./direct/variant.js";
+import { assembleConv } from "./assemble.js";
+import { directVariant } from "./direct/variant.js";
 import { cudaVariants } from "./implicit/cuda.js";
 import { watTiled } from "./implicit/wat.js";
 import { wgslVariants } from "./implicit/wgsl.js";
-import { convOperands, convWork } from "./operands.js";
-import { rowAxes } from "./parallel-axes.js";
-import { mostElements } from "./signature.js";
 
-const variants = [
+/** Convolutions in one and two dimensions, from `input` and `weights` to `output`. */
+export const convFamily: Family<ConvProblem> = assembleConv([
   ...cudaVariants,
   directVariant("cuda"),
   ...wgslVariants,
   directVariant("wgsl"),
   watTiled,
   directVariant("wat"),
-];
-
-/** Convolutions in one and two dimensions, from `input` and `weights` to `output`. */
-export const convFamily: Family<ConvProblem> = {
-  name: convSchema.op,
-  schema: convSchema,
-  sizes: convSchema.sizes,
-  variants,
-  refusal,
-  defaults: defaultsOf(variants, (problem, device) =>
-    refusal(problem, device) ? undefined : lastResort(problem, device),
-  ),
-  operands: convOperands,
-  checks: convChecks,
-  work: convWork,
-  parallelAxes: (problem) => [outermostAxis(convFamily, problem, "batch"), ...rowAxes(problem)],
-};
-
-function refusal(problem: ConvProblem, device?: DeviceInfo): string | undefined {
-  for (const { name, type, length } of convOperands(problem)) {
-    if (length > mostElements) return `"${name}" has ${length} elements, and the most is 2^30`;
-    const bytes = length * storageBytes[type];
-    if (device && bytes > device.limits.bindingBytes) {
-      return `"${name}" takes ${bytes} bytes, and this device can bind ${device.limits.bindingBytes}`;
-    }
-  }
-  const isShort = storageOf(problem.type) !== "f32";
-  return isShort && device?.language === "wat"
-    ? `no ${device.backend} kernel convolves ${problem.type}`
-    : undefined;
-}
+]);

@@ -1,0 +1,74 @@
+/**
+ * A runtime without families of its own, so that a bundle holds only those that it is given.
+ * @module
+ */
+import type { Device } from "@kernelpick/gpu-backend";
+import { webGpuDevice } from "@kernelpick/gpu-backend/webgpu";
+import type { Family } from "@kernelpick/kernels";
+import type { Problem } from "@kernelpick/problem-key";
+import { isDevice, onDevice } from "../backend/on-device.js";
+import { onWebGpu } from "../backend/on-webgpu.js";
+import { portfolios as gemmPortfolios } from "../defaults/learnt/webgpu-gemm.js";
+import { portfolios as topkPortfolios } from "../defaults/learnt/webgpu-topk.js";
+import type { Portfolio } from "../defaults/portfolio.js";
+import { Engine, statedBy } from "../engine.js";
+import { gemmRuntime, productOperations } from "../operations/gemm.js";
+import { type Given, type Operation, plainOperation } from "../operations/operation.js";
+import { Recorder } from "../recorder.js";
+import type { Choice, Runtime, RuntimeOptions } from "../runtime.js";
+import { Vetting } from "../vetting.js";
+
+const portfolios: Readonly<Record<string, readonly Portfolio[]>> = {
+  gemm: gemmPortfolios,
+  topk: topkPortfolios,
+};
+
+/** Does what `createRuntime` does, with `builtIn` as the built-in families. */
+export function assembleRuntime(
+  builtIn: readonly Family[],
+  device: GPUDevice | Device,
+  options: RuntimeOptions,
+): Runtime {
+  const backend = isDevice(device) ? onDevice(device) : onWebGpu(device, webGpuDevice);
+  const engine = new Engine(backend, options, operationsOf(builtIn, options.families ?? []));
+  const vetting = new Vetting(engine, options.trusts);
+  async function warmUp(op: string | Problem, call: object = {}): Promise<Choice> {
+    const plan = engine.plannerOf(op).rehearse(call as Given, statedBy(op));
+    const [choice, passed] = await Promise.all([
+      engine.warmUp(op, call as Given),
+      vetting.passes(plan),
+    ]);
+    return passed ? choice : warmUp(op, call);
+  }
+  return {
+    ...gemmRuntime(engine),
+    warmUp,
+    fft: engine.method("fft"),
+    topk: engine.method("topk"),
+    run: ((op, call) => engine.run(op, call)) as Runtime["run"],
+    async record(calls) {
+      const recorder = new Recorder(engine, backend.device, vetting);
+      await recorder.update(calls);
+      return recorder;
+    },
+  };
+}
+
+function operationsOf(
+  builtIn: readonly Family[],
+  own: readonly Family[],
+): Record<string, Operation> {
+  // A caller's family may take a built-in one's name, but the trees know nothing of its kernels.
+  const portfoliosOf = (family: Family): readonly Portfolio[] =>
+    (builtIn.includes(family) && portfolios[family.name]) || [];
+  const plain = (families: readonly Family[]): Record<string, Operation> =>
+    Object.fromEntries(
+      families.map((family) => [family.name, plainOperation(family, portfoliosOf(family))]),
+    );
+  const gemm = builtIn.find(({ name }) => name === "gemm");
+  return {
+    ...plain(builtIn),
+    ...(gemm && productOperations(gemm, portfoliosOf(gemm))),
+    ...plain(own),
+  };
+}
