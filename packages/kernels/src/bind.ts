@@ -25,6 +25,7 @@ export interface BoundKernel {
 }
 
 type Scope = Record<string, unknown>;
+type BoundLaunch = (program: Program, buffers: Buffers) => Dispatch;
 
 /** Evaluates a kernel's sizes once, so that each call only has to supply its buffers. */
 export function bindKernel(kernel: KernelCode, problem: Problem, device: DeviceInfo): BoundKernel {
@@ -33,9 +34,13 @@ export function bindKernel(kernel: KernelCode, problem: Problem, device: DeviceI
   for (const [name, size] of Object.entries(kernel.derived ?? {})) {
     scope[name] = evaluate(size, scope);
   }
-  const launches = kernel.launches.flatMap((launch) =>
-    repetitionsOf(launch, scope).flatMap((repetition) => bindLaunch(launch, repetition) ?? []),
-  );
+  const launches: BoundLaunch[] = [];
+  for (const launch of kernel.launches) {
+    for (const repetition of repetitionsOf(launch, scope)) {
+      const bound = bindLaunch(launch, repetition);
+      if (bound) launches.push(bound);
+    }
+  }
   return {
     scratch: (kernel.scratch ?? []).map(({ name, bytes, zeroed = false }) => ({
       name,
@@ -52,10 +57,7 @@ function repetitionsOf({ repeat }: Launch, scope: Scope): Scope[] {
   return Array.from({ length }, (_, index) => ({ ...scope, [repeat.index]: index }));
 }
 
-function bindLaunch(
-  launch: Launch,
-  scope: Scope,
-): ((program: Program, buffers: Buffers) => Dispatch) | undefined {
+function bindLaunch(launch: Launch, scope: Scope): BoundLaunch | undefined {
   if (launch.when !== undefined && !evaluateExpression(launch.when, scope)) return undefined;
   const grid = evaluateTriple(launch.grid ?? [1, 1, 1], scope);
   if (grid.includes(0)) return undefined;

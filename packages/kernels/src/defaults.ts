@@ -6,7 +6,8 @@ import type { Family } from "./family.js";
 import { applies } from "./join.js";
 import type { KernelChoice } from "./kernel.js";
 
-interface Guess {
+interface Guess<Subject extends Problem> {
+  readonly variant: DefinedVariant<Subject>;
   readonly choice: KernelChoice;
   readonly micros: number;
 }
@@ -20,39 +21,34 @@ export function defaultsOf<Subject extends Problem>(
   variants: readonly DefinedVariant<Subject>[],
   lastResort?: (problem: Subject, device: DeviceInfo) => KernelChoice | undefined,
 ): Family<Subject>["defaults"] {
-  return (problem, device) => {
-    const guesses = variants
-      .filter(({ language }) => language === device.language)
-      .map((variant) => bestGuess(variant, problem, device));
-    const last = lastResort ? lastResort(problem, device) : guesses.at(-1)?.choice;
+  return (problem, device, wanted = Infinity) => {
+    const offered = variants.filter(({ language }) => language === device.language);
+    const guesses: Guess<Subject>[] = [];
+    for (const variant of offered) {
+      for (const parameters of variant.untuned(problem, device)) {
+        const micros = variant.estimateMicros?.(parameters, problem, device) ?? 0;
+        guesses.push({ variant, choice: { variant: variant.name, parameters }, micros });
+      }
+    }
+    guesses.sort((first, second) => first.micros - second.micros);
+
+    // Predicates cost more than estimates, so each is asked only when its guess has its turn.
+    const fits = ({ variant, choice }: Guess<Subject>): boolean =>
+      applies(variant, choice.parameters, problem, device);
+    const last = lastResort
+      ? lastResort(problem, device)
+      : guesses.find((guess) => guess.variant === offered.at(-1) && fits(guess))?.choice;
     if (!last) return [];
-    const ranked = guesses
-      .filter((guess) => guess !== undefined)
-      .sort(byEstimate)
-      .map(({ choice }) => choice);
-    // Nothing that promises less than the last resort is needed.
-    const end = ranked.findIndex((choice) => isSame(choice, last));
-    return [...ranked.slice(0, end < 0 ? undefined : end), last];
+    const ranked: KernelChoice[] = [];
+    for (const guess of guesses) {
+      const { choice } = guess;
+      if (ranked.some(({ variant }) => variant === choice.variant) || !fits(guess)) continue;
+      // Nothing that promises less than the last resort is needed.
+      if (isSame(choice, last)) break;
+      if (ranked.push(choice) >= wanted) return ranked;
+    }
+    return [...ranked, last];
   };
-}
-
-function bestGuess<Subject extends Problem>(
-  variant: DefinedVariant<Subject>,
-  problem: Subject,
-  device: DeviceInfo,
-): Guess | undefined {
-  return variant
-    .untuned(problem, device)
-    .map((parameters) => ({
-      choice: { variant: variant.name, parameters },
-      micros: variant.estimateMicros?.(parameters, problem, device) ?? 0,
-    }))
-    .sort(byEstimate)
-    .find(({ choice }) => applies(variant, choice.parameters, problem, device));
-}
-
-function byEstimate(first: Guess, second: Guess): number {
-  return first.micros - second.micros;
 }
 
 function isSame(first: KernelChoice, second: KernelChoice): boolean {

@@ -87,9 +87,10 @@ export interface Family<Subject extends Problem = Problem> {
   refusal(problem: Subject, device?: DeviceInfo): string | undefined;
   /**
    * Untuned choices that apply to the problem, best guess first. The last is the last resort: it
-   * applies at every size, given the problem's types and layout.
+   * applies at every size, given the problem's types and layout. A caller that reads only the first
+   * few says how many are `wanted`, and the list may then end there.
    */
-  defaults(problem: Subject, device: DeviceInfo): readonly KernelChoice[];
+  defaults(problem: Subject, device: DeviceInfo, wanted?: number): readonly KernelChoice[];
   /** The buffers that a caller supplies. */
   operands(problem: Subject): readonly Operand[];
   /** What a kernel must pass. The first check has realistic inputs, which are also the timed ones. */

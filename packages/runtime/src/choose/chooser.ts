@@ -70,9 +70,11 @@ export class Chooser {
 
   #answer(problem: Problem, selector: Selector | undefined, notes?: string[]): Answer {
     const { kernels } = this.#shipped;
+    // Only the first choice that has not failed its check is used.
+    const wanted = this.distrusted.size + 1;
     let untuned: readonly KernelChoice[] | undefined;
     const defaults = (): readonly KernelChoice[] =>
-      (untuned ??= kernels.defaults(problem, this.#device));
+      (untuned ??= kernels.defaults(problem, this.#device, wanted));
     const guard = guardFor(
       { variants: kernels.variants, defaults },
       problem,
@@ -115,7 +117,7 @@ export class Chooser {
   }
 
   #ask(selector: Selector, question: Question, realise: Realise): Answer | undefined {
-    const { problem, notes, guard, defaults } = question;
+    const { problem, notes, guard } = question;
     const passedOver = new Set<string>();
     const accepted = new Map<SelectorKernel, Kernel>();
     const accept = (listed: SelectorKernel): boolean => {
@@ -134,7 +136,7 @@ export class Chooser {
     if (!kernel || via === "none") return undefined;
 
     // A learnt selector ends in last resorts, which are made to apply everywhere and not for speed.
-    const last = via === "fallback" && defaults().at(-1);
+    const last = via === "fallback" && this.#shipped.kernels.defaults(problem, this.#device).at(-1);
     if (!last || kernelName(kernel.family, last) !== kernel.name) return { kernel, via };
     notes?.push("  that is only a last resort");
     return undefined;

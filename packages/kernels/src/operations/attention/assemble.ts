@@ -20,8 +20,8 @@ export function assembleAttention(
   // untuned choices are ranked by the variants' order alone.
   const ranked = defaultsOf(variants.map((variant) => ({ ...variant, estimateMicros: undefined })));
 
-  const defaults: typeof ranked = (problem, device) =>
-    refuseSizes(problem) ? [] : ranked(problem, device);
+  const defaults: typeof ranked = (problem, device, wanted) =>
+    refuseSizes(problem) ? [] : ranked(problem, device, wanted);
 
   function refuseDevice(problem: AttentionProblem, device: DeviceInfo): string | undefined {
     if (defaults(problem, device).length > 0) return undefined;

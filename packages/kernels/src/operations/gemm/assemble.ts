@@ -29,12 +29,16 @@ export function assembleGemm({ floats, integers, quantised }: GemmVariants): Fam
   const quantisedDefaults = defaultsOf(quantised);
   const refuseFloats = refusalWith(defaults);
 
-  function defaults(problem: GemmProblem, device: DeviceInfo): readonly KernelChoice[] {
-    if (hasIntegerFactors(problem)) return integerDefaults(problem, device);
-    const unpacked = problem.blockSize > 0 ? quantisedDefaults(problem, device) : [];
+  function defaults(
+    problem: GemmProblem,
+    device: DeviceInfo,
+    wanted?: number,
+  ): readonly KernelChoice[] {
+    if (hasIntegerFactors(problem)) return integerDefaults(problem, device, wanted);
+    const unpacked = problem.blockSize > 0 ? quantisedDefaults(problem, device, wanted) : [];
     return unpacked.length > 0
       ? unpacked
-      : (floats[device.language]?.defaults(problem, device) ?? []);
+      : (floats[device.language]?.defaults(problem, device, wanted) ?? []);
   }
 
   function refusal(problem: GemmProblem, device?: DeviceInfo): string | undefined {

@@ -44,16 +44,13 @@ const laneShapes = {
 function laneLayouts({ n, transA, typeA }: GemmProblem, { software }: DeviceInfo): Lanes[] {
   const columns = Math.min(4, 2 ** Math.ceil(Math.log2(Math.max(1, n))));
   const threadK = (typeA === "q4" ? 16 : 8) / (software ? 2 : 1);
-  return laneShapes[transA === "N" ? "N" : "T"].flatMap(([lanesM, lanesK]) =>
-    [0, 4].map((groupsPerUnit) => ({
-      lanesM,
-      lanesK,
-      columns,
-      threadK,
-      subgroup: 1,
-      groupsPerUnit,
-    })),
-  );
+  const layouts: Lanes[] = [];
+  for (const [lanesM, lanesK] of laneShapes[transA === "N" ? "N" : "T"]) {
+    for (const groupsPerUnit of [0, 4]) {
+      layouts.push({ lanesM, lanesK, columns, threadK, subgroup: 1, groupsPerUnit });
+    }
+  }
+  return layouts;
 }
 
 export const thin: VariantDefinition<GemmProblem, Signature, Lanes> = {
