@@ -15,8 +15,7 @@ export interface Subject {
 }
 
 export function subjectOf(problem: Problem, device: SelectorDevice | undefined): Subject {
-  // V8 is many times slower to add fields to an object that began as a spread.
-  return { problem, scope: Object.assign({}, problem, { device }) };
+  return { problem, scope: { ...problem, device } };
 }
 
 export function evaluateFeature(feature: Feature, { problem, scope }: Subject): FieldValue {
