@@ -6,6 +6,7 @@ import { type Selector, type SelectorKernel, selectGuarded, type Via } from "@ke
 import { familyOf } from "./family-of.js";
 import { floorMicros } from "./measure/ceilings.js";
 import { timingModeOn } from "./measure/timing-mode.js";
+import { randomId } from "./random-id.js";
 import { refusalOn } from "./refusal.js";
 import { vendorPeerFor } from "./runner/peer.js";
 import type { Entrant, Runner, VendorKernel } from "./runner/runner.js";
@@ -98,7 +99,7 @@ export async function bench(options: BenchOptions): Promise<Benchmark> {
     // One kernel has one time, so a selector that keeps the untuned choice neither gains nor loses.
     const isOurs = against === untuned && rival?.name === entrant.name;
     const outcomes = await runner.measure({
-      id: crypto.randomUUID(),
+      id: randomId(),
       problem,
       key,
       entrants: rival && !isOurs ? [entrant, rival] : [entrant],

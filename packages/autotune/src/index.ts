@@ -11,6 +11,7 @@ export {
 } from "./measure/open-testbed.js";
 export { rankKernels } from "./rank-kernels.js";
 export { type RecallOptions, type Recollection, recallTuning } from "./recall.js";
+export { refusalOn } from "./refusal.js";
 export type { Entrant, Job, Runner, VendorKernel } from "./runner/runner.js";
 export * from "./search/index.js";
 export { trialsOf } from "./trials-of.js";

@@ -7,7 +7,10 @@ import { bytesOf, guardBytes } from "./verify/guarded-buffer.js";
 /** The rest is left for scratch memory, the driver and other programs. */
 const usableShare = 0.85;
 
-/** Why a problem cannot be run on a device, or nothing if it can. */
+/**
+ * Why a problem cannot be run on a device, or nothing if it can.
+ * @internal
+ */
 export function refusalOn(
   device: DeviceInfo,
   problem: Problem,

@@ -3,6 +3,7 @@
 import type { Ceilings, DeviceInfo } from "@kernelpick/gpu-backend";
 import { sameDevice, type TrialStore } from "@kernelpick/kernel-cache-nearest";
 import type { Selector } from "@kernelpick/selector";
+import { randomId } from "../random-id.js";
 
 /** The store's run on this device, to resume it, or else a new one. */
 export async function runOn(
@@ -18,7 +19,7 @@ export async function runOn(
         ([name, limit]) => Object(stored.details?.limits)[name] === limit,
       ),
   );
-  if (!earlier) return { tag: ` (run ${crypto.randomUUID().slice(0, 13)})` };
+  if (!earlier) return { tag: ` (run ${randomId(4)}-${randomId(2)})` };
   const ceilings = earlier.details?.ceilings as Ceilings | undefined;
   return { tag: earlier.name.slice(device.name.length), ceilings };
 }

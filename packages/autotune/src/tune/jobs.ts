@@ -3,6 +3,7 @@ import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import type { Outcome } from "@kernelpick/kernel-cache-nearest";
 import { checksHashOf } from "../freshness.js";
 import { patience, searching } from "../policy.js";
+import { randomId } from "../random-id.js";
 import { vendorPeerFor } from "../runner/peer.js";
 import type { Entrant, Job, Runner, VendorKernel } from "../runner/runner.js";
 import { withTimeLimit } from "../time-limit.js";
@@ -22,7 +23,7 @@ export function jobFor(
   const { problem, key } = task;
   const checksHash = checksHashOf(task.space.family);
   return {
-    id: crypto.randomUUID(),
+    id: randomId(),
     problem,
     key,
     checksHash,
