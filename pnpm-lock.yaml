@@ -264,6 +264,9 @@ importers:
       es-module-lexer:
         specifier: 3.0.6
         version: 3.0.6
+      idb:
+        specifier: 8.0.3
+        version: 8.0.3
       lit-html:
         specifier: 3.3.3
         version: 3.3.3

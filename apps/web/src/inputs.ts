@@ -12,6 +12,17 @@ export interface Inputs {
 
 export const noInputs: Inputs = { files: [], problems: "", dims: new Map(), cases: "", set: "" };
 
+/** All of the inputs but their files' contents, for comparing. */
+export function textOf({ files, problems, dims, cases, set }: Inputs): string {
+  return JSON.stringify([files.map(({ name }) => name), problems, [...dims], cases, set]);
+}
+
+export function sameInputs(first: Inputs, second: Inputs): boolean {
+  return (
+    textOf(first) === textOf(second) && first.files.every((file, at) => file === second.files[at])
+  );
+}
+
 /** What `kernelpick serve` was given. On a static host, every list is empty. */
 interface Served {
   readonly files: readonly { readonly name: string; readonly url: string }[];

@@ -13,6 +13,10 @@ const executablePath =
     .map((folder) => join(folder, "chromium"))
     .find(existsSync);
 
+/** A name for the loopback address that, like any on a local network, is no secure context. */
+export const insecureHost = "phone.test";
+const args = ["--enable-unsafe-webgpu", `--host-resolver-rules=MAP ${insecureHost} 127.0.0.1`];
+
 let browser: Promise<Browser> | undefined;
 
 /** Declares tests that need Chromium. Only outside CI may they skip for the lack of it. */
@@ -25,7 +29,7 @@ export function describeChromium(declare: () => void) {
 
 /** A page with storage of its own. Its test fails if it throws, or asks another origin for anything. */
 export async function newPage(address: URL) {
-  browser ??= chromium.launch({ executablePath, args: ["--enable-unsafe-webgpu"] });
+  browser ??= chromium.launch({ executablePath, args });
   const context = await (await browser).newContext();
   const faults: string[] = [];
   context.setDefaultTimeout(150_000);

@@ -5,6 +5,7 @@ import { ModelError, modelSymbols } from "@kernelpick/shape-inference";
 import { decodeModel } from "@kernelpick/shape-inference/onnx";
 import { readWorkload, type Workload } from "@kernelpick/workloads";
 import type { Inputs } from "../inputs.js";
+import { guardedImport } from "./guarded-import.js";
 import { importFamilies, isModule } from "./own-kernels.js";
 
 /** A workload, with the user's own kernels. */
@@ -23,7 +24,7 @@ export async function readAssignment(
   warn: (message: string) => void,
 ): Promise<Assignment> {
   const modules = inputs.files.filter(isModule);
-  const families = await importFamilies(modules);
+  const families = await importFamilies(modules, guardedImport);
   const schemas = schemasOf(families);
   const files = inputs.files
     .filter((file) => !isModule(file))
@@ -69,6 +70,7 @@ export async function symbolsOf(files: readonly File[]): Promise<string[]> {
   return [...new Set(symbols)];
 }
 
+/** Without blank lines and comments. */
 function linesOf(text: string): string[] {
-  return text.split("\n").flatMap((line) => line.trim() || []);
+  return text.split("\n").flatMap((line) => line.replace(/#.*/, "").trim() || []);
 }

@@ -1,11 +1,13 @@
-import type { Phase } from "@kernelpick/autotune";
+import { type Phase, refusalOn, type Tuning } from "@kernelpick/autotune";
 import { tuneInBrowser } from "@kernelpick/autotune/browser";
-import { builtInFamilies, refusalOf } from "@kernelpick/kernels";
+import type { Trial } from "@kernelpick/kernel-cache-nearest";
+import { builtInFamilies } from "@kernelpick/kernels";
 import { type Results, renderReport, resultsOf } from "@kernelpick/report";
 import { exportSelector, formatSelector, type Selector } from "@kernelpick/selector";
 import { mergeCases } from "@kernelpick/workloads";
 import type { Inputs } from "../inputs.js";
 import { type Assignment, modelsAmong, readAssignment, symbolsOf } from "./assignment.js";
+import { type Backend, describeDevice } from "./device.js";
 import { countTrials, database, forgetTrials, trialsAsText, withStore } from "./kept-trials.js";
 import { LiveChart } from "./live-chart.js";
 import type { ModelTime } from "./time-model.js";
@@ -19,7 +21,7 @@ export interface Outline {
 }
 
 export interface Settings {
-  readonly backend: "webgpu" | "wasm";
+  readonly backend: Backend;
   readonly budgetSeconds: number;
 }
 
@@ -43,13 +45,14 @@ export class Engine {
   #stop = new AbortController();
   #last: { selector: Selector; report: () => Promise<string> } | undefined;
 
-  async outline(inputs: Inputs): Promise<Outline> {
+  async outline(inputs: Inputs, backend: Backend): Promise<Outline> {
     const warnings: string[] = [];
     const { workload, families } = await readAssignment(inputs, (text) => warnings.push(text));
+    const device = await describeDevice(backend);
     const problems = mergeCases(workload).entries.map(({ problem, count }) => ({
       key: workload.schemas.format(problem),
       count,
-      refusal: refusalOf(problem, [...families, ...builtInFamilies]),
+      refusal: refusalOn(device, problem, [...families, ...builtInFamilies]),
     }));
     const hasModel = (await modelsAmong(inputs.files)).length > 0;
     return { problems, skipped: workload.skipped.length, hasModel, warnings };
@@ -97,7 +100,7 @@ export class Engine {
       onTrial: (trial) => live.fresh.push(trial),
     }).finally(() => clearInterval(ticker));
     await tell();
-    if (!selector) throw new Error(whyNothingWasTuned(tuning));
+    if (!selector) throw new Error(whyNothingWasTuned(tuning, live.trialsOn(tuning.device)));
 
     const { partial, cache, device } = tuning;
     const tuningSeconds = seconds();
@@ -128,10 +131,24 @@ function trialWorker({ modules }: Assignment): Worker {
   return worker;
 }
 
-function whyNothingWasTuned({
-  unsupported: [refused],
-  failures: [failure],
-}: Pick<Results, "unsupported" | "failures">): string {
+/** A resumed run may try nothing, since kept trials already speak against every kernel. */
+function whyNothingWasTuned(
+  { problems, unsupported, failures: [failure] }: Omit<Tuning, "selector">,
+  trials: readonly Trial[],
+): string {
   if (failure) return `No kernel passed. The first was ${failure.cause}: ${failure.reason}`;
-  return `This device can run none of the problems. ${refused?.key}: ${refused?.reason}`;
+  if (problems.length === 0) {
+    const reasons = unsupported.slice(0, 1).map(({ key, reason }) => `${key}: ${reason}`);
+    return ["This device can run none of the problems.", ...reasons].join(" ");
+  }
+  const keys = new Set(problems.map(({ key }) => key));
+  const verdicts = trials.flatMap(({ problem, outcome }) =>
+    keys.has(problem) && outcome.status !== "measured"
+      ? `The last was ${outcome.status}: ${outcome.reason}`
+      : [],
+  );
+  return [
+    "Every kernel failed in an earlier run. Correct it and drop it again, or start over to repeat the trials.",
+    ...verdicts.slice(-1),
+  ].join(" ");
 }

@@ -8,11 +8,14 @@ export function isModule({ name }: File): boolean {
 }
 
 /** Imports modules whose default export comes from `defineKernel`. */
-export async function importFamilies(modules: readonly File[]): Promise<kernels.Family[]> {
+export async function importFamilies(
+  modules: readonly File[],
+  load: typeof importFamily = importFamily,
+): Promise<kernels.Family[]> {
   const families: kernels.Family[] = [];
   for (const module of modules) {
     try {
-      const family = await importFamily(await module.text());
+      const family = await load(await module.text());
       if (families.some(({ name }) => name === family.name)) {
         throw new Error(`another module also defines ${family.name}`);
       }
@@ -25,7 +28,7 @@ export async function importFamilies(modules: readonly File[]): Promise<kernels.
 }
 
 /** A worker has no import maps, so the module's imports are pointed at our copy of the library. */
-async function importFamily(source: string): Promise<kernels.Family> {
+export async function importFamily(source: string): Promise<kernels.Family> {
   await init();
   Object.assign(globalThis, { [library]: kernels });
   const lent = addressOf(`export const { ${Object.keys(kernels)} } = globalThis["${library}"];`);

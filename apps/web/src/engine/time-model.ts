@@ -1,6 +1,4 @@
 import type { Device } from "@kernelpick/gpu-backend";
-import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
-import { requestWebGpuDevice } from "@kernelpick/gpu-backend/webgpu";
 import { createSession, type Session } from "@kernelpick/inference";
 import { sampleFeeds, timeRuns } from "@kernelpick/inference/timing";
 import type { Selector } from "@kernelpick/selector";
@@ -8,6 +6,7 @@ import { decodeModel } from "@kernelpick/shape-inference/onnx";
 import { typicalDims } from "@kernelpick/workloads";
 import type { Inputs } from "../inputs.js";
 import { bindingsOf, modelsAmong } from "./assignment.js";
+import { type Backend, openDevice } from "./device.js";
 
 /** The median time of a run, from host inputs to host outputs. */
 export interface ModelTime {
@@ -20,10 +19,10 @@ export interface ModelTime {
 /** Times each model at the middle sizes of each case: untuned, and with the selector if there is one. */
 export async function timeModels(
   inputs: Inputs,
-  backend: "webgpu" | "wasm",
+  backend: Backend,
   selector: Selector | undefined,
 ): Promise<ModelTime[]> {
-  const device = await (backend === "wasm" ? openWasmDevice() : requestWebGpuDevice(navigator.gpu));
+  const device = await openDevice(backend);
   const times: ModelTime[] = [];
   try {
     for (const file of await modelsAmong(inputs.files)) {

@@ -24,38 +24,52 @@ export function runView(page: Controller): TemplateResult {
   const { offers, settings, progress, runError } = page.state;
   const devices = offers.map(
     ({ backend, label }) =>
-      html`<option value=${backend} ?selected=${backend === settings.backend}>${label}</option>`,
+      html`<option value=${backend} .selected=${backend === settings.backend}>${label}</option>`,
   );
   const times = [...budgets].map(
     ([seconds, label]) =>
-      html`<option value=${seconds} ?selected=${seconds === settings.budgetSeconds}>${label}</option>`,
+      html`<option value=${seconds} .selected=${seconds === settings.budgetSeconds}>${label}</option>`,
   );
+  const isLocked = page.isRunning || offers.length === 0;
   return html`<section>
     <h2>2. Tune</h2>
     ${offers.length === 1 ? html`<p class="notice">This browser offers no WebGPU here, so kernels are tuned for WebAssembly.</p>` : nothing}
     <div class="row">
       <label><span>Device</span>
-        <select ?disabled=${page.isRunning} @change=${(event: Event) => page.configure({ backend: entered(event) as Settings["backend"] })}>${devices}</select>
+        <select ?disabled=${isLocked} @change=${(event: Event) => page.configure({ backend: entered(event) as Settings["backend"] })}>${devices}</select>
       </label>
       <label><span>Budget</span>
-        <select ?disabled=${page.isRunning} @change=${(event: Event) => page.configure({ budgetSeconds: Number(entered(event)) })}>${times}</select>
+        <select ?disabled=${isLocked} @change=${(event: Event) => page.configure({ budgetSeconds: Number(entered(event)) })}>${times}</select>
       </label>
       ${mainButton(page)}
     </div>
-    ${page.isRunning ? statusView(page.state) : nothing}
+    ${page.isRunning ? statusView(page.state) : html`<small id="obstacle">${obstacleOf(page.state) ?? "Ready to tune."}</small>`}
     ${runError ? html`<p class="error" role="alert">${runError}</p>` : nothing}
     ${progress?.chart ? chartView(progress.chart) : nothing}
     ${page.isRunning ? nothing : keptView(page)}
   </section>`;
 }
 
+/** Why a run cannot begin, or nothing if it can. */
+function obstacleOf({ activity, outline, inputError }: State): string | undefined {
+  if (activity === "reading") return "Reading the workload…";
+  if (activity !== "idle") return "The device is busy.";
+  if (inputError !== undefined) return "The workload needs your attention first.";
+  if (!outline?.problems.length) return "Give a workload first.";
+  if (outline.problems.some(({ refusal }) => !refusal)) return undefined;
+  return "This device can run none of the problems. The list of problems says why.";
+}
+
 /** One button for all states, so that it keeps the keyboard's focus. */
 function mainButton(page: Controller): TemplateResult {
-  const { activity, outline, keptTrials } = page.state;
-  const canStart = activity === "idle" && outline?.problems.some(({ refusal }) => !refusal);
+  const { activity, keptTrials } = page.state;
   const label = page.isRunning ? "Stop" : keptTrials > 0 ? "Resume" : "Start";
-  return html`<button class="primary" ?disabled=${!canStart && activity !== "tuning"}
-    @click=${() => (page.isRunning ? page.stop() : page.tune())}>${label}</button>`;
+  async function press({ detail: clicks }: MouseEvent): Promise<void> {
+    // The second click of a double click would undo the first.
+    if (clicks <= 1) await (page.isRunning ? page.stop() : page.tune());
+  }
+  return html`<button class="primary" ?disabled=${activity !== "tuning" && obstacleOf(page.state) !== undefined}
+    @click=${press}>${label}</button>`;
 }
 
 function statusView({ progress, settings, activity }: State): TemplateResult {

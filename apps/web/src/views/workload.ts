@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import type { Controller, State } from "../controller.js";
 import type { Outline } from "../engine/engine.js";
+import { problemTable } from "./problem-table.js";
 import { entered, formatCount, plural } from "./words.js";
 
 const example = [
@@ -8,8 +9,6 @@ const example = [
   "gemm:m=768,n=64,k=256,transA=T",
   "gemm:m=256,n=64,k=1024,transA=T",
 ].join("\n");
-
-const mostListed = 200;
 
 export function workloadView(page: Controller): TemplateResult {
   const { inputs } = page.state;
@@ -28,13 +27,14 @@ export function workloadView(page: Controller): TemplateResult {
   );
   return html`<section>
     <h2>1. Workload</h2>
-    <fieldset class="stack" ?disabled=${page.isRunning}>
+    <fieldset class="stack" ?disabled=${page.isRunning || page.state.offers.length === 0}>
       <label class="drop">
         <b>Drop files here, or choose them</b>
         <small>An ONNX model, a CSV, a library's log, or a kernel of your own (.mjs)</small>
         <input type="file" multiple @change=${choose}>
       </label>
       ${files.length > 0 ? html`<ul class="files stack">${files}</ul>` : nothing}
+      ${fileNotices(page)}
       ${inputs.dims.size > 0 ? symbolsView(page) : nothing}
       <label>
         <span>Or type problems, one on each line</span>
@@ -50,6 +50,18 @@ export function workloadView(page: Controller): TemplateResult {
     </fieldset>
     ${readingView(page.state)}
   </section>`;
+}
+
+function fileNotices(page: Controller): TemplateResult {
+  const { inputs, replaced, outdated, formError } = page.state;
+  const names = (files: readonly File[]): string => files.map(({ name }) => name).join(", ");
+  const changed = outdated.filter((file) => inputs.files.includes(file));
+  const replacement = html`<p class="notice" role="status">This replaced the earlier ${names(replaced)}.
+    <button class="link" @click=${() => page.keepReplaced()}>Keep both</button></p>`;
+  const change = html`<p class="notice" role="status">Changed on disk: ${names(changed)}.
+    The page uses a file as it was when you chose it, so choose it again to tune the new contents.</p>`;
+  return html`${replaced.length > 0 ? replacement : nothing}${changed.length > 0 ? change : nothing}
+    ${formError ? html`<p class="error" role="alert">${formError}</p>` : nothing}`;
 }
 
 function symbolsView(page: Controller): TemplateResult {
@@ -93,17 +105,16 @@ function readingView({ outline, inputError, inputs }: State): TemplateResult | t
 }
 
 function outlineView({ problems, skipped, warnings }: Outline): TemplateResult {
-  const rows = problems.slice(0, mostListed).map(
-    ({ key, count, refusal }) => html`<tr>
-      <td><code>${key}</code>${refusal ? html`<br><small>Left out: ${refusal}</small>` : nothing}</td>
-      <td>${formatCount(count)}</td>
-    </tr>`,
+  const refused = problems.filter(({ refusal }) => refusal);
+  const rows = [...refused, ...problems.filter(({ refusal }) => !refusal)].map(
+    ({ key, count, refusal }) => ({
+      key,
+      remark: refusal && `Left out: ${refusal}`,
+      figures: [formatCount(count)],
+    }),
   );
-  const table = html`<div class="scroll" tabindex="0"><table>
-    <thead><tr><th>${plural(problems.length, "problem")}${problems.length > mostListed ? `, the first ${mostListed} listed` : ""}</th><th>Calls</th></tr></thead>
-    <tbody>${rows}</tbody>
-  </table></div>`;
   return html`${warnings.slice(0, 3).map((warning) => html`<p class="notice">${warning}</p>`)}
-    ${rows.length > 0 ? table : nothing}
+    ${refused.length > 0 ? html`<p class="notice">The chosen device cannot run ${plural(refused.length, "problem")}.</p>` : nothing}
+    ${rows.length > 0 ? problemTable(["Calls"], rows) : nothing}
     ${skipped > 0 ? html`<small>The report will list ${plural(skipped, "kind")} of work that no kernel covers.</small>` : nothing}`;
 }
