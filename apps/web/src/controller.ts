@@ -93,6 +93,11 @@ export class Controller {
         (error: unknown) => this.#update({ formError: messageOf(error) }),
       );
     }
+    if (this.isRunning) {
+      return this.#update({
+        formError: "The run began before your files were read. Give them again.",
+      });
+    }
     const { files } = this.state.inputs;
     const replaced = files.filter(({ name }) => added.some((file) => file.name === name));
     const others = files.filter((file) => !replaced.includes(file));

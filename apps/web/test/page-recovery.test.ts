@@ -4,7 +4,7 @@ import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../test/command.js";
 import { describeChromium, hostStatically, insecureHost, newPage } from "./browser.js";
-import { button, download, tuneBriefly } from "./page-actions.js";
+import { button, download } from "./page-actions.js";
 
 async function openPage(hostname = "127.0.0.1") {
   const address = Object.assign(await hostStatically("apps/web/dist/page"), { hostname });
@@ -76,9 +76,9 @@ describeChromium(() => {
     await other.close();
 
     await button(page, "Stop").click();
-    const row = page.locator("#results tbody tr");
-    expect(await row.innerText()).toMatch(
-      /^gemm:m=32,n=16,k=24\s+(Winner|Best so far): gemm\.wat\S+(\s+[\d.]+ [µm]s){2}\s+[\d.]+×$/,
+    const row = page.locator("#results tbody");
+    expect((await row.innerText()).trim()).toMatch(
+      /^gemm:m=32,n=16,k=24\s+([\d.]+ [µm]s\s+){2}[\d.]+×\s+(Winner|Best so far): gemm\.wat\S+$/,
     );
     await page.getByLabel("type problems").fill(`${typed}!`);
     await page.getByText("from before you changed the workload").waitFor();
@@ -121,7 +121,10 @@ describeChromium(() => {
 
     await choose(page, "twice.mjs", doubling(2));
     await page.getByText("This replaced the earlier twice.mjs.").waitFor();
-    await tuneBriefly(page, "Resume", "webgpu");
+    await button(page, "Resume").click();
+    await page.getByText(/· [1-9]\d* trials? ·|3\. Results/).waitFor();
+    // With two kernels to try, the run may have ended by itself.
+    await button(page, "Stop").evaluateAll(([stop]) => stop?.click());
     await page.getByText(/(Winner|Best so far): twice/).waitFor();
   });
 
