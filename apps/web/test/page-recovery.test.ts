@@ -95,7 +95,7 @@ describeChromium(() => {
     await page.getByText("This replaced the earlier shapes.csv.").waitFor();
     await page.getByText("gemm:m=32,n=16,k=24").waitFor({ state: "detached" });
     await button(page, "Keep both").click();
-    await page.getByText("3 problems").waitFor();
+    await page.getByText("3 problems", { exact: true }).waitFor();
     expect(await page.locator(".files code").allTextContents()).toEqual([
       "shapes.csv",
       "shapes (2).csv",
@@ -138,6 +138,6 @@ describeChromium(() => {
     await loading;
     await button(page, "Remove").click();
     await button(page, "Use an example").click();
-    await page.getByText("3 problems").waitFor();
+    await page.getByText("3 problems", { exact: true }).waitFor();
   });
 });

@@ -145,7 +145,7 @@ describeChromium(() => {
     await page.getByText(/^attention:heads=12,queries=3,keys=10,/).waitFor();
 
     await button(page, "Remove").first().click();
-    await page.getByText("3 problems").waitFor();
+    await page.getByText("3 problems", { exact: true }).waitFor();
     await page.getByLabel("type problems").fill("softmax:rows=4,columns=50");
     await page.getByText("1 problem", { exact: true }).waitFor();
     await tuneBriefly(page, "Start", "webgpu");

@@ -19,7 +19,7 @@ export async function runOn(
         ([name, limit]) => Object(stored.details?.limits)[name] === limit,
       ),
   );
-  if (!earlier) return { tag: ` (run ${randomId(4)}-${randomId(2)})` };
+  if (!earlier) return { tag: ` (run ${randomId().slice(0, 13)})` };
   const ceilings = earlier.details?.ceilings as Ceilings | undefined;
   return { tag: earlier.name.slice(device.name.length), ceilings };
 }
