@@ -5,7 +5,7 @@
 import type { Device } from "@kernelpick/gpu-backend";
 import { webGpuDevice } from "@kernelpick/gpu-backend/webgpu";
 import type { Family } from "@kernelpick/kernels";
-import type { Problem } from "@kernelpick/problem-key";
+import { fftSchema, gemmSchema, type Problem, topkSchema } from "@kernelpick/problem-key";
 import { isDevice, onDevice } from "../backend/on-device.js";
 import { onWebGpu } from "../backend/on-webgpu.js";
 import { portfolios as gemmPortfolios } from "../defaults/learnt/webgpu-gemm.js";
@@ -43,8 +43,8 @@ export function assembleRuntime(
   return {
     ...gemmRuntime(engine),
     warmUp,
-    fft: engine.method("fft"),
-    topk: engine.method("topk"),
+    fft: engine.method(fftSchema.op),
+    topk: engine.method(topkSchema.op),
     run: ((op, call) => engine.run(op, call)) as Runtime["run"],
     async record(calls) {
       const recorder = new Recorder(engine, backend.device, vetting);
@@ -65,7 +65,7 @@ function operationsOf(
     Object.fromEntries(
       families.map((family) => [family.name, plainOperation(family, portfoliosOf(family))]),
     );
-  const gemm = builtIn.find(({ name }) => name === "gemm");
+  const gemm = builtIn.find(({ name }) => name === gemmSchema.op);
   return {
     ...plain(builtIn),
     ...(gemm && productOperations(gemm, portfoliosOf(gemm))),
