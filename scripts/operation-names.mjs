@@ -9,6 +9,7 @@ const exempt = [
   "packages/lowering/",
   "packages/selector/src/tensile/",
   "packages/shape-inference/",
+  "packages/workloads/src/hugging-face/",
   "packages/workloads/src/logs/",
   "packages/workloads/src/onnx/",
 ];
