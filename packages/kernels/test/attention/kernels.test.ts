@@ -36,18 +36,16 @@ describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
     }
   }
 
-  test.runIf(info.backend !== "wasm")(
-    "a long cache is split and merged",
-    async () => {
+  if (info.backend !== "wasm") {
+    test("a long cache is split and merged", async () => {
       const sizes = { batch: 2, heads: 4, kvHeads: 1, queries: 2, keys: 2500, headSize: 32 };
       const problem = attention({ ...sizes, causal: true, lengths: true });
       for (const choice of attentionFamily.defaults(problem, info)) {
         const parameters = { ...choice.parameters, groupsPerUnit: 32 };
         await expectCorrect(device, attentionFamily, { ...choice, parameters }, problem);
       }
-    },
-    120_000,
-  );
+    });
+  }
 
   const type = info.backend === "cuda" ? "bf16" : "f32";
   test.each(isGpu ? [...edges, ...large] : edges)(

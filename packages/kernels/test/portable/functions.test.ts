@@ -57,7 +57,8 @@ describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
   test("a formula of literals alone may overflow", () =>
     expectRight("where(isNan(sqrt(-1));div(1.5;0);a)", "f32", special));
 
-  test.skipIf(device.info.language === "wgsl")("64-bit integers keep their high bits", () =>
-    expectRight("add(mul(a;b);4294967296)", "i64", [2 ** 40, -(2 ** 33), 5, 0], [3, -1024]),
-  );
+  if (device.info.language !== "wgsl") {
+    test("64-bit integers keep their high bits", () =>
+      expectRight("add(mul(a;b);4294967296)", "i64", [2 ** 40, -(2 ** 33), 5, 0], [3, -1024]));
+  }
 });
