@@ -4,7 +4,8 @@ import { lacksReferences, readCases } from "./references.js";
 import { verdicts } from "./verdicts.js";
 
 // A device with only the plainest products, whose operands hold next to nothing.
-vi.mock("../src/device/target.js", () => ({
+vi.mock("../src/device/target.js", async (original) => ({
+  ...(await original()),
   targetOf: () => ({
     maxOperandBytes: 384,
     runs: (op, { type, typeA, bias, activation }) =>
