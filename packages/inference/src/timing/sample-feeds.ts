@@ -1,5 +1,6 @@
 import { encodeAs, seededRandom } from "@kernelpick/kernels";
 import { bindSymbols, type Model, symbolsOf } from "@kernelpick/shape-inference";
+import { product } from "../data-types.js";
 import { SessionError } from "../errors.js";
 import type { TensorDeclaration } from "../session.js";
 import type { DataType, Tensor } from "../tensor.js";
@@ -82,7 +83,7 @@ function sizesOf(
 
 /** Integers are 0 or 1, which any table has rows for, and a mask hides nothing. */
 function seeded(name: string, type: DataType, dims: number[], seed: number): GivenArray {
-  const length = dims.reduce((count, extent) => count * extent, 1);
+  const length = product(dims);
   if (length > mostSeededElements) {
     throw new SessionError(`input "${name}" would have ${length} elements; the limit is 2^30`);
   }
