@@ -1,4 +1,4 @@
-/** What each package may import of the others. `docs/architecture.md` gives the reasons. */
+/** What each package may import of the others. `docs/internals/architecture.md` gives the reasons. */
 const core = ["predicates", "problem-key"];
 const mayImport = {
   report: ["selector", "kernel-cache-nearest", "problem-key"],

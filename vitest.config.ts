@@ -13,10 +13,9 @@ export default defineConfig(({ mode }) => ({
   },
   test: {
     // Sweeps are too slow for every run of the tests, so only `npm run test:sweeps` has them.
-    include:
-      mode === "sweeps"
-        ? ["test/sweeps/*.sweep.ts"]
-        : ["test/**/*.test.ts", "bench/test/*.test.ts", "{packages,apps}/*/test/**/*.test.ts"],
+    include: ["test", "bench/test", "{packages,apps}/*/test"].map(
+      (folder) => `${folder}/**/*.${mode === "sweeps" ? "sweep" : "test"}.ts`,
+    ),
     setupFiles: ["test/setup.ts"],
     // Compilers and software GPUs are slow on a busy machine, and no test asserts on time.
     testTimeout: 180_000,

@@ -7,7 +7,7 @@ import { root, workspace } from "../scripts/workspace.mjs";
 
 const pages = [
   "README.md",
-  ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`),
+  ...readdirSync(join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`),
   ...workspace.filter((member) => !member.private).map(({ folder }) => `${folder}/README.md`),
 ].filter((path) => path.endsWith(".md"));
 

@@ -1,5 +1,5 @@
 // Runs a language model's bf16 linear layers on tuned kernels, and keeps cuBLAS for the rest.
-// docs/production.md says how to make tuned.h.
+// docs/guides/production.md says how to make tuned.h.
 //   nvcc -O2 linear.cpp -lcuda -lnvrtc -lcublas
 #include <cublas_v2.h>
 #include <cuda_runtime.h>

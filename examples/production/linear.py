@@ -1,4 +1,4 @@
-"""Replaces PyTorch's linear layers with tuned kernels. docs/production.md says how to make tuned.py."""
+"""Replaces PyTorch's linear layers with tuned kernels. docs/guides/production.md says how to make tuned.py."""
 
 import statistics
 

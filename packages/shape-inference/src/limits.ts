@@ -1,4 +1,4 @@
-/** Bounds that keep time and memory linear in a model's size. docs/models.md states them. */
+/** Bounds that keep time and memory linear in a model's size. docs/guides/models.md states them. */
 export const limits = {
   /** Protocol Buffers' own limit on a message. */
   modelBytes: 2 ** 31 - 1,
