@@ -2,9 +2,9 @@ import { block } from "../braces.js";
 import { quoted } from "../c-declarations.js";
 import type { Lines } from "../dialect.js";
 import { fill, indent, mentions, paragraphs } from "../text.js";
-import { cRuntime } from "./c-runtime.js";
 import { cudaTargetOf } from "./cuda-target.js";
-import { type Host, type Launcher, linesOf, type Operation } from "./host.js";
+import { cudaPart } from "./fixed-parts.embedded.js";
+import { fixedPart, type Host, type Launcher, linesOf, type Operation } from "./host.js";
 
 const opening = `
 // Runs the selected kernels on CUDA 12 or later. Link with -lcuda -lnvrtc.
@@ -47,7 +47,7 @@ export const cHost: Host = {
         ...indent(fill(usable.map((flag) => String(Number(flag))))),
         "};",
       ],
-      linesOf(cRuntime),
+      fixedPart(cudaPart),
       ...operations.flatMap(operationText),
       ["#endif"],
     ]);

@@ -46,3 +46,9 @@ export interface Host {
 export function linesOf(text: string): Lines {
   return text.replace(/^\n/, "").split("\n");
 }
+
+/** A file's lines, less the stand-ins for generated code with which it opens. */
+export function fixedPart(file: string): Lines {
+  const lines = file.trimEnd().split(/\r?\n/);
+  return lines.slice(lines.findIndex((line) => line.includes("The export starts here")) + 1);
+}

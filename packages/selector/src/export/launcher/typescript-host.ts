@@ -1,8 +1,8 @@
 import { block } from "../braces.js";
 import type { Lines } from "../dialect.js";
 import { fill, indent, mentions, paragraphs } from "../text.js";
-import { type Host, type Launcher, linesOf, type Operation } from "./host.js";
-import { typeScriptRuntime } from "./typescript-runtime.js";
+import { webGpuPart } from "./fixed-parts.embedded.js";
+import { fixedPart, type Host, type Launcher, linesOf, type Operation } from "./host.js";
 
 const usage = `
 /**
@@ -23,17 +23,15 @@ export const typeScriptHost: Host = {
   live: (path) => `Number(run.device.${path.join(".")})`,
   file({ device, sources, operations, usable }: Launcher): Lines {
     const flags = fill(usable.map((flag) => String(Number(flag))));
-    const open =
-      "Record<string, unknown> & { limits: Record<string, number> & { bindingBytes: number } }";
     return paragraphs([
-      [`const tunedDevice: ${open} = ${json(device)};`],
+      [`const tunedDevice: TunedDevice = ${json(device)};`],
       [
         "const sources: readonly (readonly string[])[] = [",
         ...indent(sources.flatMap(sourceText)),
         "];",
       ],
       ["const launchable: Usable = [", ...indent(flags), "];"],
-      linesOf(typeScriptRuntime),
+      fixedPart(webGpuPart),
       ...operations.flatMap(plansText),
       [
         ...linesOf(usage),

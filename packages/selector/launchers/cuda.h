@@ -1,5 +1,19 @@
-/** The part of a C launcher that is the same for every selector. It is C99 and C++11. */
-export const cRuntime: string = `
+// The part of a C launcher that is the same for every selector. It is C99 and C++11.
+// These lines stand in for what is generated, so that the file can be compiled by itself.
+#include <cuda.h>
+#include <nvrtc.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define KERNELPICK_ARCHITECTURE_ "sm_90a"
+enum { kernelpick_capability = 90, kernelpick_source_count = 1 };
+extern const char *const kernelpick_sources[];
+
+// The export starts here.
 typedef enum {
   kernelpick_ran,         // The kernel is on the stream.
   kernelpick_not_covered, // Nothing was done: call what you called before.
@@ -232,4 +246,4 @@ static inline void kernelpick_close(kernelpick_launcher *launcher) {
     if (launcher->modules[source]) cuModuleUnload(launcher->modules[source]);
   }
   memset(launcher, 0, sizeof *launcher);
-}`;
+}

@@ -1,5 +1,17 @@
-/** The part of a TypeScript launcher that is the same for every selector. */
-export const typeScriptRuntime: string = `
+// The part of a TypeScript launcher that is the same for every selector.
+// These lines stand in for what is generated, so that the file can be type-checked by itself.
+type Target = object;
+declare function targetOf(device: object): Target;
+declare const tunedDevice: TunedDevice;
+declare const sources: readonly (readonly string[])[];
+
+export type { Context, Plan };
+
+// The export starts here.
+type TunedDevice = Record<string, unknown> & {
+  limits: Record<string, number> & { bindingBytes: number };
+};
+
 type Plan<Problem> = readonly [source: number, steps: (run: Run, problem: Problem) => void];
 
 /** A buffer with the usage STORAGE, or a part of one that starts at a multiple of 256 bytes. */
@@ -8,7 +20,7 @@ export type Operand = GPUBuffer | GPUBufferBinding;
 const usage = { uniform: 64, scratch: 128 | 8 };
 
 /** The device as the selector knows one: what it really has enabled, under the tuned one's name. */
-function describe({ features, limits, adapterInfo }: GPUDevice): typeof tunedDevice {
+function describe({ features, limits, adapterInfo }: GPUDevice): TunedDevice {
   const groups = limits.maxComputeWorkgroupsPerDimension;
   const hasSubgroups = features.has("subgroups");
   return {
@@ -17,7 +29,10 @@ function describe({ features, limits, adapterInfo }: GPUDevice): typeof tunedDev
     subgroupMin: hasSubgroups ? adapterInfo.subgroupMinSize : 0,
     subgroupMax: hasSubgroups ? adapterInfo.subgroupMaxSize : 0,
     limits: {
-      threadsPerGroup: Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
+      threadsPerGroup: Math.min(
+        limits.maxComputeInvocationsPerWorkgroup,
+        limits.maxComputeWorkgroupSizeX,
+      ),
       sharedBytesPerGroup: limits.maxComputeWorkgroupStorageSize,
       groupsX: groups,
       groupsY: groups,
@@ -32,7 +47,7 @@ function describe({ features, limits, adapterInfo }: GPUDevice): typeof tunedDev
 /** What the calls on one device share. */
 class Context {
   readonly gpu: GPUDevice;
-  readonly device: typeof tunedDevice;
+  readonly device: TunedDevice;
   readonly target: Target;
   readonly scratch: GPUBuffer[] = [];
   readonly pipelines = new Map<string, GPUComputePipeline>();
@@ -56,7 +71,7 @@ class Context {
 
 /** One call in the making. */
 class Run {
-  readonly device: typeof tunedDevice;
+  readonly device: TunedDevice;
   readonly #context: Context;
   readonly #encoder: GPUCommandEncoder;
   readonly #source: number;
@@ -91,7 +106,7 @@ class Run {
 
   buffer(slot: number, skipped: number, bytes: number): void {
     const [name, operand] = this.#slots[slot] ?? [];
-    if (!operand) throw new TypeError(\`this problem needs the operand \${name}\`);
+    if (!operand) throw new TypeError(`this problem needs the operand ${name}`);
     const { gpu, device } = this.#context;
     const whole: GPUBufferBinding = "buffer" in operand ? operand : { buffer: operand };
     const { buffer, offset = 0, size: length = buffer.size - offset } = whole;
@@ -134,13 +149,13 @@ class Run {
 
   #pipeline(entryPoint: string): GPUComputePipeline {
     const { gpu, pipelines } = this.#context;
-    const key = \`\${this.#source} \${entryPoint}\`;
+    const key = `${this.#source} ${entryPoint}`;
     let pipeline = pipelines.get(key);
     if (!pipeline) {
-      const module = gpu.createShaderModule({ code: sources[this.#source]?.join("\\n") ?? "" });
+      const module = gpu.createShaderModule({ code: sources[this.#source]?.join("\n") ?? "" });
       pipeline = gpu.createComputePipeline({ layout: "auto", compute: { module, entryPoint } });
       pipelines.set(key, pipeline);
     }
     return pipeline;
   }
-}`;
+}
