@@ -38,6 +38,8 @@ export interface KernelSuite extends Shapes {
   readonly vendor?: boolean;
   /** What `kernelpick bench --against` takes, or peers, of which the fastest counts in each row. */
   readonly against: string | readonly Peer[];
+  /** Against a vendor's library, times every algorithm that it proposes, and not just the first. */
+  readonly everyAlgorithm?: boolean;
   /** Times a device copy of the same bytes too, as each row's `copyMicros`. */
   readonly withCopy?: boolean;
   readonly timing?: Timing;
@@ -114,15 +116,17 @@ async function measure(suite: KernelSuite, settings: Settings): Promise<KernelRe
 }
 
 async function tuneAndBench(
-  { name, budgetSeconds, vendor, against, timing: { cache, between } = {} }: KernelSuite,
+  suite: KernelSuite,
   { tuned: { entries, ranges }, timed }: Cases,
   runner: Runner,
 ): Promise<{ tuned: Tuned; benchmark: Benchmark }> {
+  const { name, budgetSeconds, vendor, against, everyAlgorithm } = suite;
+  const { cache, between } = suite.timing ?? {};
   const tuned = await tuneAfresh(name, {
     ...{ problems: entries, ranges, runners: [runner], budgetSeconds, vendor, cache, between },
   });
   const benchmark = await bench({
-    ...{ problems: timed, selector: tuned.selector, runner, cache, between },
+    ...{ problems: timed, selector: tuned.selector, runner, cache, between, everyAlgorithm },
     against: typeof against === "string" ? against : undefined,
   });
   if (typeof against === "string" && !benchmark.peer) {

@@ -81,7 +81,12 @@ const onOneThread = {
   sampleMicros: 20_000,
   processorTime: true,
 } as const;
-const againstCublas = { backend: "cuda", against: "cublas", budgetSeconds: 60 } as const;
+const againstCublas = {
+  backend: "cuda",
+  against: "cublas",
+  everyAlgorithm: true,
+  budgetSeconds: 60,
+} as const;
 
 export const gemmSuites: readonly Suite[] = [
   kernelSuite({ name: "cuda-gemm-f32", ...againstCublas, workload: [servers] }),

@@ -22,6 +22,8 @@ export interface BenchOptions {
   readonly runner: Runner;
   /** What is measured in turns with ours: a library's first choice, such as `cublas`, or `untuned`. */
   readonly against?: string;
+  /** Also times the other algorithms that the library proposes, for each row's `peerBestMicros`. */
+  readonly everyAlgorithm?: boolean;
   /** Whether operands are rotated past the memory cache (the default) or left in it. */
   readonly cache?: "cold" | "warm";
   /** On a GPU, puts a small foreign kernel before each timed call, the peer's too, and subtracts its time. */
@@ -44,6 +46,8 @@ export interface BenchRow {
   readonly micros: number | null;
   /** The peer's, on the same operands. */
   readonly peerMicros: number | null;
+  /** With `everyAlgorithm`, the time of the fastest one that the library proposed. */
+  readonly peerBestMicros?: number;
   /** The least time that the device's arithmetic and memory allow. */
   readonly floorMicros: number;
   /** Relative L2 error against the float64 reference. */
@@ -94,7 +98,9 @@ export async function bench(options: BenchOptions): Promise<Benchmark> {
   for (const { key, problem, entrant, via } of picks) {
     const family = familyOf(problem, families);
     const floor = floorMicros(family.work(problem), problem.type, device, ceilings);
-    const rival = against ? await rivalOn(problem, against, runner, family) : undefined;
+    const offered = against ? await rivalsOn(problem, against, runner, family) : [];
+    const rivals = options.everyAlgorithm ? offered : offered.slice(0, 1);
+    const [rival] = rivals;
     if (rival) peer ??= "library" in rival ? rival.library : untuned;
     // One kernel has one time, so a selector that keeps the untuned choice neither gains nor loses.
     const isOurs = against === untuned && rival?.name === entrant.name;
@@ -102,18 +108,21 @@ export async function bench(options: BenchOptions): Promise<Benchmark> {
       id: randomId(),
       problem,
       key,
-      entrants: rival && !isOurs ? [entrant, rival] : [entrant],
+      entrants: isOurs ? [entrant] : [entrant, ...rivals],
       ...mode,
       stage: "final",
       limitSeconds: hang.graceSeconds + (hang.floors * floor) / 1e6,
     });
     const [ours, theirs] = [outcomes[0], outcomes[isOurs ? 0 : 1]];
+    const peerTimes = outcomes.slice(1).flatMap((outcome) => finiteMedian(outcome) ?? []);
     const row: BenchRow = {
       key,
       kernel: entrant.name,
       via,
       micros: finiteMedian(ours),
       peerMicros: finiteMedian(theirs),
+      ...(options.everyAlgorithm &&
+        peerTimes.length > 0 && { peerBestMicros: Math.min(...peerTimes) }),
       floorMicros: floor,
       relativeError: ours?.status === "measured" ? ours.relativeError : null,
       peerRelativeError: theirs?.status === "measured" ? theirs.relativeError : null,
@@ -125,18 +134,19 @@ export async function bench(options: BenchOptions): Promise<Benchmark> {
   return { peer, between: mode.between, ceilings, rows, unsupported };
 }
 
-async function rivalOn(
+/** The peer's ways to solve a problem, its first choice first. */
+async function rivalsOn(
   problem: Problem,
   against: string,
   runner: Runner,
   family: Family,
-): Promise<Entrant | undefined> {
+): Promise<Entrant[]> {
   if (against === untuned) {
     const [choice] = family.defaults(problem, runner.device);
-    return choice && resolveKernel(family, choice);
+    return choice ? [resolveKernel(family, choice)] : [];
   }
-  const [firstChoice] = await runner.vendorKernels(against, problem);
-  return firstChoice && { ...firstChoice, forComparison: true };
+  const algorithms = await runner.vendorKernels(against, problem);
+  return algorithms.map((algorithm) => ({ ...algorithm, forComparison: true }));
 }
 
 async function pick(

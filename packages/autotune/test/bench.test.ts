@@ -26,6 +26,24 @@ test("a selector is raced against the untuned choices, in one job for each probl
   ]);
 });
 
+test("a library's first choice is the peer, and its best counts only algorithms that are right", async () => {
+  const { selector } = await simulate([64]);
+  const times = [30, 20, { status: "wrong-result", reason: "it is fast and wrong" }, 25];
+  const runner = simulatedRunner({
+    behaviour: (_job, kernel) => ("peer" in kernel ? times[kernel.parameters.index] : 10),
+  });
+  runner.vendorKernels = async () =>
+    times.map((_, index) => ({ name: `${index}`, parameters: { index }, peer: "", library: "" }));
+  const options = { problems: [sweep(64)], selector, runner, families: [sweepFamily()] };
+  const rowOf = async (more) => (await bench({ ...options, against: "cublas", ...more })).rows[0];
+  expect(await rowOf({ everyAlgorithm: true })).toMatchObject({
+    peerMicros: 30,
+    peerBestMicros: 20,
+  });
+  expect(await rowOf()).not.toHaveProperty("peerBestMicros");
+  expect(runner.jobs.map(({ entrants }) => entrants.length)).toEqual([5, 2]);
+});
+
 describeEachDevice(["cuda", "webgpu"], (device) => {
   test("between calls runs a foreign kernel, whose time is subtracted", async () => {
     const recorded: string[][] = [];
