@@ -1,6 +1,6 @@
 import { gemmFamily, seededRandom } from "@kernelpick/kernels";
 import { buildSpace, holds } from "@kernelpick/predicates";
-import { gemm } from "@kernelpick/problem-key";
+import { gates, gemm, isGated } from "@kernelpick/problem-key";
 import fc from "fast-check";
 
 const transpose = fc.constantFrom("N", "T");
@@ -17,19 +17,33 @@ const epilogue = {
   alpha: fc.constantFrom(1, 1, -0.5, 0.3),
   beta: fc.constantFrom(0, 0, 1, -2),
   bias: fc.boolean(),
-  activation: fc.constantFrom("none", "none", "relu", "gelu", "geluTanh", "silu"),
+  activation: fc.constantFrom(
+    "none",
+    "none",
+    "relu",
+    "gelu",
+    "geluTanh",
+    "silu",
+    ...Object.keys(gates),
+  ),
 };
+
+/** A gated pair takes an even m, and does not add to C. */
+export const valid = (fields) =>
+  isGated(fields.activation) ? { ...fields, m: fields.m + (fields.m % 2), beta: 0 } : fields;
 
 /** Problems of every layout: padded, and in batches that are apart, shared or overlapping. */
 export function denseProblems(types, most) {
   const inputStride = fc.constantFrom("tight", "padded", "shared", "overlapping");
   return fc
     .record({
-      fields: fc.record({
-        ...{ m: extent(most.m), n: extent(most.n), k: extent(most.k) },
-        ...{ transA: transpose, transB: transpose, batch: fc.constantFrom(1, 1, 2, 3) },
-        ...epilogue,
-      }),
+      fields: fc
+        .record({
+          ...{ m: extent(most.m), n: extent(most.n), k: extent(most.k) },
+          ...{ transA: transpose, transB: transpose, batch: fc.constantFrom(1, 1, 2, 3) },
+          ...epilogue,
+        })
+        .map(valid),
       types: fc.constantFrom(...types),
       paddings: fc.tuple(padding, padding, padding),
       strides: fc.tuple(inputStride, inputStride, fc.constantFrom("tight", "padded")),
@@ -55,7 +69,7 @@ export function quantisedProblems(most) {
       zeroPoints: fc.boolean(),
       ...epilogue,
     })
-    .map((fields) => gemm({ ...fields, typeA: "q4" }));
+    .map((fields) => gemm({ ...valid(fields), typeA: "q4" }));
 }
 
 /** A kernel drawn from a variant's space for the problem. */
@@ -81,4 +95,6 @@ export const edgeProblems = [
   { m: 2, n: 2, k: 2, batch: 70000 },
   { m: 3, n: 5, k: 6, batch: 4, ldc: 12, strideC: 3 },
   { m: 6, n: 2, k: 100001 },
+  { m: 2, n: 1, k: 1, activation: "geglu" },
+  { m: 38, n: 3, k: 70, batch: 2, bias: true, activation: "geglu" },
 ].map((fields) => gemm(fields));

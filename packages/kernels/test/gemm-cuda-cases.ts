@@ -1,7 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { gemmFamily, type KernelChoice, type Random } from "@kernelpick/kernels";
 import { buildSpace, holds } from "@kernelpick/predicates";
-import { type GemmProblem, gemm } from "@kernelpick/problem-key";
+import { type GemmProblem, gates, gemm } from "@kernelpick/problem-key";
 
 /** Those for floats, which are all that is drawn here. `gemm-quantised.test.ts` has the others. */
 export const cudaVariants = gemmFamily.variants.filter(
@@ -59,6 +59,7 @@ export function randomProblem(random: Random, largest: number): GemmProblem {
     ...(type.endsWith("16") && pick({}, {}, { typeC: "f32" })),
     ...pick({}, {}, { alpha: -2 }, { alpha: 0.5, beta: 2 }),
     ...pick({}, {}, { bias: true }, { activation: "relu" }, { bias: true, activation: "gelu" }),
+    ...(unit > 1 && pick({}, {}, {}, { activation: pick(...Object.keys(gates)), beta: 0 })),
   });
 }
 

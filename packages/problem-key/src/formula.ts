@@ -10,7 +10,7 @@ export type Formula =
   | boolean
   | string
   | readonly ["word", string]
-  | readonly ["*" | "+" | "max", Formula, Formula, ...Formula[]]
+  | readonly ["*" | "+" | "//" | "max", Formula, Formula, ...Formula[]]
   | readonly ["if", field: string, equals: FieldValue, then: Formula, otherwise: Formula];
 
 export function evaluateFormula(formula: Formula, fields: Fields): FieldValue {
@@ -24,6 +24,7 @@ export function evaluateFormula(formula: Formula, fields: Fields): FieldValue {
   for (let at = 2; at < formula.length; at++) {
     const next = evaluateFormula(formula[at] as Formula, fields) as number;
     if (formula[0] === "max") result = Math.max(result, next);
+    else if (formula[0] === "//") result = Math.floor(result / next);
     else result = formula[0] === "*" ? result * next : result + next;
   }
   return result;

@@ -1,5 +1,5 @@
 import type { DeviceBuffer } from "@kernelpick/gpu-backend";
-import type { FieldValue } from "@kernelpick/problem-key";
+import type { FieldValue, GemmProblem } from "@kernelpick/problem-key";
 
 /**
  * A typed array of an operand's type. f16 and bf16 come as their bits in a `Uint16Array`, and f16
@@ -77,8 +77,11 @@ export interface ProductCall extends Call {
   readonly beta?: number;
   /** n values added to every row in `matmul`; m values added to every column in `gemm`. */
   readonly bias?: Operand;
-  /** Applied last. GELU is the exact one. */
-  readonly activation?: "none" | "relu" | "gelu" | "geluTanh" | "silu";
+  /**
+   * Applied last. `gelu` is the exact form. `swiglu`, `geglu` and `gegluTanh` take the product's
+   * outputs in pairs, a gate and then what it multiplies, so C has half as many.
+   */
+  readonly activation?: GemmProblem["activation"];
   /** How many 4-bit weights share a scale; 32 by default. */
   readonly blockSize?: number;
   /** A scale for each block of 4-bit weights, of the activations' type. */

@@ -8,6 +8,13 @@ import {
 import { type GemmProblem, isGemm, type Problem } from "@kernelpick/problem-key";
 import type { Peer, PeerPlan } from "../runner/peer.js";
 
+/** The library's GELU is the tanh form, so it has nothing for the exact one. */
+const epilogues: Partial<Record<GemmProblem["activation"], Matmul["activation"]>> = {
+  none: "none",
+  relu: "relu",
+  geluTanh: "gelu",
+};
+
 /** cuBLASLt with its heuristic's algorithms, which sum in f32 and use TF32 only when asked. */
 export async function cublasPeer(device: CudaDevice): Promise<Peer> {
   const cublas = await openCublasLt(device);
@@ -15,9 +22,10 @@ export async function cublasPeer(device: CudaDevice): Promise<Peer> {
     library: cublas.version,
     plan(problem: Problem): PeerPlan | undefined {
       if (!isGemm(problem) || problem.typeA !== problem.type) return undefined;
-      if (problem.activation === "silu") return undefined;
+      const activation = epilogues[problem.activation];
+      if (!activation) return undefined;
       try {
-        const { algorithms, dispose } = cublas.plan(matmulOf(problem));
+        const { algorithms, dispose } = cublas.plan(matmulOf(problem, activation));
         return {
           algorithms: algorithms.map(({ parameters, call }) => ({
             parameters,
@@ -34,8 +42,8 @@ export async function cublasPeer(device: CudaDevice): Promise<Peer> {
   };
 }
 
-function matmulOf(problem: GemmProblem): Matmul {
-  const { m, n, k, lda, ldb, ldc, strideA, strideB, strideC, activation } = problem;
+function matmulOf(problem: GemmProblem, activation: Matmul["activation"]): Matmul {
+  const { m, n, k, lda, ldb, ldc, strideA, strideB, strideC } = problem;
   // Problems of other types have no kernel of ours to be compared with.
   const { type, typeC } = problem as Record<"type" | "typeC", StoredMatrix["type"]>;
   const [transposeA, transposeB] = [problem.transA !== "N", problem.transB !== "N"];
@@ -47,8 +55,7 @@ function matmulOf(problem: GemmProblem): Matmul {
     transposed ? { rows: columns, columns: rows } : { rows, columns };
   return {
     ...problem,
-    // The library's GELU is the tanh form.
-    activation: activation === "none" || activation === "relu" ? activation : "gelu",
+    activation,
     transposeA,
     transposeB,
     a: { type, ...stored(m, k, transposeA), leadingDimension: lda, batchStride: strideA },

@@ -12,7 +12,8 @@ export interface MatrixLayout extends MatrixShape {
 }
 
 export type OperandName = "A" | "B" | "C";
-type GemmShape = Record<"m" | "n" | "k" | "batch", number> & Record<"transA" | "transB", string>;
+type GemmShape = Record<"m" | "n" | "k" | "batch", number> &
+  Record<"transA" | "transB" | "activation", string>;
 type GemmLayout = GemmShape &
   Record<`ld${Lowercase<OperandName>}` | `stride${OperandName}`, number>;
 
@@ -20,11 +21,19 @@ export const operandNames = ["A", "B", "C"] as const;
 export const leadingField = { A: "lda", B: "ldb", C: "ldc" } as const;
 export const strideField = { A: "strideA", B: "strideB", C: "strideC" } as const;
 
+/** The activations that make one row of C from two, each with the function that its gate passes. */
+export const gates = { swiglu: "silu", geglu: "gelu", gegluTanh: "geluTanh" } as const;
+
+/** Whether a GEMM's activation is a gated pair, such as `swiglu`, so that C has m / 2 rows. */
+export function isGated(activation: string): activation is keyof typeof gates {
+  return activation in gates;
+}
+
 export function shapeOf(
-  { m, n, k, batch, transA, transB }: GemmShape,
+  { m, n, k, batch, transA, transB, activation }: GemmShape,
   of: OperandName,
 ): MatrixShape {
-  if (of === "C") return { rows: m, columns: n, batch };
+  if (of === "C") return { rows: isGated(activation) ? m / 2 : m, columns: n, batch };
   if (of === "A")
     return transA === "N" ? { rows: m, columns: k, batch } : { rows: k, columns: m, batch };
   return transB === "N" ? { rows: k, columns: n, batch } : { rows: n, columns: k, batch };

@@ -1,10 +1,13 @@
 import { isBlockQuantised, isComplex } from "../element-type.js";
 import type { Field } from "../field.js";
+import type { Formula } from "../formula.js";
 import type { ElementType, Fields, Problem } from "../problem.js";
 import { ProblemError } from "../problem-error.js";
 import { type Draft, defineSchema, type SchemaDefinition } from "../schema.js";
 import {
   extent,
+  gates,
+  isGated,
   isInterleaved,
   isStacked,
   layoutOf,
@@ -45,8 +48,12 @@ export type GemmProblem = {
   readonly beta: number;
   /** Whether a vector of m elements, of C's type, is added to every column. */
   readonly bias: boolean;
-  /** `gelu` is the exact form, with erf, and `geluTanh` its approximation. */
-  readonly activation: "none" | "relu" | "gelu" | "geluTanh" | "silu";
+  /**
+   * `gelu` is the exact form, with erf, and `geluTanh` its approximation. `swiglu`, `geglu` and
+   * `gegluTanh` are gated pairs: C has m / 2 rows, and its row i is the SiLU or GELU of the product's
+   * row 2i, times its row 2i + 1.
+   */
+  readonly activation: "none" | "relu" | "gelu" | "geluTanh" | "silu" | keyof typeof gates;
   /** How many quantised weights share a scale; 0 unless A is block-quantised. */
   readonly blockSize: number;
   /** Whether each block of quantised weights has a zero point, or each row of 8-bit integers. */
@@ -60,6 +67,12 @@ const transpose: Field = {
   aliases: { false: "N", no: "N", 0: "N", true: "T", yes: "T", 1: "T" },
   default: "N",
 };
+
+const gated = Object.keys(gates);
+const rowsOfC = gated.reduce<Formula>(
+  (otherwise, word) => ["if", "activation", word, ["//", "m", 2], otherwise],
+  "m",
+);
 
 export const gemmDefinition: SchemaDefinition<GemmProblem> = {
   op: "gemm",
@@ -75,7 +88,7 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     transB: transpose,
     lda: { role: "stride", derived: ["max", 1, ["if", "transA", "N", "m", "k"]] },
     ldb: { role: "stride", derived: ["max", 1, ["if", "transB", "N", "k", "n"]] },
-    ldc: { role: "stride", derived: ["max", 1, "m"] },
+    ldc: { role: "stride", derived: ["max", 1, rowsOfC] },
     strideA: {
       role: "stride",
       outer: true,
@@ -92,7 +105,7 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     bias: { role: "flag", default: false },
     activation: {
       role: "flag",
-      values: ["none", "relu", "gelu", "geluTanh", "silu"],
+      values: ["none", "relu", "gelu", "geluTanh", "silu", ...gated],
       default: "none",
     },
     blockSize: { role: "setting", default: 0 },
@@ -117,7 +130,10 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
   },
   operands: ["a", "b", "c", "bias"],
   normalise,
-  check({ typeA, blockSize, zeroPoints }) {
+  check({ m, beta, activation, typeA, blockSize, zeroPoints }) {
+    if (isGated(activation) && (m % 2 || beta)) {
+      return `${activation} needs beta=0 and an even number of weights' rows`;
+    }
     if (isBlockQuantised(typeA)) {
       const fits = blockSize >= 16 && Number.isInteger(Math.log2(blockSize));
       return !fits && `blockSize must be a power of two of at least 16, not ${blockSize}`;

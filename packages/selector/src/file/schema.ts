@@ -109,7 +109,7 @@ const formula: z.ZodType<Formula> = z
       z.boolean(),
       fieldName,
       z.tuple([z.literal("word"), z.string()]),
-      z.tuple([z.enum(["*", "+", "max"]), formula, formula], formula),
+      z.tuple([z.enum(["*", "+", "//", "max"]), formula, formula], formula),
       z.tuple([z.literal("if"), fieldName, value, formula, formula]),
     ]),
   )

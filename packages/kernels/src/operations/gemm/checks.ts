@@ -1,12 +1,16 @@
-import type { ElementType, GemmProblem } from "@kernelpick/problem-key";
+import { type ElementType, type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { Check, Pattern, Tolerance } from "../../check.js";
 import { drawValues, type Random, seededRandom } from "../../random.js";
 import { roundFraction, roundTo, storageOf } from "../../storage.js";
-import { activate } from "../../toolkit/activation.js";
-import { deal, dealtAxis, denseFactor, quantisedFactor } from "./factors.js";
+import { deal, dealtAxis, denseFactor, quantisedFactor, resultClasses } from "./factors.js";
 import { layoutOfA, layoutOfB, layoutOfC } from "./operands.js";
-import { multiplyClasses } from "./reference.js";
-import { integerTolerance, roundingTolerance } from "./tolerance.js";
+import { activateAll, multiplyClasses } from "./reference.js";
+import {
+  gatedTolerance,
+  integerTolerance,
+  leastNormalHalf,
+  roundingTolerance,
+} from "./tolerance.js";
 
 /** One kind of input, and how close a right result comes on it. */
 export interface Inputs {
@@ -54,14 +58,13 @@ function integerInputs(problem: GemmProblem, random: Random): Inputs {
     element: () => Math.ceil((1 - random()) * most) * (random() < 0.5 ? -1 : 1),
     quantisationScale: () => (random() < 0.5 ? 1 / 4 : 1 / 8),
     tolerance(_a, _b, sums) {
-      const largest = sums.reduce((bound, sum) => Math.max(bound, Math.abs(sum)), 0);
-      return integerTolerance(problem, resultSize(problem, largest, most));
+      return integerTolerance(problem, resultSize(problem, largestOf(sums), most));
     },
   };
 }
 
 function buildCheck(problem: GemmProblem, inputs: Inputs, random: Random): Check {
-  const { k, type, typeA, typeC, alpha, beta, activation } = problem;
+  const { m, k, type, typeA, typeC, alpha, beta, activation } = problem;
   const dealt = deal(problem, layoutOfB(problem), random);
   const { rows, columns, batches } = dealt;
   const classesA = { outer: rows, batches, spacing: windowSpacing * Math.max(1, columns.count) };
@@ -70,36 +73,54 @@ function buildCheck(problem: GemmProblem, inputs: Inputs, random: Random): Check
     problem.blockSize > 0
       ? quantisedFactor(problem, rows, random, inputs.quantisationScale)
       : denseFactor("a", layoutOfA(problem), classesA, () => inputs.element(typeA));
-  const b = denseFactor("b", layoutOfB(problem), classesB, () => inputs.element(type));
+  const b = denseFactor("b", layoutOfB(problem), classesB, () =>
+    isGated(activation) ? shrink(inputs.element(type), k) : inputs.element(type),
+  );
 
   const sums = multiplyClasses(a, b, k, dealt);
   const before = drawValues(sums.length, () => inputs.element(typeC));
   const bias = drawValues(rows.count, () => (problem.bias ? inputs.element(typeC) : 0));
-  const after = sums.map((sum, index) => {
+  const biased = sums.map((sum, index) => {
     const added = beta * (before[index] as number) + (bias[index % rows.count] as number);
-    return activate(activation, alpha * sum + added);
+    return alpha * sum + added;
   });
+  const ofSum = inputs.tolerance(a.values, b.values, sums);
+  const tolerance = isGated(activation) ? gatedTolerance(ofSum, largestOf(biased)) : ofSum;
 
   const [rowSpan, columnSpan, batchSpan] = layoutOfC(problem);
-  const rowAxis = dealtAxis(rowSpan, rows, 1);
+  const rowsOfC = resultClasses(problem, rows);
   const axes = [
-    rowAxis,
-    dealtAxis(columnSpan, columns, rows.count),
-    dealtAxis(batchSpan, batches, rows.count * columns.count),
+    dealtAxis(rowSpan, rowsOfC, 1),
+    dealtAxis(columnSpan, columns, rowsOfC.count),
+    dealtAxis(batchSpan, batches, rowsOfC.count * columns.count),
   ];
   const buffers: Record<string, Pattern> = { ...a.buffers, ...b.buffers };
   if (beta !== 0) buffers.c = { values: before, axes };
-  if (problem.bias) buffers.bias = { values: bias, axes: [rowAxis] };
+  if (problem.bias)
+    buffers.bias = { values: bias, axes: [dealtAxis({ extent: m, stride: 1 }, rows, 1)] };
   return {
     name: inputs.name,
     inputs: buffers,
-    outputs: { c: { values: after, axes, tolerance: inputs.tolerance(a.values, b.values, sums) } },
+    outputs: { c: { values: activateAll(problem, biased), axes, tolerance } },
   };
 }
 
 /** The size of a result, given that of a sum and that of an element of C or the bias. */
 function resultSize({ alpha, beta, bias }: GemmProblem, sum: number, element: number): number {
   return Math.abs(alpha) * sum + (Math.abs(beta) + Number(bias)) * element;
+}
+
+/**
+ * Divides by a power of two near √k, which is exact. Gated sums then stay where the activation
+ * bends, and the product of two fits f16.
+ */
+function shrink(element: number, k: number): number {
+  const shrunk = element / 2 ** Math.min(12, Math.round(Math.log2(k + 1) / 2));
+  return Math.abs(shrunk) < leastNormalHalf ? 0 : shrunk;
+}
+
+function largestOf(values: Float64Array): number {
+  return values.reduce((bound, value) => Math.max(bound, Math.abs(value)), 0);
 }
 
 function rootMeanSquare(values: Float64Array): number {

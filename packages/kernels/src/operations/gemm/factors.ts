@@ -3,7 +3,7 @@
  * op(A), the columns of op(B) and the batches are each dealt into a few classes. Those of a class
  * hold the same random numbers, so C has only one distinct sum for each combination of classes.
  */
-import type { GemmProblem } from "@kernelpick/problem-key";
+import { type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { Axis, Pattern } from "../../check.js";
 import { dealClasses, drawValues, type Random } from "../../random.js";
 import { type FactorLayout, layoutOfA, lengthOf, quantisedRow, type Span } from "./operands.js";
@@ -38,7 +38,9 @@ export function deal(problem: GemmProblem, b: FactorLayout, random: Random): Dea
   const columns = overlapsB ? n : limited(n, Math.sqrt(pairs));
   const rows = overlapsA ? m : limited(m, pairs / Math.max(1, columns));
   return {
-    rows: classesOf(m, rows, random),
+    rows: isGated(problem.activation)
+      ? inPairs(classesOf(m / 2, Math.ceil(rows / 2), random))
+      : classesOf(m, rows, random),
     columns: classesOf(n, columns, random),
     batches: classesOf(batch, batches, random),
   };
@@ -47,6 +49,19 @@ export function deal(problem: GemmProblem, b: FactorLayout, random: Random): Dea
 export function classesOf(extent: number, count: number, random: Random): Classes {
   const own = count === extent && new Uint32Array(extent).map((_, position) => position);
   return { count, of: own || dealClasses(extent, count, random) };
+}
+
+/** Each class of gated pairs becomes two of rows: the gate's, and then the other's. */
+function inPairs({ count, of }: Classes): Classes {
+  const classOf = (_: unknown, row: number): number => 2 * (of[row >> 1] as number) + (row & 1);
+  return { count: 2 * count, of: Uint32Array.from({ length: 2 * of.length }, classOf) };
+}
+
+/** The classes of C's rows, given those of op(A)'s. */
+export function resultClasses({ activation }: GemmProblem, rows: Classes): Classes {
+  if (!isGated(activation)) return rows;
+  const gates = rows.of.filter((_, row) => row % 2 === 0);
+  return { count: rows.count / 2, of: gates.map((index) => index / 2) };
 }
 
 /** Whether two batches share some elements but not all, so that their rows cannot be dealt. */

@@ -2,6 +2,7 @@ import type { GemmProblem } from "@kernelpick/problem-key";
 import type { StorageType } from "../../check.js";
 import type { Operand, Work } from "../../family.js";
 import { storageBytes, storageOf } from "../../storage.js";
+import { rowsOfC } from "./gate.js";
 
 /** One of a matrix's axes, in the buffer. */
 export interface Span {
@@ -33,9 +34,10 @@ export function layoutOfB({ n, k, batch, transB, ldb, strideB }: GemmProblem): F
 }
 
 /** C's rows, columns and batch. */
-export function layoutOfC({ m, n, batch, ldc, strideC }: GemmProblem): [Span, Span, Span] {
+export function layoutOfC(problem: GemmProblem): [Span, Span, Span] {
+  const { n, batch, ldc, strideC } = problem;
   return [
-    { extent: m, stride: 1 },
+    { extent: rowsOfC(problem), stride: 1 },
     { extent: n, stride: ldc },
     { extent: batch, stride: strideC },
   ];
@@ -98,7 +100,11 @@ function input(name: string, type: StorageType, length: number): Operand {
 export function gemmWork(problem: GemmProblem, operands: Operand[] = gemmOperands(problem)): Work {
   const { m, n, k, batch } = problem;
   // Padding is not moved, and an element that batches share is moved once.
-  const used: Record<string, number> = { a: m * k * batch, b: k * n * batch, c: m * n * batch };
+  const used: Record<string, number> = {
+    a: m * k * batch,
+    b: k * n * batch,
+    c: rowsOfC(problem) * n * batch,
+  };
   const bytes = operands.map(
     ({ name, type, length, access }) =>
       Math.min(length, used[name] ?? length) *

@@ -1,4 +1,4 @@
-import type { GemmProblem } from "@kernelpick/problem-key";
+import { type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { ParallelAxis } from "../../family.js";
 import { operandsOf } from "./integer/operands.js";
 import { layoutOfA, layoutOfB } from "./operands.js";
@@ -21,7 +21,10 @@ export function gemmAxes(problem: GemmProblem): ParallelAxis<GemmProblem>[] {
       offsets: Object.fromEntries(Object.entries(strides).map(([name, by]) => [name, start * by])),
     }),
   });
-  const alongM = axis("m", granuleM, { ...stridesOfRows(problem), c: 1 });
+  const alongM = axis("m", granuleM, {
+    ...stridesOfRows(problem),
+    c: isGated(problem.activation) ? 1 / 2 : 1,
+  });
   const alongN = axis("n", granuleN, { b: layoutOfB(problem).outer.stride, c: ldc });
   const alongBatch = batch > 1 ? [axis("batch", 1, { a: strideA, b: strideB, c: strideC })] : [];
   return [...alongBatch, ...(m >= n ? [alongM, alongN] : [alongN, alongM])];

@@ -1,4 +1,16 @@
+import { type GemmProblem, isGated } from "@kernelpick/problem-key";
+import { activate } from "../../toolkit/activation.js";
 import type { Deal, Factor } from "./factors.js";
+import { ungated } from "./gate.js";
+
+/** The elements of C, from the scaled and biased sums with rows fastest. */
+export function activateAll({ activation }: GemmProblem, sums: Float64Array): Float64Array {
+  const activated = sums.map((sum) => activate(ungated(activation), sum));
+  if (!isGated(activation)) return activated;
+  return activated
+    .filter((_, index) => index % 2 === 0)
+    .map((gate, pair) => gate * (sums[2 * pair + 1] as number));
+}
 
 /** op(A) · op(B) in float64 for each combination of classes: rows fastest, then columns. */
 export function multiplyClasses(a: Factor, b: Factor, k: number, deal: Deal): Float64Array {

@@ -2,11 +2,12 @@ import type { GemmProblem } from "@kernelpick/problem-key";
 import type { StorageType, Tolerance } from "../../check.js";
 import { storageOf } from "../../storage.js";
 import { isExact } from "../../toolkit/activation.js";
+import { ungated } from "./gate.js";
 
 /** One unit in the last place, since WGSL may round a conversion either way. */
 const outputSpacing: Partial<Record<StorageType, number>> = { f16: 2 ** -10, bf16: 2 ** -7 };
 /** A device may flush smaller f16 values to zero. */
-const leastNormalHalf = 2 ** -14;
+export const leastNormalHalf = 2 ** -14;
 
 function roundoffOf({ type }: GemmProblem): number {
   return type === "f64" ? 2 ** -53 : 2 ** -24;
@@ -36,10 +37,18 @@ export function integerTolerance(problem: GemmProblem, largest: number): Toleran
   const { alpha, beta, activation, typeC } = problem;
   const isDyadic = (factor: number): boolean =>
     Number.isInteger(8 * factor) && Math.abs(factor) <= 8;
-  const exact = isDyadic(alpha) && isDyadic(beta) && isExact(activation);
+  const exact = isDyadic(alpha) && isDyadic(beta) && isExact(ungated(activation));
   const flushed = typeC === "f16" ? leastNormalHalf : 0;
   return {
     absolute: exact ? 0 : 16 * roundoffOf(problem) * largest + flushed,
     relative: outputSpacing[storageOf(typeC)] ?? 0,
   };
+}
+
+/**
+ * For gated pairs, given the tolerance of one sum and the size of the largest. Each sum's error is
+ * multiplied by the other sum, and the gate's also by the activation's slope, which is under 1.2.
+ */
+export function gatedTolerance({ absolute, relative }: Tolerance, largest: number): Tolerance {
+  return { absolute: absolute * Math.max(1, 2.2 * largest), relative };
 }

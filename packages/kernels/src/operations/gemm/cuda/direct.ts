@@ -1,6 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, satisfies } from "@kernelpick/predicates";
-import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import { elementBytes, type GemmProblem, isGated } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { machineOf, memoryMicros } from "../../../machine/machine.js";
@@ -77,7 +77,7 @@ export const direct: DefinedVariant<GemmProblem> = defineVariant<GemmProblem, Si
   language: "cuda",
   tuned: [],
   specialise: (problem, device) =>
-    problem.k <= deepest ? signatureOf(problem, device) : undefined,
+    problem.k <= deepest && !isGated(problem.activation) ? signatureOf(problem, device) : undefined,
   tunedSpace: () => ({ parameters: {} }),
   guesses: () => [{}],
   predicate: (signature) =>

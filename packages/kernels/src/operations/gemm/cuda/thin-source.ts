@@ -92,8 +92,22 @@ export const thinProduct = code`
     }
   }`;
 
-export function thinBody(matrix: Input, vectors: Input, { readers }: Product): string {
+export function thinBody(
+  matrix: Input,
+  vectors: Input,
+  { readers }: Product,
+  gated: boolean,
+): string {
   const [down, across] = matrix.outer === "m" ? ["row", "vector"] : ["vector", "row"];
+  const place = `piece.batch, piece.row + ${down}, piece.column + ${across}`;
+  const write = gated
+    ? code`
+      Sum pair[2] = {totals[i], __shfl_xor_sync(~0u, totals[i], 1)};
+      if (vector < WIDTH && row % 2 == 0) result.write<Pair>(pair, ${place});`
+    : code`
+      if (vector < WIDTH) {
+        result.write<Single>(totals + i, ${place});
+      }`;
   return code`
     __shared__ Sum subtotals[GROUPS][WIDTH * ROWS];
     ${forEachPiece(code`
@@ -118,8 +132,6 @@ export function thinBody(matrix: Input, vectors: Input, { readers }: Product): s
       #pragma unroll
       for (int i = 0; i < TOTALS; i++) {
         const int index = i * THREADS + threadIdx.x, row = index % ROWS, vector = index / ROWS;
-        if (vector < WIDTH) {
-          result.write<Single>(totals + i, piece.batch, piece.row + ${down}, piece.column + ${across});
-        }
+        ${write}
       }`)}`;
 }

@@ -1,6 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, type Predicate, type SpaceDefinition } from "@kernelpick/predicates";
-import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import { elementBytes, type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { VariantDefinition } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { registersPerUnit } from "../../../machine/machine.js";
@@ -12,7 +12,7 @@ import { constants } from "../../../toolkit/cuda/entry-point.js";
 import { estimateTiled, softMaximum } from "./estimate.js";
 import { allowsVector, type Input, inputsOf, widestVector } from "./inputs.js";
 import { gemmProduct, type Product } from "./product.js";
-import { singleLayout } from "./result.js";
+import { pairLayout, singleLayout } from "./result.js";
 import { fitsIndex, type Schedule, type Sharing, sharings } from "./schedule.js";
 import { thinShortlist } from "./shortlists.js";
 import { matchesSignature, type Signature, signatureOf } from "./signature.js";
@@ -81,6 +81,7 @@ function occupancyOf(parameters: ThinParameters): number {
 export function emitThin(parameters: ThinParameters, product: Product): KernelCode {
   const { width, threads, lanes, vector, type } = parameters;
   const { readers } = product;
+  const gated = isGated(parameters.activation);
   const [matrix, vectors] = rolesOf(parameters);
   const { rows, tileK } = tileOf(parameters);
   const totals = Math.ceil((width * rows) / threads);
@@ -99,7 +100,7 @@ export function emitThin(parameters: ThinParameters, product: Product): KernelCo
     teams,
     partialBytes: teams * 32 * totals * accumulatorBytes(type),
     definitions: code`
-      ${singleLayout}
+      ${gated ? pairLayout : singleLayout}
 
       ${readers.definitions}
 
@@ -113,7 +114,7 @@ export function emitThin(parameters: ThinParameters, product: Product): KernelCo
       ${foldLanes}
 
       ${thinProduct}`,
-    body: thinBody(matrix, vectors, product),
+    body: thinBody(matrix, vectors, product, gated),
     threads,
     occupancy: occupancyOf(parameters),
   });
@@ -121,7 +122,9 @@ export function emitThin(parameters: ThinParameters, product: Product): KernelCo
 
 function specialise(problem: GemmProblem, device: DeviceInfo): ThinSpecialised | undefined {
   const { transA, transB } = problem;
-  const side: ThinSpecialised["side"] = problem.n <= problem.m ? "n" : "m";
+  // A gated pair must lie in neighbouring threads.
+  const isTall = problem.n <= problem.m || isGated(problem.activation);
+  const side: ThinSpecialised["side"] = isTall ? "n" : "m";
   const signature = problem[side] <= widestSide ? signatureOf(problem, device) : undefined;
   const [matrix] = rolesOf({ transA, transB, side });
   return signature && Object.assign(signature, { side, vector: widestVector(matrix, problem) });

@@ -7,7 +7,7 @@ import {
   type SpaceDefinition,
   satisfies,
 } from "@kernelpick/predicates";
-import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import { elementBytes, type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { VariantDefinition } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
@@ -156,7 +156,11 @@ function specialise(problem: GemmProblem, device: DeviceInfo): WgmmaSpecialised 
     if (!isShort) return 1;
     return holds(isMappable(input), problem) ? mappedVector : widestVector(input, problem);
   };
-  const bulkStore = isShort && problem.typeC === problem.type && holds(allowsBulkStore, problem);
+  const bulkStore =
+    isShort &&
+    problem.typeC === problem.type &&
+    !isGated(problem.activation) &&
+    holds(allowsBulkStore, problem);
   return Object.assign(signature, { vectorA: vector(a), vectorB: vector(b), bulkStore });
 }
 

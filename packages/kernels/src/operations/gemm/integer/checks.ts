@@ -2,6 +2,7 @@ import type { Check, Pattern } from "../../../check.js";
 import { drawValues, seededRandom } from "../../../random.js";
 import { activate } from "../../../toolkit/activation.js";
 import { deal, dealtAxis, denseFactor, type Factor } from "../factors.js";
+import { ungated } from "../gate.js";
 import { layoutOfA, layoutOfB, layoutOfC } from "../operands.js";
 import { multiplyClasses } from "../reference.js";
 import type { Byte, IntegerProblem } from "./operands.js";
@@ -49,7 +50,7 @@ export function integerChecks(problem: IntegerProblem, seed: number): Check[] {
       product - zeroB * (sumsOfA[at] as number) - zeroA * ((sumsOfB[at] as number) - k * zeroB);
     return typeC === "i32"
       ? (sum + added) | 0
-      : activate(activation, alpha * (sum | 0) * scale * scaleB + added);
+      : activate(ungated(activation), alpha * (sum | 0) * scale * scaleB + added);
   });
 
   const [rowSpan, columnSpan, batchSpan] = layoutOfC(problem);

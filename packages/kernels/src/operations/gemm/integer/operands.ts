@@ -2,7 +2,7 @@
  * Products of 8-bit integers, which are exact. With `zeroPoints`, each row of A has a zero point and
  * B has one. An f32 result is the sum times its row's entry in `scales`, times `scaleB`.
  */
-import type { GemmProblem } from "@kernelpick/problem-key";
+import { type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { Operand } from "../../../family.js";
 import { gemmOperands, layoutOfA, layoutOfB, layoutOfC, lengthOf } from "../operands.js";
 
@@ -23,6 +23,7 @@ export function refuseIntegers(problem: GemmProblem): string | undefined {
   const { type, typeC, alpha, beta, activation } = problem;
   if (typeC !== "i32" && typeC !== "f32") return `no kernel multiplies ${type} into ${typeC}`;
   if (beta !== 0) return "a product of integers needs beta=0";
+  if (isGated(activation)) return `no kernel applies ${activation} to a product of integers`;
   const isPlain = alpha === 1 && activation === "none";
   return typeC === "f32" || isPlain ? undefined : "an alpha or an activation needs typeC=f32";
 }

@@ -11,6 +11,7 @@ import { sizesCovering } from "../../../spaces.js";
 import { activationFunction } from "../../../toolkit/wat/activations.js";
 import { simdOf, vectorBytes } from "../../../toolkit/wat/simd.js";
 import { formulasWith, func, get, set } from "../../../toolkit/wat/text.js";
+import { ungated } from "../gate.js";
 import { liesAlongK, matchesSignature, type Signature, signatureOf } from "./signature.js";
 
 type Tiling = {
@@ -200,7 +201,7 @@ function emit(parameters: Signature & Tiling): KernelCode {
   const source = code`
     (module
       (import "device" "memory" (memory 1))
-      ${activationFunction(activation, simd)}
+      ${activationFunction(ungated(activation), simd)}
 
       ${widenFunction(parameters)}
 

@@ -1,21 +1,30 @@
 import { type Predicate, satisfies } from "@kernelpick/predicates";
-import type { GemmProblem, TensorType } from "@kernelpick/problem-key";
+import { type GemmProblem, isGated, type TensorType } from "@kernelpick/problem-key";
 import { activated } from "../../../toolkit/portable/activations.js";
 import { load, store } from "../../../toolkit/portable/storage.js";
 import type { Value } from "../../../toolkit/portable/value.js";
 import type { Writer } from "../../../toolkit/portable/writer.js";
-import type { Element } from "./team-product.js";
+import { ungated } from "../gate.js";
+import type { Finish } from "./team-product.js";
 
 export type Epilogue = Pick<GemmProblem, "typeC" | "bias" | "activation">;
 
 /** Gives the function that turns a sum into an element of C. An i32 one takes only a bias. */
-export function resultWriter(
-  k: Writer,
-  { typeC, bias, activation }: Epilogue,
-): (element: Element, sum: Value) => void {
+export function resultWriter(k: Writer, { typeC, bias, activation }: Epilogue): Finish {
   const [c, biases] = [k.buffer("c", typeC as TensorType), k.buffer("bias", typeC as TensorType)];
-  return ({ matrix, row, column }, sum) => {
+  const withBias = (value: Value, row: Value): Value =>
+    k.let("biased", bias ? value.plus(load(k, biases, row)) : value);
+  return ({ matrix, row, column }, sum, next) => {
     const start = matrix.times(k.size("strideC")).plus(column.times(k.size("ldc")));
+    if (isGated(activation) && next) {
+      k.when(row.and(1).equals(0), () => {
+        const gate = withBias(sum.times(k.real("alpha")), row);
+        const up = withBias(next().times(k.real("alpha")), row.plus(1));
+        const place = k.let("place", start.plus(row.shiftedRight(1)));
+        store(k, c, place, activated(k, ungated(activation), gate).times(up));
+      });
+      return;
+    }
     const place = k.let("place", start.plus(row));
     const isFloat = sum.type === "f32";
     const result = k.variable("result", isFloat ? sum.times(k.real("alpha")) : sum);
@@ -23,8 +32,7 @@ export function resultWriter(
       const beta = k.real("beta");
       k.when(beta.differs(0), () => k.assign(result, result.plus(load(k, c, place).times(beta))));
     }
-    const biased = k.let("biased", bias ? result.plus(load(k, biases, row)) : result);
-    store(k, c, place, activated(k, activation, biased));
+    store(k, c, place, activated(k, ungated(activation), withBias(result, row)));
   };
 }
 

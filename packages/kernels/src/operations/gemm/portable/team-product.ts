@@ -52,12 +52,15 @@ export function guessTeamwork(
   return { columns, team: wanted >= 64 ? 64 : wanted >= 32 ? 32 : 8 };
 }
 
-/** `multiply` gives a thread's sums, a column after another. `finish` is given each whole sum. */
+/** Takes an element's whole sum. For an even row, `next` gives that of the row below. */
+export type Finish = (element: Element, sum: Value, next?: () => Value) => void;
+
+/** `multiply` gives a thread's sums, a column after another. */
 export function writeTeamProduct(
   k: Writer,
   { columns, team }: Teamwork,
   multiply: (share: Share) => readonly Value[],
-  finish: (element: Element, sum: Value) => void,
+  finish: Finish,
 ): void {
   const tilesPerGroup = teamThreads / team;
   k.derive({
@@ -99,14 +102,20 @@ export function writeTeamProduct(
     k.barrier();
     k.loop("element", { from: member, to: sums.length, by: team }, (element) => {
       const first = k.let("first", element.times(pitch).plus(thread).minus(member));
-      const total = k.variable("total", shared(first));
-      k.loop("other", { from: 1, to: team }, (other) =>
-        k.assign(total, total.plus(shared(first.plus(other)))),
-      );
+      const totalFrom = (start: Value): Value => {
+        const total = k.variable("total", shared(start));
+        k.loop("other", { from: 1, to: team }, (other) =>
+          k.assign(total, total.plus(shared(start.plus(other)))),
+        );
+        return total;
+      };
+      const total = totalFrom(first);
       const row = k.let("row", top.plus(element.and(tileRows - 1)));
       const column = k.let("column", left.plus(element.shiftedRight(Math.log2(tileRows))));
       const isInside = tile.below(k.size("tiles")).and(row.below(m)).and(column.below(n));
-      k.when(isInside, () => finish({ matrix, row, column }, total));
+      k.when(isInside, () =>
+        finish({ matrix, row, column }, total, () => totalFrom(first.plus(pitch))),
+      );
     });
   });
 }

@@ -1,13 +1,15 @@
 /** What every variant shares: the entry point, its loop over the batch, and the writing of C. */
+import { isGated } from "@kernelpick/problem-key";
 import type { KernelCode, LaunchArgument, Size } from "../../../kernel.js";
-import { code, type Piece } from "../../../source-text.js";
+import { code, type Piece, times } from "../../../source-text.js";
 import { activationFunction } from "../../../toolkit/wat/activations.js";
-import type { Access, Simd } from "../../../toolkit/wat/simd.js";
+import { type Access, type Simd, vectorBytes } from "../../../toolkit/wat/simd.js";
 import { declare, func, get, set } from "../../../toolkit/wat/text.js";
+import { ungated } from "../gate.js";
 import { formulas, globalIntegers, weightIntegers } from "./formulas.js";
 import type { Signature } from "./signature.js";
 
-const { call, loop } = formulas;
+const { assign, call, loop } = formulas;
 
 /**
  * `functions` must define `$product(a, b, c)`, which computes one matrix of the batch. It may use
@@ -36,12 +38,17 @@ export function gemmModule(
   }
   const globals = [...globalIntegers, ...(blockSize ? weightIntegers : [])];
   const factors = ["alpha", "beta"];
-  const product = call(
-    "product",
-    "a + matrix * strideA",
-    "b + matrix * strideB",
-    "c + matrix * strideC",
-  );
+  const product = (target: string): string =>
+    call("product", "a + matrix * strideA", "b + matrix * strideB", target);
+  const [c, gated] = ["c + matrix * strideC", isGated(signature.activation)];
+  if (gated) {
+    // A variant may add up its sums where C lies, so it is given a C with room for every row.
+    Object.assign(integers, { pairs: { buffer: "pairs" }, resultLeading: integers.ldc });
+    integers.ldc = count(`${elementBytes} * m`);
+  }
+  const multiply = gated
+    ? [product("pairs"), call("gate", "pairs", c, "resultLeading")]
+    : product(c);
   const source = code`
     (module
       (import "device" "memory" (memory 1))
@@ -50,7 +57,11 @@ export function gemmModule(
 
       ${updateFunction(simd)}
 
-      ${finishFunctions(signature, simd)}
+      ${activationFunction(ungated(signature.activation), simd)}
+
+      ${needsFinishing(signature) && finishFunction(signature, simd)}
+
+      ${gated && gateFunction(simd)}
 
       ${functions.join("\n\n")}
 
@@ -60,14 +71,17 @@ export function gemmModule(
         (local $matrix i32)
         ${[...globals, ...factors].map((name) => `(global.set $${name} ${get(name)})`)}
         (global.set $keep ${get("beta")})
-        ${loop("matrix", { to: "batch" }, product)}))`;
+        ${loop("matrix", { to: "batch" }, multiply)}))`;
   const launchArguments = [
     ...Object.values(integers),
     ...factors.map((value) => ({ scalar, value })),
   ];
   return {
     source,
-    scratch: [{ name: "workspace", bytes: workspaceBytes }],
+    scratch: [
+      { name: "workspace", bytes: workspaceBytes },
+      ...(gated ? [{ name: "pairs", bytes: `${elementBytes} * m * n + ${2 * vectorBytes}` }] : []),
+    ],
     launches: [{ entry: "multiply", arguments: launchArguments }],
   };
 }
@@ -101,8 +115,12 @@ function updateFunction(simd: Simd): string {
   return func("update", { takes: ["sums", "c", "count"], vectors: ["alpha", "keep"] }, body);
 }
 
-function needsFinishing({ bias, activation }: Signature): boolean {
-  return bias || activation !== "none";
+function activatesEach({ activation }: Signature): boolean {
+  return activation !== "none" && !isGated(activation);
+}
+
+function needsFinishing(signature: Signature): boolean {
+  return signature.bias || activatesEach(signature);
 }
 
 /** Adds the bias to `count` rows of a column, from `row`, and activates them. `c` is at that row. */
@@ -115,16 +133,37 @@ export function finishColumn(
   return needsFinishing(signature) && call("finish", c, row, count);
 }
 
-function finishFunctions(signature: Signature, simd: Simd): string | false {
-  if (!needsFinishing(signature)) return false;
-  const activate = activationFunction(signature.activation, simd);
+function finishFunction(signature: Signature, simd: Simd): string {
   const finish = ({ load, store }: Access): string => {
     const bias = load(`bias + row * ${simd.elementBytes} + at`);
     const value = signature.bias ? simd.apply("add", load("c + at"), bias) : load("c + at");
-    return store("c + at", activate ? `(call $activate ${value})` : value);
+    return store("c + at", activatesEach(signature) ? `(call $activate ${value})` : value);
   };
-  return code`
-    ${activate}
+  return func("finish", { takes: ["c", "row", "count"] }, simd.overElements("count", finish));
+}
 
-    ${func("finish", { takes: ["c", "row", "count"] }, simd.overElements("count", finish))}`;
+/** Writes C from the m × n sums at `pairs`. It may read up to two vectors past the last of them. */
+function gateFunction(simd: Simd): string {
+  const { elementBytes } = simd;
+  const everyOther = (first: number): string => {
+    const bytes = times(
+      vectorBytes,
+      (at) => at + elementBytes * (first + Math.floor(at / elementBytes)),
+    );
+    return `(i8x16.shuffle ${bytes.join(" ")} ${get("low")} ${get("high")})`;
+  };
+  const column = simd.overElements("m // 2", ({ store }) => [
+    set("low", simd.load("pairs + 2 * at")),
+    set("high", simd.load("pairs + 2 * at", vectorBytes)),
+    store("c + at", simd.apply("mul", `(call $activate ${everyOther(0)})`, everyOther(1))),
+  ]);
+  return func(
+    "gate",
+    { takes: ["pairs", "c", "leading"], vectors: ["low", "high"] },
+    loop("column", { to: "n" }, [
+      column,
+      assign("pairs", "pairs + ldc"),
+      assign("c", "c + leading"),
+    ]),
+  );
 }

@@ -2,6 +2,7 @@ import { and, equal, inRange, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { needsExponential } from "../../../toolkit/wat/activations.js";
 import { allowsFusing } from "../../../toolkit/wat/fusing.js";
+import { ungated } from "../gate.js";
 
 const problemFields = ["type", "transA", "transB", "bias", "activation"] as const;
 
@@ -30,7 +31,7 @@ export function specialise(problem: GemmProblem): Specialised | undefined {
   const weights = type === "f32" && typeC === type && problem.batch <= 1 && weightsOf(problem);
   if (weights) return { type, transA, transB, bias, activation, ...weights };
   const isSupported = ["f32", "tf32", "f64"].includes(type) && typeA === type && typeC === type;
-  if (type === "f64" && needsExponential(activation)) return undefined;
+  if (type === "f64" && needsExponential(ungated(activation))) return undefined;
   return isSupported ? { type, transA, transB, bias, activation } : undefined;
 }
 

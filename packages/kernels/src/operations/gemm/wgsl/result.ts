@@ -1,7 +1,9 @@
+import { isGated } from "@kernelpick/problem-key";
 import { code, plus, times } from "../../../source-text.js";
 import { activationFunction } from "../../../toolkit/wgsl/activations.js";
 import { numberArray } from "../../../toolkit/wgsl/arrays.js";
 import type { ShaderPart } from "../../../toolkit/wgsl/bindings.js";
+import { ungated } from "../gate.js";
 import { offsetTerm, type Signature, storageFor } from "./signature.js";
 
 /** `finish(row, column, sums)` turns the sums of four rows, the first of them inside C, into C. */
@@ -12,7 +14,27 @@ export function resultWriter(signature: Signature): ShaderPart {
   const bias = signature.bias
     ? numberArray({ buffer: "bias", type, shaderF16, vectors })
     : undefined;
-  const activation = activationFunction(signature.activation, vectors);
+  const activation = activationFunction(ungated(signature.activation), vectors);
+  const column = `${offsetTerm(signature, "C", "problem.")}matrix * problem.strideC + column * problem.ldc`;
+  const finish = isGated(signature.activation)
+    ? code`
+      fn finish(row: u32, column: u32, sums: vec4f) {
+        for (var i = 0u; i < 4 && row + i < problem.m; i += 2) {
+          var pair = problem.alpha * vec2f(sums[i], sums[i + 1]);
+          ${bias && "pair += vec2f(decodeBias(loadBias(row + i)), decodeBias(loadBias(row + i + 1)));"}
+          storeC(${column} + (row + i) / 2, activate(pair.x) * pair.y);
+        }
+      }`
+    : code`
+      fn ${vectors ? "finish" : "finishOne"}(row: u32, column: u32, sum: Value) {
+        let index = ${column} + row;
+        var value = problem.alpha * sum;
+        if (problem.beta != 0) { value += problem.beta * decodeC(loadC(index)); }
+        ${bias && "value += decodeBias(loadBias(row));"}
+        storeC(index, ${activation ? "activate(value)" : "value"});
+      }
+
+      ${!vectors && finishSingly()}`;
   const source = code`
     ${c.source}
 
@@ -21,15 +43,7 @@ export function resultWriter(signature: Signature): ShaderPart {
     alias Value = ${vectors ? "vec4f" : "f32"};
     ${activation}
 
-    fn ${vectors ? "finish" : "finishOne"}(row: u32, column: u32, sum: Value) {
-      let index = ${offsetTerm(signature, "C", "problem.")}matrix * problem.strideC + column * problem.ldc + row;
-      var value = problem.alpha * sum;
-      if (problem.beta != 0) { value += problem.beta * decodeC(loadC(index)); }
-      ${bias && "value += decodeBias(loadBias(row));"}
-      storeC(index, ${activation ? "activate(value)" : "value"});
-    }
-
-    ${!vectors && finishSingly()}`;
+    ${finish}`;
   return { bindings: [...c.bindings, ...(bias?.bindings ?? [])], source };
 }
 

@@ -9,9 +9,10 @@ import {
   type Predicate,
   satisfies,
 } from "@kernelpick/predicates";
-import type { GemmProblem } from "@kernelpick/problem-key";
+import { type GemmProblem, isGated } from "@kernelpick/problem-key";
 import { storageBytes, storageOf } from "../../../storage.js";
 import { type Encoding, type Storage, windowBytes } from "../../../toolkit/wgsl/arrays.js";
+import { rowsOfCFormula } from "../gate.js";
 import { gemmOperands } from "../operands.js";
 
 export type Matrix = "A" | "B" | "C";
@@ -71,7 +72,8 @@ const leadingField = { A: "lda", B: "ldb", C: "ldc" } as const;
 export function bytesOf(signature: Signature, matrix: Matrix): string {
   const { blockSize, type, typeC } = signature;
   if (matrix === "A" && blockSize) return `m * ceil(k / ${blockSize}) * ${blockSize / 2}`;
-  const [rows, columns] = storedAxes(signature, matrix);
+  const [contiguous, columns] = storedAxes(signature, matrix);
+  const rows = matrix === "C" ? rowsOfCFormula(signature) : contiguous;
   const last = `(batch - 1) * stride${matrix} + (${columns} - 1) * ${leadingField[matrix]} + ${rows}`;
   const bytes = storageBytes[storageOf(matrix === "C" ? typeC : type)];
   return `(${bytes} * (${offsetTerm(signature, matrix)}${last}) if ${rows} * ${columns} * batch else 0)`;
@@ -101,6 +103,7 @@ function alignedFields(
 export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature {
   const isAligned = (matrix: Matrix): boolean =>
     (matrix !== "A" || problem.typeA !== "q4") &&
+    (matrix !== "C" || !isGated(problem.activation)) &&
     alignedFields(problem, matrix).every((field) => problem[field] % 4 === 0);
   return Object.assign(
     compiledFields(problem, matrices.filter(isAligned).join("") || "none"),
