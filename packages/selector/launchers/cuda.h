@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define KERNELPICK_ARCHITECTURE_ "sm_90a"
 enum { kernelpick_capability = 90, kernelpick_source_count = 1 };
@@ -34,7 +35,8 @@ typedef struct {
   bool suits; // Whether the card is of the architecture that was tuned.
   double units;
   CUmodule modules[kernelpick_source_count];
-  char error[512];
+  bool tried[kernelpick_source_count];
+  char error[4096];
 } kernelpick_launcher;
 
 // One call in the making. It is gone through twice: to check it and size it, and then to launch.
@@ -53,11 +55,17 @@ typedef struct {
   char values[65 * 128];
 } kernelpick_run;
 
+static inline bool kernelpick_succeeded(kernelpick_launcher *launcher, CUresult result, const char *failure) {
+  const char *text = NULL;
+  if (result == CUDA_SUCCESS) return true;
+  cuGetErrorString(result, &text);
+  snprintf(launcher->error, sizeof launcher->error, "%s: %s (CUDA error %d)", failure,
+           text ? text : "unknown error", (int)result);
+  return false;
+}
+
 static inline bool kernelpick_check(kernelpick_run *run, CUresult result) {
-  const char *text = "unknown error";
-  if (result != CUDA_SUCCESS && run->status == kernelpick_ran) {
-    cuGetErrorString(result, &text);
-    snprintf(run->launcher->error, sizeof run->launcher->error, "CUDA: %s", text);
+  if (run->status == kernelpick_ran && !kernelpick_succeeded(run->launcher, result, "cannot launch a kernel")) {
     run->status = kernelpick_failed;
   }
   return run->status == kernelpick_ran;
@@ -184,27 +192,95 @@ static inline void kernelpick_begin(
   }
 }
 
-static inline void kernelpick_compile(kernelpick_run *run, int source) {
+// FNV-1a.
+static inline uint64_t kernelpick_hash(uint64_t hash, const void *data, size_t bytes) {
+  for (size_t at = 0; at < bytes; at++) hash = (hash ^ ((const unsigned char *)data)[at]) * 0x100000001b3;
+  return hash;
+}
+
+// Where a source's cubin is kept, in a folder that is made if need be. False if there is no such place.
+static inline bool kernelpick_cache_path(const char *source, char *path, size_t room) {
+  const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+  int version[2] = {0, 0};
+  nvrtcVersion(&version[0], &version[1]);
+  const bool is_named = cache && *cache;
+  if (!is_named && !home) return false;
+  const int length = snprintf(
+      path, room, "%s%s/kernelpick/%s-nvrtc%d.%d-%016llx", is_named ? cache : home, is_named ? "" : "/.cache",
+      KERNELPICK_ARCHITECTURE_, version[0], version[1],
+      (unsigned long long)kernelpick_hash(0xcbf29ce484222325, source, strlen(source)));
+  if (length < 0 || (size_t)length >= room) return false;
+#ifndef _WIN32
+  for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+    *slash = 0;
+    mkdir(path, 0700);
+  }
+#endif
+  return true;
+}
+
+// A kept cubin follows its length and its hash, so one that is damaged or half written is not taken.
+static inline char *kernelpick_read_cubin(const char *path) {
+  uint64_t head[2];
+  char *cubin = NULL;
+  FILE *file = fopen(path, "rb");
+  if (!file) return NULL;
+  if (fread(head, sizeof head, 1, file) == 1 && head[0] < 1u << 30) cubin = (char *)malloc(head[0]);
+  if (cubin && (fread(cubin, head[0], 1, file) != 1 || kernelpick_hash(1, cubin, head[0]) != head[1])) {
+    free(cubin);
+    cubin = NULL;
+  }
+  fclose(file);
+  return cubin;
+}
+
+static inline void kernelpick_write_cubin(const char *path, const char *cubin, size_t bytes) {
+  const uint64_t head[2] = {bytes, kernelpick_hash(1, cubin, bytes)};
+  FILE *file = fopen(path, "wb");
+  if (!file) return;
+  if (fwrite(head, sizeof head, 1, file)) fwrite(cubin, bytes, 1, file);
+  fclose(file);
+}
+
+// Gives NULL if it fails, and then the launcher's error has the compiler's log.
+static inline char *kernelpick_compile(kernelpick_launcher *launcher, const char *source, size_t *bytes) {
   static const char *const options[] = {"--gpu-architecture=" KERNELPICK_ARCHITECTURE_, "--std=c++17"};
   nvrtcProgram program = NULL;
-  size_t bytes = 0;
   char *cubin = NULL;
-  nvrtcResult result = nvrtcCreateProgram(&program, kernelpick_sources[source], NULL, 0, NULL, NULL);
+  nvrtcResult result = nvrtcCreateProgram(&program, source, NULL, 0, NULL, NULL);
   if (!result) result = nvrtcCompileProgram(program, 2, options);
-  if (!result) result = nvrtcGetCUBINSize(program, &bytes);
-  if (!result) result = (cubin = (char *)malloc(bytes)) ? nvrtcGetCUBIN(program, cubin) : NVRTC_ERROR_OUT_OF_MEMORY;
+  if (!result) result = nvrtcGetCUBINSize(program, bytes);
+  if (!result) result = (cubin = (char *)malloc(*bytes)) ? nvrtcGetCUBIN(program, cubin) : NVRTC_ERROR_OUT_OF_MEMORY;
   if (result) {
-    snprintf(run->launcher->error, sizeof run->launcher->error, "%s", nvrtcGetErrorString(result));
-    run->status = kernelpick_failed;
-  } else {
-    // Loading is no work of the stream's, so it may happen while that is being captured.
-    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    cuThreadExchangeStreamCaptureMode(&mode);
-    kernelpick_check(run, cuModuleLoadData(&run->launcher->modules[source], cubin));
-    cuThreadExchangeStreamCaptureMode(&mode);
+    char *log = program && !nvrtcGetProgramLogSize(program, bytes) ? (char *)malloc(*bytes) : NULL;
+    snprintf(launcher->error, sizeof launcher->error, "%s\n%s", nvrtcGetErrorString(result),
+             log && !nvrtcGetProgramLog(program, log) ? log : "");
+    free(log);
+    free(cubin);
+    cubin = NULL;
   }
-  free(cubin);
   if (program) nvrtcDestroyProgram(&program);
+  return cubin;
+}
+
+// Makes a source's module, from the cache on disk or by compiling it. It is tried only once.
+static inline bool kernelpick_load(kernelpick_launcher *launcher, int source) {
+  char path[4096];
+  size_t bytes = 0;
+  const bool has_cache = kernelpick_cache_path(kernelpick_sources[source], path, sizeof path);
+  char *cubin = has_cache ? kernelpick_read_cubin(path) : NULL;
+  launcher->tried[source] = true;
+  if (!cubin) {
+    if (!(cubin = kernelpick_compile(launcher, kernelpick_sources[source], &bytes))) return false;
+    if (has_cache) kernelpick_write_cubin(path, cubin, bytes);
+  }
+  // Loading is no work of the stream's, so it may happen while that is being captured.
+  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  cuThreadExchangeStreamCaptureMode(&mode);
+  const CUresult result = cuModuleLoadData(&launcher->modules[source], cubin);
+  cuThreadExchangeStreamCaptureMode(&mode);
+  free(cubin);
+  return kernelpick_succeeded(launcher, result, "cannot load a kernel");
 }
 
 // Turns a call that has been checked into one that launches. False if it is not to go ahead.
@@ -218,7 +294,9 @@ static inline bool kernelpick_commit(
     run->status = kernelpick_failed;
     return false;
   }
-  if (!launcher->modules[source]) kernelpick_compile(run, source);
+  // A kernel that cannot be built fails once, and from then on its problems are not covered.
+  if (!launcher->tried[source] && !kernelpick_load(launcher, source)) run->status = kernelpick_failed;
+  else if (!launcher->modules[source]) run->status = kernelpick_not_covered;
   run->module = launcher->modules[source];
   run->stream = stream;
   run->workspace = (uintptr_t)workspace.memory;
@@ -228,17 +306,40 @@ static inline bool kernelpick_commit(
   return run->status == kernelpick_ran;
 }
 
-// Starts a launcher for the current context. With none, or another kind of card, it covers nothing.
-static inline void kernelpick_open(kernelpick_launcher *launcher) {
+// Starts a launcher for the current context. If there is none yet, it makes the first card's current,
+// as CUDA's runtime would. False if the launcher will cover nothing, and then its error says why.
+static inline bool kernelpick_open(kernelpick_launcher *launcher) {
   CUdevice device;
+  CUcontext context;
   int major = 0, minor = 0, units = 0;
   memset(launcher, 0, sizeof *launcher);
-  if (cuCtxGetDevice(&device) != CUDA_SUCCESS) return;
+  if (cuCtxGetDevice(&device) != CUDA_SUCCESS) {
+    CUresult result = cuInit(0);
+    if (!result) result = cuDeviceGet(&device, 0);
+    if (!result) result = cuDevicePrimaryCtxRetain(&context, device);
+    if (!result) result = cuCtxSetCurrent(context);
+    if (!kernelpick_succeeded(launcher, result, "cannot start CUDA")) return false;
+  }
   cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
   cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
   cuDeviceGetAttribute(&units, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
   launcher->suits = 10 * major + minor == kernelpick_capability;
   launcher->units = units;
+  if (!launcher->suits) {
+    snprintf(launcher->error, sizeof launcher->error, "the kernels were tuned for sm_%d, and this card is sm_%d",
+             kernelpick_capability, 10 * major + minor);
+  }
+  return launcher->suits;
+}
+
+// Builds every kernel now, so that no call has to. False if any failed, and then the error says why.
+static inline bool kernelpick_warm_up(kernelpick_launcher *launcher) {
+  bool is_whole = launcher->suits;
+  for (int source = 0; launcher->suits && source < kernelpick_source_count; source++) {
+    if (!launcher->tried[source]) kernelpick_load(launcher, source);
+    if (!launcher->modules[source]) is_whole = false;
+  }
+  return is_whole;
 }
 
 static inline void kernelpick_close(kernelpick_launcher *launcher) {

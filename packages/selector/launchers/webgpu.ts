@@ -50,7 +50,9 @@ class Context {
   readonly device: TunedDevice;
   readonly target: Target;
   readonly scratch: GPUBuffer[] = [];
-  readonly pipelines = new Map<string, GPUComputePipeline>();
+  readonly #pipelines = new Map<string, GPUComputePipeline>();
+  /** The compiler's log for each source that failed, until a call has warned of it. */
+  readonly #failures = new Map<number, string | undefined>();
 
   constructor(gpu: GPUDevice) {
     this.gpu = gpu;
@@ -64,8 +66,59 @@ class Context {
     problem: Problem,
     operands: Readonly<Record<string, Operand | undefined>>,
   ): boolean {
-    plan?.[1](new Run(this, encoder, plan[0], operands), problem);
-    return plan !== undefined;
+    if (!plan) return false;
+    const [source, steps] = plan;
+    if (this.#failures.has(source)) {
+      this.#warnOf(source);
+      return false;
+    }
+    steps(new Run(this, encoder, source, operands), problem);
+    return true;
+  }
+
+  /** A kernel may need more than this device has, so a failure is told only once a call picks it. */
+  async warmUp(): Promise<void> {
+    const builds = sources.flatMap((lines, source) => {
+      const code = lines.join("\n");
+      const [module, error] = this.#watching(() => this.gpu.createShaderModule({ code }));
+      return Array.from(code.matchAll(/@compute[^{]*?\bfn\s+(\w+)/g), ([, entryPoint]) =>
+        this.gpu
+          .createComputePipelineAsync({ layout: "auto", compute: { module, entryPoint } })
+          .then(
+            (pipeline) => this.#pipelines.set(`${source} ${entryPoint}`, pipeline),
+            async (reason: Error) => this.#failures.set(source, ((await error) ?? reason).message),
+          ),
+      );
+    });
+    await Promise.all(builds);
+  }
+
+  pipeline(source: number, entryPoint: string): GPUComputePipeline {
+    const key = `${source} ${entryPoint}`;
+    const known = this.#pipelines.get(key);
+    if (known) return known;
+    const [pipeline, error] = this.#watching(() => {
+      const module = this.gpu.createShaderModule({ code: sources[source]?.join("\n") ?? "" });
+      return this.gpu.createComputePipeline({ layout: "auto", compute: { module, entryPoint } });
+    });
+    void error.then((found) => {
+      if (!found || this.#failures.has(source)) return;
+      this.#failures.set(source, found.message);
+      this.#warnOf(source);
+    });
+    this.#pipelines.set(key, pipeline);
+    return pipeline;
+  }
+
+  #watching<Made>(make: () => Made): [Made, Promise<GPUError | null>] {
+    this.gpu.pushErrorScope("validation");
+    return [make(), this.gpu.popErrorScope()];
+  }
+
+  #warnOf(source: number): void {
+    const log = this.#failures.get(source);
+    if (log) console.warn(`kernelpick: a kernel did not compile, and is no longer used.\n${log}`);
+    this.#failures.set(source, undefined);
   }
 }
 
@@ -138,24 +191,12 @@ class Run {
       buffer.unmap();
       resources.push({ buffer });
     }
-    const pipeline = this.#pipeline(entryPoint);
+    const pipeline = this.#context.pipeline(this.#source, entryPoint);
     const entries = resources.map((resource, binding) => ({ binding, resource }));
     const pass = this.#encoder.beginComputePass();
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, gpu.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
     pass.dispatchWorkgroups(x, y, z);
     pass.end();
-  }
-
-  #pipeline(entryPoint: string): GPUComputePipeline {
-    const { gpu, pipelines } = this.#context;
-    const key = `${this.#source} ${entryPoint}`;
-    let pipeline = pipelines.get(key);
-    if (!pipeline) {
-      const module = gpu.createShaderModule({ code: sources[this.#source]?.join("\n") ?? "" });
-      pipeline = gpu.createComputePipeline({ layout: "auto", compute: { module, entryPoint } });
-      pipelines.set(key, pipeline);
-    }
-    return pipeline;
   }
 }

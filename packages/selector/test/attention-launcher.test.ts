@@ -69,7 +69,7 @@ test.skipIf(!headers && !process.env.CI).each([
   const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
   execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
   const [program, ...given] = callers[language](cwd, text, queries);
-  const env = { ...process.env, LD_LIBRARY_PATH: cwd, MAJOR: "9" };
+  const env = { ...process.env, LD_LIBRARY_PATH: cwd, XDG_CACHE_HOME: cwd, MAJOR: "9" };
   const output = execFileSync(program, given, { cwd, env });
   const records = String(output)
     .trim()

@@ -73,7 +73,7 @@ test.skipIf(!headers && !process.env.CI).each(["c", "python"])(
     const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
     execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
     const [program, ...words] = callers[language](cwd);
-    const env = { ...process.env, LD_LIBRARY_PATH: cwd, MAJOR: "9" };
+    const env = { ...process.env, LD_LIBRARY_PATH: cwd, XDG_CACHE_HOME: cwd, MAJOR: "9" };
     const lines = execFileSync(program, words, { cwd, env }).toString().trim().split("\n");
     const records = lines.map((line) => JSON.parse(line));
     expect(records).toContainEqual({ windows: [64, 32, 0, -2, 1, -1, -1, 2] });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Argument, DeviceInfo, Program } from "@kernelpick/gpu-backend";
@@ -8,7 +8,7 @@ import { bindKernel, gemmFamily, type Kernel, resolveKernel } from "@kernelpick/
 import { always, buildSpace, equal, holds } from "@kernelpick/predicates";
 import { type GemmProblem, gemm } from "@kernelpick/problem-key";
 import { createSelector, type ExportLanguage, exportSelector } from "@kernelpick/selector";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { scratchFolder } from "../../../test/command.js";
 import { describeEachDevice } from "../../../test/devices.js";
 import { simulatedDevice } from "../../autotune/test/simulation.js";
@@ -189,7 +189,7 @@ for problem in json.loads(sys.argv[1]):
       const recordsOn = (major: number) =>
         execFileSync(program, words, {
           cwd,
-          env: { ...process.env, LD_LIBRARY_PATH: cwd, MAJOR: `${major}` },
+          env: { ...process.env, LD_LIBRARY_PATH: cwd, XDG_CACHE_HOME: cwd, MAJOR: `${major}` },
         })
           .toString()
           .trim()
@@ -200,6 +200,55 @@ for problem in json.loads(sys.argv[1]):
       expect(recordsOn(8)).toEqual(problems.map(() => notCovered));
     },
   );
+
+  test("in C makes its own context, keeps kernels on disk, and says once why one failed", () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "tuned.h"), exported(cases.slice(1, 2), tuned, "c"));
+    writeFileSync(
+      join(cwd, "main.c"),
+      `#include "tuned.h"
+      int main(void) {
+        kernelpick_launcher launcher;
+        kernelpick_workspace workspace = {(void *)256, 1 << 30};
+        kernelpick_gemm_problem problem =
+            kernelpick_gemm(2048, 616, 4096, 1, kernelpick_word_of("bfloat16"), KERNELPICK_T, KERNELPICK_N);
+        problem.bias = true;
+        void *any = (void *)256;
+        if (!kernelpick_open(&launcher)) return puts(launcher.error) < 0;
+        const int first = kernelpick_run_gemm(&launcher, &problem, any, any, any, any, workspace, 0);
+        const int second = kernelpick_run_gemm(&launcher, &problem, any, any, any, any, workspace, 0);
+        printf("%d %d %d %s", first, second, kernelpick_warm_up(&launcher), launcher.error);
+      }`,
+    );
+    const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
+    execFileSync("cc", [`-I${headers}`, "main.c", driver, "-lm"], { cwd });
+    const cache = join(cwd, ".cache/kernelpick");
+    const run = (settings: object) =>
+      execFileSync("./a.out", { cwd, env: { HOME: cwd, MAJOR: "9", NO_CONTEXT: "", ...settings } })
+        .toString()
+        .replace(/^\{.*\n/gm, "")
+        .trim();
+    const [ran, failed] = ["0 0 1", "2 1 0 refused\nline 1: the log"];
+
+    expect(run({ NO_CARD: "" })).toMatch(/^cannot start CUDA: .*error 100/);
+    expect(run({ MAJOR: "8" })).toBe("the kernels were tuned for sm_90, and this card is sm_80");
+    expect(run({ BROKEN_NVRTC: "" })).toBe(failed);
+    expect(run({})).toBe(ran);
+    expect(run({ BROKEN_NVRTC: "" })).toBe(ran);
+    truncateSync(join(cache, readdirSync(cache)[0]), 100);
+    expect(run({ BROKEN_NVRTC: "" })).toBe(failed);
+    expect(run({ XDG_CACHE_HOME: "/dev/null" })).toBe(ran);
+  });
+
+  test("in Python takes PyTorch's names for types", () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "tuned.py"), exported(cases.slice(1, 2), tuned, "python"));
+    const script = `from tuned import gemm_problem as make
+print([make(1, 2, 3, type=name)["typeC"] for name in ("bfloat16", "torch.half", "uint8", "f64", None)])`;
+    expect(execFileSync("python3", ["-c", script], { cwd }).toString()).toBe(
+      "['bf16', 'f16', 'u8', 'f64', 'f32']\n",
+    );
+  });
 });
 
 describeEachDevice(["webgpu"], ({ info }) => {
@@ -265,6 +314,35 @@ describeEachDevice(["webgpu"], ({ info }) => {
       await result.mapAsync(1);
       expect(new Float32Array(result.getMappedRange())).toEqual(expected);
     }
+    device.destroy();
+  });
+
+  test("a TypeScript launcher warns once of a kernel that does not compile, and leaves its calls", async () => {
+    const [good, bad] = [9, 10].map((m) =>
+      caseWith(gemm({ m, n: 8, k: 8 }), { ...info, features: [] }, () => true),
+    );
+    const broken = { ...bad[1], name: "broken", source: `${bad[1].source}\nnonsense` };
+    const path = join(scratchFolder(), "tuned.ts");
+    writeFileSync(path, exported([good, [bad[0], broken]], info, "ts"));
+    const { Launcher, gemmProblem } = await import(path);
+    const device = await (await (await loadDawn()).requestAdapter()).requestDevice();
+    const [a, b, c] = [0, 1, 2].map(() => device.createBuffer({ size: 1024, usage: 128 }));
+    const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+    const call = (launcher, m: number) =>
+      launcher.gemm(
+        device.createCommandEncoder(),
+        gemmProblem({ m, n: 8, k: 8, type: "float32" }),
+        { a, b, c },
+      );
+
+    const [warm, cold] = [new Launcher(device), new Launcher(device)];
+    await warm.warmUp();
+    expect([9, 10, 10].map((m) => call(warm, m))).toEqual([true, false, false]);
+    expect(warn.mock.calls).toEqual([[expect.stringContaining("nonsense")]]);
+    call(cold, 10);
+    await vi.waitFor(() => expect(warn).toHaveBeenCalledTimes(2), 30_000);
+    expect(call(cold, 10)).toBe(false);
+    warn.mockRestore();
     device.destroy();
   });
 

@@ -4,6 +4,7 @@ import type { SelectorKernel } from "../selector.js";
 import { block } from "./braces.js";
 import type { Builtin, Fact, Lines, Program } from "./dialect.js";
 import { indent, Names, numberText } from "./text.js";
+import { typeSpellings } from "./type-spellings.js";
 
 /** Keywords of C and C++, and macros of their usual headers. */
 const keywords = new Set(
@@ -78,6 +79,11 @@ export const helpers: Partial<Record<Builtin, Lines>> = {
 
 export function wordsText(words: Names): Lines[] {
   const entries = words.entries();
+  const names = new Map(entries);
+  const others = typeSpellings.flatMap(([spelling, type]): typeof entries => {
+    const name = names.get(type);
+    return name && !names.has(spelling) ? [[spelling, name]] : [];
+  });
   return [
     [
       "// The values of a problem's text fields.",
@@ -86,7 +92,9 @@ export function wordsText(words: Names): Lines[] {
       "} kernelpick_word;",
     ],
     block("static inline kernelpick_word kernelpick_word_of(const char *text)", [
-      ...entries.map(([word, name]) => `if (strcmp(text, ${quoted(word)}) == 0) return ${name};`),
+      ...[...entries, ...others].map(
+        ([word, name]) => `if (strcmp(text, ${quoted(word)}) == 0) return ${name};`,
+      ),
       ...(entries.length === 0 ? ["(void)text;"] : []),
       "return KERNELPICK_OTHER;",
     ]),

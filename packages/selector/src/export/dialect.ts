@@ -42,6 +42,8 @@ export interface Field {
   readonly fallback?: string;
   /** Whether other defaults depend on it. */
   readonly isBasic?: boolean;
+  /** Whether it names an element type, which callers spell in several ways. */
+  readonly isElementType?: boolean;
 }
 
 /** The part of an export that serves one operation. */

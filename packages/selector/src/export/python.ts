@@ -2,6 +2,7 @@ import type { FieldValue } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "../selector.js";
 import type { Builtin, Dialect, Fact, Lines, Program, Section, Table } from "./dialect.js";
 import { chain, fill, indent, numberText, paragraphs, preface } from "./text.js";
+import { typeSpellings } from "./type-spellings.js";
 
 const step = "    ";
 
@@ -26,6 +27,24 @@ const helpers: Partial<Record<Builtin, Lines>> = {
     "return abs(math.log(p / q)) if p * q > 0 else math.inf",
   ]),
 };
+
+const typeNamer: Lines[] = [
+  [
+    "_TYPES = {",
+    ...indent(
+      fill(
+        typeSpellings.map((pair) => pair.map(literal).join(": ")),
+        88,
+      ),
+      step,
+    ),
+    "}",
+  ],
+  block("def _type_named(given)", [
+    '"""Also takes a dtype of PyTorch\'s."""',
+    'return given and _TYPES.get(str(given).replace("torch.", ""), given)',
+  ]),
+];
 
 function builtinText(name: Builtin, operands: readonly string[]): string {
   if (name === "ceilDivide") return `math.ceil(${operands.join(" / ")})`;
@@ -102,6 +121,9 @@ function maker({ name, fields }: Section): Lines {
     ...indent(fill(ordered, 88), step),
     ...block(")", [
       '"""Fills in the fields that are left out."""',
+      ...fields.flatMap((field) =>
+        field.isElementType ? `${field.name} = _type_named(${field.name})` : [],
+      ),
       ...fields.flatMap((field) =>
         field.fallback
           ? `${field.name} = ${field.fallback} if ${field.name} is None else ${field.name}`
@@ -217,6 +239,7 @@ export function pythonDialect(): Dialect {
           ],
           ...targetText(facts),
           ...[...used].map((name) => helpers[name] ?? []),
+          ...(sections.some(({ hasDefaults }) => hasDefaults) ? typeNamer : []),
           ...sections.flatMap(sectionText),
         ],
         2,

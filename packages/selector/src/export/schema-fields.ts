@@ -72,13 +72,13 @@ export function schemaFields(schema: Schema, dialect: Dialect): Field[] {
   // A caller must settle these before the other defaults can be worked out.
   const read = [...fields.values()].flatMap(({ derived }) => fieldsReadBy(derived));
   return [...fields].map(([name, field]) => {
-    const type = typeOfField(field);
+    const known = { name, type: typeOfField(field), isElementType: field.role === "type" };
     if (field.derived !== undefined) {
       const fallback = printer.print(lowerFormula(field.derived)).text;
-      return { name, type, fallback, isBasic: field.basic };
+      return { ...known, fallback, isBasic: field.basic };
     }
-    if (field.default === undefined) return { name, type, isBasic: true };
+    if (field.default === undefined) return { ...known, isBasic: true };
     const fallback = printer.print(literal(field.default)).text;
-    return { name, type, fallback, isBasic: field.basic || read.includes(name) };
+    return { ...known, fallback, isBasic: field.basic || read.includes(name) };
   });
 }

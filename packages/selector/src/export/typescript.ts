@@ -12,6 +12,7 @@ import type {
   ValueType,
 } from "./dialect.js";
 import { fill, indent, mentions, numberText, paragraphs, preface } from "./text.js";
+import { typeSpellings } from "./type-spellings.js";
 
 const types: Record<ValueType, string> = {
   integer: "number",
@@ -105,19 +106,31 @@ function parameters(section: string, body: Lines, defaults: boolean): string[] {
   ];
 }
 
+const typeNamer: Lines = [
+  "const typeNames = new Map<unknown, string>([",
+  ...indent(fill(typeSpellings.map((pair) => `[${pair.map(literal).join(", ")}]`))),
+  "]);",
+];
+
 function maker({ name, fields }: Section): Lines {
   const type = problemType(name);
   const required = fields
     .filter(({ fallback }) => fallback === undefined)
     .map((field) => literal(field.name));
   const picked = required.length > 0 ? `Pick<${type}, ${required.join(" | ")}> & ` : "";
+  const renamed = fields.flatMap(({ name: field, isElementType }) =>
+    isElementType ? `${field}: typeNames.get(_given.${field}) ?? _given.${field},` : [],
+  );
   return [
     "/** Fills in the fields that are left out. */",
-    `export function ${name}Problem({`,
-    ...indent(
-      fields.map((field) => `${field.name}${field.fallback ? ` = ${field.fallback}` : ""},`),
-    ),
-    ...block(`}: ${picked}Partial<${type}>): ${type}`, [
+    ...block(`export function ${name}Problem(_given: ${picked}Partial<${type}>): ${type}`, [
+      "const {",
+      ...indent(
+        fields.map((field) => `${field.name}${field.fallback ? ` = ${field.fallback}` : ""},`),
+      ),
+      "} = {",
+      ...indent(["..._given,", ...renamed]),
+      "};",
       "return {",
       ...indent(fill(fields.map((field) => field.name))),
       "};",
@@ -216,6 +229,7 @@ export function typeScriptDialect(): Dialect {
         ),
         ...targetText(facts),
         ...[...used].map((name) => helpers[name] ?? []),
+        mentions(code, "typeNames") ? typeNamer : [],
         code,
       ]);
     },

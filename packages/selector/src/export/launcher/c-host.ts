@@ -13,7 +13,7 @@ const opening = `
 //     kernelpick_open(&launcher);
 //     if (kernelpick_run_gemm(&launcher, &problem, a, b, c, bias, workspace, stream) != kernelpick_ran) ...
 //
-// A kernel is compiled when it is first needed. Calls are safe under graph capture.
+// A kernel is compiled when it is first needed, and kept on disk. Calls are safe under graph capture.
 
 #ifndef KERNELPICK_LAUNCHER_H_
 #define KERNELPICK_LAUNCHER_H_
@@ -21,7 +21,8 @@ const opening = `
 #include <cuda.h>
 #include <nvrtc.h>
 #include <stdio.h>
-#include <stdlib.h>`;
+#include <stdlib.h>
+#include <sys/stat.h>`;
 
 /** Launches through CUDA's driver API, from C or C++. */
 export const cHost: Host = {

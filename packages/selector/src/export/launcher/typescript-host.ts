@@ -40,6 +40,10 @@ export const typeScriptHost: Host = {
           paragraphs([
             ["readonly #context: Context;"],
             block("constructor(device: GPUDevice)", ["this.#context = new Context(device);"]),
+            [
+              "/** Builds all kernels in parallel, so that no call has to, and none is spoilt by one that fails. */",
+              ...block("warmUp(): Promise<void>", ["return this.#context.warmUp();"]),
+            ],
             ...operations.map(methodText),
           ]),
         ),
