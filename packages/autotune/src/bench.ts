@@ -76,7 +76,29 @@ const untuned = "untuned";
 /** Only a kernel that hangs takes this many times its floor, and this much more. */
 const hang = { floors: 2000, graceSeconds: 30 };
 
-/** Verifies and times the kernel that a selector picks for each problem, in turns with a peer. */
+/**
+ * Verifies and times the kernel that a selector picks for each problem, in turns with a peer.
+ *
+ * @param options - The problems, the selector, the runner, and the peer to race against.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { bench } from "@kernelpick/autotune";
+ * import { startRunner } from "@kernelpick/autotune/node";
+ * import { gemm } from "@kernelpick/problem-key";
+ * import { parseSelector } from "@kernelpick/selector";
+ *
+ * const runner = await startRunner({ backend: "wasm" });
+ * const { rows } = await bench({
+ *   problems: [gemm({ m: 100, n: 40, k: 64 })],
+ *   selector: parseSelector(readFileSync("kernelpick-out/selector.json", "utf8")),
+ *   runner,
+ *   against: "untuned",
+ * });
+ * runner.close();
+ * console.log(rows[0].kernel, rows[0].micros, rows[0].peerMicros);
+ * ```
+ */
 export async function bench(options: BenchOptions): Promise<Benchmark> {
   const { runner, selector, against, families = builtInFamilies } = options;
   const { device } = runner;

@@ -1,3 +1,7 @@
+/**
+ * The tuning loop, the verifier, the search strategies, and races against peers.
+ * @module
+ */
 export type { Ceilings } from "@kernelpick/gpu-backend";
 export { type Benchmark, type BenchOptions, type BenchRow, bench } from "./bench.js";
 export { isStale, sourceHashOf } from "./catalog.js";

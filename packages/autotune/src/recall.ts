@@ -39,6 +39,20 @@ export interface Recollection extends Omit<Tuning, "device" | "ceilings" | "prob
  * Sums up trials of one device and timing mode, given oldest first, and measures nothing. It tells
  * what was measured, so a kernel that has changed since still counts: use it for reports, and
  * never to choose kernels.
+ *
+ * @param trials - At least one trial, all of one device and timing mode, oldest first.
+ * @param options - The workload's problems, its selector and your own families, if you have them.
+ * @example
+ * ```js
+ * import { recallTuning } from "@kernelpick/autotune";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const [first, ...rest] = await store.find();
+ * await store.close();
+ * const { problems } = recallTuning([first, ...rest]);
+ * for (const { key, kernel, micros } of problems) console.log(key, kernel, micros);
+ * ```
  */
 export function recallTuning(
   trials: readonly [Trial, ...Trial[]],

@@ -17,7 +17,19 @@ export interface ForestOptions<Value> {
   readonly decide?: (splits: readonly Split[], key: ArrayLike<number>, tree: number) => boolean;
 }
 
-/** Throws a {@link TreeError} that names the first malformed tree. */
+/**
+ * Throws a {@link TreeError} that names the first malformed tree.
+ *
+ * @param forest - The forest to check, such as one read from a file.
+ * @param keyLength - How many features a key has.
+ * @example
+ * ```js
+ * import { no, validateForest, yes } from "@kernelpick/decision-tree";
+ *
+ * const splits = [{ feature: 1, threshold: 8, atMost: yes, above: no }];
+ * validateForest({ trees: [{ value: "thin", splits }] }, 2); // with 1 it would throw
+ * ```
+ */
 export function validateForest(forest: Forest<unknown>, keyLength: number): void {
   forest.trees.forEach(({ splits }, position) => {
     try {
@@ -30,7 +42,21 @@ export function validateForest(forest: Forest<unknown>, keyLength: number): void
   });
 }
 
-/** The value of the first usable tree that says yes, else a usable fallback, else undefined. */
+/**
+ * The value of the first usable tree that says yes, else a usable fallback, else undefined.
+ *
+ * @param forest - The trees, in the order in which they are asked, and the fallback.
+ * @param key - A number for each feature.
+ * @param options - Which values are usable, and how a tree is asked if not by {@link verdict}.
+ * @example
+ * ```js
+ * import { chooseFromForest, no, yes } from "@kernelpick/decision-tree";
+ *
+ * const splits = [{ feature: 0, threshold: 8, atMost: yes, above: no }];
+ * const forest = { trees: [{ value: "thin", splits }], fallback: "general" };
+ * console.log(chooseFromForest(forest, [4]), chooseFromForest(forest, [64])); // → thin general
+ * ```
+ */
 export function chooseFromForest<Value>(
   { trees, fallback }: Forest<Value>,
   key: ArrayLike<number>,

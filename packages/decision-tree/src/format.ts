@@ -19,10 +19,14 @@ function shortest(threshold: number): number {
 /**
  * A tree as indented text. It takes a tree of rankings, or the splits of a tree of verdicts.
  *
+ * @param tree - A tree of rankings, or the splits of a tree of verdicts.
+ * @param options - Names for the features and the choices, and how many choices a leaf shows.
  * @example
  * ```js
- * formatTree([{ feature: 0, threshold: 64, atMost: yes, above: no }], { features: ["m"] });
- * // "if m <= 64:\n  yes\nelse:\n  no"
+ * import { formatTree, no, yes } from "@kernelpick/decision-tree";
+ *
+ * const splits = [{ feature: 0, threshold: 64, atMost: yes, above: no }];
+ * console.log(formatTree(splits, { features: ["m"] })); // → if m <= 64:
  * ```
  */
 export function formatTree(

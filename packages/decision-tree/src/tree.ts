@@ -72,7 +72,20 @@ function isNumeric(value: unknown): value is number {
   return typeof value === "number" || ((value ?? "") !== "" && !Number.isNaN(Number(value)));
 }
 
-/** The answer of a tree whose leaves are {@link yes} and {@link no}. */
+/**
+ * The answer of a tree whose leaves are {@link yes} and {@link no}.
+ *
+ * @param splits - The tree, with its root first.
+ * @param key - A number for each feature.
+ * @param trace - Hears of each comparison on the way down.
+ * @example
+ * ```js
+ * import { no, verdict, yes } from "@kernelpick/decision-tree";
+ *
+ * const splits = [{ feature: 0, threshold: 64, atMost: yes, above: no }];
+ * console.log(verdict(splits, [64]), verdict(splits, [65])); // → true false
+ * ```
+ */
 export function verdict(splits: readonly Split[], key: ArrayLike<number>, trace?: Trace): boolean {
   return findLeaf(splits, key, trace) === ~yes;
 }
@@ -92,9 +105,27 @@ function inOrder(
   );
 }
 
-/** The choices for a key, best first. */
+/**
+ * The choices for a key, best first.
+ *
+ * @param tree - A tree of rankings, such as {@link trainTree} gives.
+ * @param key - A number for each feature.
+ * @example
+ * ```js
+ * import { rank } from "@kernelpick/decision-tree";
+ *
+ * const splits = [{ feature: 0, threshold: 64, atMost: -1, above: -2 }];
+ * const tree = { splits, leaves: [[0, 1], [1, 0]] };
+ * console.log(rank(tree, [100])); // → [ 1, 0 ]
+ * ```
+ */
 export function rank(tree: RankingTree, key: ArrayLike<number>): readonly number[];
-/** The same, for a key by name. The tree must have been trained with `features`. */
+/**
+ * The same, for a key by name. The tree must have been trained with `features`.
+ *
+ * @param tree - A tree that knows its features' names.
+ * @param key - A number for each of those names.
+ */
 export function rank(tree: RankingTree, key: NamedKey): readonly number[];
 export function rank(tree: RankingTree, key: ArrayLike<number> | NamedKey): readonly number[] {
   const leaf = findLeaf(tree.splits, inOrder(tree, key));

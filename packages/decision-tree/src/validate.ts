@@ -34,6 +34,15 @@ function validateSplits(splits: readonly Split[], keyLength: number, leafCount: 
 /**
  * Throws a {@link TreeError} unless every path ends in yes or no, and some child says yes. Shared
  * and unreachable splits are allowed.
+ *
+ * @param splits - The tree to check, with its root first.
+ * @param keyLength - How many features a key has.
+ * @example
+ * ```js
+ * import { no, validateVerdictTree, yes } from "@kernelpick/decision-tree";
+ *
+ * validateVerdictTree([{ feature: 0, threshold: 64, atMost: yes, above: no }], 1);
+ * ```
  */
 export function validateVerdictTree(splits: readonly Split[], keyLength: number): void {
   if (splits.length === 0) throw new TreeError("the tree has no splits");
@@ -43,7 +52,20 @@ export function validateVerdictTree(splits: readonly Split[], keyLength: number)
   }
 }
 
-/** Throws a {@link TreeError} unless every path ends in a leaf that ranks existing choices. */
+/**
+ * Throws a {@link TreeError} unless every path ends in a leaf that ranks existing choices.
+ *
+ * @param tree - The tree to check, such as one read from a file.
+ * @param keyLength - How many features a key has.
+ * @param choiceCount - How many choices there are.
+ * @example
+ * ```js
+ * import { validateRankingTree } from "@kernelpick/decision-tree";
+ *
+ * const splits = [{ feature: 0, threshold: 64, atMost: -1, above: -2 }];
+ * validateRankingTree({ splits, leaves: [[0], [1]] }, 1, 2); // with one choice it would throw
+ * ```
+ */
 export function validateRankingTree(
   { splits, leaves }: RankingTree,
   keyLength: number,

@@ -8,6 +8,15 @@ import { checkTransform, PlanError, type Transform } from "./transform.js";
  * A plan as one short word, such as `16x16w128t8`: each kernel's radices, work-group size and
  * transforms per group. `-` joins the parts of a split, and `_` the two axes. The rest of the plan
  * follows from its transform.
+ *
+ * @param plan - A plan from {@link planFft} or {@link rankPlans}.
+ * @example
+ * ```js
+ * import { decodePlan, encodePlan, planFft } from "@kernelpick/fft-planner";
+ *
+ * const word = encodePlan(planFft(360));
+ * console.log(decodePlan(word, 360).radices); // → [ 10, 6, 6 ]
+ * ```
  */
 export function encodePlan(plan: Plan): string {
   switch (plan.kind) {
@@ -61,7 +70,15 @@ function decodeComplex(text: string, length: number): ComplexPlan {
 /**
  * The plan that {@link encodePlan} wrote for this transform.
  *
+ * @param text - A word from {@link encodePlan}.
+ * @param transform - The transform that was planned, or the length of a complex one.
  * @throws {@link PlanError} if the text is no plan for it.
+ * @example
+ * ```js
+ * import { decodePlan } from "@kernelpick/fft-planner";
+ *
+ * console.log(decodePlan("16x16w128t8", 256).radices); // → [ 16, 16 ]
+ * ```
  */
 export function decodePlan(text: string, transform: Transform | number): Plan {
   const { length, rows, real } = checkTransform(transform);

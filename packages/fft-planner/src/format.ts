@@ -26,7 +26,17 @@ function describe(plan: Plan): [heading: string, children: readonly Plan[]] {
   }
 }
 
-/** A plan as a tree of text, with a line for each step. */
+/**
+ * A plan as a tree of text, with a line for each step.
+ *
+ * @param plan - A plan from {@link planFft} or {@link rankPlans}.
+ * @example
+ * ```js
+ * import { formatPlan, planFft } from "@kernelpick/fft-planner";
+ *
+ * console.log(formatPlan(planFft({ length: 640, rows: 480, real: true })));
+ * ```
+ */
 export function formatPlan(plan: Plan): string {
   const [heading, children] = describe(plan);
   const branches = children.map((child, index) => {

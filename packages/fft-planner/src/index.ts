@@ -1,3 +1,7 @@
+/**
+ * Plans for Fourier transforms of any length, as plain JSON.
+ * @module
+ */
 export { decodePlan, encodePlan } from "./encoding.js";
 export { formatPlan } from "./format.js";
 export type { CpuTarget } from "./machines/cpu.js";

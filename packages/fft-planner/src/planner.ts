@@ -50,7 +50,15 @@ function search(transform: Transform | number, machine: Machine): readonly Ranke
  * The default plan for a transform, or for a complex one of the given length. It assumes no device
  * in particular.
  *
+ * @param transform - The transform, or the length of a complex one.
  * @throws {@link PlanError} if a length is not a whole number from 1 to 2^27.
+ * @example
+ * ```js
+ * import { planFft } from "@kernelpick/fft-planner";
+ *
+ * console.log(planFft(360).radices); // → [ 10, 6, 6 ]
+ * console.log(planFft(1021).kind); // → bluestein
+ * ```
  */
 export function planFft(transform: Transform | number): Plan {
   const [first] = search(transform, standardMachine);
@@ -63,7 +71,16 @@ export function planFft(transform: Transform | number): Plan {
  * order, threads per transform, transforms per group, splits and padded lengths. The list is empty
  * only for limits too small to hold one butterfly.
  *
+ * @param transform - The transform, or the length of a complex one.
+ * @param target - A GPU's limits, or a processor's number of lanes.
  * @throws {@link PlanError} if a length is not a whole number from 1 to 2^27.
+ * @example
+ * ```js
+ * import { rankPlans } from "@kernelpick/fft-planner";
+ *
+ * const gpu = { threadsPerGroup: 256, sharedBytesPerGroup: 16384, pointBytes: 8 };
+ * console.log(rankPlans(4096, gpu)[0].plan.kind); // → split
+ * ```
  */
 export function rankPlans(
   transform: Transform | number,

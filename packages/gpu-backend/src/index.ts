@@ -1,3 +1,7 @@
+/**
+ * The contract that every device meets. Each back end has an entry of its own, which opens one.
+ * @module
+ */
 export type { Ceilings } from "./ceilings.js";
 export type {
   Argument,

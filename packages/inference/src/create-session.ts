@@ -38,11 +38,17 @@ const smallBytes = 2 ** 16;
  * @param options - External data, and a selector.
  * @throws `ModelError` if the bytes are no whole model, and `UnsupportedError`, which names the
  * operator, if the model cannot be run.
- *
  * @example
  * ```js
- * const session = await createSession(device, modelBytes);
- * const { logits } = await session.run({ input_ids: { type: "int64", dims: [1, 3], data } });
+ * import { readFileSync } from "node:fs";
+ * import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+ * import { createSession } from "@kernelpick/inference";
+ *
+ * // This model computes y = Relu(x).
+ * const session = await createSession(await openWasmDevice(), readFileSync("relu.onnx"));
+ * const data = Float32Array.of(-1, 2, 3);
+ * const { y } = await session.run({ x: { type: "float32", dims: [3], data } });
+ * console.log([...y.data]); // → [ 0, 2, 3 ]
  * await session.release();
  * ```
  */

@@ -21,12 +21,41 @@ export function differingField(
   return identityFields.find((field) => first[field] !== second[field]);
 }
 
-/** Whether times measured on one device hold for the other. */
+/**
+ * Whether times measured on one device hold for the other.
+ *
+ * @param first - One device.
+ * @param second - The other.
+ * @example
+ * ```js
+ * import { sameDevice } from "@kernelpick/kernel-cache-nearest";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const [device] = await store.devices();
+ * console.log(sameDevice(device, { ...device, driver: "a newer one" })); // → false
+ * await store.close();
+ * ```
+ */
 export function sameDevice(first: DeviceIdentity, second: DeviceIdentity): boolean {
   return differingField(first, second) === undefined;
 }
 
-/** Text that is equal exactly for the same device, to group trials by. */
+/**
+ * Text that is equal exactly for the same device, to group trials by.
+ *
+ * @param device - A trial's device.
+ * @example
+ * ```js
+ * import { deviceKey } from "@kernelpick/kernel-cache-nearest";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const keys = new Set((await store.find()).map(({ device }) => deviceKey(device)));
+ * console.log(keys.size); // → 1
+ * await store.close();
+ * ```
+ */
 export function deviceKey(device: DeviceIdentity): string {
   return JSON.stringify(identityFields.map((field) => device[field]));
 }

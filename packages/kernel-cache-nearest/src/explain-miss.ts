@@ -49,7 +49,23 @@ function differencesOf(trial: Trial, sought: Wanted): Difference[] {
   ];
 }
 
-/** Says which fields keep a store from answering, or gives `undefined` when a trial does match. */
+/**
+ * Says which fields keep a store from answering, or gives `undefined` when a trial does match.
+ *
+ * @param store - The store that was asked.
+ * @param wanted - The device and the problem, and any other fields that must match.
+ * @example
+ * ```js
+ * import { explainMiss } from "@kernelpick/kernel-cache-nearest";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const [{ device, problem }] = await store.find();
+ * const miss = await explainMiss(store, { device: { ...device, driver: "13.0" }, problem });
+ * console.log(miss?.differences[0].field); // → driver
+ * await store.close();
+ * ```
+ */
 export async function explainMiss(store: TrialStore, wanted: Wanted): Promise<Miss | undefined> {
   const trials = await store.find({ problem: wanted.problem });
   // Among equally similar trials, the newest best says what has changed since.

@@ -18,6 +18,19 @@ export interface StaleTrials {
 /**
  * Lists stale trials, and removes nothing. `isStale` may have to emit a kernel, so it is asked
  * about just one trial for each device, kernel and source hash.
+ *
+ * @param store - The store to look through.
+ * @param isStale - Says whether a trial's kernel has changed or is gone.
+ * @example
+ * ```js
+ * import { findStale } from "@kernelpick/kernel-cache-nearest";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const stale = await findStale(store, ({ kernel }) => kernel.variant === "retired");
+ * console.log(await store.remove(stale.flatMap(({ ids }) => ids))); // → 0
+ * await store.close();
+ * ```
  */
 export async function findStale(
   store: TrialStore,

@@ -1,3 +1,7 @@
+/**
+ * Trials, their stores and exports, and a cache that answers with its nearest entry.
+ * @module
+ */
 export { deviceKey, differingField, sameDevice } from "./device-identity.js";
 export { type Difference, explainMiss, type Miss, type Wanted } from "./explain-miss.js";
 export { findStale, type StaleTrials } from "./find-stale.js";

@@ -58,7 +58,21 @@ function isNestedBeyond(value: unknown, depth: number): boolean {
   return depth === 0 || Object.values(value).some((inner) => isNestedBeyond(inner, depth - 1));
 }
 
-/** Checks that a value is a trial, or throws a {@link StoreError} that names the field. */
+/**
+ * Checks that a value is a trial, or throws a {@link StoreError} that names the field.
+ *
+ * @param value - Parsed JSON, such as a trial that came over a network.
+ * @example
+ * ```js
+ * import { parseTrial } from "@kernelpick/kernel-cache-nearest";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const sent = JSON.stringify((await store.find())[0]);
+ * console.log(parseTrial(JSON.parse(sent)).kernel.family); // → gemm
+ * await store.close();
+ * ```
+ */
 export function parseTrial(value: unknown): Trial {
   const { data, error } = trialSchema.safeParse(value);
   if (error) {

@@ -12,7 +12,21 @@ const opening = `{"format":"${format}"`;
 const maxLineLength = 2 ** 24;
 const maxUnreadableInARow = 100;
 
-/** A store as JSON Lines, in pieces of whole lines. Equal stores give equal text. */
+/**
+ * A store as JSON Lines, in pieces of whole lines. Equal stores give equal text.
+ *
+ * @param store - The store whose trials are written.
+ * @example
+ * ```js
+ * import { writeFile } from "node:fs/promises";
+ * import { exportTrials } from "@kernelpick/kernel-cache-nearest";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * await writeFile("trials.jsonl", exportTrials(store));
+ * await store.close();
+ * ```
+ */
 export async function* exportTrials(store: TrialStore): AsyncIterable<string> {
   const line = (trial: Trial): string =>
     `${JSON.stringify({ format, version: formatVersion, ...trial })}\n`;
@@ -92,6 +106,20 @@ function trialOf(record: unknown, place: string): Trial {
 /**
  * Reads an export, given in pieces cut anywhere, as batches for a store's `add`. A record cut
  * short loses only itself. Any other fault is a {@link StoreError} that names the line.
+ *
+ * @param text - The export, in pieces, such as a file's stream.
+ * @param options - What messages call the file, and who hears of records that are left out.
+ * @example
+ * ```js
+ * import { exportTrials, memoryStore, readTrials } from "@kernelpick/kernel-cache-nearest";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ *
+ * const [store, copy] = [await openSqliteStore("kernelpick-out/store.db"), memoryStore()];
+ * const options = { source: "the export", onWarning: console.warn };
+ * for await (const batch of readTrials(exportTrials(store), options)) await copy.add(batch);
+ * console.log((await copy.stats()).devices); // → 1
+ * await store.close();
+ * ```
  */
 export async function* readTrials(
   text: AsyncIterable<string> | Iterable<string>,

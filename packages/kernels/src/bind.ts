@@ -27,7 +27,25 @@ export interface BoundKernel {
 type Scope = Record<string, unknown>;
 type BoundLaunch = (program: Program, buffers: Buffers) => Dispatch;
 
-/** Evaluates a kernel's sizes once, so that each call only has to supply its buffers. */
+/**
+ * Evaluates a kernel's sizes once, so that each call only has to supply its buffers.
+ *
+ * @param kernel - A kernel, from {@link resolveKernel}.
+ * @param problem - The problem that it is to solve.
+ * @param device - The `info` of the device that will run it.
+ * @example
+ * ```js
+ * import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+ * import { bindKernel, gemmFamily, resolveKernel } from "@kernelpick/kernels";
+ * import { gemm } from "@kernelpick/problem-key";
+ *
+ * const { info } = await openWasmDevice();
+ * const problem = gemm({ m: 64, n: 64, k: 64 });
+ * const kernel = resolveKernel(gemmFamily, gemmFamily.defaults(problem, info)[0]);
+ * // Allocate these beside the operands, and give them all to `dispatches`.
+ * console.log(bindKernel(kernel, problem, info).scratch);
+ * ```
+ */
 export function bindKernel(kernel: KernelCode, problem: Problem, device: DeviceInfo): BoundKernel {
   // V8 is many times slower to add fields to an object that began as a spread.
   const scope: Scope = Object.assign({}, problem, { device });

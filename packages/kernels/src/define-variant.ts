@@ -47,11 +47,28 @@ export type Untuned = Record<never, never>;
 
 const predicatesKept = 512;
 
-/** Types a variant by its own parameters, so that it can stand in a list with unlike ones. */
+/**
+ * Types a variant by its own parameters, so that it can stand in a list with unlike ones.
+ *
+ * @param variant - The variant, with its whole space of parameters.
+ * @example
+ * ```js
+ * import { defineVariant, gemmFamily } from "@kernelpick/kernels";
+ *
+ * // A copy of a built-in variant, under a name of its own.
+ * const mine = defineVariant({ ...gemmFamily.variants[0], name: "mine" });
+ * const family = { ...gemmFamily, variants: [...gemmFamily.variants, mine] };
+ * console.log(family.variants.at(-1)?.name); // → mine
+ * ```
+ */
 export function defineVariant<Subject extends Problem, Parameters extends Configuration>(
   variant: Variant<Subject, Parameters>,
 ): Variant<Subject>;
-/** Makes a variant that keeps its specialised and its tuned parameters apart. */
+/**
+ * Makes a variant that keeps its specialised and its tuned parameters apart.
+ *
+ * @param definition - The variant, with what it specialises for a problem and what is left to tune.
+ */
 export function defineVariant<
   Subject extends Problem,
   Specialised extends Configuration,

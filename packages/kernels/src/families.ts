@@ -18,7 +18,20 @@ export const builtInFamilies: readonly Family[] = listFamilies({
   convFamily,
 });
 
-/** Why none of some families serves a problem on any device, or nothing if one does. */
+/**
+ * Why none of some families serves a problem on any device, or nothing if one does.
+ *
+ * @param problem - The problem in question.
+ * @param families - The families to ask, which are the built-in ones by default.
+ * @example
+ * ```js
+ * import { refusalOf } from "@kernelpick/kernels";
+ * import { gemm } from "@kernelpick/problem-key";
+ *
+ * console.log(refusalOf(gemm({ m: 8, n: 8, k: 8 }))); // → undefined
+ * console.log(refusalOf(gemm({ m: 8, n: 8, k: 8, type: "c64" })));
+ * ```
+ */
 export function refusalOf(
   problem: Problem,
   families: readonly Family[] = builtInFamilies,

@@ -1,3 +1,7 @@
+/**
+ * The built-in kernel families, and the means to define, resolve and bind a kernel.
+ * @module
+ */
 export { type BoundKernel, type Buffers, bindKernel } from "./bind.js";
 export type { Axis, Check, Expectation, Pattern, StorageType, Tolerance } from "./check.js";
 export { defineKernel } from "./define-kernel.js";

@@ -9,6 +9,22 @@ import type { Configuration, KernelChoice } from "./kernel.js";
  * The kernel that a tuned configuration gives for a problem, or nothing unless a search would try
  * it and its predicate holds. `choice` may also be another problem's whole kernel, of which only
  * the tuned parameters count. One that it leaves out takes the first value offered.
+ *
+ * @param family - The family that has the variant.
+ * @param choice - A variant with its tuned parameters.
+ * @param problem - The problem to specialise it for.
+ * @param device - The `info` of the device that will run it.
+ * @example
+ * ```js
+ * import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+ * import { gemmFamily, joinChoice } from "@kernelpick/kernels";
+ * import { gemm } from "@kernelpick/problem-key";
+ *
+ * const { info } = await openWasmDevice();
+ * const [choice] = gemmFamily.defaults(gemm({ m: 64, n: 64, k: 64 }), info);
+ * const biased = joinChoice(gemmFamily, choice, gemm({ m: 64, n: 64, k: 64, bias: true }), info);
+ * console.log(biased?.parameters.bias); // → true
+ * ```
  */
 export function joinChoice(
   { variants }: Pick<Family, "variants">,
@@ -23,7 +39,22 @@ export function joinChoice(
   return { variant: variant.name, parameters };
 }
 
-/** A choice without what its problem specialised. A variant that does not say keeps everything. */
+/**
+ * A choice without what its problem specialised. A variant that does not say keeps everything.
+ *
+ * @param family - The family that has the variant.
+ * @param choice - A variant with all its parameters.
+ * @example
+ * ```js
+ * import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+ * import { gemmFamily, tunedPart } from "@kernelpick/kernels";
+ * import { gemm } from "@kernelpick/problem-key";
+ *
+ * const { info } = await openWasmDevice();
+ * const [choice] = gemmFamily.defaults(gemm({ m: 64, n: 64, k: 64, bias: true }), info);
+ * console.log("bias" in tunedPart(gemmFamily, choice).parameters); // → false
+ * ```
+ */
 export function tunedPart(
   { variants }: Pick<Family, "variants">,
   { variant, parameters }: KernelChoice,

@@ -1,7 +1,19 @@
 import type { Family, Variant } from "./family.js";
 import type { Kernel, KernelChoice } from "./kernel.js";
 
-/** A kernel's name, such as `gemm.tiled:tileM=64,tileN=32`. Parameters are in alphabetical order. */
+/**
+ * A kernel's name, such as `gemm.tiled:tileM=64,tileN=32`. Parameters are in alphabetical order.
+ *
+ * @param family - The family's name.
+ * @param choice - A variant with its parameters.
+ * @example
+ * ```js
+ * import { kernelName } from "@kernelpick/kernels";
+ *
+ * const parameters = { tileN: 32, tileM: 64 };
+ * console.log(kernelName("gemm", { variant: "tiled", parameters })); // → gemm.tiled:tileM=64,tileN=32
+ * ```
+ */
 export function kernelName(family: string, { variant, parameters }: KernelChoice): string {
   const values = Object.keys(parameters)
     .sort()
@@ -9,7 +21,23 @@ export function kernelName(family: string, { variant, parameters }: KernelChoice
   return `${family}.${variant}${values.length > 0 ? ":" : ""}${values.join(",")}`;
 }
 
-/** Generates the kernel that a choice names, as plain JSON. */
+/**
+ * Generates the kernel that a choice names, as plain JSON.
+ *
+ * @param family - The family that has the variant.
+ * @param choice - A variant with all its parameters, such as one of the family's `defaults`.
+ * @example
+ * ```js
+ * import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+ * import { gemmFamily, resolveKernel } from "@kernelpick/kernels";
+ * import { gemm } from "@kernelpick/problem-key";
+ *
+ * const { info } = await openWasmDevice();
+ * const [choice] = gemmFamily.defaults(gemm({ m: 64, n: 64, k: 64 }), info);
+ * const { name, source } = resolveKernel(gemmFamily, choice);
+ * console.log(name, source.length);
+ * ```
+ */
 export function resolveKernel(
   family: Pick<Family, "name" | "variants">,
   choice: KernelChoice,

@@ -19,7 +19,18 @@ export function storageOf(type: ElementType): StorageType {
   return type === "f16" || type === "bf16" || type === "f64" ? type : "f32";
 }
 
-/** The nearest number that a type can hold. Integer types wrap, and `f8` saturates at ±448. */
+/**
+ * The nearest number that a type can hold. Integer types wrap, and `f8` saturates at ±448.
+ *
+ * @param type - The type that is to hold the number.
+ * @param value - The number.
+ * @example
+ * ```js
+ * import { roundTo } from "@kernelpick/kernels";
+ *
+ * console.log(roundTo("bf16", 257)); // → 256
+ * ```
+ */
 export function roundTo(type: StorageType, value: number): number {
   switch (type) {
     case "f8":
@@ -45,7 +56,18 @@ export function roundTo(type: StorageType, value: number): number {
   }
 }
 
-/** Numbers as the elements of a buffer. The floats of 8 and 16 bits come as their bits. */
+/**
+ * Numbers as the elements of a buffer. The floats of 8 and 16 bits come as their bits.
+ *
+ * @param type - The type of the elements.
+ * @param values - The numbers, which are rounded to that type.
+ * @example
+ * ```js
+ * import { encodeAs } from "@kernelpick/kernels";
+ *
+ * console.log(encodeAs("bf16", [1, 2, 3]).byteLength); // → 6
+ * ```
+ */
 export function encodeAs(type: StorageType, values: ArrayLike<number>): ArrayBufferView {
   if (typeof values !== "object" || values.length === undefined) {
     throw new TypeError("the values to encode must be an array of numbers");
@@ -57,7 +79,18 @@ export function encodeAs(type: StorageType, values: ArrayLike<number>): ArrayBuf
   return bits;
 }
 
-/** The numbers in a buffer: a view of it, or for the floats of 8 and 16 bits a copy. */
+/**
+ * The numbers in a buffer: a view of it, or for the floats of 8 and 16 bits a copy.
+ *
+ * @param type - The type of the elements.
+ * @param data - Their bytes.
+ * @example
+ * ```js
+ * import { decodeAs } from "@kernelpick/kernels";
+ *
+ * console.log(decodeAs("f16", Uint16Array.of(0x3c00))[0]); // → 1
+ * ```
+ */
 export function decodeAs(type: StorageType, data: ArrayBufferView): ArrayLike<number> {
   if (!ArrayBuffer.isView(data)) throw new TypeError("the data to decode must be a typed array");
   const buffer = data.buffer as ArrayBuffer;

@@ -42,11 +42,14 @@ export type LoweringOptions = Pick<InferenceOptions, "dims" | "values">;
  * @param options - Sizes and values to fix.
  * @throws {@link UnsupportedError} for an operator, an attribute or a type that cannot be run.
  * @throws `ModelError` for a model that contradicts itself or the options.
- *
  * @example
  * ```js
- * const { first } = lower(decodeModel(bytes));
- * for (const step of first.plan.steps) console.log(step.op, fieldsOf(step, { batch: 1 }));
+ * import { readFileSync } from "node:fs";
+ * import { lower } from "@kernelpick/lowering";
+ * import { decodeModel } from "@kernelpick/shape-inference/onnx";
+ *
+ * const { first } = lower(decodeModel(readFileSync("relu.onnx")));
+ * for (const step of first.plan.steps) console.log(step.op); // → elementwise
  * ```
  */
 export function lower(model: Model, target: Target = {}, options: LoweringOptions = {}): Program {

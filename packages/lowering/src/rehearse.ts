@@ -18,11 +18,14 @@ export interface Rehearsal {
  * @param program - From {@link lower}.
  * @param sizes - A value for each symbol of the program's inputs.
  * @throws `ShapeError` if the model cannot take those sizes.
- *
  * @example
  * ```js
- * const { stages } = rehearse(lower(model), { batch: 1 });
- * const steps = stages.flatMap((stage) => stage.plan.steps);
+ * import { readFileSync } from "node:fs";
+ * import { lower, rehearse } from "@kernelpick/lowering";
+ * import { decodeModel } from "@kernelpick/shape-inference/onnx";
+ *
+ * const { stages } = rehearse(lower(decodeModel(readFileSync("relu.onnx"))), { n: 8 });
+ * console.log(stages.flatMap((stage) => stage.plan.steps).length); // → 1
  * ```
  */
 export function rehearse({ first }: Program, sizes: Sizes): Rehearsal {

@@ -29,7 +29,18 @@ export const builtInSchemas: SchemaRegistry = new SchemaRegistry([
   softmaxSchema,
 ]);
 
-/** The built-in schemas, except that each of some families owns its name. The first of two does. */
+/**
+ * The built-in schemas, except that each of some families owns its name. The first of two does.
+ *
+ * @param families - Kernel families, or anything else with a name and sizes.
+ * @example
+ * ```js
+ * import { schemasOf } from "@kernelpick/problem-key";
+ *
+ * const schemas = schemasOf([{ name: "softmax", sizes: ["columns"] }]);
+ * console.log(schemas.parse("softmax:columns=64").columns); // → 64
+ * ```
+ */
 export function schemasOf(families: readonly SchemaOwner[]): SchemaRegistry {
   return builtInSchemas.with(families.map(schemaOf).reverse());
 }

@@ -38,7 +38,17 @@ export function usualType(word: string): ElementType | undefined {
   return elementTypes.find((type) => type === (otherNames[spelling] ?? spelling));
 }
 
-/** The bytes that one element takes; a half for `q4`, whose scales are not counted. */
+/**
+ * The bytes that one element takes; a half for `q4`, whose scales are not counted.
+ *
+ * @param type - An element type, such as `f16`.
+ * @example
+ * ```js
+ * import { elementBytes } from "@kernelpick/problem-key";
+ *
+ * console.log(elementBytes("bf16"), elementBytes("q4")); // → 2 0.5
+ * ```
+ */
 export function elementBytes(type: ElementType): number {
   return bytes[type];
 }

@@ -1,3 +1,7 @@
+/**
+ * Operations' schemas, and problems with their text and their numeric keys.
+ * @module
+ */
 export { builtInSchemas, schemasOf } from "./built-in-schemas.js";
 export { elementBytes, elementTypes } from "./element-type.js";
 export type { Field, Role } from "./field.js";

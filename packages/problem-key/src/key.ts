@@ -17,13 +17,33 @@ export interface KeyOptions {
   readonly trace?: (line: string) => void;
 }
 
-/** The values of an ordered list of properties for one problem. */
+/**
+ * The values of an ordered list of properties for one problem.
+ *
+ * @param properties - What each element of the key is.
+ * @param problem - The problem to describe.
+ * @param options - A length to pad the key to, float32 rounding, and a trace.
+ * @example
+ * ```js
+ * import { buildKey, gemm } from "@kernelpick/problem-key";
+ *
+ * const problem = gemm({ m: 448, n: 64, k: 512 });
+ * const key = buildKey([{ kind: "field", field: "n" }, { kind: "field", field: "k" }], problem);
+ * console.log(key); // → [ 64, 512 ]
+ * ```
+ */
 export function buildKey(
   properties: readonly Property[],
   problem: Problem,
   options?: KeyOptions,
 ): number[];
-/** The same, where some properties are the caller's own functions. */
+/**
+ * The same, where some properties are the caller's own functions.
+ *
+ * @param properties - What each element of the key is: a property, or a function of the problem.
+ * @param problem - The problem to describe.
+ * @param options - A length to pad the key to, float32 rounding, and a trace.
+ */
 export function buildKey<Subject extends Problem>(
   properties: readonly (Property | PropertyFunction<Subject>)[],
   problem: Subject,

@@ -6,8 +6,20 @@ import { joinProblem } from "./text.js";
 
 /**
  * The schema of an operation that declares none: it takes any fields, and has no defaults. Its
- * `sizes`, and the other fields of a `sample`, get the roles that their names have in BLAS: the size
+ * `sizes`, and the other fields of a `sample`, get the roles that their names have in BLAS: the
+ * size
  * `k` is reduced, `batch` is outer, and `lda` and `strideA` are strides.
+ *
+ * @param op - The operation's name.
+ * @param sizes - The names of its sizes.
+ * @param sample - The fields of one of its problems, from which the other fields' roles are taken.
+ * @example
+ * ```js
+ * import { openSchema } from "@kernelpick/problem-key";
+ *
+ * const schema = openSchema("stencil", ["n"]);
+ * console.log(schema.format(schema.make({ n: 4096, radius: 2 }))); // → stencil:n=4096,radius=2
+ * ```
  */
 export function openSchema(op: string, sizes: readonly string[] = [], sample: Fields = {}): Schema {
   const fields: Record<string, Field> = {};

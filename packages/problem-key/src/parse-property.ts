@@ -24,7 +24,18 @@ function tiling(json: Json): Tiling {
   };
 }
 
-/** Checks a property that was read from JSON. */
+/**
+ * Checks a property that was read from JSON.
+ *
+ * @param value - The parsed JSON.
+ * @example
+ * ```js
+ * import { evaluateProperty, gemm, parseProperty } from "@kernelpick/problem-key";
+ *
+ * const property = parseProperty(JSON.parse('{"kind": "field", "field": "k"}'));
+ * console.log(evaluateProperty(property, gemm({ m: 8, n: 4, k: 2 }))); // → 2
+ * ```
+ */
 export function parseProperty(value: unknown): Property {
   const json: Json = typeof value === "object" ? { ...value } : {};
   const { kind } = json;

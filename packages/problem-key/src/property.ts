@@ -57,9 +57,28 @@ function tilesPerUnit(problem: Problem, { perTileM, perTileN, perUnit }: Tiling)
   return multiply32(multiply32(down, across), perUnit);
 }
 
-/** A property's value for one problem. */
+/**
+ * A property's value for one problem.
+ *
+ * @param property - What to compute.
+ * @param problem - The problem to compute it for.
+ * @example
+ * ```js
+ * import { evaluateProperty, gemm } from "@kernelpick/problem-key";
+ *
+ * // 448 rows fill three and a half of the four tiles of 128 that cover them.
+ * const problem = gemm({ m: 448, n: 64, k: 512 });
+ * const fill = evaluateProperty({ kind: "tileGranularity", field: "m", perTile: 1 / 128 }, problem);
+ * console.log(fill); // → 0.875
+ * ```
+ */
 export function evaluateProperty(property: Property, problem: Problem): number;
-/** The same, for a property that may be a function. */
+/**
+ * The same, for a property that may be a function.
+ *
+ * @param property - What to compute: a property, or a function of the problem.
+ * @param problem - The problem to compute it for.
+ */
 export function evaluateProperty<Subject extends Problem>(
   property: Property | PropertyFunction<Subject>,
   problem: Subject,
@@ -94,9 +113,23 @@ function describeTiling({ perTileM, perTileN, perUnit }: Tiling): string {
   return `${reciprocal(perTileM)}x${reciprocal(perTileN)} tiles on ${reciprocal(perUnit)} units`;
 }
 
-/** A property in words, for traces and explanations. */
+/**
+ * A property in words, for traces and explanations.
+ *
+ * @param property - The property to describe.
+ * @example
+ * ```js
+ * import { describeProperty } from "@kernelpick/problem-key";
+ *
+ * console.log(describeProperty({ kind: "tileGranularity", field: "m", perTile: 1 / 128 }));
+ * ```
+ */
 export function describeProperty(property: Property): string;
-/** The same, for a property that may be a function. */
+/**
+ * The same, for a property that may be a function.
+ *
+ * @param property - The property or function to describe.
+ */
 export function describeProperty(property: Property | PropertyFunction<never>): string;
 export function describeProperty(property: Property | PropertyFunction<never>): string {
   if (typeof property === "function") return property.name || "an unnamed function";

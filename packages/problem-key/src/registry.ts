@@ -99,7 +99,17 @@ export interface SchemaOwner {
   readonly schema?: Schema;
 }
 
-/** A family's schema: the one that it declares, or one derived from its sizes. */
+/**
+ * A family's schema: the one that it declares, or one derived from its sizes.
+ *
+ * @param family - A kernel family, or anything else with a name and sizes.
+ * @example
+ * ```js
+ * import { schemaOf } from "@kernelpick/problem-key";
+ *
+ * console.log(schemaOf({ name: "dot", sizes: ["rows", "k"] }).fields.k.role); // → reduced
+ * ```
+ */
 export function schemaOf({ name, sizes, schema }: SchemaOwner): Schema {
   return schema ?? reserved.find(({ op }) => op === name) ?? openSchema(name, sizes);
 }

@@ -58,13 +58,16 @@ export interface Schema<Subject extends Problem = Problem> {
 /**
  * Declares an operation's problems.
  *
+ * @param definition - The operation's name, its fields with their roles and defaults, and a check.
  * @example
  * ```js
+ * import { defineSchema } from "@kernelpick/problem-key";
+ *
  * const blur = defineSchema({
  *   op: "blur",
  *   fields: { width: { role: "parallel" }, radius: { role: "reduced", default: 1 } },
  * });
- * blur.format(blur.make({ width: "640", radius: 1 })); // "blur:width=640"
+ * console.log(blur.format(blur.make({ width: "640", radius: 1 }))); // → blur:width=640
  * ```
  */
 export function defineSchema<Subject extends Problem = Problem>(

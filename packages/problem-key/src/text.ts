@@ -1,7 +1,17 @@
 import type { Fields } from "./problem.js";
 import { ProblemError, quoted } from "./problem-error.js";
 
-/** Splits `name=value,name=value` into its fields, leaving the values as text. */
+/**
+ * Splits `name=value,name=value` into its fields, leaving the values as text.
+ *
+ * @param text - The fields, without an operation.
+ * @example
+ * ```js
+ * import { parseFields } from "@kernelpick/problem-key";
+ *
+ * console.log(parseFields("m=64,type=f16")); // → { m: '64', type: 'f16' }
+ * ```
+ */
 export function parseFields(text: string): Record<string, string> {
   const fields = new Map<string, string>();
   for (const item of text.split(",")) {

@@ -21,6 +21,14 @@ const rewrites: readonly (readonly [RegExp, string])[] = [
 /**
  * The type that a word stands for, in the spelling of any usual tool: `f16`, `half`,
  * `torch.float16`, `c10::Half`, `CUDA_R_16F`, `f16_r` or `float8_e4m3fn`.
+ *
+ * @param word - A type's name, in any case.
+ * @example
+ * ```js
+ * import { typeNamed } from "@kernelpick/problem-key";
+ *
+ * console.log(typeNamed("torch.bfloat16")); // → bf16
+ * ```
  */
 export function typeNamed(word: string): ElementType | undefined {
   const rewritten = rewrites.reduce(

@@ -29,7 +29,25 @@ const policy = new Markup(
   "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'",
 );
 
-/** One HTML page that needs no other file and no network. */
+/**
+ * One HTML page that needs no other file and no network.
+ *
+ * @param results - What {@link resultsOf} gives.
+ * @param evidence - The trials and the selector, which add the search's progress and the tree.
+ * @example
+ * ```js
+ * import { writeFile } from "node:fs/promises";
+ * import { recallTuning } from "@kernelpick/autotune";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ * import { renderReport, resultsOf } from "@kernelpick/report";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const [first, ...rest] = await store.find();
+ * await store.close();
+ * const results = resultsOf(recallTuning([first, ...rest]));
+ * await writeFile("report.html", await renderReport(results, { trials: [first, ...rest] }));
+ * ```
+ */
 export async function renderReport(
   results: Results,
   { trials = [], selector }: Evidence = {},

@@ -56,7 +56,25 @@ export interface Results extends Run {
   readonly skipped: readonly SkippedWork[];
 }
 
-/** Adds up a run's times, weighted by calls. */
+/**
+ * Adds up a run's times, weighted by calls.
+ *
+ * @param run - What `tune` or `recallTuning` gives.
+ * @param workload - The workload that was tuned, for its cases and its skipped work.
+ * @param tuningSeconds - How long the run took, if that is known.
+ * @example
+ * ```js
+ * import { recallTuning } from "@kernelpick/autotune";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ * import { resultsOf } from "@kernelpick/report";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const [first, ...rest] = await store.find();
+ * await store.close();
+ * const { totals } = resultsOf(recallTuning([first, ...rest]));
+ * console.log(totals.defaultMicros, totals.micros, totals.gain);
+ * ```
+ */
 export function resultsOf<Given extends Run>(
   run: Given,
   { entries, skipped, schemas = new SchemaRegistry() }: WorkloadOutline = {

@@ -4,7 +4,29 @@ import type { Match, Matcher, MatcherName, MatchQuery, TableRow } from "./librar
 /** How far a row's key is from the problem's. NaN means that the row never matches. */
 export type Distance = (problem: readonly number[], row: readonly number[]) => number;
 
-/** Takes a table's rows nearest first; of equally near ones the faster, and then the earlier. */
+/**
+ * Takes a table's rows nearest first; of equally near ones the faster, and then the earlier.
+ *
+ * @param name - What explanations call the distance.
+ * @param distance - How far a row's key lies from the problem's.
+ * @example
+ * ```js
+ * import { always } from "@kernelpick/predicates";
+ * import { gemm } from "@kernelpick/problem-key";
+ * import { createSelector, nearestMatcher, select } from "@kernelpick/selector";
+ *
+ * const selector = createSelector({
+ *   kernels: ["small", "large"].map((name) => ({ name, predicate: always })),
+ *   library: {
+ *     kind: "table",
+ *     features: ["n"],
+ *     match: nearestMatcher("octaves", ([n], [row]) => Math.abs(Math.log2(n / row))),
+ *     rows: [64, 4096].map((n, kernel) => ({ key: [n], library: { kind: "single", kernel } })),
+ *   },
+ * });
+ * console.log(select(selector, gemm({ m: 8, n: 1000, k: 8 })).kernel?.name); // → large
+ * ```
+ */
 export function nearestMatcher(name: string, distance: Distance): Matcher {
   return {
     name,

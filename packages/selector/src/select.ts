@@ -6,7 +6,23 @@ import { Search } from "./search.js";
 import type { Selection, SelectOptions } from "./selection.js";
 import type { Selector, SelectorKernel } from "./selector.js";
 
-/** The best kernel for a problem, the next best if wanted, and how they were reached. */
+/**
+ * The best kernel for a problem, the next best if wanted, and how they were reached.
+ *
+ * @param selector - The selector to ask.
+ * @param problem - The problem, in its canonical form.
+ * @param options - The device, how many kernels to rank, which to accept, and whether to explain.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { gemm } from "@kernelpick/problem-key";
+ * import { parseSelector, select } from "@kernelpick/selector";
+ *
+ * const selector = parseSelector(readFileSync("kernelpick-out/selector.json", "utf8"));
+ * const { kernel, via, ranking } = select(selector, gemm({ m: 100, n: 40, k: 64 }), { top: 3 });
+ * console.log(kernel?.name, via, ranking.length);
+ * ```
+ */
 export function select(
   selector: Selector,
   problem: Problem,
@@ -53,6 +69,19 @@ function reachable(library: Library, subject: Subject): number[] {
 /**
  * Every kernel that can run a problem, in the selector's order: those of all matching rows, all
  * table entries and all trees, whatever their distances and verdicts. Fallbacks are left out.
+ *
+ * @param selector - The selector to ask.
+ * @param problem - The problem, in its canonical form.
+ * @param options - The device, and which kernels to accept.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { gemm } from "@kernelpick/problem-key";
+ * import { parseSelector, selectAll } from "@kernelpick/selector";
+ *
+ * const selector = parseSelector(readFileSync("kernelpick-out/selector.json", "utf8"));
+ * for (const { name } of selectAll(selector, gemm({ m: 100, n: 40, k: 64 }))) console.log(name);
+ * ```
  */
 export function selectAll(
   selector: Selector,

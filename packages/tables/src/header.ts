@@ -57,7 +57,18 @@ export function findStart(text: string, isHeader: HeaderTest): TableStart | unde
   return undefined;
 }
 
-/** Whether some line of the text is a table's header. */
+/**
+ * Whether some line of the text is a table's header.
+ *
+ * @param text - The text to look through.
+ * @param isHeader - Says whether a line's cells are the header that you expect.
+ * @example
+ * ```js
+ * import { hasHeader } from "@kernelpick/tables";
+ *
+ * console.log(hasHeader("Timings\nsize;millis\n", (cells) => cells.includes("size"))); // → true
+ * ```
+ */
 export function hasHeader(text: string, isHeader: HeaderTest): boolean {
   return findStart(text, isHeader) !== undefined;
 }

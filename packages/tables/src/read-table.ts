@@ -57,12 +57,19 @@ function isRemark(cells: readonly string[], width: number): boolean {
 /**
  * Calls `visit` with each row of the table in a text, and says whether there is such a table.
  *
+ * @param text - The whole file.
+ * @param options - How to know the header, and who hears of rows that are passed over.
+ * @param visit - Called with each row of data.
+ * @throws {@link TableError} for a row with an open quotation mark or too many cells.
  * @example
  * ```js
- * const isHeader = (cells) => cells.includes("size");
- * readTable("name;size\nlarge;1 024\n", { isHeader }, (row) => console.log(row.plain(1, "whole")));
+ * import { readTable } from "@kernelpick/tables";
+ *
+ * const text = "name;size\nlarge;1 024\n";
+ * readTable(text, { isHeader: (cells) => cells.includes("size") }, (row) => {
+ *   console.log(row.plain(1, "whole")); // → 1024
+ * });
  * ```
- * @throws {@link TableError} for a row with an open quotation mark or too many cells.
  */
 export function readTable(text: string, options: TableOptions, visit: (row: Row) => void): boolean {
   const { isHeader, isFreeText = () => true, placeOf = (line) => `line ${line}`, warn } = options;

@@ -14,6 +14,17 @@ export interface Coverage {
 /**
  * Weighs the covered problems against the whole, by call count times flops. Pass the registry that
  * the workload was read with, if there was one.
+ *
+ * @param workload - The workload, with what it skipped.
+ * @param isCovered - Says whether a problem counts as covered.
+ * @param schemas - The registry that the workload was read with.
+ * @example
+ * ```js
+ * import { coverage, readWorkload } from "@kernelpick/workloads";
+ *
+ * const workload = await readWorkload(["gemm:m=8,n=8,k=8@3", "gemm:m=8,n=8,k=8,type=f16"]);
+ * console.log(coverage(workload, ({ type }) => type === "f32").share); // → 0.75
+ * ```
  */
 export function coverage(
   { entries, skipped }: Pick<Workload, "entries" | "skipped">,

@@ -1,3 +1,7 @@
+/**
+ * Reads models, tables, traces and logs as problems with call counts.
+ * @module
+ */
 export { type Coverage, coverage } from "./coverage.js";
 export { parseDims, typicalDims } from "./onnx/bindings.js";
 export type { WorkloadFile } from "./read-file.js";

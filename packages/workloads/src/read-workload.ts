@@ -41,7 +41,20 @@ export interface WorkloadOptions {
   readonly warn?: (message: string) => void;
 }
 
-/** Reads any number of inputs into one workload. A file's format is recognised by its content. */
+/**
+ * Reads any number of inputs into one workload. A file's format is recognised by its content.
+ *
+ * @param inputs - Problems as text, and files with their names and contents.
+ * @param options - Values for models' symbols, fields to set, and the registry of operations.
+ * @example
+ * ```js
+ * import { readWorkload } from "@kernelpick/workloads";
+ *
+ * const table = { name: "shapes.csv", content: new Blob(["m,n,k,count\n640,96,320,3\n"]) };
+ * const { entries } = await readWorkload([table, "fft:n=1024"]);
+ * console.log(entries.map(({ count }) => count)); // → [ 3, 1 ]
+ * ```
+ */
 export async function readWorkload(
   inputs: readonly WorkloadInput[],
   options: WorkloadOptions = {},
@@ -52,7 +65,19 @@ export async function readWorkload(
   return { ...builder.build(), ...(schemas && { schemas }) };
 }
 
-/** Like {@link readWorkload}, but gives the entries in input order, with repeats kept. */
+/**
+ * Like {@link readWorkload}, but gives the entries in input order, with repeats kept.
+ *
+ * @param inputs - Problems as text, and files with their names and contents.
+ * @param options - Values for models' symbols, fields to set, and the registry of operations.
+ * @example
+ * ```js
+ * import { readCalls } from "@kernelpick/workloads";
+ *
+ * const calls = await readCalls(["fft:n=64", "fft:n=128", "fft:n=64"]);
+ * console.log(calls.map(({ problem }) => problem.n)); // → [ 64, 128, 64 ]
+ * ```
+ */
 export async function readCalls(
   inputs: readonly WorkloadInput[],
   options: WorkloadOptions = {},
@@ -79,7 +104,20 @@ export async function readCalls(
   return calls;
 }
 
-/** The workload with one entry for each distinct problem, whatever cases it occurs in. */
+/**
+ * The workload with one entry for each distinct problem, whatever cases it occurs in.
+ *
+ * @param workload - A workload whose entries may belong to cases.
+ * @example
+ * ```js
+ * import { mergeCases, readWorkload } from "@kernelpick/workloads";
+ *
+ * const workload = await readWorkload(["gemm:m=8,n=8,k=8"]);
+ * const [entry] = workload.entries;
+ * const entries = ["prompt", "token"].map((name) => ({ ...entry, case: name }));
+ * console.log(mergeCases({ ...workload, entries }).entries[0].count); // → 2
+ * ```
+ */
 export function mergeCases(workload: Workload): Workload {
   const builder = new WorkloadBuilder();
   for (const { case: _, ...entry } of workload.entries) builder.add(entry);

@@ -26,6 +26,22 @@ export interface AutotuneOptions
  * Tries a shipped selector's kernels on this device, and resolves to that selector with the
  * winners put first. Aborting, or running out of time, resolves with the winners so far. Trials are
  * kept in IndexedDB, so a later call does only what is left, and tries nothing once all is done.
+ *
+ * @param options - The shipped selector, the problems that matter, the device and the budget.
+ * @example
+ * ```js
+ * import { autotune } from "@kernelpick/autotune/browser";
+ * import { gemm } from "@kernelpick/problem-key";
+ * import { defaultSelector } from "@kernelpick/runtime/defaults";
+ *
+ * const selector = await autotune({
+ *   backend: "auto", // or `device`, to tune for your own GPUDevice
+ *   shortlist: defaultSelector,
+ *   problems: [{ problem: gemm({ m: 1, n: 256, k: 64, order: "row" }), count: 12 }],
+ *   budgetSeconds: 5,
+ * });
+ * console.log(selector.format); // → kernelpick-selector
+ * ```
  */
 export async function autotune(options: AutotuneOptions): Promise<Selector> {
   const { shortlist } = options;

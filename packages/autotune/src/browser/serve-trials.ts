@@ -6,6 +6,15 @@ import { type DeviceWish, openDevice } from "./open-device.js";
 /**
  * Makes this Web Worker the one that runs trials, of your own kernels and the built-in ones. Call
  * it before the worker's first `await`, so that no message is missed.
+ *
+ * @param families - Your own kernels, from `defineKernel`, or a promise of them.
+ * @example
+ * ```js
+ * import { serveTrials } from "@kernelpick/autotune/browser";
+ *
+ * // This is all of the worker's module. List your own kernels in the array.
+ * serveTrials([]);
+ * ```
  */
 export function serveTrials(families: readonly Family[] | Promise<readonly Family[]> = []): void {
   async function open(wish: DeviceWish): Promise<TrialExecutor> {

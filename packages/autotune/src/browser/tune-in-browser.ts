@@ -10,6 +10,20 @@ export type BrowserTuneOptions = BrowserOptions &
 /**
  * The whole search of `tune`, going on from the trials that this browser has kept. Learning holds
  * the calling thread for a moment, so a page that must stay smooth calls it from a worker.
+ *
+ * @param options - The problems, the back end or device, and the budget.
+ * @example
+ * ```js
+ * import { tuneInBrowser } from "@kernelpick/autotune/browser";
+ * import { gemm } from "@kernelpick/problem-key";
+ *
+ * const { problems } = await tuneInBrowser({
+ *   backend: "wasm",
+ *   problems: [{ problem: gemm({ m: 64, n: 32, k: 48 }) }],
+ *   budgetSeconds: 5,
+ * });
+ * console.log(problems[0].key); // → gemm:m=64,n=32,k=48
+ * ```
  */
 export function tuneInBrowser(options: BrowserTuneOptions): Promise<Tuning> {
   return withSession(options, async (equipment, tag) => {

@@ -22,11 +22,21 @@ export function looksLikeRecording(head: Uint8Array): boolean {
 }
 
 /**
- * Reads a Kernel Tuner cache file, T4 results or a CSV table, gzipped or not, told apart by content.
+ * Reads a Kernel Tuner cache file, T4 results or a CSV table, gzipped or not, told apart by
+ * content.
+ *
+ * @param bytes - The whole file.
  * @param source - What messages call the file.
  * @param onWarning - Hears of a cache file that was left unfinished, of a table's rows that are
  * passed over, and of a run whose objective was not time.
  * @throws {@link InterchangeError} naming the place and the value at fault.
+ * @example
+ * ```js
+ * import { readRecording } from "@kernelpick/autotune/interchange";
+ *
+ * const table = new TextEncoder().encode("tile,time_ms\n16,0.9\n32,0.4\n64,0.6\n");
+ * console.log(readRecording(table, "timings.csv").rows.length); // → 3
+ * ```
  */
 export function readRecording(
   bytes: Uint8Array,

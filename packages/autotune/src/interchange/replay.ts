@@ -38,7 +38,18 @@ export interface ReplayRun {
 
 /**
  * Runs the tuner's own search on recorded timings, which it learns only by asking for them.
+ *
+ * @param recording - The timings, from {@link readRecording}.
+ * @param options - How many rows a run may try, the seed, and the strategy.
  * @throws {@link InterchangeError} if no row can be tried, or a prior is of another kernel.
+ * @example
+ * ```js
+ * import { readRecording, replay } from "@kernelpick/autotune/interchange";
+ *
+ * const table = new TextEncoder().encode("tile,time_ms\n16,0.9\n32,0.4\n64,0.6\n");
+ * const [run] = replay(readRecording(table, "timings.csv"), { budget: 3, seed: 1 });
+ * console.log(run.fractionOfOptimum); // → 1
+ * ```
  */
 export function replay(recording: Recording, options: ReplayOptions): ReplayRun[] {
   const {

@@ -40,9 +40,24 @@ const isOfType: Record<z.infer<typeof parameterSchema>["Type"], (value: Value) =
 };
 
 /**
- * Reads the parameters and conditions of a T1 problem description, gzipped or not, for `buildSpace`.
+ * Reads the parameters and conditions of a T1 problem description, gzipped or not, for
+ * `buildSpace`.
+ *
+ * @param bytes - The whole file.
  * @param source - What messages call the file.
  * @throws {@link InterchangeError} naming the place and the value at fault.
+ * @example
+ * ```js
+ * import { readT1Space } from "@kernelpick/autotune/interchange";
+ * import { buildSpace } from "@kernelpick/predicates";
+ *
+ * const ConfigurationSpace = {
+ *   TuningParameters: [{ Name: "tile", Type: "int", Values: "[16, 32, 64]" }],
+ *   Conditions: [{ Expression: "tile > 16", Parameters: ["tile"] }],
+ * };
+ * const file = new TextEncoder().encode(JSON.stringify({ ConfigurationSpace }));
+ * console.log(buildSpace(readT1Space(file, "t1.json")).size); // → 2
+ * ```
  */
 export function readT1Space(bytes: Uint8Array, source: string): SpaceDefinition {
   return at(source, () => {

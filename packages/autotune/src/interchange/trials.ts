@@ -14,8 +14,22 @@ export interface ImportOptions {
 }
 
 /**
- * A recording's rows as trials, but for those that never ran. Ids come from the content, so importing
+ * A recording's rows as trials, but for those that never ran. Ids come from the content, so
+ * importing
  * twice adds nothing. The back end is `imported`, so they are never mistaken for verified results.
+ *
+ * @param recording - The timings, from {@link readRecording}.
+ * @param options - The device and the problem that they were taken on, if the file does not say.
+ * @example
+ * ```js
+ * import { readRecording, recordedTrials } from "@kernelpick/autotune/interchange";
+ * import { parseProblem } from "@kernelpick/problem-key";
+ *
+ * const table = new TextEncoder().encode("tile,time_ms\n16,0.9\n32,0.4\n");
+ * const problem = parseProblem("stencil:n=4096");
+ * const trials = recordedTrials(readRecording(table, "timings.csv"), { device: "A100", problem });
+ * console.log(trials.length, trials[0].device.backend); // → 2 imported
+ * ```
  */
 export function recordedTrials(recording: Recording, options: ImportOptions = {}): Trial[] {
   // Two nameless files must not pass for one device. The first row stays the same as a file grows.

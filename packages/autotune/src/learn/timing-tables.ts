@@ -22,8 +22,22 @@ export interface TimingTableOptions {
 
 /**
  * Sorts trials, given oldest first, into a table for each device and family, ready to learn a
- * selector from. Trials of kernels that have since changed are left out. Times in different modes do
+ * selector from. Trials of kernels that have since changed are left out. Times in different modes
+ * do
  * not compare, so each table keeps those that were taken like its latest.
+ *
+ * @param trials - Trials from a store, oldest first.
+ * @param options - Your own families, and each problem's call count by its key.
+ * @example
+ * ```js
+ * import { timingTables } from "@kernelpick/autotune";
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const tables = timingTables(await store.find());
+ * await store.close();
+ * console.log(tables[0].op); // → gemm
+ * ```
  */
 export function timingTables(
   trials: readonly Trial[],

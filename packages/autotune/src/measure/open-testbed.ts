@@ -50,7 +50,29 @@ export interface Testbed {
   dispose(): void;
 }
 
-/** Sets a problem up in this process as the tuner does, so that others can be raced with our kernels. */
+/**
+ * Sets a problem up in this process as the tuner does, so that others can be raced with our
+ * kernels.
+ *
+ * @param device - Where the operands are allocated and the kernels run.
+ * @param options - The problem, its family, and how it is to be timed.
+ * @example
+ * ```js
+ * import { openTestbed } from "@kernelpick/autotune";
+ * import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+ * import { gemmFamily, resolveKernel } from "@kernelpick/kernels";
+ * import { gemm } from "@kernelpick/problem-key";
+ *
+ * const device = await openWasmDevice();
+ * const problem = gemm({ m: 64, n: 32, k: 48 });
+ * const kernel = resolveKernel(gemmFamily, gemmFamily.defaults(problem, device.info)[0]);
+ * const testbed = await openTestbed(device, { family: gemmFamily, problem });
+ * console.log((await testbed.verify(kernel)).fault); // → undefined
+ * const timer = await testbed.time(kernel);
+ * console.log(await timer.sample(), "µs");
+ * testbed.dispose();
+ * ```
+ */
 export async function openTestbed(device: Device, options: TestbedOptions): Promise<Testbed> {
   const { family, problem, checks = await checksOf(device, family, problem) } = options;
   const mode = timingModeOn(device.info, options);

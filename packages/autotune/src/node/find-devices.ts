@@ -13,7 +13,18 @@ export interface DeviceList {
 
 const bestFirst = Object.keys(instruments) as Backend[];
 
-/** Opens every device in a child process, so that a broken driver harms nothing. */
+/**
+ * Opens every device in a child process, so that a broken driver harms nothing.
+ *
+ * @example
+ * ```js
+ * import { listDevices } from "@kernelpick/autotune/node";
+ *
+ * const { devices, unavailable } = await listDevices();
+ * for (const { backend, name } of devices) console.log(backend, name);
+ * for (const { backend, reason } of unavailable) console.log(backend, reason);
+ * ```
+ */
 export async function listDevices(): Promise<DeviceList> {
   const lists = await Promise.all(bestFirst.map(listBackend));
   return {
@@ -44,7 +55,19 @@ export async function startSiblings(options: Omit<RunnerOptions, "index">): Prom
   return runners;
 }
 
-/** A runner on CUDA, else on WebGPU with real hardware, else on WebAssembly. */
+/**
+ * A runner on CUDA, else on WebGPU with real hardware, else on WebAssembly.
+ *
+ * @param options - The back ends to choose among, and the modules of your own kernels.
+ * @example
+ * ```js
+ * import { startBestRunner } from "@kernelpick/autotune/node";
+ *
+ * const runner = await startBestRunner();
+ * console.log(runner.device.backend, runner.device.name);
+ * runner.close();
+ * ```
+ */
 export async function startBestRunner(
   options: Omit<RunnerOptions, "backend"> & {
     /** The back ends that may be chosen; all by default. */

@@ -20,6 +20,15 @@ const lendKernels = `
 /**
  * Imports modules whose default export comes from `defineKernel`. Resolves to their families, and
  * after them the built-in ones.
+ *
+ * @param modules - The paths of the modules. Relative ones start at the working folder.
+ * @example
+ * ```js
+ * import { loadFamilies } from "@kernelpick/autotune/node";
+ *
+ * const [softmax] = await loadFamilies(["softmax.tune.mjs"]);
+ * console.log(softmax.name); // → softmax
+ * ```
  */
 export async function loadFamilies(modules: readonly string[]): Promise<Family[]> {
   if (modules.length > 0) register(`data:text/javascript,${encodeURIComponent(lendKernels)}`);

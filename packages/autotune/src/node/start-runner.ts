@@ -28,6 +28,16 @@ const keptCharacters = 600;
 /**
  * Opens a device in a supervised child process. Rejects with a `DeviceError` if there is none.
  * Runners on one GPU take turns, also across processes, so that none disturbs another's timing.
+ *
+ * @param options - The back end, which of its devices to open, and the modules of your own kernels.
+ * @example
+ * ```js
+ * import { startRunner } from "@kernelpick/autotune/node";
+ *
+ * const runner = await startRunner({ backend: "wasm" });
+ * console.log(runner.device.language); // → wat
+ * runner.close();
+ * ```
  */
 export async function startRunner({
   backend,

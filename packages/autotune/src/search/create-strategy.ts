@@ -22,7 +22,26 @@ const proposers: Record<StrategyName, (search: Search) => Proposer> = {
   exhaustive,
 };
 
-/** Starts a search of a space. Nothing is computed until it is first asked. */
+/**
+ * Starts a search of a space. Nothing is computed until it is first asked.
+ *
+ * @param name - `default`, `descent`, `random` or `exhaustive`.
+ * @param space - The configurations to choose from, as `buildSpace` gives them.
+ * @param options - The seed, and any head start: configurations to try first, and a guess at times.
+ * @example
+ * ```js
+ * import { createStrategy } from "@kernelpick/autotune";
+ * import { buildSpace } from "@kernelpick/predicates";
+ *
+ * const space = buildSpace({ parameters: { x: [8, 16, 32, 64], y: [1, 2, 4, 8] } });
+ * const strategy = createStrategy("default", space, { seed: 1 });
+ * for (const configuration of strategy.ask(4)) {
+ *   // Tell it the time that you measured, or null if the kernel failed.
+ *   strategy.tell(configuration, 100 / Number(configuration.x));
+ * }
+ * console.log(strategy.ask(1).length); // → 1
+ * ```
+ */
 export function createStrategy(
   name: StrategyName,
   space: Space,

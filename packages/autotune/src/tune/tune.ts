@@ -21,6 +21,26 @@ import type { TuneOptions, Tuning } from "./tuning.js";
 /**
  * Finds the fastest kernel for each problem, and learns a selector that answers for other shapes
  * too. Every kernel is verified on the problem that it is timed on.
+ *
+ * @param options - The problems, the runners that measure them, the store for the trials, and the
+ * budget.
+ * @example
+ * ```js
+ * import { tune } from "@kernelpick/autotune";
+ * import { startRunner } from "@kernelpick/autotune/node";
+ * import { memoryStore } from "@kernelpick/kernel-cache-nearest";
+ * import { gemm } from "@kernelpick/problem-key";
+ *
+ * const runner = await startRunner({ backend: "wasm" });
+ * const { problems, selector } = await tune({
+ *   problems: [{ problem: gemm({ m: 128, n: 64, k: 96 }), count: 12 }],
+ *   runners: [runner],
+ *   store: memoryStore(),
+ *   budgetSeconds: 5,
+ * });
+ * runner.close();
+ * console.log(problems[0].kernel, problems[0].micros, selector?.kernels.length);
+ * ```
  */
 export async function tune(options: TuneOptions): Promise<Tuning> {
   refuseTextFlags({ deterministic: options.deterministic, vendor: options.vendor });

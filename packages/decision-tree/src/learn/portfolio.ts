@@ -20,6 +20,18 @@ const roundingError = 1e-12;
 /**
  * Adds choices one at a time, each the one that saves the most, until none saves anything. An
  * example where none of them was tried counts as twice its dearest cost.
+ *
+ * @param examples - What each choice costs on each example.
+ * @example
+ * ```js
+ * import { growPortfolio } from "@kernelpick/decision-tree";
+ *
+ * const steps = growPortfolio([
+ *   { key: [1], costs: [1, 4, 2] },
+ *   { key: [2], costs: [4, 1, 1.5] },
+ * ]);
+ * console.log(steps[0].choice); // → 2
+ * ```
  */
 export function growPortfolio(examples: readonly Example[]): PortfolioStep[] {
   validateExamples(examples);

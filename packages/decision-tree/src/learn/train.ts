@@ -127,7 +127,18 @@ function validateOptions({ maxLeaves, maxChoices, effort = 1 }: TrainOptions): v
 
 /**
  * Learns a tree whose leaves rank choices so as to lose the least against the best choice.
+ *
+ * @param examples - Each example's key, and what each choice costs on it.
+ * @param options - The features' names, and limits on the tree's size.
  * @throws {@link TreeError} if the examples are ragged or not numbers, or a cost is not positive.
+ * @example
+ * ```js
+ * import { rank, trainTree } from "@kernelpick/decision-tree";
+ *
+ * const examples = Array.from({ length: 100 }, (_, n) => ({ key: [n], costs: [n + 1, 50] }));
+ * const { tree } = trainTree(examples, { features: ["n"] });
+ * console.log(rank(tree, [10])[0], rank(tree, [90])[0]); // → 0 1
+ * ```
  */
 export function trainTree(examples: readonly Example[], options: TrainOptions = {}): TrainedTree {
   validateOptions(options);

@@ -23,7 +23,19 @@ export interface CudaCompilerOptions {
   readonly cacheFolder?: string;
 }
 
-/** Loads NVRTC: the file that `KERNELPICK_NVRTC` names, or else the first that is installed. */
+/**
+ * Loads NVRTC: the file that `KERNELPICK_NVRTC` names, or else the first that is installed.
+ *
+ * @param options - The folder in which compiled kernels are kept.
+ * @example
+ * ```js
+ * import { openCudaCompiler } from "@kernelpick/gpu-backend/cuda";
+ *
+ * const source = 'extern "C" __global__ void clear(float* x) { x[threadIdx.x] = 0; }';
+ * const cubin = await openCudaCompiler().compile(source, "sm_90");
+ * console.log(cubin.length > 0); // → true
+ * ```
+ */
 export function openCudaCompiler(options: CudaCompilerOptions = {}): CudaCompiler {
   const [nvrtc] = installedNvrtcs();
   return compilerOn(nvrtc as Nvrtc, options);

@@ -91,7 +91,19 @@ const algorithmAttributes = Object.entries({
 const workspaceBytes = 32 * 2 ** 20;
 const heuristic = { most: 8, resultBytes: 96 };
 
-/** Loads cuBLASLt. Throws a {@link DeviceError} if it is not installed. */
+/**
+ * Loads cuBLASLt. Throws a {@link DeviceError} if it is not installed.
+ *
+ * @param device - The card on which its plans will run.
+ * @example
+ * ```js
+ * import { openCublasLt, openCudaDevice } from "@kernelpick/gpu-backend/cuda";
+ *
+ * const device = await openCudaDevice();
+ * console.log((await openCublasLt(device)).version);
+ * device.dispose();
+ * ```
+ */
 export async function openCublasLt(device: CudaDevice): Promise<CublasLt> {
   const library = loadLibrary("cuBLASLt", ["libcublasLt.so.13", "libcublasLt.so.12"]);
   const api = bindChecked(

@@ -28,12 +28,37 @@ export interface CudaDeviceOptions extends CudaCompilerOptions {
 
 const nonBlockingStream = 1;
 
-/** How many cards the driver sees. Throws a {@link DeviceError} if there is no driver. */
+/**
+ * How many cards the driver sees. Throws a {@link DeviceError} if there is no driver.
+ *
+ * @example
+ * ```js
+ * import { countCudaDevices, openCudaDevice } from "@kernelpick/gpu-backend/cuda";
+ *
+ * for (let index = 0; index < countCudaDevices(); index++) {
+ *   const device = await openCudaDevice({ index });
+ *   console.log(device.info.name);
+ *   device.dispose();
+ * }
+ * ```
+ */
 export function countCudaDevices(): number {
   return receiveInteger((count) => loadDriver().cuDeviceGetCount(count));
 }
 
-/** Opens a card. Throws a {@link DeviceError} that says what is missing if it cannot. */
+/**
+ * Opens a card. Throws a {@link DeviceError} that says what is missing if it cannot.
+ *
+ * @param options - Which card to open, and the folder in which compiled kernels are kept.
+ * @example
+ * ```js
+ * import { openCudaDevice } from "@kernelpick/gpu-backend/cuda";
+ *
+ * const device = await openCudaDevice();
+ * console.log(device.info.name, device.info.architecture);
+ * device.dispose();
+ * ```
+ */
 export async function openCudaDevice(options: CudaDeviceOptions = {}): Promise<CudaDevice> {
   const { index = 0 } = options;
   const count = countCudaDevices();

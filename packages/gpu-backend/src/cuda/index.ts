@@ -1,3 +1,7 @@
+/**
+ * NVIDIA's cards through their driver, with NVRTC, cuBLASLt and cuFFT. It needs Node and koffi.
+ * @module
+ */
 export { type Cufft, type CufftPlan, type CufftTransform, openCufft } from "../cufft/index.js";
 export { type CudaCompiler, type CudaCompilerOptions, openCudaCompiler } from "./compiler.js";
 export {

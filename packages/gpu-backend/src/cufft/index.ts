@@ -59,7 +59,19 @@ const versionProperties = [0, 1, 2];
 /** Without embedding extents, cuFFT ignores the stride and distance that follow them. */
 const packed = [null, 1, 0];
 
-/** Loads cuFFT. Throws a {@link DeviceError} if it is not installed. */
+/**
+ * Loads cuFFT. Throws a {@link DeviceError} if it is not installed.
+ *
+ * @param device - The card on which its plans will run.
+ * @example
+ * ```js
+ * import { openCudaDevice, openCufft } from "@kernelpick/gpu-backend/cuda";
+ *
+ * const device = await openCudaDevice();
+ * console.log(openCufft(device).version);
+ * device.dispose();
+ * ```
+ */
 export function openCufft(device: CudaDevice): Cufft {
   const api = bindChecked(
     loadLibrary("cuFFT", ["libcufft.so.12", "libcufft.so.11"]),

@@ -1,3 +1,7 @@
+/**
+ * WebGPU under Node, through Dawn. It needs the `webgpu` package.
+ * @module
+ */
 import { createRequire } from "node:module";
 import type { Device } from "../device.js";
 import { DeviceError } from "../device-error.js";
@@ -42,12 +46,37 @@ function instanceWith(flags: string[]): Promise<GPU> {
   return instance;
 }
 
-/** Dawn's counterpart of a browser's `navigator.gpu`, from the optional `webgpu` package. */
+/**
+ * Dawn's counterpart of a browser's `navigator.gpu`, from the optional `webgpu` package.
+ *
+ * @example
+ * ```js
+ * import { loadDawn } from "@kernelpick/gpu-backend/dawn";
+ * import { requestGpuDevice } from "@kernelpick/gpu-backend/webgpu";
+ *
+ * const gpuDevice = await requestGpuDevice(await loadDawn(), {});
+ * console.log(gpuDevice.adapterInfo.description);
+ * gpuDevice.destroy();
+ * ```
+ */
 export function loadDawn(): Promise<GPU> {
   return instanceWith(toggles);
 }
 
-/** Opens a WebGPU device under Node. */
+/**
+ * Opens a WebGPU device under Node.
+ *
+ * @param options - The limits and the features to ask for, and whether to hold the card's clock
+ * steady.
+ * @example
+ * ```js
+ * import { openDawnDevice } from "@kernelpick/gpu-backend/dawn";
+ *
+ * const device = await openDawnDevice();
+ * console.log(device.info.backend); // → webgpu
+ * device.dispose();
+ * ```
+ */
 export async function openDawnDevice(options: DawnOptions = {}): Promise<Device> {
   const device = await requestGpuDevice(await loadDawn(), options);
   if (options.steadyClock && device.adapterInfo.vendor === "nvidia") steadyNvidiaClock();

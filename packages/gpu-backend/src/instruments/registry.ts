@@ -18,7 +18,17 @@ export interface Instruments {
 /** Each back end's instruments, the fastest back end first. */
 export const instruments: Readonly<Record<Backend, Instruments>> = { cuda, webgpu, wasm };
 
-/** The traits of a device's back end. */
+/**
+ * The traits of a device's back end.
+ *
+ * @param device - A device's `info`, or anything else that names a back end.
+ * @example
+ * ```js
+ * import { traitsOf } from "@kernelpick/gpu-backend/instruments";
+ *
+ * console.log(traitsOf({ backend: "wasm" }).runsOnHost); // → true
+ * ```
+ */
 export function traitsOf({ backend }: Pick<DeviceInfo, "backend">): Traits {
   return instruments[backend].traits;
 }

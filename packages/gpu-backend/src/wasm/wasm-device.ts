@@ -32,6 +32,18 @@ const mostAutomaticThreads = 8;
 /**
  * Opens this thread as a device. Its programs are WebAssembly text, and reach its buffers through
  * `(import "device" "memory" (memory 1))`.
+ *
+ * @param options - How many threads share the work of recorded calls.
+ * @example
+ * ```js
+ * import { rangeOf } from "@kernelpick/gpu-backend";
+ * import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+ *
+ * const device = await openWasmDevice();
+ * const range = rangeOf(await device.allocate(8));
+ * device.write(range, Float32Array.of(1, 2));
+ * console.log([...new Float32Array(await device.read(range))]); // → [ 1, 2 ]
+ * ```
  */
 export async function openWasmDevice({ threads = 1 }: WasmOptions = {}): Promise<Device> {
   if (threads !== "auto" && !(Number.isInteger(threads) && threads >= 1)) {

@@ -32,7 +32,20 @@ export class WebGpuBuffer implements DeviceBuffer {
   }
 }
 
-/** Presents a buffer of the caller's to a WebGPU device. Disposing of the result destroys it. */
+/**
+ * Presents a buffer of the caller's to a WebGPU device. Disposing of the result destroys it.
+ *
+ * @param gpuBuffer - A buffer of the `GPUDevice` that will use it.
+ * @example
+ * ```js
+ * import { rangeOf } from "@kernelpick/gpu-backend";
+ * import { requestGpuDevice, webGpuBuffer } from "@kernelpick/gpu-backend/webgpu";
+ *
+ * const gpuDevice = await requestGpuDevice(navigator.gpu, {});
+ * const mine = gpuDevice.createBuffer({ size: 64, usage: GPUBufferUsage.STORAGE });
+ * console.log(rangeOf(webGpuBuffer(mine)).bytes); // → 64
+ * ```
+ */
 export function webGpuBuffer(gpuBuffer: GPUBuffer): DeviceBuffer {
   return new WebGpuBuffer(gpuBuffer, gpuBuffer.size);
 }

@@ -19,6 +19,23 @@ const uniformsKept = 256;
 /**
  * Makes a function that readies dispatches for the caller's own passes. Each keeps its scalars
  * however many share a pass, and whenever that is submitted; the garbage collector frees them.
+ *
+ * @param device - The device whose passes will hold the dispatches.
+ * @example
+ * ```js
+ * import { compileNow, dispatchPreparer, requestGpuDevice } from "@kernelpick/gpu-backend/webgpu";
+ *
+ * const gpuDevice = await requestGpuDevice(navigator.gpu, {});
+ * const program = compileNow(gpuDevice, "@compute @workgroup_size(1) fn main() {}");
+ * const prepare = dispatchPreparer(gpuDevice);
+ * const encode = prepare([{ program, entry: "main", arguments: [], grid: [1, 1, 1] }]);
+ *
+ * const encoder = gpuDevice.createCommandEncoder();
+ * const pass = encoder.beginComputePass();
+ * encode(pass);
+ * pass.end();
+ * gpuDevice.queue.submit([encoder.finish()]);
+ * ```
  */
 export function dispatchPreparer(device: GPUDevice): (dispatches: readonly Dispatch[]) => Encode {
   const createBuffer = (size: number, usage: number): GPUBuffer =>

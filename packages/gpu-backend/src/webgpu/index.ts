@@ -1,3 +1,7 @@
+/**
+ * A WebGPU adapter, or a `GPUDevice` of your own, as a device.
+ * @module
+ */
 export { BasicWebGpuDevice } from "./basic-device.js";
 export { gpuBufferOf, webGpuBuffer } from "./buffers.js";
 export { dispatchPreparer, type Encode } from "./dispatches.js";

@@ -49,6 +49,17 @@ export async function compileProgram(device: GPUDevice, source: string): Promise
 /**
  * Compiles without waiting: the device's queue waits instead, and a fault is reported as any other
  * of the `GPUDevice`'s.
+ *
+ * @param device - The device to compile for.
+ * @param source - The WGSL of a whole module.
+ * @example
+ * ```js
+ * import { compileNow, requestGpuDevice, webGpuDevice } from "@kernelpick/gpu-backend/webgpu";
+ *
+ * const gpuDevice = await requestGpuDevice(navigator.gpu, {});
+ * const program = compileNow(gpuDevice, "@compute @workgroup_size(1) fn main() {}");
+ * await webGpuDevice(gpuDevice).run([{ program, entry: "main", arguments: [], grid: [1, 1, 1] }]);
+ * ```
  */
 export function compileNow(device: GPUDevice, source: string): Program {
   const module = device.createShaderModule({ code: source });

@@ -22,7 +22,19 @@ const computeLimits = [
   "maxStorageBuffersPerShaderStage",
 ] as const;
 
-/** The `GPUDevice` that {@link requestWebGpuDevice} opens, for a caller that also uses it directly. */
+/**
+ * The `GPUDevice` that {@link requestWebGpuDevice} opens, for a caller that also uses it directly.
+ *
+ * @param gpu - `navigator.gpu`, or what `loadDawn` gives under Node.
+ * @param options - The limits and the features to ask for. With `{}`, they are all that help.
+ * @example
+ * ```js
+ * import { requestGpuDevice } from "@kernelpick/gpu-backend/webgpu";
+ *
+ * const gpuDevice = await requestGpuDevice(navigator.gpu, { limits: "default", features: [] });
+ * console.log(gpuDevice.limits.maxComputeInvocationsPerWorkgroup); // → 256
+ * ```
+ */
 export async function requestGpuDevice(
   gpu: GPU,
   { limits = "adapter", features = usefulFeatures }: WebGpuOptions,
@@ -42,7 +54,20 @@ export async function requestGpuDevice(
   }
 }
 
-/** Opens the fastest adapter of `gpu`, which in a browser is `navigator.gpu`. */
+/**
+ * Opens the fastest adapter of `gpu`, which in a browser is `navigator.gpu`.
+ *
+ * @param gpu - `navigator.gpu`, or what `loadDawn` gives under Node.
+ * @param options - The limits and the features to ask for, if not all that help.
+ * @example
+ * ```js
+ * import { requestWebGpuDevice } from "@kernelpick/gpu-backend/webgpu";
+ *
+ * const device = await requestWebGpuDevice(navigator.gpu);
+ * console.log(device.info.language); // → wgsl
+ * device.dispose();
+ * ```
+ */
 export async function requestWebGpuDevice(gpu: GPU, options: WebGpuOptions = {}): Promise<Device> {
   return new WebGpuDevice(await requestGpuDevice(gpu, options), { owned: true });
 }

@@ -18,6 +18,17 @@ import { WordWriter } from "./word-writer.js";
 /**
  * Presents the caller's `GPUDevice` as a {@link Device}, with the features and limits that it has
  * enabled. Disposing of the result leaves the `GPUDevice` alive.
+ *
+ * @param gpuDevice - A device that you have opened.
+ * @example
+ * ```js
+ * import { webGpuDevice } from "@kernelpick/gpu-backend/webgpu";
+ *
+ * const adapter = await navigator.gpu.requestAdapter();
+ * if (!adapter) throw new Error("this browser offers no GPU");
+ * const device = webGpuDevice(await adapter.requestDevice());
+ * console.log(device.info.limits.threadsPerGroup); // → 256
+ * ```
  */
 export function webGpuDevice(gpuDevice: GPUDevice): Device {
   return new WebGpuDevice(gpuDevice, { owned: false });

@@ -39,7 +39,27 @@ const integerArrays = {
 const floatTypes = { float32: "f32", float16: "f16", bfloat16: "bf16" } as const;
 const mostSeededElements = 2 ** 30;
 
-/** A tensor for each input: the array given for it, or else seeded values. */
+/**
+ * A tensor for each input: the array given for it, or else seeded values.
+ *
+ * @param model - The model, from `decodeModel`.
+ * @param inputs - Its inputs, as a session lists them.
+ * @param options - Values for the symbols, and arrays for some of the inputs.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+ * import { createSession } from "@kernelpick/inference";
+ * import { sampleFeeds } from "@kernelpick/inference/timing";
+ * import { decodeModel } from "@kernelpick/shape-inference/onnx";
+ *
+ * const bytes = readFileSync("relu.onnx");
+ * const session = await createSession(await openWasmDevice(), bytes);
+ * const feeds = sampleFeeds(decodeModel(bytes), session.inputs, { dims: { n: 8 } });
+ * console.log(feeds.x.dims); // → [ 8 ]
+ * await session.release();
+ * ```
+ */
 export function sampleFeeds(
   model: Model,
   inputs: readonly TensorDeclaration[],

@@ -1,3 +1,7 @@
+/**
+ * A store of trials in a browser's IndexedDB.
+ * @module
+ */
 import { openDB } from "idb";
 import { StoreError, type TrialStore } from "../store/trial-store.js";
 import { createSchema, IndexedDbStore, type Schema } from "./indexeddb-store.js";
@@ -8,6 +12,16 @@ const formatVersion = 1;
  * Opens the store of this name in the browser's IndexedDB, or makes it. Tabs and workers of one
  * origin may share it. A database that is no store, or is one of a newer format, is refused
  * untouched.
+ *
+ * @param name - The name of the database.
+ * @example
+ * ```js
+ * import { openIndexedDbStore } from "@kernelpick/kernel-cache-nearest/indexeddb";
+ *
+ * const store = await openIndexedDbStore("my-trials");
+ * console.log((await store.stats()).trials); // → 0
+ * await store.close();
+ * ```
  */
 export async function openIndexedDbStore(name = "kernelpick"): Promise<TrialStore> {
   const database = await openDB<Schema>(name, formatVersion, { upgrade: createSchema }).catch(

@@ -35,7 +35,22 @@ export function coordinateDistance(first: readonly number[], second: readonly nu
   return sum;
 }
 
-/** Makes a distance from positions. It is a metric, and a cache answers from an index under it. */
+/**
+ * Makes a distance from positions. It is a metric, and a cache answers from an index under it.
+ *
+ * @param locate - Gives a key's position: its kind, its labels and its coordinates.
+ * @example
+ * ```js
+ * import { positionalDistance } from "@kernelpick/kernel-cache-nearest";
+ *
+ * const distance = positionalDistance((length) => ({
+ *   kind: "length",
+ *   labels: [],
+ *   coordinates: [Math.log2(Number(length))],
+ * }));
+ * console.log(distance(256, 1024)); // → 2
+ * ```
+ */
 export function positionalDistance<Key>(locate: (key: Key) => Position): Distance<Key> {
   function distance(query: Key, key: Key): number {
     const [from, to] = [locate(query), locate(key)];

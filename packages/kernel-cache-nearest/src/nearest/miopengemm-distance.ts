@@ -30,6 +30,18 @@ function traits(key: MiopenGemmKey): (boolean | number)[] {
  * MIOpenGEMM's distance, faults included: it is asymmetric and can be negative when workspaces
  * differ, ignores precision, and charges almost nothing for another device. Other transposes are
  * `Number.MAX_VALUE` away, which a cache never answers with. Prefer {@link problemDistance}.
+ *
+ * @param query - The product that is looked up.
+ * @param key - The product of a cache's entry.
+ * @example
+ * ```js
+ * import { miopenGemmDistance } from "@kernelpick/kernel-cache-nearest";
+ * import { gemm } from "@kernelpick/problem-key";
+ *
+ * const query = gemm({ m: 512, n: 64, k: 1024 });
+ * const [near, far] = [2048, 8192].map((k) => gemm({ m: 512, n: 64, k }));
+ * console.log(miopenGemmDistance(query, near) < miopenGemmDistance(query, far)); // → true
+ * ```
  */
 export function miopenGemmDistance(query: MiopenGemmKey, key: MiopenGemmKey): number {
   if (query.transA !== key.transA || query.transB !== key.transB) return Number.MAX_VALUE;

@@ -58,7 +58,20 @@ function locate(problem: Problem, schemas: SchemaRegistry): Position {
   return { kind, labels, coordinates };
 }
 
-/** {@link problemDistance}, with the roles of fields read from some other schemas. */
+/**
+ * {@link problemDistance}, with the roles of fields read from some other schemas.
+ *
+ * @param schemas - The registry that says what each operation's fields mean.
+ * @example
+ * ```js
+ * import { problemDistanceFor } from "@kernelpick/kernel-cache-nearest";
+ * import { builtInSchemas, defineSchema } from "@kernelpick/problem-key";
+ *
+ * const blur = defineSchema({ op: "blur", fields: { width: { role: "parallel" } } });
+ * const distance = problemDistanceFor(builtInSchemas.with([blur]));
+ * console.log(distance(blur.make({ width: 512 }), blur.make({ width: 1024 }))); // → 1
+ * ```
+ */
 export function problemDistanceFor(schemas: SchemaRegistry): Distance<Problem> {
   return positionalDistance((problem) => locate(problem, schemas));
 }

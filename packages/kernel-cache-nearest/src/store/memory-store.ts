@@ -79,7 +79,17 @@ class MemoryStore implements TrialStore {
   }
 }
 
-/** A store that lasts until it is closed. */
+/**
+ * A store that lasts until it is closed.
+ *
+ * @example
+ * ```js
+ * import { memoryStore } from "@kernelpick/kernel-cache-nearest";
+ *
+ * const store = memoryStore();
+ * console.log((await store.stats()).trials); // → 0
+ * ```
+ */
 export function memoryStore(): TrialStore {
   return new MemoryStore();
 }

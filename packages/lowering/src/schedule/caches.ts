@@ -54,10 +54,11 @@ const capacityStep = 256;
  * A capacity that leaves a cache room to grow, and that changes seldom.
  *
  * @param length - The positions that the cache holds.
- *
  * @example
  * ```js
- * ampleCapacity(200); // 512
+ * import { ampleCapacity } from "@kernelpick/lowering";
+ *
+ * console.log(ampleCapacity(200)); // → 512
  * ```
  */
 export function ampleCapacity(length: number): number {

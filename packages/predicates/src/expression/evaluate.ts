@@ -9,8 +9,18 @@ export type Evaluator = (scope: Scope) => Value;
 const compileText = memoize((text: string): Evaluator => compile(parseExpression(text)));
 
 /**
- * The value of an expression such as `ceil(m / 64) * batch`. Each text is compiled once, to closures.
+ * The value of an expression such as `ceil(m / 64) * batch`. Each text is compiled once, to
+ * closures.
+ *
+ * @param text - The expression.
+ * @param scope - The values of the names that it uses.
  * @throws {@link ExpressionError} if it is malformed, uses an unknown name, or divides by zero.
+ * @example
+ * ```js
+ * import { evaluateExpression } from "@kernelpick/predicates";
+ *
+ * console.log(evaluateExpression("ceil(m / 64) * batch", { m: 1000, batch: 2 })); // → 32
+ * ```
  */
 export function evaluateExpression(text: string, scope: Scope): Value {
   try {

@@ -25,8 +25,17 @@ const parseOnce = memoize((text: string): Expression => {
 });
 
 /**
- * Reads an expression in a subset of Python. The tree is shared between callers, so leave it as it is.
+ * Reads an expression in a subset of Python. The tree is shared between callers, so leave it as it
+ * is.
+ *
+ * @param text - The expression.
  * @throws {@link ExpressionError} if the text is malformed or past a limit.
+ * @example
+ * ```js
+ * import { parseExpression } from "@kernelpick/predicates";
+ *
+ * console.log(parseExpression("m * n").kind); // → binary
+ * ```
  */
 export function parseExpression(text: string): Expression {
   return parseOnce(text);

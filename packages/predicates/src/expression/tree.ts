@@ -62,7 +62,17 @@ export function isValue(value: unknown): value is Value {
   return typeof value === "number" || typeof value === "string" || typeof value === "boolean";
 }
 
-/** The expressions that one is directly made of. */
+/**
+ * The expressions that one is directly made of.
+ *
+ * @param expression - A tree from {@link parseExpression}.
+ * @example
+ * ```js
+ * import { operandsOf, parseExpression } from "@kernelpick/predicates";
+ *
+ * console.log(operandsOf(parseExpression("min(m, n, 64)")).length); // → 3
+ * ```
+ */
 export function operandsOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
     case "literal":

@@ -10,7 +10,15 @@ const maxSteps = 5_000_000;
 /**
  * The values of a Python list such as `[1, 2] + list(range(32, 129, 32))` or
  * `[2**i for i in range(6) if i != 3]`.
+ *
+ * @param text - The list, as Python writes it.
  * @throws {@link ExpressionError} if it is malformed, or makes more than 100,000 values.
+ * @example
+ * ```js
+ * import { evaluateList } from "@kernelpick/predicates";
+ *
+ * console.log(evaluateList("[2**i for i in range(4)]")); // → [ 1, 2, 4, 8 ]
+ * ```
  */
 export function evaluateList(text: string): Value[] {
   let made = 0;

@@ -2,7 +2,17 @@ import { parseExpression } from "../expression/parse.js";
 import type { Value } from "../expression/tree.js";
 import type { Predicate } from "./predicate.js";
 
-/** A predicate as an expression that people can read, such as `k % 4 == 0 and type == "f16"`. */
+/**
+ * A predicate as an expression that people can read, such as `k % 4 == 0 and type == "f16"`.
+ *
+ * @param predicate - The predicate to write out.
+ * @example
+ * ```js
+ * import { describePredicate, multipleOf } from "@kernelpick/predicates";
+ *
+ * console.log(describePredicate(multipleOf("k", 4))); // → k % 4 == 0
+ * ```
+ */
 export function describePredicate(predicate: Predicate): string {
   switch (predicate.kind) {
     case "always":

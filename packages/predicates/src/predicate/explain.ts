@@ -11,7 +11,19 @@ export type Verdict =
   | { readonly holds: true }
   | { readonly holds: false; readonly clause: Predicate; readonly reason: string };
 
-/** Like {@link holds}, with a reason such as `needs k % 4 == 0, but k is 1023`. */
+/**
+ * Like {@link holds}, with a reason such as `needs k % 4 == 0, but k is 1023`.
+ *
+ * @param predicate - The condition.
+ * @param subject - The values of the names that it uses, such as a problem.
+ * @example
+ * ```js
+ * import { explain, multipleOf } from "@kernelpick/predicates";
+ *
+ * const verdict = explain(multipleOf("k", 4), { k: 1023 });
+ * if (!verdict.holds) console.log(verdict.reason); // → needs k % 4 == 0, but k is 1023
+ * ```
+ */
 export function explain(predicate: Predicate, subject: Scope): Verdict {
   if (holds(predicate, subject)) return { holds: true };
   const clause = failingClause(predicate, subject);

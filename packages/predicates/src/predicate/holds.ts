@@ -31,7 +31,16 @@ export const readerOf = memoize((property: string): ((subject: Scope) => unknown
 
 /**
  * Whether the predicate holds for the subject. {@link explain} also says why not.
+ *
+ * @param predicate - The condition.
+ * @param subject - The values of the names that it uses, such as a problem.
  * @throws {@link ExpressionError} if a property is malformed.
+ * @example
+ * ```js
+ * import { holds, multipleOf } from "@kernelpick/predicates";
+ *
+ * console.log(holds(multipleOf("k", 4), { k: 1024 })); // → true
+ * ```
  */
 export function holds(predicate: Predicate, subject: Scope): boolean {
   switch (predicate.kind) {

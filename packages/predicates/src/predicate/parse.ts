@@ -25,8 +25,17 @@ const fieldsByKind: Record<Predicate["kind"], Record<string, FieldType>> = {
 
 /**
  * Checks that parsed JSON is a predicate, expressions included, and returns it as one.
+ *
+ * @param json - The parsed JSON.
  * @param place - What messages call it, such as `kernels[3].predicate`.
  * @throws {@link PredicateError} naming the field at fault.
+ * @example
+ * ```js
+ * import { holds, parsePredicate } from "@kernelpick/predicates";
+ *
+ * const json = JSON.parse('{"kind": "multipleOf", "property": "k", "value": 8}');
+ * console.log(holds(parsePredicate(json), { k: 12 })); // → false
+ * ```
  */
 export function parsePredicate(json: unknown, place = "predicate"): Predicate {
   let clauses = 0;

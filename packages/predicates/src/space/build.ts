@@ -12,8 +12,20 @@ const maxConstraints = 1000;
 
 /**
  * Builds the space that a definition describes, without listing its combinations.
+ *
+ * @param definition - Each parameter's values, the constraints, and any constants that they use.
  * @throws {@link SpaceError} if a parameter is malformed or a constraint uses an unknown name.
  * @throws {@link ExpressionError} if a constraint is malformed.
+ * @example
+ * ```js
+ * import { buildSpace } from "@kernelpick/predicates";
+ *
+ * const space = buildSpace({
+ *   parameters: { x: [8, 16, 32, 64], y: [1, 2, 4, 8] },
+ *   constraints: ["32 <= x * y <= 256"],
+ * });
+ * console.log(space.size, space.contains({ x: 64, y: 8 })); // → 12 false
+ * ```
  */
 export function buildSpace(definition: SpaceDefinition): Space {
   const { parameters, constraints = [], constants } = definition;

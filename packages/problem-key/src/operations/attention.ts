@@ -97,7 +97,18 @@ export const attentionSchema: Schema<AttentionProblem> = defineSchema<AttentionP
     visiblePairs(problem),
 });
 
-/** An attention in its canonical form. Only `queries`, `keys` and `headSize` are required. */
+/**
+ * An attention in its canonical form. Only `queries`, `keys` and `headSize` are required.
+ *
+ * @param fields - The sizes, and any other fields that differ from their defaults.
+ * @example
+ * ```js
+ * import { attention } from "@kernelpick/problem-key";
+ *
+ * const problem = attention({ heads: 32, queries: 1, keys: 2048, headSize: 128 });
+ * console.log(problem.kvHeads); // → 32
+ * ```
+ */
 export function attention(fields: Fields): AttentionProblem {
   return attentionSchema.make(fields);
 }

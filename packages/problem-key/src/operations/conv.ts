@@ -112,7 +112,19 @@ export const convSchema: Schema<ConvProblem> = defineSchema<ConvProblem>({
   },
 });
 
-/** The height and width of a convolution's output. */
+/**
+ * The height and width of a convolution's output.
+ *
+ * @param problem - The convolution.
+ * @example
+ * ```js
+ * import { convOutputSize, convSchema } from "@kernelpick/problem-key";
+ *
+ * const sizes = { channels: 3, height: 224, width: 224, filters: 64 };
+ * const problem = convSchema.make({ ...sizes, kernel: 7, stride: 2, pad: 3 });
+ * console.log(convOutputSize(problem)); // → [ 112, 112 ]
+ * ```
+ */
 export function convOutputSize(problem: ConvProblem): [height: number, width: number] {
   const { height, kernel, stride, dilation, pad, padBottom, outputPad, transposed } = problem;
   const { width, kernelWidth, strideWidth, dilationWidth, padLeft, padRight } = problem;

@@ -43,12 +43,32 @@ export const fftSchema: Schema<FftProblem> = defineSchema<FftProblem>({
     (kind === "c2c" ? 5 : 2.5) * n * rows * Math.log2(n * rows) * batch,
 });
 
-/** A batch of Fourier transforms in its canonical form. Only the length `n` is required. */
+/**
+ * A batch of Fourier transforms in its canonical form. Only the length `n` is required.
+ *
+ * @param fields - The length, and any other fields that differ from their defaults.
+ * @example
+ * ```js
+ * import { fft } from "@kernelpick/problem-key";
+ *
+ * console.log(fft({ n: 1000, kind: "c2r" }).direction); // → inverse
+ * ```
+ */
 export function fft(fields: Fields): FftProblem {
   return fftSchema.make(fields);
 }
 
-/** Whether the problem is an FFT. */
+/**
+ * Whether the problem is an FFT.
+ *
+ * @param problem - A problem of any operation.
+ * @example
+ * ```js
+ * import { isFft, parseProblem } from "@kernelpick/problem-key";
+ *
+ * console.log(isFft(parseProblem("fft:n=256"))); // → true
+ * ```
+ */
 export function isFft(problem: Problem): problem is FftProblem {
   return problem.op === "fft";
 }

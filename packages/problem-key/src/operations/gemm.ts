@@ -149,6 +149,14 @@ const { make, format } = defineSchema(gemmDefinition);
 /**
  * A GEMM in its canonical form. Only `m`, `n` and `k` are required. With `order: "row"` the fields
  * describe row-major matrices, and the result is the column-major problem on the same memory.
+ *
+ * @param fields - The sizes, and any other fields that differ from their defaults.
+ * @example
+ * ```js
+ * import { formatProblem, gemm } from "@kernelpick/problem-key";
+ *
+ * console.log(formatProblem(gemm({ m: 1, n: 768, k: 64, order: "row" }))); // → gemm:m=768,n=1,k=64
+ * ```
  */
 export function gemm(fields: Fields): GemmProblem {
   return make(fields);
@@ -157,7 +165,18 @@ export function gemm(fields: Fields): GemmProblem {
 /** @internal A GEMM's key, for a bundle that is to carry nothing more of the schemas. */
 export const formatGemm: (problem: GemmProblem) => string = format;
 
-/** Whether the problem is a GEMM. */
+/**
+ * Whether the problem is a GEMM.
+ *
+ * @param problem - A problem of any operation.
+ * @example
+ * ```js
+ * import { isGemm, parseProblem } from "@kernelpick/problem-key";
+ *
+ * const problem = parseProblem("gemm:m=8,n=4,k=2");
+ * if (isGemm(problem)) console.log(problem.lda); // → 8
+ * ```
+ */
 export function isGemm(problem: Problem): problem is GemmProblem {
   return problem.op === "gemm";
 }

@@ -32,12 +32,32 @@ export const topkSchema: Schema<TopkProblem> = defineSchema<TopkProblem>({
   flops: ({ rows, n, inner }) => rows * n * inner,
 });
 
-/** A TopK in its canonical form. Only `n` and `k` are required. */
+/**
+ * A TopK in its canonical form. Only `n` and `k` are required.
+ *
+ * @param fields - The sizes, and any other fields that differ from their defaults.
+ * @example
+ * ```js
+ * import { topk } from "@kernelpick/problem-key";
+ *
+ * console.log(topk({ n: 50257, k: 50 }).largest); // → true
+ * ```
+ */
 export function topk(fields: Fields): TopkProblem {
   return topkSchema.make(fields);
 }
 
-/** Whether the problem is a TopK. */
+/**
+ * Whether the problem is a TopK.
+ *
+ * @param problem - A problem of any operation.
+ * @example
+ * ```js
+ * import { isTopk, parseProblem } from "@kernelpick/problem-key";
+ *
+ * console.log(isTopk(parseProblem("fft:n=256"))); // → false
+ * ```
+ */
 export function isTopk(problem: Problem): problem is TopkProblem {
   return problem.op === "topk";
 }

@@ -16,6 +16,20 @@ const slowestShown = 0.25;
  * relative to the first on its problem, and the best so far over all calls. `trials` come oldest
  * first, and `counts` has the calls of each problem to show. The text is empty until one of them
  * is measured. The colours are the CSS variables `--tuned`, `--untuned`, `--muted` and `--line`.
+ *
+ * @param trials - The trials so far, oldest first.
+ * @param counts - The call count of each problem to show, by its key.
+ * @example
+ * ```js
+ * import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
+ * import { renderProgress } from "@kernelpick/report";
+ *
+ * const store = await openSqliteStore("kernelpick-out/store.db");
+ * const trials = await store.find();
+ * await store.close();
+ * const svg = await renderProgress(trials, new Map([[trials[0].problem, 1]]));
+ * console.log(svg.includes("<svg")); // → true
+ * ```
  */
 export async function renderProgress(
   trials: readonly Trial[],

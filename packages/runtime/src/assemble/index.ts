@@ -23,7 +23,23 @@ const portfolios: Readonly<Record<string, readonly Portfolio[]>> = {
   topk: topkPortfolios,
 };
 
-/** Does what `createRuntime` does, with `builtIn` as the built-in families. */
+/**
+ * Does what `createRuntime` does, with `builtIn` as the built-in families.
+ *
+ * @param builtIn - The only families that the runtime is to know.
+ * @param device - Where the calls run.
+ * @param options - A selector, and your own kernel families.
+ * @example
+ * ```js
+ * import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
+ * import { topkFamily } from "@kernelpick/kernels";
+ * import { assembleRuntime } from "@kernelpick/runtime/assemble";
+ *
+ * const runtime = assembleRuntime([topkFamily], await openWasmDevice(), {});
+ * const { indices } = await runtime.topk({ n: 4, k: 2, input: Float32Array.of(3, 9, 1, 7) });
+ * console.log([...indices]); // → [ 1, 3 ]
+ * ```
+ */
 export function assembleRuntime(
   builtIn: readonly Family[],
   device: GPUDevice | Device,

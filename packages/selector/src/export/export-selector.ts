@@ -96,7 +96,20 @@ function valueOn(device: SelectorDevice | undefined, fact: Fact): number | boole
 /**
  * Writes a selector as source that needs no library and chooses as {@link select} does. Its list of
  * kernels is in the selector's order.
+ *
+ * @param given - The selector to write.
+ * @param language - The language of the source.
+ * @param options - A generator of kernels, to add them and a launcher.
  * @throws {@link SelectorError} if a hand-built selector holds what the language cannot say.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { writeFile } from "node:fs/promises";
+ * import { exportSelector, parseSelector } from "@kernelpick/selector";
+ *
+ * const selector = parseSelector(readFileSync("kernelpick-out/selector.json", "utf8"));
+ * await writeFile("select_kernel.h", exportSelector(selector, "c"));
+ * ```
  */
 export function exportSelector(
   given: Selector,

@@ -42,7 +42,23 @@ function layOut(json: unknown, indent: string): string {
   return `{\n${fields.join(",\n")}\n${indent}}`;
 }
 
-/** The text of a selector file: JSON with a line for each kernel, entry, split and leaf. */
+/**
+ * The text of a selector file: JSON with a line for each kernel, entry, split and leaf.
+ *
+ * @param selector - The selector to write.
+ * @example
+ * ```js
+ * import { writeFile } from "node:fs/promises";
+ * import { always } from "@kernelpick/predicates";
+ * import { createSelector, formatSelector } from "@kernelpick/selector";
+ *
+ * const selector = createSelector({
+ *   kernels: [{ name: "general", predicate: always }],
+ *   library: { kind: "fallback", kernels: [0] },
+ * });
+ * await writeFile("selector.json", formatSelector(selector));
+ * ```
+ */
 export function formatSelector(selector: Selector): string {
   requirePlainData(selector.library);
   return `${layOut(selector, "")}\n`;

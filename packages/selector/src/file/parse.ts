@@ -29,7 +29,17 @@ const header = z.object({ format: z.literal("kernelpick-selector"), version: z.u
 
 /**
  * Reads the text of a selector file, and checks all of it.
+ *
+ * @param text - The whole file.
  * @throws {@link SelectorError} naming the place at fault, or a version that is too new.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { parseSelector } from "@kernelpick/selector";
+ *
+ * const selector = parseSelector(readFileSync("kernelpick-out/selector.json", "utf8"));
+ * console.log(selector.kernels[0].family); // → gemm
+ * ```
  */
 export function parseSelector(text: string): Selector {
   if (text.length > maxSelectorLength) {

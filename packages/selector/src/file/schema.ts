@@ -158,7 +158,17 @@ export const selectorSchema: z.ZodType<Selector> = z
   })
   .meta({ title: "kernelpick selector, version 1" });
 
-/** The JSON Schema of a selector file. It states the file's shape; loading also checks its sense. */
+/**
+ * The JSON Schema of a selector file. It states the file's shape; loading also checks its sense.
+ *
+ * @example
+ * ```js
+ * import { writeFile } from "node:fs/promises";
+ * import { selectorJsonSchema } from "@kernelpick/selector";
+ *
+ * await writeFile("selector.schema.json", JSON.stringify(selectorJsonSchema()));
+ * ```
+ */
 export function selectorJsonSchema(): Record<string, unknown> {
   return z.toJSONSchema(selectorSchema);
 }

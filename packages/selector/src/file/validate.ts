@@ -71,7 +71,24 @@ function validateLibrary(library: Library, kernelCount: number, place: string): 
 
 /**
  * Makes a selector from kernels and a library built by hand.
+ *
+ * @param parts - The kernels, and the library that names them by position.
  * @throws {@link SelectorError} with the place of a malformed tree, key or kernel position.
+ * @example
+ * ```js
+ * import { always, multipleOf } from "@kernelpick/predicates";
+ * import { gemm } from "@kernelpick/problem-key";
+ * import { createSelector, select } from "@kernelpick/selector";
+ *
+ * const selector = createSelector({
+ *   kernels: [
+ *     { name: "vector4", predicate: multipleOf("k", 4) },
+ *     { name: "scalar", predicate: always },
+ *   ],
+ *   library: { kind: "fallback", kernels: [0, 1] },
+ * });
+ * console.log(select(selector, gemm({ m: 8, n: 8, k: 7 })).kernel?.name); // → scalar
+ * ```
  */
 export function createSelector(
   parts: Pick<Selector, "kernels" | "library"> & Partial<Selector>,

@@ -50,6 +50,20 @@ function learnGroup(group: DeviceGroup, options: LearnOptions): GroupTree {
  * Learns one selector from the timings of any operations on any devices. A problem gets the kernel
  * that won it on that device, or else the choice of the device's tree, its architecture's, its
  * vendor's or its back end's. A tree that serves several devices is learnt for the worst of them.
+ *
+ * @param given - A table of timings for each operation and device, as from `timingTables`.
+ * @param options - Limits on the trees' leaves and kernels, the effort, and the seed.
+ * @example
+ * ```js
+ * import { learnSelector, readTimingMatrix, select } from "@kernelpick/selector";
+ *
+ * const { train } = readTimingMatrix([
+ *   ["n", "t:thin", "t:wide"],
+ *   ...Array.from({ length: 64 }, (_, row) => [4 * row + 1, 4 * row + 1, 100].map(String)),
+ * ]);
+ * const { selector } = learnSelector([train]);
+ * console.log(select(selector, train.rows[0].problem).kernel?.name); // → thin
+ * ```
  */
 export function learnSelector(
   given: readonly TimingTable[],

@@ -74,7 +74,20 @@ function sizesAmong(columns: readonly Column[], rows: readonly TimingRow[]): str
 /**
  * Reads a matrix that has a row for each problem. A column headed `t:NAME` holds that kernel's
  * times, `split` marks the `train` rows, `count` weighs a row, and the others describe the problem.
+ *
+ * @param records - The cells of each line, with the header first.
  * @throws {@link SelectorError} naming the row and column at fault.
+ * @example
+ * ```js
+ * import { readTimingMatrix } from "@kernelpick/selector";
+ *
+ * const { train, test } = readTimingMatrix([
+ *   ["split", "n", "t:thin", "t:wide"],
+ *   ["train", "1", "2.5", "9"],
+ *   ["test", "512", "80", "12"],
+ * ]);
+ * console.log(train.rows.length, test.rows.length); // → 1 1
+ * ```
  */
 export function readTimingMatrix(records: Records): TimingMatrix {
   const { headings, rows: lines } = tidy(records, isTime);

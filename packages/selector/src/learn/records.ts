@@ -64,7 +64,18 @@ export function problemIn(
 /**
  * Reads problems for a selector that was learnt from a matrix. Columns that it does not know are
  * passed over.
+ *
+ * @param columns - The columns of the matrix that the selector was learnt from.
+ * @param records - The cells of each line, with the header first.
  * @throws {@link SelectorError} naming a column that is missing, or a cell at fault.
+ * @example
+ * ```js
+ * import { readMatrixProblems, readTimingMatrix } from "@kernelpick/selector";
+ *
+ * const { train } = readTimingMatrix([["n", "t:thin"], ["1", "2.5"]]);
+ * const [problem] = readMatrixProblems(train.columns ?? [], [["n"], ["77"]]);
+ * console.log(problem.n); // → 77
+ * ```
  */
 export function readMatrixProblems(columns: readonly Column[], records: Records): Problem[] {
   const known = new Set(columns.map(({ name }) => name.toLowerCase()));

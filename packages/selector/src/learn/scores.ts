@@ -88,6 +88,20 @@ export interface Score {
 /**
  * Scores a selector on timings, by the first kernel in each ranking that was timed. Null if no row
  * has a time.
+ *
+ * @param selector - The selector to judge.
+ * @param table - The timings to judge it by.
+ * @example
+ * ```js
+ * import { createSelector, readTimingMatrix, scoreSelector } from "@kernelpick/selector";
+ *
+ * const { train } = readTimingMatrix([["n", "t:thin", "t:wide"], ["512", "80", "20"]]);
+ * const alwaysThin = createSelector({
+ *   kernels: train.kernels,
+ *   library: { kind: "fallback", kernels: [0] },
+ * });
+ * console.log(scoreSelector(alwaysThin, train)?.efficiency.toFixed(2)); // → 0.25
+ * ```
  */
 export function scoreSelector(selector: Selector, table: TimingTable): Score | null {
   const terms = efficiencies(selector, table);

@@ -104,7 +104,15 @@ function parseSetting(name: string, typed: string): string | number | boolean {
 
 /**
  * Reads settings as a user types them.
+ *
+ * @param fields - Each setting's value as text.
  * @throws `SelectorError` for an unknown name or value.
+ * @example
+ * ```js
+ * import { parseSettings } from "@kernelpick/selector/tensile";
+ *
+ * console.log(parseSettings({ deterministic: "true" })); // → { deterministic: true }
+ * ```
  */
 export function parseSettings(fields: Readonly<Record<string, string>>): Partial<CallSettings> {
   return Object.fromEntries(

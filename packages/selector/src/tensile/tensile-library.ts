@@ -70,8 +70,21 @@ function defined<Values extends object>(values: Values): Partial<Values> {
 
 /**
  * Reads a logic file, a folder of them, or a serialised library in YAML or MessagePack.
+ *
+ * @param path - The file or the folder.
+ * @param options - The device to answer for, another distance for the tables, and who hears of
+ * warnings.
  * @throws `SelectorError` with the name and place of whatever is invalid or past a limit.
  * A search throws it too, if it reaches a placeholder whose file is at fault.
+ * @example
+ * ```js
+ * import { gemm } from "@kernelpick/problem-key";
+ * import { openTensile } from "@kernelpick/selector/tensile";
+ *
+ * const library = openTensile("aldebaran_Cijk_Alik_Bljk_DB.yaml");
+ * const problem = gemm({ m: 601, n: 47, k: 256, type: "f64", transA: "T" });
+ * console.log(library.select(problem).standing); // → far
+ * ```
  */
 export function openTensile(path: string, options: TensileOptions = {}): TensileLibrary {
   const { warn = (): void => {} } = options;

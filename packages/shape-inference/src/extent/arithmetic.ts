@@ -31,7 +31,18 @@ function collect(terms: Term[]): Term[] {
 const scaled = (terms: readonly Term[], factor: number): Term[] =>
   factor === 0 ? [] : terms.map((term) => ({ ...term, coefficient: term.coefficient * factor }));
 
-/** a + b. */
+/**
+ * a + b.
+ *
+ * @param a - One term.
+ * @param b - The other.
+ * @example
+ * ```js
+ * import { add, symbol } from "@kernelpick/shape-inference";
+ *
+ * console.log(String(add(symbol("n"), 5))); // → n + 5
+ * ```
+ */
 export function add(a: Extent, b: Extent): Extent {
   if (typeof a === "number" && typeof b === "number") return a + b;
   if (a === 0) return b;
@@ -40,7 +51,18 @@ export function add(a: Extent, b: Extent): Extent {
   return polynomial(collect([...termsOf(a), ...termsOf(b)]), constantOf(a) + constantOf(b), bounds);
 }
 
-/** a · b. */
+/**
+ * a · b.
+ *
+ * @param a - One factor.
+ * @param b - The other.
+ * @example
+ * ```js
+ * import { multiply, symbol } from "@kernelpick/shape-inference";
+ *
+ * console.log(String(multiply(symbol("n"), 3))); // → 3 * n
+ * ```
+ */
 export function multiply(a: Extent, b: Extent): Extent {
   // Adding zero turns -0 into 0.
   if (typeof a === "number" && typeof b === "number") return a * b + 0;
@@ -59,10 +81,31 @@ export function multiply(a: Extent, b: Extent): Extent {
 
 export const negate = (extent: Extent): Extent => multiply(extent, -1);
 
-/** a − b. */
+/**
+ * a − b.
+ *
+ * @param a - The extent to subtract from.
+ * @param b - The extent to take away.
+ * @example
+ * ```js
+ * import { add, subtract, symbol } from "@kernelpick/shape-inference";
+ *
+ * console.log(subtract(add(symbol("n"), 5), symbol("n"))); // → 5
+ * ```
+ */
 export const subtract = (a: Extent, b: Extent): Extent => add(a, negate(b));
 
 export const sum = (extents: readonly Extent[]): Extent => extents.reduce(add, 0);
 
-/** The product of the extents, such as a shape's number of elements. */
+/**
+ * The product of the extents, such as a shape's number of elements.
+ *
+ * @param extents - The factors.
+ * @example
+ * ```js
+ * import { product, symbol } from "@kernelpick/shape-inference";
+ *
+ * console.log(String(product([symbol("batch"), 12, 64]))); // → 768 * batch
+ * ```
+ */
 export const product = (extents: readonly Extent[]): Extent => extents.reduce(multiply, 1);

@@ -101,10 +101,30 @@ function extreme(kind: "min" | "max", extents: readonly Extent[]): Extent {
   });
 }
 
-/** The least of one or more extents. */
+/**
+ * The least of one or more extents.
+ *
+ * @param extents - The extents to compare.
+ * @example
+ * ```js
+ * import { evaluateExtent, minimum, symbol } from "@kernelpick/shape-inference";
+ *
+ * console.log(evaluateExtent(minimum(symbol("n"), 512), { n: 1000 })); // → 512
+ * ```
+ */
 export const minimum = (...extents: Extent[]): Extent => extreme("min", extents);
 
-/** The greatest of one or more extents. */
+/**
+ * The greatest of one or more extents.
+ *
+ * @param extents - The extents to compare.
+ * @example
+ * ```js
+ * import { evaluateExtent, maximum, symbol } from "@kernelpick/shape-inference";
+ *
+ * console.log(evaluateExtent(maximum(symbol("n"), 1), { n: 0 })); // → 1
+ * ```
+ */
 export const maximum = (...extents: Extent[]): Extent => extreme("max", extents);
 
 export const clamp = (extent: Extent, low: Extent, high: Extent): Extent =>

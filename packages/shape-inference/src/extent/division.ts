@@ -16,7 +16,18 @@ import {
   unbounded,
 } from "./expression.js";
 
-/** floor(a / b). */
+/**
+ * floor(a / b).
+ *
+ * @param a - The dividend.
+ * @param b - The divisor.
+ * @example
+ * ```js
+ * import { floorDivide, multiply, symbol } from "@kernelpick/shape-inference";
+ *
+ * console.log(String(floorDivide(multiply(symbol("n"), 6), 2))); // → 3 * n
+ * ```
+ */
 export function floorDivide(a: Extent, b: Extent): Extent {
   if (b === 0) giveUp();
   if (typeof b === "object") return exactQuotient(a, b) ?? floorAtom(a, b, quotientBounds(a, b));

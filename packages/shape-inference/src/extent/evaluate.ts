@@ -29,7 +29,18 @@ function polynomialValue(extent: Extent, symbols: Readonly<Record<string, number
   return sum;
 }
 
-/** An extent's value for the given symbols; undefined if it needs another, or divides by zero. */
+/**
+ * An extent's value for the given symbols; undefined if it needs another, or divides by zero.
+ *
+ * @param extent - A number, or an expression over symbols.
+ * @param symbols - A value for each symbol.
+ * @example
+ * ```js
+ * import { add, evaluateExtent, symbol } from "@kernelpick/shape-inference";
+ *
+ * console.log(evaluateExtent(add(symbol("past"), 1), { past: 99 })); // → 100
+ * ```
+ */
 export function evaluateExtent(
   extent: Extent,
   symbols: Readonly<Record<string, number>>,
@@ -42,7 +53,17 @@ export function evaluateExtent(
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }
 
-/** The names of the symbols in an extent, each once. */
+/**
+ * The names of the symbols in an extent, each once.
+ *
+ * @param extent - A number, or an expression over symbols.
+ * @example
+ * ```js
+ * import { multiply, symbol, symbolsOf } from "@kernelpick/shape-inference";
+ *
+ * console.log(symbolsOf(multiply(symbol("n"), symbol("n")))); // → [ 'n' ]
+ * ```
+ */
 export function symbolsOf(extent: Extent): string[] {
   const atoms = termsOf(extent).flatMap((term) => term.atoms);
   return [...new Set(atoms.flatMap((atom) => atom.name ?? atom.operands.flatMap(symbolsOf)))];

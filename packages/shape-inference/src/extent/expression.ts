@@ -146,7 +146,17 @@ export function soleAtom(extent: Extent): Atom | undefined {
   return term?.coefficient === 1 && term.atoms.length === 1 ? term.atoms[0] : undefined;
 }
 
-/** A named size. A name that is not an identifier prints in backquotes. */
+/**
+ * A named size. A name that is not an identifier prints in backquotes.
+ *
+ * @param name - The size's name.
+ * @example
+ * ```js
+ * import { symbol } from "@kernelpick/shape-inference";
+ *
+ * console.log(String(symbol("batch"))); // → batch
+ * ```
+ */
 export function symbol(name: string): Extent {
   const text = /^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replaceAll("`", "``")}\``;
   return fromAtom({ kind: "symbol", name, text, operands: [], low: 0, high: limits.symbol });

@@ -45,8 +45,19 @@ export interface Inference {
  * Infers the type and shape of every tensor. Symbols that are not bound stay in the result, whose
  * expressions then hold for each binding at which the model runs.
  *
+ * @param given - The model, from `decodeModel` or written as a plain graph.
+ * @param options - Values for symbols and inputs, other shapes for inputs, and rules of your own.
  * @throws {@link ShapeError} where a node's inputs contradict its operator.
  * @throws {@link ModelError} for a malformed graph, or options that do not fit it.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { inferShapes } from "@kernelpick/shape-inference";
+ * import { decodeModel } from "@kernelpick/shape-inference/onnx";
+ *
+ * const { tensors } = inferShapes(decodeModel(readFileSync("relu.onnx")), { dims: { n: 8 } });
+ * console.log(tensors.get("y")?.shape); // → [ 8 ]
+ * ```
  */
 export function inferShapes(given: Model, options: InferenceOptions = {}): Inference {
   checkArguments(given, options);

@@ -41,7 +41,19 @@ export function withInputShapes(
   return { ...model, graph: { ...model.graph, inputs } };
 }
 
-/** The symbols in the shapes of a model's inputs. An unnamed extent is called `INPUT_dimAXIS`. */
+/**
+ * The symbols in the shapes of a model's inputs. An unnamed extent is called `INPUT_dimAXIS`.
+ *
+ * @param model - The model, from `decodeModel`.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { modelSymbols } from "@kernelpick/shape-inference";
+ * import { decodeModel } from "@kernelpick/shape-inference/onnx";
+ *
+ * console.log(modelSymbols(decodeModel(readFileSync("relu.onnx")))); // → [ 'n' ]
+ * ```
+ */
 export function modelSymbols(model: Model): string[] {
   const extents = freeInputs(model).flatMap((input) => (input.sequence ? [] : (input.shape ?? [])));
   return [...new Set(extents.filter((extent) => typeof extent === "string"))];
@@ -64,6 +76,18 @@ function impliedTie(name: string, names: ReadonlySet<string>): Extent | undefine
 /**
  * What each of a model's symbols stands for, given numbers for some and expressions over the
  * others for some. One named by an expression follows it once that comes to a number.
+ *
+ * @param model - The model whose inputs have the symbols.
+ * @param dims - A number, or an expression over the others, for some of them.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { bindSymbols } from "@kernelpick/shape-inference";
+ * import { decodeModel } from "@kernelpick/shape-inference/onnx";
+ *
+ * const model = decodeModel(readFileSync("relu.onnx"));
+ * console.log(bindSymbols(model, { n: 8 }).get("n")); // → 8
+ * ```
  */
 export function bindSymbols(
   model: Model,

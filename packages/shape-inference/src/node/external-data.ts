@@ -20,7 +20,20 @@ function readRange(path: string, offset: number, length: number): Uint8Array | s
   }
 }
 
-/** Reads external data from the model's folder and below it, and by no path or link elsewhere. */
+/**
+ * Reads external data from the model's folder and below it, and by no path or link elsewhere.
+ *
+ * @param modelPath - The path of the model's file.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { externalDataBeside } from "@kernelpick/shape-inference/node";
+ * import { decodeModel } from "@kernelpick/shape-inference/onnx";
+ *
+ * const readExternal = externalDataBeside("relu.onnx");
+ * console.log(decodeModel(readFileSync("relu.onnx"), { readExternal }).graph.outputs); // → [ 'y' ]
+ * ```
+ */
 export function externalDataBeside(modelPath: string): ExternalReader {
   const folder = dirname(resolve(modelPath));
   return (file, offset, length) => {

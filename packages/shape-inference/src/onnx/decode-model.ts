@@ -23,10 +23,25 @@ interface Context extends DecodeOptions {
  * Reads an ONNX file's bytes as a plain model. Without `keepData`, the result keeps no reference
  * to them.
  *
+ * @param bytes - The whole file.
+ * @param options - A reader of external data, and whether to keep each constant's bytes.
  * @throws `ModelError` if the bytes are not a whole model.
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { decodeModel } from "@kernelpick/shape-inference/onnx";
+ *
+ * const { graph } = decodeModel(readFileSync("relu.onnx"));
+ * console.log(graph.nodes[0].operator); // → Relu
+ * ```
  */
 export function decodeModel(bytes: Uint8Array, options?: DecodeOptions): Model;
-/** The same, from a buffer or any view of one. */
+/**
+ * The same, from a buffer or any view of one.
+ *
+ * @param bytes - The whole file.
+ * @param options - A reader of external data, and whether to keep each constant's bytes.
+ */
 export function decodeModel(
   file: ArrayBufferLike | ArrayBufferView,
   options?: DecodeOptions,
