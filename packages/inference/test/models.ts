@@ -9,7 +9,7 @@ import {
   storedIn,
 } from "../../shape-inference/test/encode.js";
 
-const [FLOAT, INT64] = [1, 7];
+const [FLOAT, UINT8, INT64] = [1, 2, 7];
 const output = (name: string) => [12, [[1, name]]];
 const raw = ({ data }) => [9, Buffer.from(data.buffer)];
 
@@ -54,6 +54,40 @@ export function layered({ file = "", offset = 0, last = "Relu" } = {}) {
     output("y"),
   ]);
 }
+
+const nibbles = Uint8Array.from({ length: 256 }, (_, at) => 37 * at * at + at);
+
+/** y = x · weights, of 64 by 8, whose 4-bit numbers are seeded bytes and whose scales are 0.1. */
+export const quantised = {
+  bytes: modelFile(
+    [
+      graphNode(
+        "MatMulNBits",
+        ["x", "w", "scales"],
+        ["y"],
+        [7, "com.microsoft"],
+        ...Object.entries({ K: 64, N: 8, block_size: 32 }).map((one) => attribute(...one)),
+      ),
+      initializer("w", UINT8, [8, 2, 16], [9, Buffer.from(nibbles)]),
+      initializer("scales", FLOAT, [16], raw(float([16], Array(16).fill(0.1)))),
+      input("x", FLOAT, [1, 64]),
+      output("y"),
+    ],
+    [
+      8,
+      [
+        [1, "com.microsoft"],
+        [2, 1],
+      ],
+    ],
+  ),
+  y({ data }) {
+    const weight = (at: number) => 0.1 * (((nibbles[at >> 1] >> (4 * (at % 2))) & 15) - 8);
+    return Array.from({ length: 8 }, (_, row) =>
+      data.reduce((sum, value, k) => sum + value * weight(64 * row + k), 0),
+    );
+  },
+};
 
 /** y holds the rows `ids` of a table that lies in a file. */
 export const lookUp = (rows: number, width: number) =>

@@ -4,7 +4,7 @@ import { gemm } from "@kernelpick/problem-key";
 import { expect, test, vi } from "vitest";
 import { describeEachDevice } from "../../../test/devices.js";
 import { listed, offering } from "../../runtime/test/selectors.js";
-import { counting, layer, layered } from "./models.js";
+import { counting, layer, layered, quantised } from "./models.js";
 
 describeEachDevice(["webgpu"], (device) => {
   const { info } = device;
@@ -36,6 +36,25 @@ describeEachDevice(["webgpu"], (device) => {
       await session.release();
     }
     expect(warn.mock.calls).toEqual([[expect.stringMatching(/does not use .*subgroup=8/)]]);
+    warn.mockRestore();
+  });
+
+  test("4-bit weights come out right under a compiler that regroups their unpacking", async () => {
+    const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+    const regrouping = compiling((source) =>
+      device.compile(
+        source.replace(
+          " - (offsets + run.zero)) * run.scale",
+          " * run.scale - trunc((offsets + run.zero) * run.scale))",
+        ),
+      ),
+    );
+    const session = await createSession(regrouping, quantised.bytes);
+    const x = counting([1, 64]);
+    const { y } = await session.run({ x });
+    await session.release();
+    expect([...y.data]).toEqual(quantised.y(x).map((value) => expect.closeTo(value, 4)));
+    expect(warn).toHaveBeenCalledWith(expect.stringMatching(/does not use gemm/));
     warn.mockRestore();
   });
 

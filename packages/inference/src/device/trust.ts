@@ -1,4 +1,4 @@
-/** WGSL leaves open how subgroups map to threads, so kernels that use them are checked first. */
+/** Checks a kernel before its first use, if it counts on something that WGSL leaves open. */
 import type { Device, DeviceBuffer } from "@kernelpick/gpu-backend";
 import type { Family, Kernel } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
@@ -46,8 +46,7 @@ export class Trust {
   }
 
   readonly trusts = (chosen: Chosen): boolean | Promise<boolean> => {
-    const { language, source } = chosen.kernel;
-    if (language !== "wgsl" || !/\benable\b[^;]*\bsubgroups\b/.test(source)) return true;
+    if (!needsCheck(chosen)) return true;
     const verdict = this.#line.then(() => this.#check(chosen));
     this.#line = verdict.catch(() => {});
     return verdict;
@@ -71,6 +70,13 @@ export class Trust {
     this.#known.set(name, !fault);
     return !fault;
   }
+}
+
+function needsCheck({ kernel: { language, source }, problem }: Chosen): boolean {
+  const usesSubgroups = /\benable\b[^;]*\bsubgroups\b/.test(source);
+  // Weights are unpacked by an exact subtraction, which a compiler is free to regroup.
+  const needsExactRounding = Number(problem.blockSize) > 0;
+  return language === "wgsl" && (usesSubgroups || needsExactRounding);
 }
 
 /** Halves the largest size that can be, until the problem is small. */

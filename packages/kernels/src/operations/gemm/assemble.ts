@@ -35,10 +35,11 @@ export function assembleGemm({ floats, integers, quantised }: GemmVariants): Fam
     wanted?: number,
   ): readonly KernelChoice[] {
     if (hasIntegerFactors(problem)) return integerDefaults(problem, device, wanted);
-    const unpacked = problem.blockSize > 0 ? quantisedDefaults(problem, device, wanted) : [];
-    return unpacked.length > 0
-      ? unpacked
-      : (floats[device.language]?.defaults(problem, device, wanted) ?? []);
+    // Some languages' dense variants take quantised weights too.
+    const dense = floats[device.language]?.defaults(problem, device, wanted) ?? [];
+    return problem.blockSize > 0
+      ? [...dense, ...quantisedDefaults(problem, device, wanted)]
+      : dense;
   }
 
   function refusal(problem: GemmProblem, device?: DeviceInfo): string | undefined {

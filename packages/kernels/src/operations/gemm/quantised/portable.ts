@@ -21,7 +21,7 @@ import { matchesSignature, type Signature, signatureOf } from "./signature.js";
 /** Whether B's columns are read four elements at a time. */
 type Specialised = Signature & { readonly aligned: boolean };
 
-/** The `universal` form needs no alignment, and is the last resort. */
+/** The `universal` form is the last resort. It needs no alignment, and no exact rounding. */
 export function unpacking(
   language: "cuda" | "wgsl",
   form: "aligned" | "universal",
@@ -31,9 +31,11 @@ export function unpacking(
     name: `${language}-quantised${aligned ? "" : "-universal"}`,
     language,
     tuned: ["columns", "team"],
-    // WGSL's dense variants take 4-bit weights themselves.
+    // WGSL's dense variants are faster on aligned 4-bit weights.
     specialise: (problem, device) =>
-      language === "wgsl" && problem.typeA === "q4" ? undefined : signatureOf(problem, device),
+      aligned && language === "wgsl" && problem.typeA === "q4"
+        ? undefined
+        : signatureOf(problem, device),
     tunedSpace: teamSpace,
     guesses: (problem, device) => [
       aligned
@@ -59,7 +61,7 @@ export function unpacking(
  * A word's numbers less their zero point. Each stays where it is in its half of the word, and gets
  * an exponent that makes it the last whole digit of a float, which is cheaper than converting it.
  */
-function unpack(k: Writer, word: Value, bits: number, zero: Value): Value[] {
+function unpackByExponent(k: Writer, word: Value, bits: number, zero: Value): Value[] {
   return [word, k.let("upper", word.shiftedRight(16))].flatMap((half) =>
     times(16 / bits, (place) => {
       const digit = half.and((2 ** bits - 1) << (bits * place));
@@ -70,10 +72,19 @@ function unpack(k: Writer, word: Value, bits: number, zero: Value): Value[] {
   );
 }
 
+/** The same numbers, however a compiler regroups the arithmetic on them. */
+function unpackByConversion(k: Writer, word: Value, bits: number, zero: Value): Value[] {
+  return times(32 / bits, (place) => {
+    const digit = word.shiftedRight(bits * place).and(2 ** bits - 1);
+    return k.let("weight", digit.to("f32").minus(zero));
+  });
+}
+
 function emit(language: "cuda" | "wgsl", parameters: Specialised & Teamwork): KernelCode {
   const { typeA, blockSize, aligned, team, overlap } = parameters;
   const [type, bits] = [parameters.type as TensorType, 8 * elementBytes(typeA)];
   const perWord = 32 / bits;
+  const unpack = aligned ? unpackByExponent : unpackByConversion;
   const k = new Writer(language, { lanes: 4, threads: teamThreads, overlap });
   const [a, scales, b] = [k.buffer("a", "i32"), k.buffer("scales", type), k.buffer("b", type)];
   const zeroPoints = k.buffer("zeroPoints", bits === 4 ? "u4" : "u8");
