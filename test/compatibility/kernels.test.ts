@@ -9,9 +9,11 @@ import { digest, released } from "./fixture.js";
 const devices = released("devices.json");
 
 test.each(released("keys.json"))("$text keeps its key and fields", ({ text, key, problem }) => {
-  expect(parseProblem(text)).toEqual(problem);
+  // A field that was added since must be at its default, or the key would show it.
+  expect(parseProblem(text)).toMatchObject(problem);
+  expect(formatProblem(parseProblem(text))).toBe(key);
   expect(formatProblem(problem)).toBe(key);
-  expect(parseProblem(key)).toEqual(problem);
+  expect(parseProblem(key)).toEqual(parseProblem(text));
 });
 
 describe.each(Object.entries<never[]>(released("kernels.json")))("%s", (name, samples) => {

@@ -60,3 +60,8 @@ export function isComplex(type: ElementType): boolean {
 export function isBlockQuantised(type: ElementType): boolean {
   return type === "q4" || type === "q8";
 }
+
+/** Whether a factor of this type may come with f32 scales. `q8` has a kind of its own. */
+export function takesScales(type: ElementType): boolean {
+  return bytes[type] === 1 && type !== "q8";
+}

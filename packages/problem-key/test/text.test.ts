@@ -71,6 +71,8 @@ test.each([
   ["gemm:m=8,n=2,k=2,typeA=q4,transA=N", /must be T/],
   ["gemm:m=8,n=2,k=2,typeA=q4,blockSize=24", /power of two/],
   ["gemm:m=8,n=2,k=2,zeroPoints=true", /need q4 or q8/],
+  ["gemm:m=8,n=2,k=2,type=bf16,scales=row", /bf16 takes no scales=row/],
+  ["gemm:m=8,n=2,k=2,typeA=q8,scales=block", /q8 takes no scales=block/],
   ["fft:n=0", /n must be a whole number of at least 1, not "0"/],
   ["fft:n=8,kind=r2c,direction=inverse", /always forward/],
   ["topk:n=10,k=11", /k=11 .* n=10/],

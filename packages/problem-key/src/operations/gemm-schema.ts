@@ -1,5 +1,5 @@
 // Apart from `gemm.ts`, so that a bundle which only makes and prints GEMMs does not carry it.
-import { isBlockQuantised } from "../element-type.js";
+import { isBlockQuantised, takesScales } from "../element-type.js";
 import type { ElementType, Fields } from "../problem.js";
 import { type Draft, defineSchema, type Schema } from "../schema.js";
 import { type GemmProblem, gemm, gemmDefinition } from "./gemm.js";
@@ -25,6 +25,7 @@ function change(problem: GemmProblem, changes: Fields): GemmProblem {
     fields.blockSize = changes.blockSize;
     fields.zeroPoints = changes.zeroPoints;
   }
+  if (!takesScales((fields.typeA ?? fields.type) as ElementType)) fields.scales = changes.scales;
   for (const name of operandNames) {
     fields[leadingField[name]] = undefined;
     fields[strideField[name]] = undefined;

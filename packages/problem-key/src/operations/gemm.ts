@@ -1,4 +1,4 @@
-import { isBlockQuantised, isComplex } from "../element-type.js";
+import { isBlockQuantised, isComplex, takesScales } from "../element-type.js";
 import type { Field } from "../field.js";
 import type { Formula } from "../formula.js";
 import type { ElementType, Fields, Problem } from "../problem.js";
@@ -58,6 +58,11 @@ export type GemmProblem = {
   readonly blockSize: number;
   /** Whether each block of quantised weights has a zero point, or each row of 8-bit integers. */
   readonly zeroPoints: boolean;
+  /**
+   * What shares an f32 scale in 8-bit factors: each whole factor, each row of op(A) and column of
+   * op(B), or blocks of 128 × 128 in op(A) and of 128 × 1 in op(B).
+   */
+  readonly scales: "none" | "tensor" | "row" | "block";
 };
 
 const type = { role: "type", default: "f32" } as const;
@@ -110,6 +115,7 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     },
     blockSize: { role: "setting", default: 0 },
     zeroPoints: { role: "flag", default: false },
+    scales: { role: "flag", values: ["none", "tensor", "row", "block"], default: "none" },
   },
   keyOrder: [
     "m",
@@ -130,10 +136,11 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
   },
   operands: ["a", "b", "c", "bias"],
   normalise,
-  check({ m, beta, activation, typeA, blockSize, zeroPoints }) {
+  check({ m, beta, activation, typeA, blockSize, zeroPoints, scales }) {
     if (isGated(activation) && (m % 2 || beta)) {
       return `${activation} needs beta=0 and an even number of weights' rows`;
     }
+    if (scales !== "none" && !takesScales(typeA)) return `${typeA} takes no scales=${scales}`;
     if (isBlockQuantised(typeA)) {
       const fits = blockSize >= 16 && Number.isInteger(Math.log2(blockSize));
       return !fits && `blockSize must be a power of two of at least 16, not ${blockSize}`;
