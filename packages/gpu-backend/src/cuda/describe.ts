@@ -53,6 +53,7 @@ export function describeCard(driver: Driver, card: number): Omit<DeviceInfo, "co
 function featuresOf(capability: number): string[] {
   return [
     ...(capability >= 80 ? ["cp.async", "mma"] : []),
+    ...(capability >= 89 ? ["fp8"] : []),
     ...(capability >= 90 ? ["tma", "clusters"] : []),
     // Later architectures dropped it.
     ...(capability === 90 ? ["wgmma"] : []),

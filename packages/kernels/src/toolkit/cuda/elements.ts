@@ -3,7 +3,8 @@ import { code } from "../../source-text.js";
 import type { IndexType } from "./entry-point.js";
 
 /** The type of the accumulators for products of an element type. */
-export function accumulatorType(type: ElementType): "float" | "double" {
+export function accumulatorType(type: ElementType): "float" | "double" | "int" {
+  if (type === "i8" || type === "u8" || type === "i32") return "int";
   return type === "f64" ? "double" : "float";
 }
 
@@ -48,8 +49,9 @@ const shortTypes: Partial<Record<ElementType, { name: string; definition: string
   bf16: { name: "Bfloat", definition: bfloat },
 };
 
-/** The C++ type in which an element is stored. */
+/** The C++ type in which an element is stored. Only the matrix units read the 8-bit ones. */
 export function storedType(type: ElementType): string {
+  if (elementBytes(type) === 1) return "unsigned char";
   return shortTypes[type]?.name ?? accumulatorType(type);
 }
 
@@ -60,7 +62,7 @@ export function conversions(type: ElementType): string | undefined {
 
 /**
  * Defines the types `Input`, `Output`, `Sum` and `Index`, with `widen` and `narrow` between them.
- * The output is of the input's type, or of its accumulator's.
+ * The output is of the input's type or of its accumulator's, unless the input has 8 bits.
  */
 export function elementTypes(
   input: ElementType,
@@ -68,16 +70,18 @@ export function elementTypes(
   index: IndexType = "int",
 ): string {
   const short = shortTypes[output];
+  // Sums of integers become floats when they are scaled.
+  const real = accumulatorType(input) === accumulatorType(output) ? "Sum" : "float";
   return code`
-    ${conversions(input)}
+    ${conversions(short ? output : input)}
 
     using Input = ${storedType(input)};
     using Output = ${storedType(output)};
     using Sum = ${accumulatorType(input)};
     using Index = ${index};
 
-    __device__ Sum widen(Sum value) { return value; }
-    __device__ Output narrow(Sum value) { return ${short ? `{floatTo${short.name}(value)}` : "value"}; }`;
+    __device__ ${real} widen(${real} value) { return value; }
+    __device__ Output narrow(${real} value) { return ${short ? `{floatTo${short.name}(value)}` : "value"}; }`;
 }
 
 /** Defines `Vector<Element, COUNT>`, which is aligned so that one instruction moves it. */

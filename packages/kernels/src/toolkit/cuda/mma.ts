@@ -1,17 +1,27 @@
 /** The matrix instructions of one warp, on sm_80 and later. */
-import { code } from "../../source-text.js";
+import { code, times } from "../../source-text.js";
 
-export type MmaType = "f16" | "bf16" | "tf32" | "f64";
+/** The 8-bit types, by their names in PTX. `f8` needs sm_89. */
+export const byteTypes = { f8: "e4m3", i8: "s8", u8: "u8" } as const;
+export type ByteType = keyof typeof byteTypes;
 
-export function isMmaType(type: string): type is MmaType {
+export type MmaType = "f16" | "bf16" | "tf32" | "f64" | ByteType;
+
+export function isByteType(type: string): type is ByteType {
+  return type in byteTypes;
+}
+
+export function isMmaType(type: string): type is Exclude<MmaType, ByteType> {
   return ["f16", "bf16", "tf32", "f64"].includes(type);
 }
 
 /**
  * Defines `Word` and `multiplyBlock(sums, a, b)`, which adds the product of four words of A and two
- * of B to a thread's four accumulators of a 16 × 8 block. Its depth is 16 in 16 bits, and else 8.
+ * of B to a thread's four accumulators of a 16 × 8 block. Its depth is 32 in 8 bits, 16 in 16 bits,
+ * and else 8. Integers of A may differ from B's in having a sign.
  */
-export function multiplyBlock(type: MmaType): string {
+export function multiplyBlock(type: MmaType, typeA: MmaType = type): string {
+  if (type === "f8") return promotedBlock;
   if (type === "f64") {
     return code`
       using Word = double;
@@ -33,16 +43,34 @@ export function multiplyBlock(type: MmaType): string {
       #endif
       }`;
   }
+  const [form, sum] =
+    isByteType(type) && isByteType(typeA)
+      ? [`k32.row.col.s32.${byteTypes[typeA]}.${byteTypes[type]}.s32`, "+r"]
+      : [`k${type === "tf32" ? 8 : 16}.row.col.f32.${type}.${type}.f32`, "+f"];
   return code`
     using Word = unsigned;
 
     __device__ void multiplyBlock(Sum* sums, const Word* a, const Word* b) {
-      asm("mma.sync.aligned.m16n8k${type === "tf32" ? 8 : 16}.row.col.f32.${type}.${type}.f32 "
+      asm("mma.sync.aligned.m16n8${form} "
           "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-          : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+          : ${times(4, (index) => `"${sum}"(sums[${index}])`).join(", ")}
           : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
     }`;
 }
+
+const promotedBlock = code`
+  using Word = unsigned;
+
+  // The matrix units keep only about 14 bits of an fp8 sum, so each product starts from zero.
+  __device__ void multiplyBlock(Sum* sums, const Word* a, const Word* b, float2 scales = {1, 1}) {
+    float d[4];
+    asm("mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32 "
+        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %10, %10, %10};"
+        : "=f"(d[0]), "=f"(d[1]), "=f"(d[2]), "=f"(d[3])
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "f"(0.0f));
+    #pragma unroll
+    for (int i = 0; i < 4; i++) sums[i] += d[i] * (i % 2 ? scales.y : scales.x);
+  }`;
 
 /** Defines `loadMatrices<TRANSPOSE>`, which is `ldmatrix` of four matrices. Expects `Word`. */
 export const loadMatrices = code`

@@ -1,6 +1,8 @@
 /** The warpgroup products of sm_90a, which run in the background of the four warps that start them. */
-import type { ElementType } from "@kernelpick/problem-key";
+import { type ElementType, elementBytes } from "@kernelpick/problem-key";
 import { code, times } from "../../source-text.js";
+import { accumulatorType } from "./elements.js";
+import { byteTypes, isByteType } from "./mma.js";
 
 /** Defines `keepRegisters<COUNT>` and `takeRegisters<COUNT>`, which move registers between warpgroups. */
 export const registerTransfers = code`
@@ -31,6 +33,8 @@ export const tileDescriptors = code`
 export interface WarpgroupProduct {
   readonly name: string;
   readonly type: ElementType;
+  /** Integers of A may differ from B's in having a sign. */
+  readonly typeA?: ElementType;
   /** The width of B: a multiple of 8, up to 256. A thread holds half as many accumulators. */
   readonly columns: number;
   /** A is four words in each thread, laid out as for `mma`, rather than a descriptor. */
@@ -44,7 +48,7 @@ export interface WarpgroupProduct {
 
 /** Defines `name(d, a, b)`. The instruction lists every accumulator, so it is written for one width. */
 export function warpgroupProduct(product: WarpgroupProduct): string {
-  const { name, type, columns, fromRegisters, mayOverwrite } = product;
+  const { name, type, typeA = type, columns, fromRegisters, mayOverwrite } = product;
   const { transposeA = "false", transposeB = "false" } = product;
   const count = columns / 2;
   const inRows = (item: (index: number) => string): string[] =>
@@ -62,18 +66,22 @@ export function warpgroupProduct(product: WarpgroupProduct): string {
   const transposes = (fromRegisters ? [transposeB] : [transposeA, transposeB]).map((flag) =>
     operand("n", `int(${flag})`),
   );
-  const [depth, modifiers] = type === "tf32" ? [8, []] : [16, transposes];
+  const sum = accumulatorType(type);
+  const depth = 32 / elementBytes(type);
+  const factors = [typeA, type].map((of) => (isByteType(of) ? byteTypes[of] : of)).join(".");
+  // Only floats take factors of ±1, and only those of 16 bits can be transposed.
+  const modifiers = sum === "int" ? [] : [1, 1, ...(depth === 16 ? transposes : [])];
   const [open, scale, close] = mayOverwrite
     ? [`{ .reg .pred add; setp.ne.s32 add, ${operand("r", "(int)accumulate")}, 0; `, "add", " }"]
     : ["", 1, ""];
   return code`
     // Starts adding the product of 64 x ${depth} of A and ${depth} x ${columns} of B to the sums.
-    __device__ void ${name}(float* d, ${fromRegisters ? "const unsigned* a" : "unsigned long long a"}, unsigned long long b${mayOverwrite && ", bool accumulate"}) {
+    __device__ void ${name}(${sum}* d, ${fromRegisters ? "const unsigned* a" : "unsigned long long a"}, unsigned long long b${mayOverwrite && ", bool accumulate"}) {
       asm volatile(
-          "${open}wgmma.mma_async.sync.aligned.m64n${columns}k${depth}.f32.${type}.${type} {"
+          "${open}wgmma.mma_async.sync.aligned.m64n${columns}k${depth}.${sum === "int" ? "s32" : "f32"}.${factors} {"
           "${inRows((index) => `%${index}`).join(', "\n"')}"
-          "}, ${[a, b, scale, 1, 1, ...modifiers].join(", ")};${close}"
-          : ${inRows((index) => `"+f"(d[${index}])`).join(",\n  ")}
+          "}, ${[a, b, scale, ...modifiers].join(", ")};${close}"
+          : ${inRows((index) => `"+${sum === "int" ? "r" : "f"}"(d[${index}])`).join(",\n  ")}
           : ${inputs.join(", ")});
     }`;
 }

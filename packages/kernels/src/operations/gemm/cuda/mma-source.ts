@@ -1,3 +1,4 @@
+import { elementBytes } from "@kernelpick/problem-key";
 import { code } from "../../../source-text.js";
 import { loadMatrices, type MmaType, multiplyBlock } from "../../../toolkit/cuda/mma.js";
 
@@ -17,6 +18,7 @@ export const mmaLayout = code`
 
 /** The elements that pad each line in shared memory, so that a fragment's lines miss each other's banks. */
 export function linePadding(type: MmaType, alongK: boolean): number {
+  if (elementBytes(type) === 1) return 16;
   return type === "f64" || (type === "tf32" && alongK) ? 4 : 8;
 }
 
@@ -67,15 +69,15 @@ function wideFragments(type: MmaType): string {
     }`;
 }
 
-export function mmaFragments(type: MmaType): string {
+export function mmaFragments(type: MmaType, typeA: MmaType = type): string {
   return code`
     ${sharedTile(type)}
 
-    ${multiplyBlock(type)}
+    ${multiplyBlock(type, typeA)}
 
     ${quarters}
 
-    ${type === "f16" || type === "bf16" ? shortFragments : wideFragments(type)}
+    ${elementBytes(type) <= 2 ? shortFragments : wideFragments(type)}
 
     // What a warp multiplies in one slice of k.
     struct Fragments {

@@ -106,11 +106,23 @@ function declareReader(input: Input, parameters: MmaParameters, { readers }: Pro
 }
 
 /** Two stages are filled through registers, and then the output must be of the input's type. */
-export function mmaKernel(parameters: MmaParameters, product: Product): TiledKernel {
+function denseStaging(parameters: MmaParameters): string {
+  return code`
+    ${mmaFragments(parameters.type)}
+
+    ${parameters.stages > 2 ? asyncPipeline(parameters) : registerPipeline(parameters, "narrow(value)")}`;
+}
+
+/** `staging` defines a `Stage`, the `Pipeline` that fills it and the `Fragments` that are read from it. */
+export function mmaKernel(
+  parameters: MmaParameters,
+  product: Product,
+  staging: string = denseStaging(parameters),
+): TiledKernel {
   const { tileM, tileN, tileK, warpM, warpN, stages, type } = parameters;
   const threads = threadsOf(parameters);
   const inputs = inputsOf(parameters);
-  const sliceK = elementBytes(type) === 2 ? 16 : 8;
+  const sliceK = Math.max(8, 32 / elementBytes(type));
   return {
     signature: parameters,
     product,
@@ -133,9 +145,7 @@ export function mmaKernel(parameters: MmaParameters, product: Product): TiledKer
 
       ${writeMatrixSums}
 
-      ${mmaFragments(type)}
-
-      ${stages > 2 ? asyncPipeline(parameters) : registerPipeline(parameters, "narrow(value)")}
+      ${staging}
 
       ${pipelinedProduct}`,
     body: pipelinedBody(parameters, product),
@@ -201,7 +211,15 @@ function predicate(parameters: MmaParameters): Predicate {
   );
 }
 
-const productsPerCycle = { f16: 1210, bf16: 1210, tf32: 480, f64: 110 };
+const productsPerCycle = {
+  f16: 1210,
+  bf16: 1210,
+  tf32: 480,
+  f64: 110,
+  f8: 1100,
+  i8: 2420,
+  u8: 2420,
+};
 
 function estimateMicros(
   parameters: MmaParameters,

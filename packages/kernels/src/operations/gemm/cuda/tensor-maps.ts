@@ -14,7 +14,7 @@ export function tensorMap(
   name: string,
   { buffer, leading, stride }: Placement,
   extents: readonly [contiguous: string, lines: string],
-  { elementBytes, boxLines }: { readonly elementBytes: 2 | 4; readonly boxLines: number },
+  { elementBytes, boxLines }: { readonly elementBytes: 1 | 2 | 4; readonly boxLines: number },
 ): Parameter {
   const strides = [leading, `(${stride} if ${stride} != 0 else ${leading})`];
   return tensorMapParameter(name, {

@@ -1,25 +1,30 @@
 /** What a warpgroup does with a piece: multiply from the ring, and send the accumulators to C. */
 import { code } from "../../../source-text.js";
 
-export function consumerProduct(clustered: boolean): string {
-  const release = clustered
+export const consumerLayout = code`
+  // A consumer's sums are STRIPS of 64 rows. A thread holds two rows by two columns in every eight.
+  struct Layout {
+    static constexpr int PER_STRIP = TILE_N / 2, COUNT = STRIPS * PER_STRIP;
+    __device__ static constexpr int row(int i) { return i / PER_STRIP * 64 + i / 2 % 2 * 8; }
+    __device__ static constexpr int column(int i) { return i % PER_STRIP / 4 * 8 + i % 2; }
+    __device__ static int firstRow() { return threadIdx.x % 128 / 32 * 16 + threadIdx.x % 32 / 4; }
+    __device__ static int firstColumn() { return threadIdx.x % 4 * 2; }
+  };`;
+
+/** The statement by which a warp tells the producers that it has done with a `stage`. */
+export function releaseStage(clustered: boolean): string {
+  return clustered
     ? "if (threadIdx.x % 32 < CLUSTER_M * CLUSTER_N) arriveAtBlock(ring.emptied(stage), threadIdx.x % 32);"
     : "if (threadIdx.x % 32 == 0) arriveAt(ring.emptied(stage));";
-  return code`
-    // A consumer's sums are STRIPS of 64 rows. A thread holds two rows by two columns in every eight.
-    struct Layout {
-      static constexpr int PER_STRIP = TILE_N / 2, COUNT = STRIPS * PER_STRIP;
-      __device__ static constexpr int row(int i) { return i / PER_STRIP * 64 + i / 2 % 2 * 8; }
-      __device__ static constexpr int column(int i) { return i % PER_STRIP / 4 * 8 + i % 2; }
-      __device__ static int firstRow() { return threadIdx.x % 128 / 32 * 16 + threadIdx.x % 32 / 4; }
-      __device__ static int firstColumn() { return threadIdx.x % 4 * 2; }
-    };
+}
 
+export function consumerProduct(clustered: boolean): string {
+  return code`
     // Each step's products start before those of the step before are awaited.
     template <class AfterLastStart>
     __device__ void multiplyPiece(Sum* sums, int steps, int firstRow, Ring& ring, AfterLastStart afterLastStart) {
       auto release = [&](int stage) {
-        ${release}
+        ${releaseStage(clustered)}
       };
       #pragma unroll
       for (int i = 0; i < Layout::COUNT; i++) pinSum(sums[i] = 0);

@@ -54,27 +54,37 @@ export interface Plan extends Roles {
   readonly schedule: Schedule;
 }
 
-export function planOf(parameters: WgmmaParameters): Plan {
+/** What a kernel needs beyond a dense product's tiles and accumulators. */
+export interface Extras {
+  /** Further registers in each of a consumer's threads. */
+  readonly registers?: number;
+  /** Static shared memory for each stage, which a second warp of the producer fills. */
+  readonly stageBytes?: number;
+}
+
+export function planOf(parameters: WgmmaParameters, extras: Extras = {}): Plan {
   const { tileM, tileN, consumers, alternate, clusterM, clusterN, resident, bulkStore } =
     parameters;
   const strips = tileM / 64 / (alternate ? 1 : consumers);
   const stageBytes = (tileM + tileN) * lineBytes;
+  const { registers = 0, stageBytes: tableBytes = 0 } = extras;
   const room = sharedBytesPerUnit / resident - reservedBytes - alignmentBytes - barrierBytes;
   const stagesBeside = (outboxBytes: number): number =>
-    Math.min(mostStages, Math.floor((room - consumers * outboxBytes) / stageBytes));
+    Math.min(mostStages, Math.floor((room - consumers * outboxBytes) / (stageBytes + tableBytes)));
   // Wide buffers for C save barriers, but are not worth a stage.
   const narrow = bulkStore ? 2 * lineBytes * Math.min(32, tileN) : 0;
   const wide = bulkStore ? 2 * lineBytes * Math.min(64, tileN) : 0;
   const outboxBytes = stagesBeside(wide) === stagesBeside(narrow) ? wide : narrow;
   const stages = stagesBeside(outboxBytes);
-  const needsMoreRegisters = consumers > 1 && (strips * tileN) / 2 > (consumers === 2 ? 96 : 64);
+  const needsMoreRegisters =
+    consumers > 1 && (strips * tileN) / 2 + registers > (consumers === 2 ? 96 : 64);
   const blocksPerWorker = clusterM * clusterN;
   return {
     clustered: blocksPerWorker > 1,
     alternate,
     bulkStore,
     registers: needsMoreRegisters ? registerShares[consumers] : undefined,
-    threads: 128 * consumers + (needsMoreRegisters ? 128 : 32),
+    threads: 128 * consumers + (needsMoreRegisters ? 128 : tableBytes > 0 ? 64 : 32),
     strips,
     stages,
     outboxBytes,

@@ -68,6 +68,8 @@ export interface Feed {
   /** Statements for each `step`: before its stage is free, and then those that start its loads. */
   readonly beforeWait?: string;
   readonly loads: string;
+  /** A call for a second warp, each of whose threads arrives once at every stage's `filled` barrier. */
+  readonly assistant?: string;
 }
 
 /** The blocks of a cluster that share a tile of A or of B, as a mask. */

@@ -59,7 +59,7 @@ export function wgmmaBody(roles: Roles, product: Product, feed: Feed): string {
     Ring ring{((unsigned)__cvta_generic_to_shared(shared) + 1023) & ~1023u};
     if (threadIdx.x == CONSUMERS * 128) prefetchMap(a), prefetchMap(b);
     if (threadIdx.x < STAGES) {
-      initBarrier(ring.filled(threadIdx.x), 1);
+      initBarrier(ring.filled(threadIdx.x), ${feed.assistant ? "1 + 32" : 1});
       initBarrier(ring.emptied(threadIdx.x), 4 * TEAMS);
       ${alternate && "if (threadIdx.x < CONSUMERS) initBarrier(ring.turn(threadIdx.x), 4);"}
       publishShared();
@@ -72,6 +72,7 @@ export function wgmmaBody(roles: Roles, product: Product, feed: Feed): string {
     if (consumer == CONSUMERS) {
       ${registers && `keepRegisters<${registers.producer}>();`}
       if (threadIdx.x % 128 == 0) produce(a, b, ${feed.arguments}, schedule, ring);
+      ${feed.assistant && `if (threadIdx.x % 128 / 32 == 1) ${feed.assistant}`}
     } else {
       ${registers && `takeRegisters<${registers.consumer}>();`}
       ${consumerLoop(roles, product)}

@@ -17,11 +17,17 @@ import { narrowPair } from "../../../toolkit/cuda/elements.js";
 import { constants, type Parameter, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { storeTransposed } from "../../../toolkit/cuda/mma.js";
 import { broadcastBox, loadBox, storeBox, tensorMaps } from "../../../toolkit/cuda/tma.js";
-import { productGroups, registerTransfers, warpgroupProduct } from "../../../toolkit/cuda/wgmma.js";
+import {
+  productGroups,
+  registerTransfers,
+  type WarpgroupProduct,
+  warpgroupProduct,
+} from "../../../toolkit/cuda/wgmma.js";
 import { estimatePacking, estimateTiled, softMaximum } from "./estimate.js";
 import { allowsVector, type Input, inputsOf, vectorFor, widestVector } from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
 import { packing, placementOf } from "./packing.js";
+import { packingAlongK } from "./packing-along-k.js";
 import { gemmProduct, type Product } from "./product.js";
 import { fitsIndex, sharings } from "./schedule.js";
 import { wgmmaShortlist } from "./shortlists.js";
@@ -34,10 +40,10 @@ import {
   resultMap,
   tensorMap,
 } from "./tensor-maps.js";
-import { tf32Packing } from "./tf32-packing.js";
 import { emitTiled, type TiledKernel } from "./tiled-kernel.js";
-import { consumerProduct, outbox } from "./wgmma-consumer.js";
+import { consumerLayout, consumerProduct, outbox } from "./wgmma-consumer.js";
 import {
+  type Extras,
   isPacked,
   mappedInputsOf,
   planOf,
@@ -48,25 +54,33 @@ import {
 import { type Feed, matrixFeed, producer, stageRing, swizzledTiles } from "./wgmma-producer.js";
 import { wgmmaBody } from "./wgmma-source.js";
 
-function mappedInput(input: Input, parameters: WgmmaParameters): Parameter[] {
+export function mappedInput(input: Input, parameters: WgmmaParameters): Parameter[] {
   const { tileM, tileN, clusterM, clusterN } = parameters;
   const [outer, sharers] = input.outer === "m" ? [tileM, clusterN] : [tileN, clusterM];
   const placement = placementOf(input, isPacked(input, parameters));
   const boxLines = (input.alongK ? outer : lineBytes / 2) / sharers;
-  const box = { elementBytes: parameters.type === "tf32" ? 4 : 2, boxLines } as const;
+  const box = { elementBytes: elementBytes(parameters.type) as 1 | 2 | 4, boxLines };
   return [
     tensorMap(input.name, placement, [input.contiguous, input.lines], box),
     scalar("int", `batched${input.suffix}`, `1 if ${input.stride} != 0 else 0`),
   ];
 }
 
+/** How the consumers multiply, where that is not as in a dense product. */
+export interface Multiplier extends Extras {
+  readonly instruction?: Partial<WarpgroupProduct>;
+  /** Defines `multiplyPiece`. */
+  readonly definitions?: string;
+}
+
 export function wgmmaKernel(
   parameters: WgmmaParameters,
   product: Product,
   feed: Feed,
+  multiplier: Multiplier = {},
 ): TiledKernel {
   const { tileM, tileN, consumers, alternate, clusterM, clusterN, bulkStore, type } = parameters;
-  const plan = planOf(parameters);
+  const plan = planOf(parameters, multiplier);
   const { threads, strips, stages, clustered, blocksPerWorker } = plan;
   const inputs = mappedInputsOf(parameters);
   const teams = blocksPerWorker * (alternate ? 1 : consumers);
@@ -76,6 +90,7 @@ export function wgmmaKernel(
     columns: tileN,
     transposeA: "!TileA::ALONG_K",
     transposeB: "!TileB::ALONG_K",
+    ...multiplier.instruction,
   };
   return {
     signature: parameters,
@@ -104,7 +119,7 @@ export function wgmmaKernel(
 
       ${clustered && [clusterBarriers, broadcastBox(3)].join("\n\n")}
 
-      ${bulkStore && [narrowPair(type), storeTransposed, storeBox(3)].join("\n\n")}
+      ${bulkStore && [narrowPair(parameters.typeC), storeTransposed, storeBox(3)].join("\n\n")}
 
       ${plan.registers && registerTransfers}
 
@@ -116,7 +131,9 @@ export function wgmmaKernel(
 
       ${producer(clustered, feed)}
 
-      ${consumerProduct(clustered)}
+      ${consumerLayout}
+
+      ${multiplier.definitions ?? consumerProduct(clustered)}
 
       ${bulkStore ? outbox : writeMatrixSums}`,
     body: wgmmaBody(plan, product, feed),
@@ -137,7 +154,7 @@ function emit(parameters: WgmmaParameters): KernelCode {
       .filter((input) => isPacked(input, parameters))
       .map((input) =>
         type === "tf32"
-          ? tf32Packing(input, parameters)
+          ? packingAlongK(input, parameters)
           : packing(input, vectorFor(input, parameters), parameters),
       ),
     operands: [

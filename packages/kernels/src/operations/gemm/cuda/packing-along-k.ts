@@ -1,3 +1,4 @@
+import { elementBytes } from "@kernelpick/problem-key";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { argumentsOf, buffer, entryPoint, scalar } from "../../../toolkit/cuda/entry-point.js";
@@ -8,14 +9,21 @@ import type { Signature } from "./signature.js";
 const side = 32;
 const linesAtOnce = 4;
 
-/** A launch that rounds an input and lays it along k, the only way that `wgmma` takes TF32. */
-export function tf32Packing(input: Input, { overlap }: Signature): KernelCode {
+/**
+ * A launch that lays an input along k in lines padded with zeros, the only way that `wgmma` takes
+ * TF32 and that any matrix unit takes 8 bits. It also rounds TF32.
+ */
+export function packingAlongK(input: Input, { type, overlap }: Signature): KernelCode {
+  const [stored, convert, summary] =
+    type === "tf32"
+      ? ["unsigned", "roundForTf32", `Rounds ${input.suffix} to TF32 and lays it`]
+      : ["Input", "unsigned", `Lays ${input.suffix}`];
   const { name, suffix, outer, alongK, leading, stride } = input;
   const packed = placementOf(input, true);
   const copies = `(batch if ${stride} != 0 else 1)`;
   const parameters = [
     inputParameters(input, "long long"),
-    [buffer("unsigned*", "packed", packed.buffer), scalar("int", "pitch", packed.leading)],
+    [buffer(`${stored}*`, "packed", packed.buffer), scalar("int", "pitch", packed.leading)],
     [scalar("int", "rows", outer), scalar("int", "k")],
   ];
   const [row, inner] = alongK ? ["line", "threadIdx.x"] : ["threadIdx.x", "line"];
@@ -30,7 +38,7 @@ export function tf32Packing(input: Input, { overlap }: Signature): KernelCode {
     for (int pass = 0; pass < ${side / linesAtOnce}; pass++) {
       const int line = pass * ${linesAtOnce} + threadIdx.y, row = firstRow + ${row}, inner = firstK + ${inner};
       const Input* source = ${name} + batch * ${stride} + ${alongK ? `row * ${leading} + inner` : `inner * ${leading} + row`};
-      square[${row}][${inner}] = roundForTf32(row < rows && inner < k ? *source : 0);
+      square[${row}][${inner}] = ${convert}(row < rows && inner < k ? *source : 0);
     }
     __syncthreads();
     for (int line = threadIdx.y; line < min(${side}, rows - firstRow); line += ${linesAtOnce}) {
@@ -38,14 +46,17 @@ export function tf32Packing(input: Input, { overlap }: Signature): KernelCode {
     }`;
   return {
     source: code`
-      // Rounds ${suffix} to TF32 and lays it along k, a square to a block.
+      // ${summary} along k, a square to a block.
       ${entryPoint(`pack${suffix}`, `${side * linesAtOnce}`, parameters, body)}`,
     derived: {
       [packed.leading]: `ceil(k / ${side}) * ${side}`,
       [packed.stride]: `${packed.leading} * ${outer} if ${stride} != 0 else 0`,
     },
     scratch: [
-      { name: packed.buffer, bytes: `max(256, 4 * ${packed.leading} * ${outer} * ${copies})` },
+      {
+        name: packed.buffer,
+        bytes: `max(256, ${elementBytes(type)} * ${packed.leading} * ${outer} * ${copies})`,
+      },
     ],
     launches: [
       {
