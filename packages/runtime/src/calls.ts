@@ -82,24 +82,24 @@ export interface ProductCall extends Call {
    * outputs in pairs, a gate and then what it multiplies, so C has half as many.
    */
   readonly activation?: GemmProblem["activation"];
-  /** How many 4-bit weights share a scale; 32 by default. */
+  /** How many quantised weights share a scale; 32 by default. */
   readonly blockSize?: number;
-  /** A scale for each block of 4-bit weights, of the activations' type. */
+  /** A scale for each block of quantised weights, of the activations' type. */
   readonly scales?: Operand;
-  /** A 4-bit zero point for each block. Without them, every block's is 8. */
+  /** A zero point for each block, as wide as a weight. Without them, it is 8, or 128 for 8 bits. */
   readonly zeroPoints?: Operand;
 }
 
 /** A product of row-major matrices. */
 export interface MatmulCall extends ProductCall {
-  /** Makes B 4-bit weights, packed as ONNX's MatMulNBits packs them. */
-  readonly typeB?: "q4";
+  /** Makes B 4-bit or 8-bit weights, packed as ONNX's MatMulNBits packs them. */
+  readonly typeB?: "q4" | "q8";
 }
 
 /** A product of column-major matrices, as in BLAS. */
 export interface GemmCall extends ProductCall {
-  /** Makes A 4-bit weights, packed as ONNX's MatMulNBits packs them. */
-  readonly typeA?: "q4";
+  /** Makes A 4-bit or 8-bit weights, packed as ONNX's MatMulNBits packs them. */
+  readonly typeA?: "q4" | "q8";
 }
 
 /** Unnormalised Fourier transforms. A complex value is two elements, the real part first. */

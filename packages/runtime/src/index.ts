@@ -19,6 +19,7 @@ export type {
   TopkCall,
 } from "./calls.js";
 export { createRuntime } from "./create-runtime.js";
+export { type GptqLayer, type RepackedLayer, repackGptq } from "./gptq.js";
 export type {
   CallRecording,
   Choice,
