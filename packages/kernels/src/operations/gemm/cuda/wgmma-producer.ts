@@ -61,8 +61,8 @@ export interface Feed {
   /** Defines what the loads need, besides `loadBox` of rank 3. */
   readonly definitions?: string;
   /** The further parameters of `produce`, and what the entry point gives for them. */
-  readonly parameters: string;
-  readonly arguments: string;
+  readonly parameters?: string;
+  readonly arguments?: string;
   /** Statements for each piece, which may use `row` and `column`. */
   readonly setUp?: string;
   /** Statements for each `step`: before its stage is free, and then those that start its loads. */
@@ -105,7 +105,7 @@ export function producer(clustered: boolean, feed: Feed): string {
   return code`
     ${feed.definitions}
 
-    __device__ void produce(const TensorMap& a, const TensorMap& b, ${feed.parameters},
+    __device__ void produce(const TensorMap& a, const TensorMap& b, ${feed.parameters && `${feed.parameters},`}
                             const Schedule& schedule, Ring ring) {
       for (Piece piece(schedule); piece.advance(schedule);) {
         const int row = piece.row + rankM() * TILE_M, column = piece.column + rankN() * TILE_N;

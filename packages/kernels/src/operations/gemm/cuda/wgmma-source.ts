@@ -13,11 +13,13 @@ export interface Roles {
   readonly clustered: boolean;
   readonly alternate: boolean;
   readonly bulkStore: boolean;
+  /** The statement by which consumers that do not alternate multiply a piece, if it is their own. */
+  readonly multiply?: string;
   /** What the producer keeps and each consumer takes, where the even split is not enough. */
   readonly registers?: { readonly producer: number; readonly consumer: number };
 }
 
-function consumerLoop({ alternate, bulkStore }: Roles, { result }: Product): string {
+function consumerLoop({ alternate, bulkStore, multiply }: Roles, { result }: Product): string {
   const product = alternate
     ? code`
       const int index = pieces++;
@@ -29,7 +31,7 @@ function consumerLoop({ alternate, bulkStore }: Roles, { result }: Product): str
       multiplyPiece(sums, piece.steps(), firstRow, ring, [&] {
         if (threadIdx.x % 32 == 0) arriveAt(ring.turn(1 - consumer));
       });`
-    : "multiplyPiece(sums, piece.steps(), firstRow, ring, [] {});";
+    : (multiply ?? "multiplyPiece(sums, piece.steps(), firstRow, ring, [] {});");
   const store = bulkStore
     ? code`
       ${result.scaling}
@@ -71,7 +73,7 @@ export function wgmmaBody(roles: Roles, product: Product, feed: Feed): string {
     const int consumer = __shfl_sync(~0u, threadIdx.x / 128, 0);
     if (consumer == CONSUMERS) {
       ${registers && `keepRegisters<${registers.producer}>();`}
-      if (threadIdx.x % 128 == 0) produce(a, b, ${feed.arguments}, schedule, ring);
+      if (threadIdx.x % 128 == 0) produce(a, b, ${feed.arguments && `${feed.arguments}, `}schedule, ring);
       ${feed.assistant && `if (threadIdx.x % 128 / 32 == 1) ${feed.assistant}`}
     } else {
       ${registers && `takeRegisters<${registers.consumer}>();`}
