@@ -25,8 +25,8 @@ await build({
   outdir,
   alias,
   bundle: true,
-  // Only the WebAssembly device loads it, which no page here opens.
-  external: ["wabt"],
+  // wabt asks for it on a path that no browser takes.
+  external: ["fs"],
   minify: true,
   format: "esm",
 });

@@ -73,12 +73,14 @@ function steadyClock(): Promise<{ dispose(): void } | undefined> {
 
 /**
  * Calls the default export of `<name>.browser.ts` in a fresh Chromium. It takes and gives plain data,
- * and can fetch `files`, which holds a path for each address.
+ * and can fetch `files`, which holds a path for each address. Unless `holdsClock` is false, the
+ * card is kept at its full clock from outside the page.
  */
 export async function inChromium<Called extends (...given: never[]) => unknown>(
   name: string,
   given: Parameters<Called>,
   files: Readonly<Record<string, string>>,
+  { holdsClock = true }: { readonly holdsClock?: boolean } = {},
 ): Promise<Awaited<ReturnType<Called>>> {
   const { chromium } = await importPeer<Playwright>("playwright-core");
   const options = {
@@ -89,7 +91,7 @@ export async function inChromium<Called extends (...given: never[]) => unknown>(
   const [browser, server, clock] = await Promise.all([
     chromium.launch(options),
     serve({ ...files, "/task.js": benchPath(`dist/${name}.browser.js`) }),
-    steadyClock(),
+    holdsClock ? steadyClock() : undefined,
   ]);
   try {
     const page = await browser.newPage();

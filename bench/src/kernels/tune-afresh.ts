@@ -1,6 +1,7 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type TuneOptions, type Tuning, tune } from "@kernelpick/autotune";
+import type { TrialStore } from "@kernelpick/kernel-cache-nearest";
 import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
 import { createSelector, formatSelector, type Selector } from "@kernelpick/selector";
 
@@ -25,19 +26,31 @@ export async function tuneAfresh(
     const selector = createSelector({ kernels: [], library: { kind: "rows", rows: [] } });
     return { selector, tuningSeconds: 0 };
   }
+  const store = await emptyStore(suite);
+  const start = performance.now();
+  const tuning = await tune({ ...options, store }).finally(() => store.close());
+  return keepTuning(suite, tuning, (performance.now() - start) / 1000);
+}
+
+export async function emptyStore(suite: string): Promise<TrialStore> {
   const folder = folderOf(suite);
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
-  const store = await openSqliteStore(join(folder, "store.db"), { create: true });
-  const start = performance.now();
-  const tuning = await tune({ ...options, store }).finally(() => store.close());
-  const tuningSeconds = (performance.now() - start) / 1000;
+  return openSqliteStore(join(folder, "store.db"), { create: true });
+}
+
+/** Says how a run went, and saves its selector. */
+export async function keepTuning(
+  suite: string,
+  tuning: Tuning,
+  tuningSeconds: number,
+): Promise<Tuned> {
   const { selector, trials, failures } = tuning;
   console.log(`${trials.measured} trials passed and ${trials.failed} failed`);
   for (const { count, cause, kernel, problem, reason } of failures) {
     console.log(`${count} × ${cause}, first ${kernel} on ${problem}: ${reason}`);
   }
   if (!selector) throw new Error("no kernel passed on any problem");
-  await writeFile(join(folder, "selector.json"), formatSelector(selector));
+  await writeFile(join(folderOf(suite), "selector.json"), formatSelector(selector));
   return { selector, tuningSeconds, tuning };
 }

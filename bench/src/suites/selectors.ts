@@ -1,5 +1,6 @@
 /** Selectors asked about shapes that were never timed. */
 import { kernelSuite } from "../kernels/kernel-suite.js";
+import { pageSuite } from "../kernels/page-suite.js";
 import type { Suite } from "../suite.js";
 
 /** Llama 3 8B's four weights. */
@@ -42,13 +43,12 @@ export const selectorSuites: readonly Suite[] = [
     against: "untuned",
     targets: [{ atLeast: 1.02 }, { worst: 1, atLeast: 0.92 }],
   }),
-  kernelSuite({
+  pageSuite({
     name: "webgpu-neighbours",
-    backend: "webgpu",
     workload: bertAndTinyLlama,
     neighbours: 48,
     budgetSeconds: 60,
-    against: "untuned",
+    leastTrialsPerSecond: 25,
     targets: [{ atLeast: 1.05 }, { worst: 1, atLeast: 0.9 }],
   }),
   kernelSuite({

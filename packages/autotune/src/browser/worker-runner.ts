@@ -11,7 +11,7 @@ function builtInWorker(): Worker {
   return new Worker(new URL("./trial-worker.js", import.meta.url), { type: "module" });
 }
 
-/** A runner on the first of some devices that opens. */
+/** @internal A runner on the first of some devices that opens. */
 export async function startWorkerRunner(
   wishes: readonly DeviceWish[],
   createWorker: () => Worker = builtInWorker,

@@ -1,0 +1,4 @@
+/** The Web Worker in which a page's trials run. */
+import { serveTrials } from "@kernelpick/autotune/browser";
+
+serveTrials();
