@@ -2,6 +2,7 @@ import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
 import { expect, test } from "vitest";
 import { seededFeeds } from "../src/models/cases.js";
 import { type Run, startLane } from "../src/models/lanes.js";
+import { largestLiveBytes } from "../src/models/live-activations.js";
 import { negation } from "../src/models/onnxruntime-sides.js";
 import { raceModel } from "../src/models/race-model.js";
 
@@ -57,4 +58,21 @@ test("a generation feeds each cache back once, a token at a time, and frees it",
   ]);
   expect(freed).toEqual([1, 2, 3]);
   expect(() => seededFeeds(inputs, {})).toThrow("position_ids needs batch_size");
+});
+
+test("live activations include a skip connection, and no weights", () => {
+  const node = (operator, inputs, output) => ({ operator, inputs, outputs: [output] });
+  const graph = {
+    inputs: [{ name: "x", dtype: "FLOAT", shape: ["n", 4] }],
+    constants: new Map([["w", { dtype: "FLOAT", shape: [8, 4] }]]),
+    nodes: [
+      node("Transpose", ["w"], "wide"),
+      node("MatMul", ["x", "wide"], "a"),
+      node("Relu", ["a"], "b"),
+      node("MatMul", ["b", "w"], "c"),
+      node("Add", ["c", "x"], "y"),
+    ],
+    outputs: ["y"],
+  };
+  expect(largestLiveBytes({ graph }, { n: 10, other: 1 })).toBe(4 * 10 * (4 + 8 + 8));
 });

@@ -1,6 +1,7 @@
 /** What a whole-model suite runs. This folder's race also runs in a browser. */
 import type { Tensor, TensorDeclaration } from "@kernelpick/inference";
 import { seededRandom } from "@kernelpick/kernels";
+import { isWanted, type Settings } from "../suite.js";
 
 /** A model of the data folder, and the sizes to run it at in one session. */
 export interface ModelCases {
@@ -24,6 +25,35 @@ export interface Case {
 export function keyOf({ name, layers }: ModelCases, { dims, tokens }: Case): string {
   const fields = Object.entries({ layers, ...dims, tokens }).filter(([, value]) => value);
   return [name, fields.map((field) => field.join("=")).join()].filter(Boolean).join(":");
+}
+
+const smokeSizes: Record<string, number> = {
+  batch_size: 1,
+  sequence_length: 4,
+  height: 160,
+  width: 160,
+};
+
+function smallestOf({ dims = {}, tokens }: Case): Case {
+  const shrunk = Object.entries(dims).map(([symbol, size]) => [symbol, smokeSizes[symbol] ?? size]);
+  return { dims: Object.fromEntries(shrunk), tokens: tokens && 2 };
+}
+
+/** The cases that the settings ask for. */
+export function chosenOf(models: readonly ModelCases[], settings: Settings): ModelCases[] {
+  const chosen = models
+    .map((model) => ({
+      ...model,
+      cases: model.cases.filter((one) => isWanted(keyOf(model, one), settings)),
+    }))
+    .filter(({ cases }) => cases.length > 0);
+  if (chosen.length === 0) throw new Error(`no case matches ${settings.only}`);
+  if (!settings.smoke) return chosen;
+  return chosen.slice(0, 1).map((model) => ({
+    ...model,
+    layers: undefined,
+    cases: model.cases.slice(-1).map(smallestOf),
+  }));
 }
 
 /** The sizes of a call that brings `dims.sequence_length` tokens after `past` others. */

@@ -5,8 +5,8 @@ import { failuresOf, formatRow, speedupFigures, summarise, type Target } from ".
 import { inChild } from "../in-child.js";
 import { chromiumPackages, inChromium } from "../in-chromium.js";
 import { benchPath } from "../paths.js";
-import { isWanted, type Settings, type Suite } from "../suite.js";
-import { type Case, keyOf, type ModelCases } from "./cases.js";
+import type { Settings, Suite } from "../suite.js";
+import { chosenOf, type ModelCases } from "./cases.js";
 import type { Heat, HeatResult } from "./heat.js";
 import type raceInPage from "./model-race.browser.js";
 import type { NodeSetting, default as raceUnderNode } from "./model-race.child.js";
@@ -30,12 +30,6 @@ interface ModelResult {
 }
 
 const rounds = 8;
-const smokeSizes: Record<string, number> = {
-  batch_size: 1,
-  sequence_length: 4,
-  height: 160,
-  width: 160,
-};
 
 function raceInChromium(heat: Heat): Promise<HeatResult> {
   const peerFiles = ["ort.webgpu.bundle.min.mjs", "ort-wasm-simd-threaded.asyncify.wasm"];
@@ -46,27 +40,6 @@ function raceInChromium(heat: Heat): Promise<HeatResult> {
     ...files,
     [served.path]: heat.path,
   });
-}
-
-function smallestOf({ dims = {}, tokens }: Case): Case {
-  const shrunk = Object.entries(dims).map(([symbol, size]) => [symbol, smokeSizes[symbol] ?? size]);
-  return { dims: Object.fromEntries(shrunk), tokens: tokens && 2 };
-}
-
-function chosenOf(models: readonly ModelCases[], settings: Settings): ModelCases[] {
-  const chosen = models
-    .map((model) => ({
-      ...model,
-      cases: model.cases.filter((one) => isWanted(keyOf(model, one), settings)),
-    }))
-    .filter(({ cases }) => cases.length > 0);
-  if (chosen.length === 0) throw new Error(`no case matches ${settings.only}`);
-  if (!settings.smoke) return chosen;
-  return chosen.slice(0, 1).map((model) => ({
-    ...model,
-    layers: undefined,
-    cases: model.cases.slice(-1).map(smallestOf),
-  }));
 }
 
 async function measure({ place, models }: ModelSuite, settings: Settings): Promise<ModelResult> {

@@ -4,7 +4,7 @@ import { createSession, type Feeds, type Session } from "@kernelpick/inference";
 import type { ComparedRow } from "../comparison.js";
 import { mediansInTurns } from "../timing.js";
 import { fedBackAs, keyOf, type ModelCases } from "./cases.js";
-import { type Lane, startLane, type Task, type Values } from "./lanes.js";
+import { type Lane, type Run, startLane, type Task } from "./lanes.js";
 import { type ProfileSummary, summariseProfile } from "./profile.js";
 
 export interface LoadedModel {
@@ -71,6 +71,15 @@ function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+function cachesOf({ outputs }: Session): string[] {
+  return outputs.map(({ name }) => name).filter(fedBackAs);
+}
+
+export function runOf(session: Session): Run {
+  const keepOnDevice = cachesOf(session);
+  return (feeds) => session.run(feeds as Feeds, { keepOnDevice });
+}
+
 async function raceCase(
   { model, capture }: ModelRace,
   device: Device,
@@ -78,16 +87,14 @@ async function raceCase(
   session: Session,
   peer: LoadedModel,
 ): Promise<ModelRow & { startMillis: number; peerStartMillis: number }> {
-  const keepOnDevice = session.outputs.map(({ name }) => name).filter(fedBackAs);
-  const run = (feeds: Values): Promise<Values> => session.run(feeds as Feeds, { keepOnDevice });
-  const ours = await startLane(run, task);
+  const ours = await startLane(runOf(session), task);
   const theirs = await peer.start(task);
   const lanes = [ours, theirs];
   try {
     const first = await requireAgreement(ours, theirs, model);
     let captureFailure: string | undefined;
     try {
-      const captured = keepOnDevice.length === 0 ? await capture?.(task) : undefined;
+      const captured = cachesOf(session).length === 0 ? await capture?.(task) : undefined;
       if (captured) await requireAgreement(captured, theirs, model);
       if (captured) lanes.push(captured);
     } catch (error) {

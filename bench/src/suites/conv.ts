@@ -68,7 +68,7 @@ function problems(layers: readonly Layer[], fields: Fields = {}): string[] {
 }
 
 const both = [...resnet, ...deeplab];
-const budgetSeconds = 240;
+const budgetSeconds = 25;
 const againstCudnn = {
   backend: "cuda",
   budgetSeconds,

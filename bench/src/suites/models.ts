@@ -1,5 +1,6 @@
 import type { ComparedRow, Target } from "../comparison.js";
 import type { Case, ModelCases } from "../models/cases.js";
+import { memorySuite } from "../models/memory-suite.js";
 import { modelSuite } from "../models/model-suite.js";
 import type { Suite } from "../suite.js";
 
@@ -22,6 +23,18 @@ const isTypical = ({ key }: ComparedRow): boolean => !/resnet|whisper/.test(key)
 const generation: readonly Case[] = [text(128), { ...text(128), tokens: 64 }];
 const shortGeneration: readonly Case[] = [{ ...text(16), tokens: 16 }];
 
+const onWebGpu: readonly ModelCases[] = [
+  { ...bert, cases: [text(32), text(384), text(128, 16)] },
+  { ...tinyLlama, cases: generation },
+  { ...gpt2, cases: generation },
+  vit,
+  deeplab,
+  // Its boxes change places wherever two scores all but tie.
+  { name: "rtdetr-r18", output: "scores", cases: [image(640)] },
+  resnet,
+  { name: "whisper-tiny", output: "logits", cases: [text(4)] },
+];
+
 const onProcessor: readonly ModelCases[] = [
   { ...bert, cases: [text(32)] },
   resnet,
@@ -41,17 +54,7 @@ export const modelSuites: readonly Suite[] = [
   modelSuite({
     name: "browser-models",
     place: "chromium",
-    models: [
-      { ...bert, cases: [text(32), text(384), text(128, 16)] },
-      { ...tinyLlama, cases: generation },
-      { ...gpt2, cases: generation },
-      vit,
-      deeplab,
-      // Its boxes change places wherever two scores all but tie.
-      { name: "rtdetr-r18", output: "scores", cases: [image(640)] },
-      resnet,
-      { name: "whisper-tiny", output: "logits", cases: [text(4)] },
-    ],
+    models: onWebGpu,
     targets: [
       { atLeast: 1.5, worst: 1 },
       {
@@ -68,6 +71,7 @@ export const modelSuites: readonly Suite[] = [
       },
     ],
   }),
+  memorySuite("model-memory", onWebGpu),
   modelSuite({
     name: "wasm-models",
     place: { backend: "wasm", against: "onnxruntime", threads: 1 },
