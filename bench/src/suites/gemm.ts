@@ -56,8 +56,8 @@ const integerBert = [32, 384].flatMap((n) =>
   ]).map((sizes) => `${sizes},type=u8,typeA=i8,typeC=i32,transA=T,zeroPoints=true`),
 );
 
-/** Llama 3 8B's weights in 4 bits, for these numbers of tokens. */
-const llama = (tokens: number[]): string[] =>
+/** Llama 3 8B's weights, for these numbers of tokens. */
+const llama = (tokens: number[], fields: string = "type=bf16,typeA=q4,blockSize=128"): string[] =>
   tokens
     .flatMap((n) =>
       dense([
@@ -67,7 +67,7 @@ const llama = (tokens: number[]): string[] =>
         [4096, n, 14336],
       ]),
     )
-    .map((sizes) => `${sizes},type=bf16,typeA=q4,blockSize=128`);
+    .map((sizes) => `${sizes},${fields}`);
 
 const againstPytorch = {
   backend: "cuda",
@@ -99,6 +99,14 @@ export const gemmSuites: readonly Suite[] = [
     name: "cuda-gemm-bf16-llm",
     ...againstCublas,
     workload: [{ data: "workloads/hipblaslt-bench-qwen3-32b.log" }],
+  }),
+  kernelSuite({
+    name: "cuda-gemm-bf16-between",
+    ...againstCublas,
+    workload: llama([1, 4, 12, 32, 80, 192, 384, 700, 1300, 2800], "type=bf16,transA=T"),
+    budgetSeconds: 30,
+    timing: { between: true },
+    targets: [{ atLeast: 1 }, { worst: 1, atLeast: 0.9 }],
   }),
   kernelSuite({
     name: "cuda-gemm-f16-vendor",

@@ -135,17 +135,16 @@ function isNarrowFloat(type: StorageType): type is keyof typeof narrowFloats {
   return type in narrowFloats;
 }
 
-const single = new Float32Array(1);
-const word = new Uint32Array(single.buffer);
+const word = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(4));
 
 function bitsOf(value: number): number {
-  single[0] = value;
-  return word[0] as number;
+  word.setFloat32(0, value, true);
+  return word.getUint32(0, true);
 }
 
 function floatOf(bits: number): number {
-  word[0] = bits;
-  return single[0] as number;
+  word.setUint32(0, bits, true);
+  return word.getFloat32(0, true);
 }
 
 /** Node 20 has no f16, and its polyfill takes seconds over the inputs of one deep GEMM. */

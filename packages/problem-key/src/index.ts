@@ -14,7 +14,7 @@ export { type CumsumProblem, cumsumSchema } from "./operations/cumsum.js";
 export { type ElementwiseProblem, elementwiseSchema } from "./operations/elementwise.js";
 export { type FftProblem, fft, fftSchema, isFft } from "./operations/fft.js";
 export { formatGemm, type GemmProblem, gemm, isGemm, type Transpose } from "./operations/gemm.js";
-export { gates, isGated } from "./operations/gemm-layout.js";
+export { gates, isGated, rowsOfC } from "./operations/gemm-layout.js";
 export { gemmSchema } from "./operations/gemm-schema.js";
 export { type GridSampleProblem, gridSampleSchema } from "./operations/grid-sample.js";
 export { type NormProblem, normSchema } from "./operations/norm.js";

@@ -73,7 +73,31 @@ export interface Schema<Subject extends Problem = Problem> {
 export function defineSchema<Subject extends Problem = Problem>(
   definition: SchemaDefinition<Subject>,
 ): Schema<Subject> {
-  const { op, keyOrder = [], operands, normalise, check, change, flops } = definition;
+  const { op, operands, change, flops } = definition;
+  const fields: Schema["fields"] = definition.fields;
+  const { read, ...maker } = makerOf(definition);
+  const { make, essentials } = maker;
+  return {
+    op,
+    fields,
+    sizes: Object.entries(fields).flatMap(([name, { role }]) =>
+      role === "parallel" || role === "reduced" ? name : [],
+    ),
+    operands,
+    ...maker,
+    change: (problem, changes) =>
+      change?.(problem, read(changes)) ?? make({ ...essentials(problem), ...read(changes) }),
+    flops: (problem) => flops?.(problem),
+  };
+}
+
+/** The part of a schema that makes problems and prints them, which is all that a small bundle needs. */
+export function makerOf<Subject extends Problem>(
+  definition: SchemaDefinition<Subject>,
+): Pick<Schema<Subject>, "names" | "make" | "essentials" | "format"> & {
+  read(given: Fields): Draft;
+} {
+  const { op, keyOrder = [], normalise, check } = definition;
   const fields: Schema["fields"] = definition.fields;
   const accepted = { ...fields, ...definition.inputs };
   const names = [...new Set([...keyOrder, ...Object.keys(accepted)])];
@@ -140,19 +164,11 @@ export function defineSchema<Subject extends Problem = Problem>(
   }
 
   return {
-    op,
-    fields,
     names,
-    sizes: entries.flatMap(([name, { role }]) =>
-      role === "parallel" || role === "reduced" ? name : [],
-    ),
-    operands,
+    read,
     make,
-    change: (problem, changes) =>
-      change?.(problem, read(changes)) ?? make({ ...essentials(problem), ...read(changes) }),
     essentials,
     format: (problem) => joinProblem(op, essentials(problem)),
-    flops: (problem) => flops?.(problem),
   };
 }
 

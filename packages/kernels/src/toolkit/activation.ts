@@ -3,6 +3,9 @@
 /** `gelu` is the exact form, with erf. `clip` keeps a value between two bounds given at run time. */
 export type Activation = "none" | "relu" | "clip" | "gelu" | "geluTanh" | "silu" | "hardSwish";
 
+/** Those that a GEMM has. */
+export type ProductActivation = Exclude<Activation, "clip" | "hardSwish">;
+
 /** The bounds of `clip`, as numbers or as a language's expressions. */
 export type Bounds<Value> = readonly [least: Value, most: Value];
 

@@ -94,29 +94,29 @@ const javaScriptHabits: readonly (readonly [RegExp, string])[] = [
 ];
 
 class PythonParser extends Jsep {
-  private depth = 0;
+  #depth = 0;
 
   whole(): Syntax {
-    const syntax = this.required();
-    if (this.index < this.expr.length) throw this.unexpected();
+    const syntax = this.#required();
+    if (this.index < this.expr.length) throw this.#unexpected();
     return syntax;
   }
 
   override gobbleToken(): Syntax | false {
-    if (++this.depth > maxDepth) throw new Fault(`it nests more than ${maxDepth} deep`);
+    if (++this.#depth > maxDepth) throw new Fault(`it nests more than ${maxDepth} deep`);
     this.gobbleSpaces();
-    this.refuseJavaScript();
-    const token = this.ahead(/not(?![\w\u0080-\uffff])/y)
+    this.#refuseJavaScript();
+    const token = this.#ahead(/not(?![\w\u0080-\uffff])/y)
       ? { type: "Blank" as const }
       : super.gobbleToken();
-    this.depth--;
+    this.#depth--;
     return token;
   }
 
   override gobbleBinaryOp(): string | false {
     this.gobbleSpaces();
-    this.refuseJavaScript();
-    const notIn = this.ahead(/not\s+in(?![\w\u0080-\uffff])/y);
+    this.#refuseJavaScript();
+    const notIn = this.#ahead(/not\s+in(?![\w\u0080-\uffff])/y);
     if (!notIn) return super.gobbleBinaryOp();
     this.index += notIn.length;
     return "not in";
@@ -125,23 +125,23 @@ class PythonParser extends Jsep {
   /** Brackets are kept, as `(a < b) < c` is no chain. With a comma they make a list. */
   override gobbleGroup(): Syntax {
     this.index++;
-    const { elements, hasComma } = this.items(")");
+    const { elements, hasComma } = this.#items(")");
     const [inner] = elements;
     return inner && !hasComma ? { type: "Group", inner } : { type: "ArrayExpression", elements };
   }
 
   /** jsep's own takes `[1 2]` and `[1,,2]`. */
   override gobbleArguments(closing: number): Syntax[] {
-    return this.items(String.fromCharCode(closing)).elements;
+    return this.#items(String.fromCharCode(closing)).elements;
   }
 
-  private items(closing: string): { elements: Syntax[]; hasComma: boolean } {
+  #items(closing: string): { elements: Syntax[]; hasComma: boolean } {
     const elements: Syntax[] = [];
     let hasComma = false;
     for (this.gobbleSpaces(); this.char !== closing; this.gobbleSpaces()) {
-      elements.push(this.required());
+      elements.push(this.#required());
       if (this.char === closing) break;
-      if (this.char !== ",") throw this.unexpected();
+      if (this.char !== ",") throw this.#unexpected();
       this.index++;
       hasComma = true;
     }
@@ -149,26 +149,26 @@ class PythonParser extends Jsep {
     return { elements, hasComma };
   }
 
-  private required(): Syntax {
+  #required(): Syntax {
     const syntax = this.gobbleExpression();
-    if (!syntax) throw this.unexpected();
+    if (!syntax) throw this.#unexpected();
     return syntax;
   }
 
-  private ahead(pattern: RegExp): string | undefined {
+  #ahead(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.index;
     return pattern.exec(this.expr)?.[0];
   }
 
-  private refuseJavaScript(): void {
+  #refuseJavaScript(): void {
     for (const [pattern, instead] of javaScriptHabits) {
-      const found = this.ahead(pattern);
+      const found = this.#ahead(pattern);
       if (found) throw new Fault(`write "${instead}" in place of "${found}"`);
     }
   }
 
-  private unexpected(): Fault {
-    const found = this.ahead(/\w+|./sy);
+  #unexpected(): Fault {
+    const found = this.#ahead(/\w+|./sy);
     return new Fault(
       found ? `unexpected "${found}" at character ${this.index}` : "it ends too soon",
     );

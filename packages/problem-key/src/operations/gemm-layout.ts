@@ -21,19 +21,22 @@ export const operandNames = ["A", "B", "C"] as const;
 export const leadingField = { A: "lda", B: "ldb", C: "ldc" } as const;
 export const strideField = { A: "strideA", B: "strideB", C: "strideC" } as const;
 
-/** The activations that make one row of C from two, each with the function that its gate passes. */
+/** @internal The activations that make one row of C from two, each with the function that its gate passes. */
 export const gates = { swiglu: "silu", geglu: "gelu", gegluTanh: "geluTanh" } as const;
 
-/** Whether a GEMM's activation is a gated pair, such as `swiglu`, so that C has m / 2 rows. */
+/** @internal Whether a GEMM's activation is a gated pair, such as `swiglu`, so that C has m / 2 rows. */
 export function isGated(activation: string): activation is keyof typeof gates {
   return activation in gates;
 }
 
-export function shapeOf(
-  { m, n, k, batch, transA, transB, activation }: GemmShape,
-  of: OperandName,
-): MatrixShape {
-  if (of === "C") return { rows: isGated(activation) ? m / 2 : m, columns: n, batch };
+/** @internal A GEMM's m, or half of it where its activation is a gated pair. */
+export function rowsOfC({ m, activation }: GemmShape): number {
+  return isGated(activation) ? m / 2 : m;
+}
+
+export function shapeOf(problem: GemmShape, of: OperandName): MatrixShape {
+  const { m, n, k, batch, transA, transB } = problem;
+  if (of === "C") return { rows: rowsOfC(problem), columns: n, batch };
   if (of === "A")
     return transA === "N" ? { rows: m, columns: k, batch } : { rows: k, columns: m, batch };
   return transB === "N" ? { rows: k, columns: n, batch } : { rows: n, columns: k, batch };

@@ -1,5 +1,5 @@
 // Apart from `gemm.ts`, so that a bundle which only makes and prints GEMMs does not carry it.
-import { isBlockQuantised, takesScales } from "../element-type.js";
+import { isBlockQuantised, isComplex, takesScales } from "../element-type.js";
 import type { ElementType, Fields } from "../problem.js";
 import { type Draft, defineSchema, type Schema } from "../schema.js";
 import { type GemmProblem, gemm, gemmDefinition } from "./gemm.js";
@@ -14,7 +14,12 @@ import {
 } from "./gemm-layout.js";
 
 /** The schema of matrix products. */
-export const gemmSchema: Schema<GemmProblem> = defineSchema({ ...gemmDefinition, change });
+export const gemmSchema: Schema<GemmProblem> = defineSchema({
+  ...gemmDefinition,
+  operands: ["a", "b", "c", "bias"],
+  flops: ({ m, n, k, batch, type }) => (isComplex(type) ? 8 : 2) * m * n * k * batch,
+  change,
+});
 
 /** Tight leading dimensions and strides stay tight, and padded ones keep their padding. */
 function change(problem: GemmProblem, changes: Fields): GemmProblem {

@@ -3,7 +3,7 @@ import type { Field } from "../field.js";
 import type { Formula } from "../formula.js";
 import type { ElementType, Fields, Problem } from "../problem.js";
 import { ProblemError } from "../problem-error.js";
-import { type Draft, defineSchema, type SchemaDefinition } from "../schema.js";
+import { type Draft, makerOf, type SchemaDefinition } from "../schema.js";
 import {
   extent,
   gates,
@@ -74,7 +74,7 @@ const transpose: Field = {
 };
 
 const gated = Object.keys(gates);
-const rowsOfC = gated.reduce<Formula>(
+const resultRows = gated.reduce<Formula>(
   (otherwise, word) => ["if", "activation", word, ["//", "m", 2], otherwise],
   "m",
 );
@@ -93,7 +93,7 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     transB: transpose,
     lda: { role: "stride", derived: ["max", 1, ["if", "transA", "N", "m", "k"]] },
     ldb: { role: "stride", derived: ["max", 1, ["if", "transB", "N", "k", "n"]] },
-    ldc: { role: "stride", derived: ["max", 1, rowsOfC] },
+    ldc: { role: "stride", derived: ["max", 1, resultRows] },
     strideA: {
       role: "stride",
       outer: true,
@@ -134,11 +134,10 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     typeB: type,
     order: { role: "flag", values: ["column", "row"], aliases: { col: "column" } },
   },
-  operands: ["a", "b", "c", "bias"],
   normalise,
   check({ m, beta, activation, typeA, blockSize, zeroPoints, scales }) {
     if (isGated(activation) && (m % 2 || beta)) {
-      return `${activation} needs beta=0 and an even number of weights' rows`;
+      return `${activation} needs beta=0 and an even m`;
     }
     if (scales !== "none" && !takesScales(typeA)) return `${typeA} takes no scales=${scales}`;
     if (isBlockQuantised(typeA)) {
@@ -148,10 +147,9 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     const isSet = blockSize !== 0 || (zeroPoints && !/^[iu]8/.test(typeA));
     return isSet && `blockSize and zeroPoints need q4 or q8 weights, not ${typeA}`;
   },
-  flops: ({ m, n, k, batch, type }) => (isComplex(type) ? 8 : 2) * m * n * k * batch,
 };
 
-const { make, format } = defineSchema(gemmDefinition);
+const { make, format } = makerOf(gemmDefinition);
 
 /**
  * A GEMM in its canonical form. Only `m`, `n` and `k` are required. With `order: "row"` the fields

@@ -11,6 +11,7 @@ const threads = 128;
 /** Within every device's limits on a binding and on a grid. */
 const chunkBytes = 2 ** 24;
 
+/** The first and last words are masked, since they may hold bytes of a neighbour's. */
 export const moverSource = `struct Bytes { inputStart: i32, outputStart: i32, count: i32 }
 @group(0) @binding(0) var<storage> input: array<u32>;
 @group(0) @binding(1) var<storage, read_write> output: array<u32>;
@@ -29,7 +30,6 @@ fn moveWord(@builtin(global_invocation_id) id: vec3u) {
   var value = load(origin >> 2) >> shift;
   if (shift > 0) { value |= load((origin >> 2) + 1) << (32 - shift); }
 
-  // The first and last words may hold bytes of a neighbour's.
   let before = u32(8 * max(0, -first));
   let after = u32(8 * max(0, first + 4 - bytes.count));
   let mask = (~0u << before) & (~0u >> after);

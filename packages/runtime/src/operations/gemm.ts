@@ -1,5 +1,12 @@
 import { withOffsets } from "@kernelpick/kernels/core";
-import { type Fields, formatGemm, gemm, type Problem } from "@kernelpick/problem-key";
+import {
+  type Fields,
+  formatGemm,
+  type GemmProblem,
+  gemm,
+  type Problem,
+  rowsOfC,
+} from "@kernelpick/problem-key";
 import { CallError } from "../call-error.js";
 import type { Portfolio } from "../defaults/portfolio.js";
 import type { Engine } from "../engine.js";
@@ -70,6 +77,6 @@ function productOf(order: string, fields: Fields, operands: readonly string[]): 
   return gemm({ bias, zeroPoints, ...fields, order });
 }
 
-function hasGaps({ m, n, batch }: Problem, length: number): boolean {
-  return length > Number(m) * Number(n) * Number(batch);
+function hasGaps(problem: Problem, length: number): boolean {
+  return length > rowsOfC(problem as GemmProblem) * Number(problem.n) * Number(problem.batch);
 }

@@ -1,8 +1,7 @@
-import type { GemmProblem } from "@kernelpick/problem-key";
+import { type GemmProblem, rowsOfC } from "@kernelpick/problem-key";
 import type { StorageType } from "../../check.js";
 import type { Operand, Work } from "../../family.js";
 import { storageBytes, storageOf } from "../../storage.js";
-import { rowsOfC } from "./gate.js";
 
 /** One of a matrix's axes, in the buffer. */
 export interface Span {

@@ -1,6 +1,6 @@
 import { isGated } from "@kernelpick/problem-key";
 import { code, plus, times } from "../../../source-text.js";
-import { activationFunction } from "../../../toolkit/wgsl/activations.js";
+import { productActivation } from "../../../toolkit/wgsl/activations.js";
 import { numberArray } from "../../../toolkit/wgsl/arrays.js";
 import type { ShaderPart } from "../../../toolkit/wgsl/bindings.js";
 import { ungated } from "../gate.js";
@@ -14,15 +14,15 @@ export function resultWriter(signature: Signature): ShaderPart {
   const bias = signature.bias
     ? numberArray({ buffer: "bias", type, shaderF16, vectors })
     : undefined;
-  const activation = activationFunction(ungated(signature.activation), vectors);
+  const activation = productActivation(ungated(signature.activation), vectors);
   const column = `${offsetTerm(signature, "C", "problem.")}matrix * problem.strideC + column * problem.ldc`;
+  const value = (i: string): string =>
+    `problem.alpha * sums[${i}]${bias ? ` + decodeBias(loadBias(row + ${i}))` : ""}`;
   const finish = isGated(signature.activation)
     ? code`
       fn finish(row: u32, column: u32, sums: vec4f) {
         for (var i = 0u; i < 4 && row + i < problem.m; i += 2) {
-          var pair = problem.alpha * vec2f(sums[i], sums[i + 1]);
-          ${bias && "pair += vec2f(decodeBias(loadBias(row + i)), decodeBias(loadBias(row + i + 1)));"}
-          storeC(${column} + (row + i) / 2, activate(pair.x) * pair.y);
+          storeC(${column} + (row + i) / 2, activate(${value("i")}) * (${value("i + 1")}));
         }
       }`
     : code`
