@@ -10,7 +10,8 @@ export {
   type ExportOptions,
   exportSelector,
 } from "./export/export-selector.js";
-export type { GenerateKernel } from "./export/launcher/write-launcher.js";
+export { type GenerateKernel, measuredIn } from "./export/launcher/write-launcher.js";
+export { exportTorchPackage } from "./export/torch-package.js";
 export { describeFeature } from "./feature.js";
 export { formatSelector } from "./file/format.js";
 export { maxSelectorLength, parseSelector } from "./file/parse.js";

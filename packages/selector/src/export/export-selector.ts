@@ -3,9 +3,9 @@ import { childrenOf, type Library } from "../library.js";
 import { selectorSchemas } from "../schemas.js";
 import type { Selector, SelectorDevice } from "../selector.js";
 import { cDialect } from "./c.js";
-import type { Dialect, Fact, Section } from "./dialect.js";
+import type { Dialect, Fact, Lines, Section } from "./dialect.js";
 import { fieldsOf } from "./fields.js";
-import { aimedAt, type GenerateKernel, writeLauncher } from "./launcher/write-launcher.js";
+import { aimedAt, type GenerateKernel, type Written, writeLauncher } from "./launcher/write-launcher.js";
 import { binary, literal, lowerFeature } from "./lower.js";
 import { writeOffer } from "./offer.js";
 import { atom, type Scope } from "./printer.js";
@@ -117,6 +117,17 @@ export function exportSelector(
   { withKernels }: ExportOptions = {},
 ): string {
   const selector = withKernels ? aimedAt(given, language) : given;
+  return writeSelector(selector, language, (written) =>
+    withKernels ? writeLauncher(selector, language, written, withKernels) : [],
+  );
+}
+
+/** A selector's source, followed by whatever `writeRest` makes of its sections. */
+export function writeSelector(
+  selector: Selector,
+  language: ExportLanguage,
+  writeRest: (written: Written) => Lines,
+): string {
   const dialect = dialects[language]();
   const facts = new Map<string, Fact>();
   const factNames = new Names();
@@ -142,14 +153,12 @@ export function exportSelector(
     return [{ name, fields, hasDefaults, operands: schema?.operands, root, definitions }, library];
   });
   // Before the file, which declares the words and helpers that were used.
-  const launcher = withKernels
-    ? writeLauncher(selector, language, { dialect, sections: served }, withKernels)
-    : [];
+  const rest = writeRest({ dialect, sections: served });
   const sections = served.map(([section]) => section);
   const tuned = [...facts.values()].map((one) => ({
     ...one,
     tuned: valueOn(selector.devices[0], one),
   }));
   const selection = dialect.file({ kernels: selector.kernels, facts: tuned, sections });
-  return `${paragraphs([selection, launcher]).join("\n")}\n`;
+  return `${paragraphs([selection, rest]).join("\n")}\n`;
 }

@@ -214,6 +214,8 @@ export function pythonDialect(): Dialect {
         ...preface(usage),
         '"""',
         "",
+        "from __future__ import annotations",
+        "",
         "import math",
         "from array import array",
         "from types import SimpleNamespace",

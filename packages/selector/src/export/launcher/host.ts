@@ -8,6 +8,8 @@ export interface Operation {
   readonly name: string;
   /** The caller's buffers, as identifiers. A plan numbers them from 0, and its scratch after them. */
   readonly buffers: readonly string[];
+  /** The same, as the kernels name them. */
+  readonly operands: readonly string[];
   /** Each the body of a function of `run` and `problem`, which works out sizes and launches. */
   readonly plans: readonly Lines[];
   /** The kernels that it can run, by their position in the selector. */
@@ -15,6 +17,7 @@ export interface Operation {
     readonly position: number;
     readonly source: number;
     readonly plan: number;
+    readonly deterministic: boolean;
   }[];
 }
 

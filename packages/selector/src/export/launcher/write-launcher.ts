@@ -3,7 +3,7 @@ import { childrenOf, type Library } from "../../library.js";
 import { type Selector, SelectorError, type SelectorKernel } from "../../selector.js";
 import type { Dialect, Lines, Section } from "../dialect.js";
 import { cHost } from "./c-host.js";
-import type { Host, Operation } from "./host.js";
+import type { Host, Launcher, Operation } from "./host.js";
 import { localNames, operandsOf, writePlan } from "./plan.js";
 import { pythonHost } from "./python-host.js";
 import { typeScriptHost } from "./typescript-host.js";
@@ -29,20 +29,36 @@ export function aimedAt(selector: Selector, language: keyof typeof hosts): Selec
   };
 }
 
-/** The kernels that measurements chose. Last resorts are slow, and a caller has better of its own. */
-function measuredIn(library: Library): number[] {
+/** @internal The kernels that measurements chose. Last resorts are slow, and a caller has better of its own. */
+export function measuredIn(library: Library): number[] {
   if (library.kind === "single") return [library.kernel];
   if (library.kind === "tree") return library.leaves.flat();
   return childrenOf(library).flatMap(([, child]) => measuredIn(child));
+}
+
+/** A selector's sections as they were written, each with its library. */
+export interface Written {
+  readonly dialect: Dialect;
+  readonly sections: readonly (readonly [Section, Library])[];
 }
 
 /** The kernels' sources, and code that runs whichever one the selector picks. */
 export function writeLauncher(
   selector: Selector,
   language: keyof typeof hosts,
-  { dialect, sections }: { dialect: Dialect; sections: readonly (readonly [Section, Library])[] },
+  written: Written,
   generate: GenerateKernel,
 ): Lines {
+  return hosts[language].file(planLauncher(selector, language, written, generate));
+}
+
+/** What goes into a launcher. */
+export function planLauncher(
+  selector: Selector,
+  language: keyof typeof hosts,
+  { dialect, sections }: Written,
+  generate: GenerateKernel,
+): Launcher {
   const host: Host = hosts[language];
   const [device = { name: "" }] = selector.devices;
   const sources: string[] = [];
@@ -61,6 +77,7 @@ export function writeLauncher(
     const plans: string[] = [];
     const kernels = runnable.map(({ position, kernel }) => ({
       position,
+      deterministic: kernel.deterministic,
       source: positionIn(sources, kernel.source),
       plan: positionIn(
         plans,
@@ -71,7 +88,7 @@ export function writeLauncher(
       .map(localNames())
       .map((name) => (/^(a|b|c|bias)_$/.test(name) ? name.slice(0, -1) : name));
     return kernels.length > 0
-      ? [{ name: section.name, buffers, plans: plans.map((plan) => plan.split("\n")), kernels }]
+      ? [{ name: section.name, buffers, operands, plans: plans.map((plan) => plan.split("\n")), kernels }]
       : [];
   });
   if (operations.length === 0) {
@@ -84,7 +101,7 @@ export function writeLauncher(
   const usable = selector.kernels.map(
     ({ vendor = false }, position) => vendor || included.has(position),
   );
-  return host.file({ device, sources, operations, usable });
+  return { device, sources, operations, usable };
 }
 
 /** Tables that are computed on the host, as an FFT's twiddles are, would need their family's code. */

@@ -1,0 +1,119 @@
+"""Linear layers with 4-bit weights."""
+
+import weakref
+from collections.abc import Callable, Collection
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from . import products
+from .operators import Dispatcher, Operator, Router, is_observed
+from .server import SERVER
+
+_BLOCK = 128
+_ZERO = 8
+_TYPES = (torch.float16, torch.bfloat16, torch.float32)
+_INT4_LINEAR = Operator("int4 linear", "gemm", products.int4_linear, has_rival=False)
+
+
+def _pack(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Rounds to the nearest of 16 levels, with each block's largest weight on the level -8."""
+    blocks = weight.detach().float().reshape(len(weight), -1, _BLOCK)
+    peaks = blocks.gather(2, blocks.abs().argmax(2, keepdim=True))
+    scales = (peaks / -_ZERO).to(weight.dtype)
+    steps = torch.where(scales == 0, 1, scales.float())
+    levels = (blocks / steps).round_().add_(_ZERO).clamp_(0, 15).to(torch.uint8).flatten(1)
+    return levels[:, 0::2] | levels[:, 1::2] << 4, scales.squeeze(2)
+
+
+def _unpack(packed: Tensor, scales: Tensor) -> Tensor:
+    levels = torch.stack([packed & 15, packed >> 4], 2).view(*scales.shape, -1)
+    return ((levels.to(scales.dtype) - _ZERO) * scales.unsqueeze(2)).flatten(1)
+
+
+def _unpacked_linear(x: Tensor, packed: Tensor, bias: Tensor | None, scales: Tensor) -> Tensor:
+    return nn.functional.linear(x, _unpack(packed, scales), bias)
+
+
+def _define_operator(router: Router) -> Callable[..., Tensor]:
+    """The product as an operator of PyTorch's, which autograd and compilers can see."""
+    call = Dispatcher(_INT4_LINEAR, router).call
+    name = f"{__package__.replace('.', '_')}::int4_linear"
+
+    def run(*args: Any) -> Any:
+        return call(args, {}, lambda: _unpacked_linear(*args))
+
+    def fake(x: Tensor, packed: Tensor, _bias: Tensor | None, _scales: Tensor) -> Tensor:
+        return x.new_empty(*x.shape[:-1], len(packed))
+
+    def remember(ctx: Any, inputs: tuple[Tensor, ...], output: Tensor) -> None:
+        ctx.save_for_backward(inputs[1], inputs[3])
+
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        of_bias = gradient.reshape(-1, gradient.shape[-1]).sum(0)
+        of_input = gradient @ _unpack(*ctx.saved_tensors)
+        return of_input, None, of_bias if ctx.needs_input_grad[2] else None, None
+
+    schema = "(Tensor x, Tensor packed, Tensor? bias, Tensor scales) -> Tensor"
+    operator = torch.library.custom_op(name, run, mutates_args=(), schema=schema)
+    operator.register_fake(fake)
+    operator.register_autograd(backward, setup_context=remember)
+
+    def product(*args: Any) -> Any:
+        # The operator costs the host more than the launch does, so it is for those who need it.
+        if torch.compiler.is_compiling() or torch._C._is_tracing() or is_observed(args):
+            return operator(*args)
+        return run(*args)
+
+    return product
+
+
+_product = _define_operator(SERVER)
+
+
+class Int4Linear(nn.Module):
+    """A linear layer whose weights are 4-bit numbers, with a scale for each 128 inputs."""
+
+    packed: Tensor
+    scales: Tensor
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.in_features, self.out_features = linear.in_features, linear.out_features
+        packed, scales = _pack(linear.weight)
+        self.register_buffer("packed", packed)
+        self.register_buffer("scales", scales)
+        self.register_parameter("bias", linear.bias)
+
+    @property
+    def weight(self) -> Tensor:
+        """The weights that it multiplies by, unpacked anew, for code that asks for them."""
+        return _unpack(self.packed, self.scales)
+
+    def forward(self, x: Tensor) -> Tensor:
+        scales = self.scales
+        if x.dtype != scales.dtype and torch.is_autocast_enabled(x.device.type):
+            x = x.to(scales.dtype)
+        return _product(x.contiguous(), self.packed, self.bias, scales)
+
+    def extra_repr(self) -> str:
+        return f"in_features={self.in_features}, out_features={self.out_features}"
+
+
+def swap_linear_layers(model: nn.Module, keep: Collection[str]) -> list[str]:
+    swapped = []
+    twins: weakref.WeakKeyDictionary[nn.Module, Int4Linear] = weakref.WeakKeyDictionary()
+    # Only names are listed, so that each layer's memory is freed as soon as it is swapped.
+    for path in [path for path, _ in model.named_modules(remove_duplicate=False)]:
+        parent, _, name = path.rpartition(".")
+        linear = model.get_submodule(path)
+        if not path or type(linear) is not nn.Linear or path in keep or name in keep:
+            continue
+        if linear.in_features % _BLOCK or linear.weight.dtype not in _TYPES:
+            continue
+        if linear not in twins:
+            twins[linear] = Int4Linear(linear).train(linear.training)
+        model.get_submodule(parent).register_module(name, twins[linear])
+        swapped.append(path)
+    return swapped

@@ -1,0 +1,62 @@
+"""Whether one of our kernels beats PyTorch, which only this machine and this PyTorch can say."""
+
+import json
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+import torch
+
+from .cache import read_cache, write_cache
+from .calls import Call
+from .gpus import Cost, Gpus
+
+# Sizes that agree in this many leading bits share a race, so a growing size needs few.
+_SIZE_BITS = 3
+
+
+class Race(NamedTuple):
+    ours: Cost
+    theirs: Cost
+
+    def refusal(self, *, in_graph: bool) -> str | None:
+        """Why PyTorch should keep the call. A graph's replay costs the host nothing."""
+        saved = self.theirs.gpu - self.ours.gpu
+        if saved <= 0:
+            return "PyTorch's kernel is faster"
+        if not in_graph and saved < self.ours.host - self.theirs.host:
+            return "outside a graph, the gain would not repay the host's time"
+        return None
+
+
+def _rounded(value: object) -> object:
+    if type(value) is not int:
+        return value
+    dropped = max(value.bit_length() - _SIZE_BITS, 0)
+    return value >> dropped << dropped
+
+
+class Races:
+    """Results are kept on disk, so that the next run makes the same choices at no cost."""
+
+    def __init__(self, gpus: Gpus) -> None:
+        self._gpus = gpus
+        self._known: dict[Hashable, Race] = {}
+
+    def key(self, operator: str, call: Call, kernel: str, source: str, ordinal: int) -> Hashable:
+        sizes = tuple((name, _rounded(value)) for name, value in call.fields.items())
+        # PyTorch's own kernels are slower at sizes that are not whole vectors.
+        ragged = tuple(name for name, size in call.fields.items() if type(size) is int and size % 8)
+        rival = (torch.__version__, torch.backends.cudnn.benchmark)
+        return (self._gpus.name(ordinal), rival, operator, sizes, ragged, kernel, source)
+
+    def recall(self, key: Hashable) -> Race | None:
+        if key not in self._known and (stored := read_cache("race", key)):
+            self._known[key] = Race(*(Cost(*cost) for cost in json.loads(stored)))
+        return self._known.get(key)
+
+    def run(
+        self, key: Hashable, ordinal: int, ours: Callable[[], object], theirs: Callable[[], object]
+    ) -> Race:
+        race = self._known[key] = Race(*self._gpus.measure(ordinal, [ours, theirs]))
+        write_cache("race", key, json.dumps(race).encode())
+        return race

@@ -1,0 +1,203 @@
+"""Serves a call with the selector's kernel, where that beats PyTorch."""
+
+import functools
+import hashlib
+import warnings
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from . import selection
+from .calls import Call, Declined, require
+from .catalog import Recipe
+from .gpus import Gpus
+from .launches import Device, Launch
+from .operators import Operator, Route, Theirs, is_deterministic
+from .races import Race, Races
+from .reports import Line, Tally
+
+
+class Server:
+    def __init__(self, gpus: Gpus) -> None:
+        self.gpus, self.device_type = gpus, gpus.device_type
+        self.races, self.tally = Races(gpus), Tally()
+        self._devices: dict[int, Device] = {}
+        self._warned: set[str] = set()
+        # The reason for each source that failed, which is then not tried again.
+        self._failed: dict[tuple[int, int], str] = {}
+
+    def can_serve(self) -> bool:
+        if not hasattr(torch.library, "get_kernel"):
+            self.failure(RuntimeError(f"it needs PyTorch 2.9, and this is {torch.__version__}"))
+        elif not self.gpus.is_available():
+            self.failure(RuntimeError("PyTorch finds no CUDA device"))
+        else:
+            return True
+        return False
+
+    def wants(self, operator: Operator) -> bool:
+        operation = selection.CATALOG.operations.get(operator.op)
+        kernels = [selection.CATALOG.kernels[at] for at in operation.recipes] if operation else []
+        needs = operator.needs.items()
+        return any(
+            all(name not in given or given[name] in values for name, values in needs)
+            for given in (kernel.parameters for kernel in kernels)
+        )
+
+    def decline(self, operator: Operator, reason: str, problem: str = "") -> Route:
+        line = self.tally.line(operator.name, problem, False, reason)
+
+        def route(_args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
+            line.calls += 1
+            return theirs()
+
+        return route
+
+    def route(self, operator: Operator, call: Call, device: torch.device) -> Route:
+        try:
+            return _Contest(self, operator, call, device).route
+        except Declined as reason:
+            if not operator.has_rival:
+                self.failure(RuntimeError(f"it has no kernel for an {operator.name}: {reason}"))
+            return self.decline(operator, str(reason), call.text)
+        except Exception as error:
+            return self.decline(operator, self.failure(error), call.text)
+
+    def device(self, ordinal: int) -> Device:
+        if ordinal not in self._devices:
+            self._devices[ordinal] = Device(selection.CATALOG, self.gpus, ordinal)
+        device = self._devices[ordinal]
+        if not device.card.suits:
+            found, tuned = device.card.context.capability, selection.CATALOG.capability
+            raise RuntimeError(f"the kernels were tuned for sm_{tuned}, and the card is sm_{found}")
+        return device
+
+    def module(self, device: Device, source: int) -> Any:
+        key = (device.ordinal, source)
+        if key not in self._failed:
+            try:
+                return device.card.module(source)
+            except Exception as error:
+                self._failed[key] = self.failure(error)
+        raise Declined(self._failed[key])
+
+    def failure(self, error: Exception) -> str:
+        """Warns of each kind of failure once, in full, and gives its first line as the reason."""
+        reason = str(error).partition("\n")[0].rstrip(":")
+        if reason not in self._warned:
+            self._warned.add(reason)
+            warnings.warn(f"{__package__} leaves calls to PyTorch, since {error}", stacklevel=2)
+        return reason
+
+    def warm_up(self) -> None:
+        try:
+            device = self.device(self.gpus.current())
+        except Exception as error:
+            self.failure(error)
+            return
+        operations = selection.CATALOG.operations.values()
+        sources = {recipe.source for each in operations for recipe in each.recipes.values()}
+        # NVRTC runs without the interpreter's lock. A failure has been warned of, so none is read.
+        with ThreadPoolExecutor() as pool:
+            for source in sources:
+                pool.submit(self.module, device, source)
+
+
+@functools.cache
+def _digest(source: int) -> str:
+    return hashlib.sha256(selection.CATALOG.source(source).encode()).hexdigest()
+
+
+class _Contest:
+    """The calls of one signature for which the selector has a kernel of ours."""
+
+    def __init__(self, server: Server, operator: Operator, call: Call, place: torch.device) -> None:
+        operation = selection.CATALOG.operations.get(call.op)
+        if operation is None:
+            raise Declined(f"no {call.op} was tuned")
+        problem = getattr(selection, f"{call.op}_problem")(**call.fields)
+        kernel = operation.select(problem)
+        require(kernel, "no kernel was tuned for its types, layout and epilogue")
+        require(not kernel.vendor, "the vendor's library won in tuning")
+        recipe: Recipe = operation.recipes[selection.CATALOG.kernels.index(kernel)]
+        require(recipe.deterministic or not is_deterministic(), "its kernel is not deterministic")
+
+        self._server, self._operator, self._call, self._kernel = server, operator, call, kernel.name
+        self._device = device = server.device(place.index or 0)
+        self._plan = device.card.plan(operation, recipe, problem)
+        self._launch = Launch(device, self._plan, operation.operands, call, place)
+        self._source = recipe.source
+        self._key = server.races.key(
+            operator.name, call, kernel.name, _digest(recipe.source), device.ordinal
+        )
+        # Where results must be reproducible, the choice may not depend on a timing.
+        self._needs_race = operator.has_rival and not is_deterministic()
+        self._is_capturing: Callable[[], bool] = server.gpus.is_capturing
+        # What becomes of a call outside a graph, and in one.
+        self._outcomes: tuple[Line, Line] | None = None
+
+    def route(self, args: Sequence[Any], out: Tensor | None, theirs: Theirs) -> Any:
+        eager, captured = self._outcomes or self._settle(args, out, theirs)
+        line = captured if eager is not captured and self._is_capturing() else eager
+        if line.served:
+            try:
+                result = self._launch.run(args, out)
+            except torch.OutOfMemoryError:
+                line = self._line("there is no room for its scratch memory")
+            except RuntimeError as error:
+                line, _ = self._fail(self._server.failure(error))
+            else:
+                if result is not None:
+                    line.calls += 1
+                    return result
+                line = self._line("an operand is not aligned to 32 bytes, or is also the result")
+        line.calls += 1
+        return theirs()
+
+    def _line(self, refusal: str | None, race: Race | None = None) -> Line:
+        line = self._server.tally.line(
+            self._operator.name, self._call.text, refusal is None, refusal or self._kernel
+        )
+        if race:
+            line.micros, line.pytorch_micros = race.ours.gpu, race.theirs.gpu
+        return line
+
+    def _fail(self, reason: str) -> tuple[Line, Line]:
+        self._outcomes = (self._line(reason),) * 2
+        return self._outcomes
+
+    def _bind(self) -> None:
+        module = self._server.module(self._device, self._source)
+        with self._device.lock:
+            if not self._plan.is_bound:
+                self._plan.bind(module)
+
+    def _settle(self, args: Sequence[Any], out: Tensor | None, theirs: Theirs) -> tuple[Line, Line]:
+        races = self._server.races
+        race = races.recall(self._key) if self._needs_race else None
+        try:
+            if not race or not race.refusal(in_graph=True):
+                self._bind()
+            if self._needs_race and not race:
+                ours = functools.partial(self._launch.run, args, out)
+                # Nothing can be timed during a capture, so the selector's word stands for now.
+                if self._is_capturing() or ours() is None:
+                    return (self._line(None),) * 2
+                race = races.run(self._key, self._device.ordinal, ours, theirs)
+        except Declined as reason:
+            return self._fail(str(reason))
+        except torch.OutOfMemoryError:
+            return self._fail("there was no room to race it")
+        except RuntimeError as error:
+            return self._fail(self._server.failure(error))
+        self._outcomes = (
+            self._line(race.refusal(in_graph=False) if race else None, race),
+            self._line(race.refusal(in_graph=True) if race else None, race),
+        )
+        return self._outcomes
+
+
+SERVER = Server(Gpus())

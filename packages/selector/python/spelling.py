@@ -1,0 +1,39 @@
+"""What a module's `forward` computes, as text, so that it is known by that and not by its name."""
+
+import copy
+
+import torch
+from torch import fx, nn
+
+
+class _Tracer(fx.Tracer):
+    def is_leaf_module(self, module: nn.Module, _name: str) -> bool:
+        """Activations come in many classes, so they are looked into."""
+        return isinstance(module, nn.Dropout) or bool(module._modules or module.state_dict())
+
+
+def _text(value: object, inputs: list[fx.Node]) -> str:
+    if not isinstance(value, fx.Node):
+        return str(value).removeprefix("torch.")
+    if value.op == "placeholder":
+        return f"x{inputs.index(value)}"
+    name = getattr(value.target, "__name__", value.target)
+    if value.op == "get_attr":
+        return f"self.{name}"
+    named = [f"{key}={_text(given, inputs)}" for key, given in value.kwargs.items()]
+    operands = ",".join([_text(given, inputs) for given in value.args] + named)
+    return f"self.{name}({operands})" if value.op == "call_module" else f"{name}({operands})"
+
+
+def spelling(module: nn.Module) -> str:
+    """Such as `self.down(mul(silu(self.gate(x0)),self.up(x0)))`, or nothing if it is not so plain."""
+    try:
+        # A copy takes whatever `forward` stores in itself.
+        with torch.no_grad():
+            *nodes, result = _Tracer().trace(copy.copy(module)).nodes
+    except Exception:
+        return ""
+    # A step whose result is not used must work in place, which the text would not show.
+    if not all(node.users for node in nodes):
+        return ""
+    return _text(result.args[0], [node for node in nodes if node.op == "placeholder"])
