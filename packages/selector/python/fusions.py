@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from . import pointwise, products, rows
 from .operators import Operator, Theirs
+from .spelling import is_watched
 
 # Takes the arguments that the operator describes, and PyTorch's way to the same result.
 Serve = Callable[[tuple[Any, ...], Theirs], Tensor]
@@ -48,11 +49,9 @@ def _layer(name: str, operand: str = "x0") -> str:
     return rf"self\.(?P<{name}>\w+)\({operand}\)"
 
 
-def _is_plain(child: nn.Module | None, kind: type[nn.Module]) -> bool:
+def _is_plain(child: nn.Module, kind: type[nn.Module]) -> bool:
     """Whether a child can be skipped: no adapter has taken its place, and no hook watches it."""
-    if type(child) is not kind or "forward" in child.__dict__:
-        return False
-    return not (child._forward_hooks or child._forward_pre_hooks)
+    return type(child) is kind and not is_watched(child)
 
 
 _WIDE = r"(?:to\(x0,float32\)|float\(x0\))"
@@ -75,10 +74,12 @@ _GATED_MLP = _layer("down", rf"mul\({_activated(_layer('gate'))},{_layer('up')}\
 
 def _gated_mlp(match: re.Match[str], serve: Serve) -> Forward:
     name, activate = _activation(match)
-    gate, up, down = match.group("gate", "up", "down")
+    gate, up, down = called = match.group("gate", "up", "down")
 
-    def forward(module: Any, _original: Forward, x: Tensor) -> Tensor:
+    def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
         layers = module._modules
+        if any(is_watched(layers[name]) for name in layers.keys() - called):
+            return original(module, x)
         gates, values = layers[gate](x), layers[up](x)
         hidden = serve((gates, values, name), lambda: activate(gates) * values)
         result: Tensor = layers[down](hidden)
@@ -92,7 +93,7 @@ def _activated_linear(match: re.Match[str], serve: Serve) -> Forward:
 
     def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
         linear = module._modules[child]
-        if not _is_plain(linear, nn.Linear):
+        if type(linear) is not nn.Linear or any(map(is_watched, module._modules.values())):
             return original(module, x)
         return serve((x, linear.weight, linear.bias, name), lambda: original(module, x))
 
@@ -136,7 +137,9 @@ FUSIONS = (
         _activated_linear,
     ),
     Fusion(
-        Operator("residual and layer norm", "norm", rows.residual_layer_norm, {"residual": (True,)}),
+        Operator(
+            "residual and layer norm", "norm", rows.residual_layer_norm, {"residual": (True,)}
+        ),
         _RESIDUAL_NORM,
         _residual_norm,
     ),

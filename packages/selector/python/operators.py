@@ -91,7 +91,9 @@ class Dispatcher:
             route = self._routes[key] = self._find_route(args, dict(kwargs))
         return route(args, kwargs.get("out"), theirs)
 
-    def call_unobserved(self, args: Sequence[Any], kwargs: Mapping[str, Any], theirs: Theirs) -> Any:
+    def call_unobserved(
+        self, args: Sequence[Any], kwargs: Mapping[str, Any], theirs: Theirs
+    ) -> Any:
         """For a call that comes before autograd, which must not lose sight of it."""
         if is_observed(args):
             return self._observed(args, None, theirs)

@@ -125,7 +125,7 @@ class _Contest:
         recipe: Recipe = operation.recipes[selection.CATALOG.kernels.index(kernel)]
         require(recipe.deterministic or not is_deterministic(), "its kernel is not deterministic")
 
-        self._server, self._operator, self._call, self._kernel = server, operator, call, kernel.name
+        self._server, self._operator, self._call, self._kernel = server, operator, call, kernel
         self._device = device = server.device(place.index or 0)
         self._plan = device.card.plan(operation, recipe, problem)
         self._launch = Launch(device, self._plan, operation.operands, call, place)
@@ -159,7 +159,10 @@ class _Contest:
 
     def _line(self, refusal: str | None, race: Race | None = None) -> Line:
         line = self._server.tally.line(
-            self._operator.name, self._call.text, refusal is None, refusal or self._kernel
+            self._operator.name,
+            self._call.text,
+            refusal is None,
+            refusal or f"by {self._kernel.variant}",
         )
         if race:
             line.micros, line.pytorch_micros = race.ours.gpu, race.theirs.gpu

@@ -6,10 +6,16 @@ import torch
 from torch import fx, nn
 
 
+def is_watched(module: nn.Module) -> bool:
+    """Whether calling a module does more than its class's `forward`."""
+    return bool(module._forward_hooks or module._forward_pre_hooks or "forward" in module.__dict__)
+
+
 class _Tracer(fx.Tracer):
     def is_leaf_module(self, module: nn.Module, _name: str) -> bool:
         """Activations come in many classes, so they are looked into."""
-        return isinstance(module, nn.Dropout) or bool(module._modules or module.state_dict())
+        has_state = bool(module._modules or module._parameters or module._buffers)
+        return has_state or isinstance(module, nn.Dropout) or is_watched(module)
 
 
 def _text(value: object, inputs: list[fx.Node]) -> str:
@@ -26,7 +32,7 @@ def _text(value: object, inputs: list[fx.Node]) -> str:
 
 
 def spelling(module: nn.Module) -> str:
-    """Such as `self.down(mul(silu(self.gate(x0)),self.up(x0)))`, or nothing if it is not so plain."""
+    """Such as `self.down(mul(silu(self.gate(x0)),self.up(x0)))`; else nothing."""
     try:
         # A copy takes whatever `forward` stores in itself.
         with torch.no_grad():

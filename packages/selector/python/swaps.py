@@ -32,7 +32,7 @@ def _serving(operator: Operator, router: Router) -> Serve:
 class Swaps:
     """The class's `forward` is replaced, and acts only on the modules that were swapped.
 
-    The modules themselves are untouched, so a copy, a replica or a pickle of one is an ordinary one.
+    The modules themselves are untouched, so a copy, a replica or a pickle is an ordinary one.
     """
 
     def __init__(self, router: Router) -> None:
@@ -60,7 +60,10 @@ class Swaps:
         owner = next(base for base in kind.__mro__ if "forward" in vars(base))
         if owner in self._originals:
             return
-        original, forwards = self._originals.setdefault(owner, vars(owner)["forward"]), self._forwards
+        original, forwards = (
+            self._originals.setdefault(owner, vars(owner)["forward"]),
+            self._forwards,
+        )
 
         @functools.wraps(original)
         def forward(module: nn.Module, *args: Any, **kwargs: Any) -> Any:

@@ -34,9 +34,10 @@ export const command: Command = new Command("export")
   .description("Write a selector as TypeScript, a C header, Python, or a package for PyTorch.")
   .argument("<file>", "a selector, or tune's output folder")
   .addOption(
-    new Option("--to <language>", "what to write (default: by the ending of --out)").choices(
-      [...Object.keys(endings), "torch"],
-    ),
+    new Option("--to <language>", "what to write (default: by the ending of --out)").choices([
+      ...Object.keys(endings),
+      "torch",
+    ]),
   )
   .requiredOption("--out <file>", "where to write it; for torch, a folder")
   .option("--with-kernels", "add the kernels and a launcher: WebGPU for ts, CUDA for c and python")
@@ -63,7 +64,9 @@ function languageOf(out: string): ExportLanguage {
   const languages = Object.keys(endings) as ExportLanguage[];
   const language = languages.find((each) => endings[each].includes(extname(out).toLowerCase()));
   if (language) return language;
-  throw new UsageError(`${out} does not tell the language; add --to ${languages.join(" or ")} or torch`);
+  throw new UsageError(
+    `${out} does not tell the language; add --to ${languages.join(" or ")} or torch`,
+  );
 }
 
 async function generatorFor(modules: readonly string[]): Promise<GenerateKernel> {

@@ -4,7 +4,13 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family, gemmFamily, resolveKernel } from "@kernelpick/kernels";
 import { always } from "@kernelpick/predicates";
 import { elementwiseSchema, type FieldValue, gemm, type Problem } from "@kernelpick/problem-key";
-import { type Library, measuredIn, type Selector, type SelectorKernel, type TableRow } from "@kernelpick/selector";
+import {
+  type Library,
+  measuredIn,
+  type Selector,
+  type SelectorKernel,
+  type TableRow,
+} from "@kernelpick/selector";
 
 const types = ["f16", "bf16", "f32"];
 const activations = ["silu", "gelu", "geluTanh"];

@@ -5,7 +5,12 @@ import type { Selector, SelectorDevice } from "../selector.js";
 import { cDialect } from "./c.js";
 import type { Dialect, Fact, Lines, Section } from "./dialect.js";
 import { fieldsOf } from "./fields.js";
-import { aimedAt, type GenerateKernel, type Written, writeLauncher } from "./launcher/write-launcher.js";
+import {
+  aimedAt,
+  type GenerateKernel,
+  type Written,
+  writeLauncher,
+} from "./launcher/write-launcher.js";
 import { binary, literal, lowerFeature } from "./lower.js";
 import { writeOffer } from "./offer.js";
 import { atom, type Scope } from "./printer.js";

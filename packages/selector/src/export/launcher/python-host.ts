@@ -74,7 +74,10 @@ export function catalogText({ device, operations, usable }: Launcher, source: st
   return [
     ["_LAUNCHABLE = [", ...indent(flags, level), "]"],
     ...operations.flatMap(({ name, plans }) =>
-      plans.map((body, plan) => [`def _${name}_plan_${plan}(run, problem):`, ...indent(body, level)]),
+      plans.map((body, plan) => [
+        `def _${name}_plan_${plan}(run, problem):`,
+        ...indent(body, level),
+      ]),
     ),
     [
       "_OPERATIONS = {",

@@ -28,7 +28,14 @@ import spelling from "../../../python/spelling.py?raw" with { type: "text" };
 import swaps from "../../../python/swaps.py?raw" with { type: "text" };
 
 /** The fixed part of a launcher in one file, each module after those that it imports. */
-export const launcherModules: readonly string[] = [driver, cache, compiler, plan, catalog, launcher];
+export const launcherModules: readonly string[] = [
+  driver,
+  cache,
+  compiler,
+  plan,
+  catalog,
+  launcher,
+];
 
 /** The modules of the package for PyTorch, by name. */
 export const packageModules: Readonly<Record<string, string>> = {

@@ -88,7 +88,15 @@ export function planLauncher(
       .map(localNames())
       .map((name) => (/^(a|b|c|bias)_$/.test(name) ? name.slice(0, -1) : name));
     return kernels.length > 0
-      ? [{ name: section.name, buffers, operands, plans: plans.map((plan) => plan.split("\n")), kernels }]
+      ? [
+          {
+            name: section.name,
+            buffers,
+            operands,
+            plans: plans.map((plan) => plan.split("\n")),
+            kernels,
+          },
+        ]
       : [];
   });
   if (operations.length === 0) {

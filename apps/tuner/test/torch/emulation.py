@@ -1,0 +1,141 @@
+"""Stands in for a GPU. It computes a launch from nothing but its problem's fields and addresses."""
+
+import ctypes
+from types import SimpleNamespace
+
+import torch
+import torch.nn.functional as F
+
+TYPES = {
+    "f32": torch.float32,
+    "tf32": torch.float32,
+    "bf16": torch.bfloat16,
+    "f8": torch.float8_e4m3fn,
+    "i32": torch.int32,
+    "u8": torch.uint8,
+}
+
+
+def view(address, kind, shape, strides=None):
+    strides = strides or torch.empty(shape, device="meta").stride()
+    length = 1 + sum((extent - 1) * step for extent, step in zip(shape, strides, strict=True))
+    memory = (ctypes.c_char * (length * TYPES[kind].itemsize)).from_address(address)
+    return torch.frombuffer(memory, dtype=TYPES[kind]).as_strided(shape, strides)
+
+
+def gemm(p, at):
+    def matrix(name, rows, columns, kind, transpose="N"):
+        leading, stride = getattr(p, f"ld{name}"), getattr(p, f"stride{name.upper()}")
+        steps = (1, leading) if transpose == "N" else (leading, 1)
+        return view(at[name], kind, (p.batch, rows, columns), (stride, *steps))
+
+    if p.typeA == "q4":
+        pairs = view(at["a"], "u8", (p.m, p.k // 2))
+        levels = torch.stack([pairs % 16, pairs // 16], 2).view(p.m, -1, p.blockSize).double()
+        a = ((levels - 8) * view(at["scales"], p.type, (*levels.shape[:2], 1))).flatten(1)
+    else:
+        a = matrix("a", p.m, p.k, p.typeA, p.transA).double()
+    c = matrix("c", p.m, p.n, p.typeC)
+    sums = p.alpha * a @ matrix("b", p.k, p.n, p.type, p.transB).double()
+    if p.scales != "none":
+        rows, columns = (p.m, p.n) if p.scales == "row" else (1, 1)
+        sums *= view(at["scaleA"], "f32", (rows, 1)) * view(at["scaleB"], "f32", (columns,))
+    if p.beta:
+        sums += p.beta * c
+    if p.bias:
+        sums += view(at["bias"], p.typeC, (p.m, 1))
+    c.copy_(sums if p.activation == "none" else getattr(F, p.activation)(sums))
+
+
+def attention(p, at):
+    def heads(name, count, tokens, size, kind=p.type, axes=("Batch", "Head", "Token")):
+        strides = [getattr(p, f"{name}{axis}Stride") for axis in axes]
+        address = at[name] + getattr(p, f"{name}Offset") * TYPES[kind].itemsize
+        return view(address, kind, (p.batch, count, tokens, size), (*strides, 1))
+
+    k, v = (
+        heads(name, p.kvHeads, p.keys, size).double().repeat_interleave(p.heads // p.kvHeads, 1)
+        for name, size in (("k", p.headSize), ("v", p.valueSize))
+    )
+    scores = heads("q", p.heads, p.queries, p.headSize).double() @ k.mT
+    scores *= p.scale or p.headSize**-0.5
+    if p.causal:
+        scores += torch.full(scores.shape[2:], -torch.inf).triu(p.keys - p.queries + 1)
+    if p.mask != "none":
+        mask = heads("mask", p.heads, p.queries, p.keys, p.maskType, ("Batch", "Head", "Query"))
+        scores += mask if p.mask == "additive" else mask.log()
+    heads("o", p.heads, p.queries, p.valueSize).copy_(scores.softmax(3) @ v)
+
+
+def conv(p, at):
+    def images(name, layout, outer, channels, *pixels):
+        if layout == "nchw":
+            return view(at[name], p.type, (outer, channels, *pixels))
+        return view(at[name], p.type, (outer, *pixels, channels)).permute(0, 3, 1, 2)
+
+    x = images("input", p.layout, p.batch, p.channels, p.height, p.width)
+    shape = (p.filters, p.channels // p.groups, p.kernel, p.kernelWidth)
+    result = F.conv2d(
+        F.pad(x, (p.padLeft, p.padRight, p.pad, p.padBottom)).double(),
+        images("weights", p.weightLayout, *shape).double(),
+        view(at["bias"], p.type, (p.filters,)).double() if p.bias else None,
+        (p.stride, p.strideWidth),
+        dilation=(p.dilation, p.dilationWidth),
+        groups=p.groups,
+    )
+    images("output", p.outputLayout, *result.shape).copy_(result)
+
+
+def norm(p, at):
+    x = view(at["input"], p.type, (p.rows, p.n)).double()
+    if p.residual:
+        x += view(at["residual"], p.type, x.shape)
+    if p.kind == "layer":
+        x -= x.mean(1, keepdim=True)
+    x /= (x.square().mean(1, keepdim=True) + p.epsilon).sqrt()
+    x *= view(at["scale"], p.type, (p.n,)) if p.scale else 1
+    x += view(at["bias"], p.type, (p.n,)) if p.bias else 0
+    view(at["output"], p.type, x.shape).copy_(x)
+
+
+def softmax(p, at):
+    weights = view(at["input"], p.type, (p.rows, p.n)).double().softmax(1)
+    view(at["output"], p.type, weights.shape).copy_(weights.log() if p.log else weights)
+
+
+def topk(p, at):
+    lines = view(at["input"], p.type, (p.rows, p.n, p.inner))
+    values, indices = (part[:, : p.k] for part in lines.sort(dim=1, descending=p.largest))
+    view(at["values"], p.type, values.shape).copy_(values)
+    view(at["indices"], "i32", values.shape).copy_(indices)
+
+
+def elementwise(p, at):
+    def operand(name):
+        kind, *strides = (getattr(p, name + part) for part in ("Type", "1", "0"))
+        return view(at[name], kind, (p.n1, p.n0), strides)
+
+    assert p.formula == "mul(silu(a);b)"
+    operand("y").copy_(F.silu(operand("a")) * operand("b"))
+
+
+def install(card_class):
+    """Every plan then computes its result, after its launches have gone to the recording driver."""
+    plan_of = card_class.plan
+
+    def plan(card, operation, recipe, problem):
+        made = plan_of(card, operation, recipe, problem)
+        launch = made.run
+        (op,) = (op for op, each in card.catalog.operations.items() if each is operation)
+
+        def run(addresses, stream):
+            launch(addresses, stream)
+            at = dict(zip(operation.operands, addresses, strict=False))
+            # Nothing was tuned in f64, so these calls go to PyTorch.
+            with torch.autocast("cpu", enabled=False):
+                globals()[op](SimpleNamespace(**problem), at)
+
+        made.run = run
+        return made
+
+    card_class.plan = plan

@@ -1,0 +1,46 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gemmFamily, resolveKernel } from "@kernelpick/kernels";
+import { expect, test } from "vitest";
+import { scratchFolder } from "../../../../test/command.js";
+import { writeTorchPackage } from "../../src/export/torch-package.js";
+import { device, expectToPass, lacksPyTorch } from "./package.js";
+import { selectorFor } from "./selector.js";
+
+test.skipIf(lacksPyTorch)("the package serves what was recorded, and falls back", () =>
+  expectToPass("test_serving", "test_driver"),
+);
+
+const selector = selectorFor(
+  [64, 512, 4096].map((n) => `gemm:m=4096,n=${n},k=4096,type=bf16,transA=T`),
+  device,
+);
+
+test("the sources are whole, and what they share is stored once", async () => {
+  const folder = join(scratchFolder(), "tuned");
+  await writeTorchPackage(folder, selector, "selector.json");
+  const { parts, sources } = JSON.parse(readFileSync(join(folder, "sources.json"), "utf8"));
+  const texts = sources.map((list) =>
+    list
+      .split(" ")
+      .map((at) => parts[at])
+      .join("\n\n"),
+  );
+  for (const kernel of selector.kernels.filter(({ vendor }) => !vendor)) {
+    expect(texts).toContain(resolveKernel(gemmFamily, kernel).source);
+  }
+  expect(parts.join("").length).toBeLessThan(texts.join("").length / 2);
+});
+
+test("a folder that Python could not import, or that holds other code, is refused", async () => {
+  const write = (folder: string) => writeTorchPackage(folder, selector, "selector.json");
+  const folder = join(scratchFolder(), "tuned");
+  await expect(write(`${folder}-2`)).rejects.toThrow("cannot import a package called tuned-2");
+  await write(folder);
+  await write(folder);
+  const mine = join(folder, "mine");
+  mkdirSync(mine);
+  writeFileSync(join(mine, "__init__.py"), "mine");
+  await expect(write(mine)).rejects.toThrow("holds other Python files");
+  expect(readFileSync(join(mine, "__init__.py"), "utf8")).toBe("mine");
+});

@@ -1,0 +1,49 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { exportTorchPackage } from "@kernelpick/selector";
+import { expect } from "vitest";
+import { scratchFolder } from "../../../../test/command.js";
+import { released } from "../../../../test/compatibility/fixture.js";
+import { writeTorchPackage } from "../../src/export/torch-package.js";
+import { selectorFor } from "./selector.js";
+
+const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+const python = process.env.KERNELPICK_PYTHON;
+const headers = ["include", "targets/x86_64-linux/include"]
+  .map((folder) => join(process.env.CUDA_HOME ?? "/usr/local/cuda", folder))
+  .find((folder) => existsSync(join(folder, "nvrtc.h")));
+
+/** For `skipIf`. */
+export const lacksPyTorch = !(python && headers) && !process.env.CI;
+
+const { hopper } = released("devices.json");
+export const device = { ...hopper, features: [...hopper.features, "fp8"] };
+
+/** Records the cases' problems, exports a package for them, and runs some Python tests on it. */
+export async function expectToPass(...modules: string[]) {
+  const cwd = scratchFolder();
+  const driver = here("../../../../packages/selector/test/fixtures/recording-driver.c");
+  execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
+  const env = {
+    ...process.env,
+    LD_LIBRARY_PATH: cwd,
+    KERNELPICK_NVRTC: "libcuda.so.1",
+    MAJOR: "9",
+    OMP_NUM_THREADS: "1",
+    PYTHONPATH: [cwd, here(".")].join(":"),
+    PYTHONDONTWRITEBYTECODE: "1",
+  };
+
+  mkdirSync(join(cwd, "recorder"));
+  for (const [name, text] of Object.entries(exportTorchPackage())) {
+    writeFileSync(join(cwd, "recorder", name), text);
+  }
+  const problems = JSON.parse(execFileSync(python, ["-m", "cases"], { cwd, env }).toString());
+  const selector = selectorFor(problems, device, ["gemm:m=7,n=7,k=7"]);
+  await writeTorchPackage(join(cwd, "tuned"), selector, "selector.json");
+
+  const { status, stderr } = spawnSync(python, ["-m", "unittest", ...modules], { cwd, env });
+  expect(status, stderr.toString()).toBe(0);
+}

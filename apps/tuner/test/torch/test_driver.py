@@ -1,0 +1,158 @@
+"""Choices and failures, seen through the recording driver."""
+
+import json
+import os
+import tempfile
+import threading
+import warnings
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+from cases import CASES
+from harness import PackageTest
+
+
+@contextmanager
+def driver_records():
+    records, saved = [], os.dup(1)
+    with tempfile.TemporaryFile() as file:
+        os.dup2(file.fileno(), 1)
+        try:
+            yield records
+        finally:
+            os.dup2(saved, 1)
+            os.close(saved)
+        file.seek(0)
+        records += map(json.loads, file)
+
+
+def run(case):
+    _, call, make = CASES[case]
+    return call(*make())
+
+
+class Choices(PackageTest):
+    def test_a_slower_kernel_is_declined(self):
+        self.costs = (11, 1), (10, 20)
+        self.tuned.enable()
+        run("linear")
+        self.assertEqual(self.reasons("mm"), ["PyTorch's kernel is faster"])
+
+    def test_a_gain_that_does_not_repay_the_host_is_taken_only_in_a_graph(self):
+        self.costs = (8, 15), (10, 10)
+        self.tuned.enable()
+        run("linear")
+        self.assertIn("repay", self.reasons("mm")[0])
+        self.is_capturing = True
+        run("linear")
+        self.assertEqual(self.served(), {"mm": 1})
+
+    def test_a_race_is_run_once_and_kept_for_the_next_process(self):
+        for _ in range(2):
+            self.tuned.enable()
+            run("linear")
+            run("linear")
+            self.assertEqual((self.served(), self.races), ({"mm": 2}, 1))
+            self.tuned.disable()
+            self.import_package()
+
+    def test_a_capture_is_never_timed(self):
+        self.is_capturing = True
+        self.tuned.enable()
+        run("linear")
+        self.assertEqual((self.served(), self.races), ({"mm": 1}, 0))
+
+    def test_a_deterministic_choice_depends_on_no_timing(self):
+        self.costs = (11, 1), (10, 20)
+        self.tuned.enable()
+        run("linear")
+        self.addCleanup(torch._C._set_deterministic_algorithms, False)
+        torch._C._set_deterministic_algorithms(True)
+        run("linear")
+        self.assertEqual(self.served(), {"mm": 1})
+
+    def test_an_operator_without_kernels_gets_no_hook(self):
+        del self.tuned.selection.CATALOG.operations["topk"]
+        self.tuned.enable()
+        run("TopK")
+        self.assertEqual(self.tuned.report(), [])
+
+
+class Launches(PackageTest):
+    def test_each_stream_and_each_graph_has_counters_of_its_own(self):
+        self.tuned.enable()
+        run("deep")
+        with driver_records() as records:
+            for self.stream in (5, 6, 5):
+                run("deep")
+            self.set_variable("CAPTURE", "1")
+            run("deep")
+            run("deep")
+        launches = [record for record in records if "launch" in record]
+        cleared = [record for record in records if "cleared" in record]
+        self.assertEqual([launch["launch"][-1] for launch in launches], [5, 6, 5, 5, 5])
+        self.assertEqual([record["stream"] for record in cleared], [5, 6, 5])
+        for launch, counters in zip(launches, (0, 1, 0, 2, 2), strict=True):
+            self.assertIn(cleared[counters]["cleared"], launch["words"])
+
+    def test_a_thread_needs_no_context(self):
+        self.set_variable("NO_CONTEXT", "1")
+        self.tuned.enable()
+        thread = threading.Thread(target=run, args=["linear"])
+        thread.start()
+        thread.join()
+        self.assertEqual(self.served(), {"mm": 1})
+
+
+class Failures(PackageTest):
+    def assert_falls_back(self, message):
+        cases = [CASES[name][1:] for name in ("linear", "linear", "softmax")]
+        calls = [(call, make()) for call, make in cases]
+        expected = [call(*arguments) for call, arguments in calls]
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            self.tuned.enable()
+            self.tuned.warm_up()
+            self.assert_close([call(*arguments) for call, arguments in calls], expected)
+        self.assertEqual(len(caught), 1, [str(each.message) for each in caught])
+        self.assertRegex(str(caught[0].message), message)
+        self.assertEqual(self.served(), {})
+
+    def test_a_compiler_that_fails(self):
+        self.set_variable("BROKEN_NVRTC", "1")
+        self.assert_falls_back("line 1: the log")
+
+    def test_no_compiler(self):
+        self.set_variable("KERNELPICK_NVRTC", "libabsent.so")
+        self.assert_falls_back("cannot load libabsent.so")
+
+    def test_another_card(self):
+        self.set_variable("MAJOR", "8")
+        self.assert_falls_back("tuned for sm_90, and the card is sm_80")
+
+    def test_no_card(self):
+        self.tuned.SERVER.gpus.is_available = lambda: False
+        self.assert_falls_back("no CUDA device")
+
+    def test_what_was_warmed_up_needs_no_compiler_again(self):
+        self.tuned.warm_up()
+        self.import_package()
+        self.set_variable("BROKEN_NVRTC", "1")
+        self.tuned.enable()
+        run("linear")
+        run("TopK")
+        self.assertEqual(self.served(), {"mm": 1, "topk": 1})
+
+    def test_a_damaged_cache_is_passed_over(self):
+        self.tuned.enable()
+        run("linear")
+        self.tuned.disable()
+        files = list(Path(os.environ["XDG_CACHE_HOME"]).glob("kernelpick/*"))
+        self.assertEqual({file.suffix for file in files}, {".cubin", ".race"})
+        for file in files:
+            file.write_bytes(file.read_bytes()[:-40])
+        self.import_package()
+        self.tuned.enable()
+        run("linear")
+        self.assertEqual((self.served(), self.races), ({"mm": 1}, 2))
