@@ -20,13 +20,13 @@ const programs = {
   ...programsEnding(".child.ts"),
 };
 await bundleForNode(programs, outdir, ["esbuild"]);
+// Browsers get a copy of wabt that only a build makes, and the harness needs no build.
+await import("../packages/gpu-backend/scripts/wabt-for-browsers.mjs");
 await build({
   entryPoints: programsEnding(".browser.ts"),
   outdir,
   alias,
   bundle: true,
-  // wabt asks for it on a path that no browser takes.
-  external: ["fs"],
   minify: true,
   format: "esm",
 });
