@@ -16,7 +16,7 @@ export const storageBytes: Readonly<Record<StorageType, 1 | 2 | 4 | 8>> = {
 
 /** How the elements of the types that kernels support are stored. */
 export function storageOf(type: ElementType): StorageType {
-  return type === "f16" || type === "bf16" || type === "f64" ? type : "f32";
+  return type === "f8" || type === "f16" || type === "bf16" || type === "f64" ? type : "f32";
 }
 
 /**

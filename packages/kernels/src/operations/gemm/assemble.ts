@@ -5,13 +5,15 @@ import type { DefinedVariant } from "../../define-variant.js";
 import type { Family, Variant } from "../../family.js";
 import type { KernelChoice } from "../../kernel.js";
 import { gemmChecks } from "./checks.js";
-import { integerChecks } from "./integer/checks.js";
 import {
+  blameDevice,
+  hasByteFactors,
   hasIntegerFactors,
-  isIntegerProduct,
+  needsMatrixUnits,
   operandsOf,
-  refuseIntegers,
-} from "./integer/operands.js";
+  refuseBytes,
+} from "./eight-bit/operands.js";
+import { integerChecks } from "./integer/checks.js";
 import { gemmWork } from "./operands.js";
 import { gemmAxes } from "./parallel-axes.js";
 import { outputTypes, refusalWith, refuseTypes } from "./refusal.js";
@@ -19,13 +21,21 @@ import { outputTypes, refusalWith, refuseTypes } from "./refusal.js";
 /** The variants for each kind of factors. In each list, a language's last is its last resort. */
 interface GemmVariants {
   readonly floats: Partial<Record<Language, Pick<Family<GemmProblem>, "variants" | "defaults">>>;
+  /** Those that multiply fp8 or 8-bit integers on the matrix units. */
+  readonly bytes?: readonly DefinedVariant<GemmProblem>[];
   readonly integers: readonly DefinedVariant<GemmProblem>[];
   readonly quantised: readonly DefinedVariant<GemmProblem>[];
 }
 
 /** The GEMM family, in the languages of the given variants. */
-export function assembleGemm({ floats, integers, quantised }: GemmVariants): Family<GemmProblem> {
-  const integerDefaults = defaultsOf(integers);
+export function assembleGemm({
+  floats,
+  bytes = [],
+  integers,
+  quantised,
+}: GemmVariants): Family<GemmProblem> {
+  const byteDefaults = defaultsOf(bytes);
+  const integerDefaults = defaultsOf([...bytes, ...integers]);
   const quantisedDefaults = defaultsOf(quantised);
   const refuseFloats = refusalWith(defaults);
 
@@ -34,7 +44,9 @@ export function assembleGemm({ floats, integers, quantised }: GemmVariants): Fam
     device: DeviceInfo,
     wanted?: number,
   ): readonly KernelChoice[] {
-    if (hasIntegerFactors(problem)) return integerDefaults(problem, device, wanted);
+    if (hasByteFactors(problem)) {
+      return (needsMatrixUnits(problem) ? byteDefaults : integerDefaults)(problem, device, wanted);
+    }
     // Some languages' dense variants take quantised weights too.
     const dense = floats[device.language]?.defaults(problem, device, wanted) ?? [];
     return problem.blockSize > 0
@@ -43,12 +55,9 @@ export function assembleGemm({ floats, integers, quantised }: GemmVariants): Fam
   }
 
   function refusal(problem: GemmProblem, device?: DeviceInfo): string | undefined {
-    if (!hasIntegerFactors(problem)) return refuseFloats(problem, device);
-    const isTooLarge = device && defaults(problem, device).length === 0;
-    return (
-      refuseIntegers(problem) ??
-      (isTooLarge ? `an operand is too large for ${device.backend}` : undefined)
-    );
+    if (!hasByteFactors(problem)) return refuseFloats(problem, device);
+    const lacksKernel = device && defaults(problem, device).length === 0;
+    return refuseBytes(problem) ?? (lacksKernel ? blameDevice(problem, device) : undefined);
   }
 
   return {
@@ -56,6 +65,7 @@ export function assembleGemm({ floats, integers, quantised }: GemmVariants): Fam
     sizes: ["m", "n", "k", "batch"],
     variants: [
       ...Object.values(floats).flatMap(({ variants }) => variants.map(forFloats)),
+      ...bytes,
       ...integers,
       ...quantised,
     ],
@@ -66,7 +76,7 @@ export function assembleGemm({ floats, integers, quantised }: GemmVariants): Fam
     defaults,
     operands: operandsOf,
     checks: (problem, seed) =>
-      isIntegerProduct(problem) ? integerChecks(problem, seed) : gemmChecks(problem, seed),
+      hasIntegerFactors(problem) ? integerChecks(problem, seed) : gemmChecks(problem, seed),
     work: (problem) => gemmWork(problem, operandsOf(problem)),
     parallelAxes: gemmAxes,
   };
@@ -74,7 +84,7 @@ export function assembleGemm({ floats, integers, quantised }: GemmVariants): Fam
 
 function forFloats(variant: Variant<GemmProblem>): Variant<GemmProblem> {
   const space: typeof variant.space = (problem, device) =>
-    hasIntegerFactors(problem) ? undefined : variant.space(problem, device);
+    hasByteFactors(problem) ? undefined : variant.space(problem, device);
   return { ...variant, space };
 }
 

@@ -2,6 +2,7 @@ import { type ElementType, type GemmProblem, isGated } from "@kernelpick/problem
 import type { Check, Pattern, Tolerance } from "../../check.js";
 import { drawValues, type Random, seededRandom } from "../../random.js";
 import { roundFraction, roundTo, storageOf } from "../../storage.js";
+import { drawScales, scaledFactor } from "./eight-bit/scale-checks.js";
 import { deal, dealtAxis, denseFactor, quantisedFactor, resultClasses } from "./factors.js";
 import { layoutOfA, layoutOfB, layoutOfC } from "./operands.js";
 import { activateAll, multiplyClasses } from "./reference.js";
@@ -17,6 +18,8 @@ export interface Inputs {
   readonly name: string;
   element(type: ElementType): number;
   quantisationScale(): number;
+  /** One of the scales of an 8-bit factor. */
+  factorScale(): number;
   tolerance(a: Float64Array, b: Float64Array, sums: Float64Array): Tolerance;
 }
 
@@ -43,6 +46,7 @@ function randomInputs(problem: GemmProblem, random: Random): Inputs {
     name: "random numbers",
     element: (type) => representable(type, 2 * random() - 1),
     quantisationScale: () => representable(problem.type, (1 + random()) / 16),
+    factorScale: () => Math.fround(0.6 + 0.8 * random()),
     tolerance(a, b) {
       const product = rootMeanSquare(a) * rootMeanSquare(b);
       return roundingTolerance(problem, resultSize(problem, product * Math.sqrt(problem.k), 1));
@@ -57,6 +61,7 @@ function integerInputs(problem: GemmProblem, random: Random): Inputs {
     name: "small integers",
     element: () => Math.ceil((1 - random()) * most) * (random() < 0.5 ? -1 : 1),
     quantisationScale: () => (random() < 0.5 ? 1 / 4 : 1 / 8),
+    factorScale: () => 2 ** Math.floor(3 * random() - 2),
     tolerance(_a, _b, sums) {
       return integerTolerance(problem, resultSize(problem, largestOf(sums), most));
     },
@@ -69,13 +74,18 @@ function buildCheck(problem: GemmProblem, inputs: Inputs, random: Random): Check
   const { rows, columns, batches } = dealt;
   const classesA = { outer: rows, batches, spacing: windowSpacing * Math.max(1, columns.count) };
   const classesB = { outer: columns, batches, spacing: windowSpacing };
-  const a =
+  let a =
     problem.blockSize > 0
       ? quantisedFactor(problem, rows, random, inputs.quantisationScale)
       : denseFactor("a", layoutOfA(problem), classesA, () => inputs.element(typeA));
-  const b = denseFactor("b", layoutOfB(problem), classesB, () =>
-    isGated(activation) ? shrink(inputs.element(type), k) : inputs.element(type),
+  let b = denseFactor("b", layoutOfB(problem), classesB, () =>
+    isGated(activation) ? shrink(inputs.element(type), problem) : inputs.element(type),
   );
+  if (problem.scales !== "none") {
+    const [ofA, ofB] = drawScales(problem, dealt, inputs.factorScale);
+    a = scaledFactor(a, ofA, { k, lines: rows.count, batches: batches.count });
+    b = scaledFactor(b, ofB, { k, lines: columns.count, batches: batches.count });
+  }
 
   const sums = multiplyClasses(a, b, k, dealt);
   const before = drawValues(sums.length, () => inputs.element(typeC));
@@ -114,9 +124,9 @@ function resultSize({ alpha, beta, bias }: GemmProblem, sum: number, element: nu
  * Divides by a power of two near √k, which is exact. Gated sums then stay where the activation
  * bends, and the product of two fits f16.
  */
-function shrink(element: number, k: number): number {
+function shrink(element: number, { k, type }: GemmProblem): number {
   const shrunk = element / 2 ** Math.min(12, Math.round(Math.log2(k + 1) / 2));
-  return Math.abs(shrunk) < leastNormalHalf ? 0 : shrunk;
+  return Math.abs(shrunk) < leastNormalHalf ? 0 : roundTo(storageOf(type), shrunk);
 }
 
 function largestOf(values: Float64Array): number {

@@ -6,6 +6,7 @@
 import { type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { Axis, Pattern } from "../../check.js";
 import { dealClasses, drawValues, type Random } from "../../random.js";
+import { blockSide } from "./eight-bit/scales.js";
 import { type FactorLayout, layoutOfA, lengthOf, quantisedRow, type Span } from "./operands.js";
 
 /** The positions along one axis, dealt into classes. */
@@ -14,8 +15,11 @@ export interface Classes {
   readonly of: Uint32Array;
 }
 
-/** The classes of a problem's rows, columns and batches. */
-export type Deal = Readonly<Record<"rows" | "columns" | "batches", Classes>>;
+/**
+ * The classes of a problem's rows, columns and batches. Blocks of rows that share their scales have
+ * classes too, among which those of the rows are divided evenly, in order.
+ */
+export type Deal = Readonly<Record<"rows" | "rowBlocks" | "columns" | "batches", Classes>>;
 
 /** A or B: its buffers' contents, and where a class finds its k numbers in `values`. */
 export interface Factor {
@@ -26,7 +30,7 @@ export interface Factor {
 
 /** The multiply-adds that one reference may take. */
 const referenceBudget = 2e7;
-const classLimits = { least: 5, most: 61, batches: 5 };
+const classLimits = { least: 5, most: 61, batches: 5, rowBlocks: 4 };
 
 export function deal(problem: GemmProblem, b: FactorLayout, random: Random): Deal {
   const { m, n, k, batch } = problem;
@@ -36,11 +40,16 @@ export function deal(problem: GemmProblem, b: FactorLayout, random: Random): Dea
   const limited = (extent: number, affordable: number): number =>
     Math.min(extent, classLimits.most, Math.max(classLimits.least, Math.floor(affordable)));
   const columns = overlapsB ? n : limited(n, Math.sqrt(pairs));
-  const rows = overlapsA ? m : limited(m, pairs / Math.max(1, columns));
+  const blocks = problem.scales === "block" ? Math.ceil(m / blockSide) : 0;
+  const rowBlocks = classesOf(blocks, Math.min(blocks, classLimits.rowBlocks), random);
+  const affordable = Math.min(classLimits.most, pairs / Math.max(1, columns));
+  const count = overlapsA ? m : limited(m, affordable / Math.max(1, rowBlocks.count));
+  const rows = isGated(problem.activation)
+    ? inPairs(classesOf(m / 2, Math.ceil(count / 2), random))
+    : classesOf(m, count, random);
   return {
-    rows: isGated(problem.activation)
-      ? inPairs(classesOf(m / 2, Math.ceil(rows / 2), random))
-      : classesOf(m, rows, random),
+    rows: blocks > 0 ? inBlocks(rows, rowBlocks) : rows,
+    rowBlocks,
     columns: classesOf(n, columns, random),
     batches: classesOf(batch, batches, random),
   };
@@ -55,6 +64,13 @@ export function classesOf(extent: number, count: number, random: Random): Classe
 function inPairs({ count, of }: Classes): Classes {
   const classOf = (_: unknown, row: number): number => 2 * (of[row >> 1] as number) + (row & 1);
   return { count: 2 * count, of: Uint32Array.from({ length: 2 * of.length }, classOf) };
+}
+
+/** Each class of rows becomes one for each class of the blocks that they lie in. */
+function inBlocks({ count, of }: Classes, blocks: Classes): Classes {
+  const classOf = (own: number, row: number): number =>
+    (blocks.of[Math.floor(row / blockSide)] as number) * count + own;
+  return { count: blocks.count * count, of: of.map(classOf) };
 }
 
 /** The classes of C's rows, given those of op(A)'s. */

@@ -1,6 +1,6 @@
 import { type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { ParallelAxis } from "../../family.js";
-import { operandsOf } from "./integer/operands.js";
+import { operandsOf } from "./eight-bit/operands.js";
 import { layoutOfA, layoutOfB } from "./operands.js";
 
 /** Whole register tiles, and whole cache lines of C. */

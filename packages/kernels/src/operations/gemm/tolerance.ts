@@ -5,9 +5,15 @@ import { isExact } from "../../toolkit/activation.js";
 import { ungated } from "./gate.js";
 
 /** One unit in the last place, since WGSL may round a conversion either way. */
-const outputSpacing: Partial<Record<StorageType, number>> = { f16: 2 ** -10, bf16: 2 ** -7 };
+export const outputSpacing: Partial<Record<StorageType, number>> = { f16: 2 ** -10, bf16: 2 ** -7 };
 /** A device may flush smaller f16 values to zero. */
 export const leastNormalHalf = 2 ** -14;
+
+/**
+ * The matrix units keep about 14 bits of an fp8 sum. Over 128 products the worst error stays within
+ * this share of a typical sum. A kernel that leaves thousands of them there does not.
+ */
+const shortSumError = 2 ** -9;
 
 function roundoffOf({ type }: GemmProblem): number {
   return type === "f64" ? 2 ** -53 : 2 ** -24;
@@ -23,7 +29,8 @@ export function roundingTolerance(problem: GemmProblem, scale: number): Toleranc
   const roundoff = roundoffOf(problem);
   return {
     absolute:
-      roundoff * (16 + 16 * Math.sqrt(k) + truncation) * scale +
+      (roundoff * (16 + 16 * Math.sqrt(k) + truncation) + (type === "f8" ? shortSumError : 0)) *
+        scale +
       (typeC === "f16" ? leastNormalHalf : 0),
     relative: outputSpacing[storageOf(typeC)] ?? 4 * roundoff,
   };

@@ -178,7 +178,7 @@ function specialise(problem: GemmProblem, device: DeviceInfo): MmaSpecialised | 
   return signature && Object.assign(signature, { type, vectorA, vectorB });
 }
 
-function tunedSpace(problem: GemmProblem, device: DeviceInfo): SpaceDefinition {
+export function mmaSpace(problem: GemmProblem, device: DeviceInfo): SpaceDefinition {
   const bytes = elementBytes(problem.type);
   const warps = "tileM * tileN / (warpM * warpN)";
   return {
@@ -221,7 +221,7 @@ const productsPerCycle = {
   u8: 2420,
 };
 
-function estimateMicros(
+export function estimateMma(
   parameters: MmaParameters,
   problem: GemmProblem,
   device: DeviceInfo,
@@ -255,9 +255,9 @@ export const mma: VariantDefinition<GemmProblem, MmaSpecialised, MmaTiling> = {
   language: "cuda",
   tuned: ["tileM", "tileN", "tileK", "warpM", "warpN", "stages", "sharing", "fill"],
   specialise,
-  tunedSpace,
-  guesses: guessesWithin(tunedSpace, mmaShortlist),
+  tunedSpace: mmaSpace,
+  guesses: guessesWithin(mmaSpace, mmaShortlist),
   predicate,
   emit,
-  estimateMicros,
+  estimateMicros: estimateMma,
 };

@@ -26,8 +26,10 @@ export function resultParameters({ type, bias }: Signature, index: IndexType): P
   ];
 }
 
-export function declareResult({ bias }: Signature): string {
-  return `const Result result{c, ldc, strideC, ${bias ? "bias, " : ""}alpha, beta, m, n};`;
+/** `further` names the members of a type that extends the `Result` of {@link result}. */
+export function declareResult({ bias }: Signature, further: readonly string[] = []): string {
+  const members = ["c, ldc, strideC", ...(bias ? ["bias"] : []), "alpha, beta, m, n", ...further];
+  return `const Result result{${members.join(", ")}};`;
 }
 
 /**

@@ -181,7 +181,7 @@ function specialise(problem: GemmProblem, device: DeviceInfo): WgmmaSpecialised 
   return Object.assign(signature, { vectorA: vector(a), vectorB: vector(b), bulkStore });
 }
 
-function tunedSpace(problem: GemmProblem): SpaceDefinition {
+export function wgmmaSpace(problem: GemmProblem): SpaceDefinition {
   const [, b] = mappedInputsOf(problem);
   const accumulators = "tileM * tileN / 128 / (1 if alternate else consumers)";
   return {
@@ -221,7 +221,7 @@ function predicate(parameters: WgmmaParameters): Predicate {
   );
 }
 
-function estimateMicros(
+export function estimateWgmma(
   parameters: WgmmaParameters,
   problem: GemmProblem,
   device: DeviceInfo,
@@ -270,9 +270,9 @@ export const wgmma: VariantDefinition<GemmProblem, WgmmaSpecialised, WgmmaTiling
     "sharing",
   ],
   specialise,
-  tunedSpace,
-  guesses: guessesWithin(tunedSpace, wgmmaShortlist),
+  tunedSpace: wgmmaSpace,
+  guesses: guessesWithin(wgmmaSpace, wgmmaShortlist),
   predicate,
   emit,
-  estimateMicros,
+  estimateMicros: estimateWgmma,
 };

@@ -1,11 +1,14 @@
+import type { ElementType, GemmProblem } from "@kernelpick/problem-key";
 import type { Check, Pattern } from "../../../check.js";
 import { drawValues, seededRandom } from "../../../random.js";
+import { storageOf } from "../../../storage.js";
 import { activate } from "../../../toolkit/activation.js";
+import { drawScales } from "../eight-bit/scale-checks.js";
 import { deal, dealtAxis, denseFactor, type Factor } from "../factors.js";
 import { ungated } from "../gate.js";
 import { layoutOfA, layoutOfB, layoutOfC } from "../operands.js";
 import { multiplyClasses } from "../reference.js";
-import type { Byte, IntegerProblem } from "./operands.js";
+import { leastNormalHalf, outputSpacing } from "../tolerance.js";
 
 const windowSpacing = 7;
 const ones: Factor = {
@@ -15,10 +18,11 @@ const ones: Factor = {
 };
 
 /** The factors and zero points take their whole range, and an i32 result must be exact. */
-export function integerChecks(problem: IntegerProblem, seed: number): Check[] {
+export function integerChecks(problem: GemmProblem, seed: number): Check[] {
   const { k, type, typeA, typeC, alpha, zeroPoints, activation } = problem;
   const random = seededRandom(seed);
-  const draw = (of: Byte) => (): number => Math.floor(256 * random()) - (of === "i8" ? 128 : 0);
+  const draw = (of: ElementType) => (): number =>
+    Math.floor(256 * random()) - (of === "i8" ? 128 : 0);
   const dealt = deal(problem, layoutOfB(problem), random);
   const { rows, columns, batches } = dealt;
   const spacing = windowSpacing * Math.max(1, columns.count);
@@ -32,8 +36,9 @@ export function integerChecks(problem: IntegerProblem, seed: number): Check[] {
   const zerosA = drawValues(rows.count, zeroPoints ? draw(typeA) : (): number => 0);
   const zeroB = zeroPoints ? draw(type)() : 0;
   // With these scales the results are near 1, where an activation bends.
-  const scales = drawValues(rows.count, () => Math.fround((1 + random()) / 128));
-  const scaleB = Math.fround(1 / (128 * Math.sqrt(k + 1)));
+  const [scalesA, scalesB] = drawScales(problem, dealt, () =>
+    Math.fround((1 + random()) / (157 * (k + 1) ** 0.25)),
+  );
   const bias = drawValues(rows.count, () => (problem.bias ? Math.floor(8 * random()) - 4 : 0));
 
   const [sumsOfA, sumsOfB] = [
@@ -41,16 +46,14 @@ export function integerChecks(problem: IntegerProblem, seed: number): Check[] {
     multiplyClasses(ones, b, k, dealt),
   ];
   const values = multiplyClasses(a, b, k, dealt).map((product, at) => {
-    const [zeroA, scale, added] = [zerosA, scales, bias].map((table) => table[at % rows.count]) as [
-      number,
-      number,
-      number,
-    ];
+    const [row, column] = [at % rows.count, Math.floor(at / rows.count) % columns.count];
+    const [zeroA, added] = [zerosA[row] as number, bias[row] as number];
+    const scale = scalesA.at(row, 0) * scalesB.at(column, 0);
     const sum =
       product - zeroB * (sumsOfA[at] as number) - zeroA * ((sumsOfB[at] as number) - k * zeroB);
     return typeC === "i32"
       ? (sum + added) | 0
-      : activate(ungated(activation), alpha * (sum | 0) * scale * scaleB + added);
+      : activate(ungated(activation), alpha * (sum | 0) * scale + added);
   });
 
   const [rowSpan, columnSpan, batchSpan] = layoutOfC(problem);
@@ -66,8 +69,15 @@ export function integerChecks(problem: IntegerProblem, seed: number): Check[] {
     ...b.buffers,
     ...(problem.bias && { bias: perRow(bias) }),
     ...(zeroPoints && { zeroPoints: perRow(zerosA), zeroPointB: { values: [zeroB] } }),
-    ...(typeC === "f32" && { scales: perRow(scales), scaleB: { values: [scaleB] } }),
+    ...scalesA.buffers,
+    ...scalesB.buffers,
   };
-  const tolerance = typeC === "f32" ? { absolute: 4e-6, relative: 1e-6 } : undefined;
+  const tolerance =
+    typeC === "i32"
+      ? undefined
+      : {
+          absolute: typeC === "f16" ? leastNormalHalf : 4e-6,
+          relative: outputSpacing[storageOf(typeC)] ?? 1e-6,
+        };
   return [{ name: "random bytes", inputs, outputs: { c: { values, axes, tolerance } } }];
 }

@@ -1,9 +1,11 @@
 /** The GPUs' kernel for 8-bit integers, and every language's last resort. */
-import type { Language } from "@kernelpick/gpu-backend";
+
+import type { DeviceInfo, Language } from "@kernelpick/gpu-backend";
 import { and } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant, type Untuned } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
+import { machineOf, memoryMicros } from "../../../machine/machine.js";
 import { times } from "../../../source-text.js";
 import { overPositions } from "../../../toolkit/portable/positions.js";
 import { load } from "../../../toolkit/portable/storage.js";
@@ -35,6 +37,7 @@ export function dotProducts(language: "cuda" | "wgsl"): DefinedVariant<GemmProbl
     predicate: (signature) =>
       and(matchesSignature(signature), liesAlongK(vectorBytes, alignedSizes)),
     emit: (parameters) => emitDotProducts(language, parameters),
+    estimateMicros: ({ columns }, problem, device) => estimate(4 * columns + 8, problem, device),
   });
 }
 
@@ -49,7 +52,16 @@ export function universal(language: Language): DefinedVariant<GemmProblem> {
     guesses: () => [{}],
     predicate: matchesSignature,
     emit: (signature) => emitUniversal(language, signature),
+    estimateMicros: (_, problem, device) => estimate(4, problem, device),
   });
+}
+
+/** A rough time for a kernel that does so many products in a unit's cycle, times eight. */
+function estimate(rate: number, problem: GemmProblem, device: DeviceInfo): number {
+  const { m, n, k, batch } = problem;
+  const machine = machineOf(device);
+  const multiplying = (m * n * k * batch) / (8 * rate * machine.units * machine.cyclesPerMicro);
+  return machine.launchMicros + 1 + multiplying + memoryMicros((m + n) * k * batch, machine);
 }
 
 /** What both kernels have besides their factors. */

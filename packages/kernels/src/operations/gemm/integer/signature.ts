@@ -21,6 +21,7 @@ export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature
 export function matchesSignature(signature: Signature): Predicate {
   return and(
     ...problemFields.map((field) => equal(field, signature[field])),
+    equal("scales", "none"),
     equal("beta", 0),
     signature.typeC === "i32" ? equal("alpha", 1) : always,
     allowsOverlap(signature.overlap),

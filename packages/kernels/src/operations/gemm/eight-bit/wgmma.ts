@@ -1,0 +1,158 @@
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import {
+  always,
+  and,
+  holds,
+  includes,
+  type SpaceDefinition,
+  satisfies,
+} from "@kernelpick/predicates";
+import { elementBytes, type GemmProblem, isGated } from "@kernelpick/problem-key";
+import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
+import type { KernelCode } from "../../../kernel.js";
+import { code } from "../../../source-text.js";
+import { guessesWithin, table } from "../../../spaces.js";
+import { inputsOf } from "../cuda/inputs.js";
+import { fitsIndex } from "../cuda/schedule.js";
+import { allowsBulkStore, resultMap } from "../cuda/tensor-maps.js";
+import { emitTiled } from "../cuda/tiled-kernel.js";
+import {
+  estimateWgmma,
+  type Multiplier,
+  mappedInput,
+  wgmma,
+  wgmmaKernel,
+  wgmmaSpace,
+} from "../cuda/wgmma.js";
+import { consumerProduct } from "../cuda/wgmma-consumer.js";
+import type { WgmmaTiling } from "../cuda/wgmma-plan.js";
+import { type Feed, matrixFeed } from "../cuda/wgmma-producer.js";
+import { byteProduct, estimateLineSums, preparationsOf } from "./product.js";
+import { alongK, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { promotingProduct, scaleBytes, scaleStaging } from "./wgmma-promotion.js";
+
+type Specialised = Signature & { readonly bulkStore: boolean };
+type Parameters = Specialised & WgmmaTiling;
+
+function isClustered({ clusterM, clusterN }: WgmmaTiling): boolean {
+  return clusterM * clusterN > 1;
+}
+
+function multiplierOf(parameters: Parameters): Multiplier {
+  const { type, typeA, scales, tileN } = parameters;
+  if (type !== "f8") {
+    const definitions = code`
+      __device__ void pinSum(int& sum) { asm volatile("" : "+r"(sum) :: "memory"); }
+
+      ${consumerProduct(isClustered(parameters))}`;
+    return { instruction: { typeA }, definitions };
+  }
+  return {
+    instruction: { mayOverwrite: true },
+    definitions: promotingProduct(isClustered(parameters), scales === "block"),
+    registers: tileN / 2,
+    stageBytes: scales === "block" ? scaleBytes(tileN) : 0,
+  };
+}
+
+function feedOf(parameters: Parameters): Feed {
+  const feed = matrixFeed(isClustered(parameters));
+  if (parameters.scales === "block") {
+    const assistant = "stageScales(scaleA, scaleB, m, n, schedule, ring);";
+    return { ...feed, definitions: scaleStaging, assistant };
+  }
+  if (parameters.scales === "none") return feed;
+  const [rows, columns] = parameters.scales === "row" ? ["m", "n"] : ["1", "1"];
+  return {
+    ...feed,
+    definitions: code`
+      // Brings a tile's scales to L2, so that the epilogue does not wait for memory.
+      __device__ void prefetchScales(const float* scales, int first, int count, int length) {
+        const int last = min(first + count, length) - 1;
+        for (int at = min(first, last) / 32 * 32; at <= last; at += 32) asm volatile("prefetch.global.L2 [%0];" :: "l"(scales + at));
+      }`,
+    parameters: `${feed.parameters}, const float* scaleA, const float* scaleB, int2 lengths`,
+    arguments: `${feed.arguments}, scaleA, scaleB, {${rows}, ${columns}}`,
+    loads: code`
+      ${feed.loads}
+      if (step == 0) prefetchScales(scaleA, row, TILE_M, lengths.x), prefetchScales(scaleB, column, TILE_N, lengths.y);`,
+  };
+}
+
+function emit(parameters: Parameters): KernelCode {
+  const asRead = { ...parameters, ...alongK };
+  const mapC = resultMap({ buffer: "c", leading: "ldc", stride: "strideC" });
+  return emitTiled({
+    ...wgmmaKernel(asRead, byteProduct(parameters), feedOf(parameters), multiplierOf(parameters)),
+    preparations: preparationsOf(parameters),
+    operands: [
+      ...inputsOf(alongK).map((input) => mappedInput(input, asRead)),
+      ...(parameters.bulkStore ? [[mapC]] : []),
+    ],
+  });
+}
+
+function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | undefined {
+  const signature = device.features.includes("wgmma") && signatureOf(problem, device);
+  if (!signature) return undefined;
+  const { type, typeC, activation } = problem;
+  const isShort = type === "f8" && elementBytes(typeC) === 2;
+  const bulkStore = isShort && !isGated(activation) && holds(allowsBulkStore, problem);
+  return Object.assign(signature, { bulkStore });
+}
+
+function tunedSpace(problem: GemmProblem): SpaceDefinition {
+  const { parameters, constraints = [] } = wgmmaSpace({ ...problem, ...alongK });
+  if (problem.type !== "f8") return { parameters, constraints };
+  // A consumer's sums of one step need registers too, and another's products must hide their promotion.
+  const registers = "(tileM / 64 / consumers + 1) * tileN / 2";
+  return {
+    parameters: { ...parameters, alternate: [false] },
+    constraints: [
+      ...constraints,
+      `${registers} <= (128 if consumers == 3 or resident == 2 else 192)`,
+      "resident == 1 or consumers == 1 or tileN <= 48",
+    ],
+  };
+}
+
+const shortlist = table(
+  "tileM tileN consumers alternate clusterM clusterN resident sharing",
+  [256, 128, 2, false, 1, 2, 1, "none"],
+  [128, 192, 2, false, 2, 1, 1, "none"],
+  [192, 128, 3, false, 1, 2, 1, "none"],
+  [128, 128, 2, false, 1, 2, 1, "none"],
+  [128, 96, 2, false, 2, 1, 1, "none"],
+  [128, 64, 2, false, 1, 2, 1, "split"],
+  [128, 64, 2, false, 1, 1, 1, "split"],
+  [64, 64, 1, false, 1, 1, 2, "split"],
+  [64, 32, 1, false, 1, 1, 2, "split"],
+  [64, 16, 1, false, 1, 1, 2, "split"],
+  [64, 16, 1, false, 1, 1, 2, "none"],
+);
+
+/** 8-bit factors in Hopper's warpgroup kernel. The tokens, which may be few, lie along the instruction's N. */
+export const byteWgmma: DefinedVariant<GemmProblem> = defineVariant<
+  GemmProblem,
+  Specialised,
+  WgmmaTiling
+>({
+  name: "cuda-8bit-wgmma",
+  language: "cuda",
+  tuned: wgmma.tuned,
+  specialise,
+  tunedSpace,
+  guesses: guessesWithin(tunedSpace, shortlist),
+  predicate: (parameters) =>
+    and(
+      matchesSignature(parameters),
+      includes("device.features", "wgmma"),
+      // A tensor map cannot be empty.
+      satisfies("k > 0 and alpha != 0"),
+      parameters.bulkStore ? allowsBulkStore : always,
+      fitsIndex(parameters),
+    ),
+  emit,
+  estimateMicros: (parameters, problem, device) =>
+    estimateWgmma(parameters, problem, device) + estimateLineSums(problem, device),
+});
