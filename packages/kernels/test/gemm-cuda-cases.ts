@@ -5,7 +5,7 @@ import { type GemmProblem, gates, gemm } from "@kernelpick/problem-key";
 
 /** Those for floats, which are all that is drawn here. `gemm-quantised.test.ts` has the others. */
 export const cudaVariants = gemmFamily.variants.filter(
-  ({ language, name }) => language === "cuda" && !/int8|quantised/.test(name),
+  ({ language, name }) => language === "cuda" && !/int8|8bit|quantised/.test(name),
 );
 
 function card(architecture: string, features: string[], sharedKiB: number): DeviceInfo {
@@ -39,7 +39,8 @@ function card(architecture: string, features: string[], sharedKiB: number): Devi
 
 export const turing = card("sm_75", [], 64);
 export const ampere = card("sm_86", ["cp.async", "mma"], 99);
-export const hopper = card("sm_90", ["cp.async", "mma", "tma", "clusters", "wgmma"], 227);
+export const ada = card("sm_89", ["cp.async", "mma", "fp8"], 99);
+export const hopper = card("sm_90", ["cp.async", "mma", "tma", "clusters", "wgmma", "fp8"], 227);
 
 export const types = ["f32", "f64", "f16", "bf16", "tf32"];
 
