@@ -135,8 +135,32 @@ def int4_gemm(p: Problem, t: Tensors) -> Solve | None:
     return lambda: {"c": torch._weight_int4pack_mm(inputs, weights, p.blockSize, table)}
 
 
+def scaled_gemm(p: Problem, t: Tensors) -> Solve | None:
+    """With its default of promoting the sums to f32, as we do."""
+    is_linear = (p.transA, p.transB, p.lda, p.ldb, p.batch) == ("T", "N", p.k, p.k, 1)
+    has_epilogue = p.bias or p.activation != "none" or (p.alpha, p.beta) != (1, 0)
+    if p.type != "f8" or p.scales == "none" or not is_linear or has_epilogue:
+        return None
+    weights, inputs = t["a"].view(p.m, p.k).T, t["b"].view(p.n, p.k)
+    of_weights, of_inputs = t["scaleA"].view(1, -1), t["scaleB"].view(-1, 1)
+    if p.scales == "block":
+        # cuBLASLt takes these for whole fours of tokens. The padding is not timed.
+        spare = -p.n % 4
+        inputs = F.pad(inputs.view(torch.uint8), (0, 0, 0, spare)).view(inputs.dtype)
+        of_inputs = F.pad(of_inputs.view(-1, p.n), (0, spare)).T
+        of_weights = of_weights.view(-1, of_inputs.shape[1]).T
+    dtype = {"bf16": torch.bfloat16, "f16": torch.float16, "f32": torch.float32}[p.typeC]
+    return lambda: {
+        "c": torch._scaled_mm(inputs, weights, of_inputs, of_weights, out_dtype=dtype)[: p.n]
+    }
+
+
 WAYS: Mapping[str, Mapping[str, Way]] = {
-    "gemm": {"dequantised, in PyTorch": dequantised_gemm, "int4 in PyTorch": int4_gemm},
+    "gemm": {
+        "dequantised, in PyTorch": dequantised_gemm,
+        "int4 in PyTorch": int4_gemm,
+        "torch._scaled_mm": scaled_gemm,
+    },
     "topk": {"torch.topk": topk},
     "softmax": {"PyTorch": softmax},
     "norm": {"PyTorch": norm},

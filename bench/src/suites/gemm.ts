@@ -167,4 +167,13 @@ export const gemmSuites: readonly Suite[] = [
     workload: llama([4096]),
     targets: [{ atLeast: 0.8 }],
   }),
+  kernelSuite({
+    name: "cuda-gemm-fp8",
+    ...againstPytorch,
+    workload: ["row", "block"].flatMap((scales) =>
+      llama([1, 16, 64, 256, 4096], `type=f8,typeC=bf16,transA=T,scales=${scales}`),
+    ),
+    budgetSeconds: 20,
+    targets: [{ atLeast: 1.2 }, { worst: 1, atLeast: 0.85 }],
+  }),
 ];

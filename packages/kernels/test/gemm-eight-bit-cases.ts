@@ -18,13 +18,24 @@ export const byteKinds = [
 /** Ragged sizes and any epilogue, mostly in the layout of a linear layer. */
 export function randomByteProblem(kind: (typeof byteKinds)[number], random: Random): GemmProblem {
   const pick = <Value>(...values: Value[]) => values[Math.floor(random() * values.length)] as Value;
-  const size = (most: number, unit: number) => unit * Math.ceil((most / unit) ** Math.sqrt(random()));
+  const size = (most: number, unit: number) =>
+    unit * Math.ceil((most / unit) ** Math.sqrt(random()));
   const [m, n, k] = [size(3000, pick(1, 8, 8)), size(1200, 1), size(6000, pick(1, 16, 16, 16))];
   const takesBatch = kind.scales !== "row" && kind.scales !== "block";
   const epilogues = [
     { bias: true },
-    ...(kind.typeC === "i32" ? [] : [{ alpha: -2, activation: "relu" }, { bias: true, activation: "gelu" }]),
-    ...(kind.type === "f8" ? [{ alpha: 0.5, beta: 2 }, { m: 2 * m, activation: "swiglu" }] : []),
+    ...(kind.typeC === "i32"
+      ? []
+      : [
+          { alpha: -2, activation: "relu" },
+          { bias: true, activation: "gelu" },
+        ]),
+    ...(kind.type === "f8"
+      ? [
+          { alpha: 0.5, beta: 2 },
+          { m: 2 * m, activation: "swiglu" },
+        ]
+      : []),
   ];
   return gemm({
     ...{ m, n, k, transA: "T", ...kind },
