@@ -21,7 +21,6 @@ export function randomByteProblem(kind: (typeof byteKinds)[number], random: Rand
   const size = (most: number, unit: number) =>
     unit * Math.ceil((most / unit) ** Math.sqrt(random()));
   const [m, n, k] = [size(3000, pick(1, 8, 8)), size(1200, 1), size(6000, pick(1, 16, 16, 16))];
-  const takesBatch = kind.scales !== "row" && kind.scales !== "block";
   const epilogues = [
     { bias: true },
     ...(kind.typeC === "i32"
@@ -40,7 +39,7 @@ export function randomByteProblem(kind: (typeof byteKinds)[number], random: Rand
   return gemm({
     ...{ m, n, k, transA: "T", ...kind },
     ...pick<object>({}, {}, {}, { lda: k + 16, ldb: k + 32 }, { transA: "N" }, { transB: "T" }),
-    ...(takesBatch && pick({}, {}, { batch: 3 }, { batch: 2, strideA: 0 })),
+    ...pick({}, {}, {}, { batch: 3 }, { batch: 2, strideA: 0 }),
     ...pick<object>({}, {}, ...epilogues),
   });
 }

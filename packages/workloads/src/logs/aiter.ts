@@ -1,6 +1,7 @@
 import { makeProblem, typeNamed } from "@kernelpick/problem-key";
 import { WorkloadError } from "../workload-error.js";
 import { type Call, type LogFormat, notedCall, unknownType } from "./log-format.js";
+import { ltScales } from "./scales.js";
 
 const note = /shape is (?:B: ?(\d+), )?M: ?(\d+), N: ?(\d+), K: ?(\d+)/;
 
@@ -13,12 +14,19 @@ const typesByName: readonly (readonly [RegExp, string])[] = [
 
 /**
  * What aiter leaves unsaid. It multiplies M tokens by N × K weights as PyTorch's linear layer does,
- * and works in bf16, also for the result of 8-bit operands.
+ * and works in bf16, also for the result of 8-bit operands. Its general table says by `scaleAB`
+ * whether each of those has one scale. In the others they have one for each row, or for each block.
  */
-export function aiterFields(stated: string | undefined, name: string): Record<string, string> {
+export function aiterFields(
+  stated: string | undefined,
+  name: string,
+  scaleAB: string | undefined,
+): Record<string, string> {
   const type = stated ?? typesByName.find(([pattern]) => pattern.test(name))?.[1] ?? "bf16";
   const isNarrow = typeNamed(type)?.endsWith("8");
-  return { order: "row", transB: "T", type, ...(isNarrow && { typeC: "bf16" }) };
+  const ofTable = name.includes("blockscale") ? "block" : "row";
+  const scales = scaleAB === undefined ? ofTable : ltScales(scaleAB);
+  return { order: "row", transB: "T", type, ...(isNarrow && { typeC: "bf16", scales }) };
 }
 
 function read(record: string): Call[] {
@@ -28,13 +36,13 @@ function read(record: string): Call[] {
   const setting = (key: string): string | undefined =>
     new RegExp(`\\b${key}[=:] ?'?([\\w.]+)`).exec(record)?.[1];
   const stated = setting("q_dtype_w") ?? setting("dtype");
-  const implied = aiterFields(stated, name.replace(/.*[/\\]/, ""));
+  const implied = aiterFields(stated, name.replace(/.*[/\\]/, ""), setting("scaleAB"));
   const typeC = setting("otype") ?? implied.typeC;
   const unknown = [implied.type, typeC].find((type) => type !== undefined && !typeNamed(type));
   if (unknown) return [unknownType(unknown, 1)];
   const problem = makeProblem("gemm", { ...implied, m, n, k, batch, typeC, bias: setting("bias") });
-  const isScaled = implied.typeC !== undefined || setting("scaleAB") === "True";
-  return [notedCall(problem, 1, [isScaled && "scaled operands"])];
+  const losesScales = !implied.scales && setting("scaleAB") === "True";
+  return [notedCall(problem, 1, [losesScales && "scaled operands"])];
 }
 
 /** What aiter prints in a server's log, once for each shape that it looks up in its tuned tables. */

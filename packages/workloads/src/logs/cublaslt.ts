@@ -1,12 +1,20 @@
 import { type ElementType, gemm, typeNamed } from "@kernelpick/problem-key";
 import { excerpt, WorkloadError } from "../workload-error.js";
-import { type Call, type LogFormat, notedCall, unknownType } from "./log-format.js";
+import { type Call, type LogFormat, unknownType } from "./log-format.js";
+import { scaledCall } from "./scales.js";
 
 /** The libraries' GELU is the form with tanh. */
 const activations: ReadonlyMap<string, string> = new Map([
   ["RELU", "relu"],
   ["GELU", "geluTanh"],
   ["SWISH", "silu"],
+]);
+
+const scaleModes: ReadonlyMap<string, string> = new Map([
+  ["SCALAR_32F", "tensor"],
+  ["OUTER_VEC_32F", "row"],
+  ["VEC128_32F", "1x128"],
+  ["BLK128x128_32F", "128x128"],
 ]);
 
 const traceTag = /\[Trace\]\[(?:cublasLt\w{0,8}Matmul|rocblaslt_matmul)\]/;
@@ -61,6 +69,12 @@ function transposeIn(result: Matrix, operand: Matrix, operation: string): string
   return operation === "N" ? "T" : "N";
 }
 
+function scalesIn(compute: Descriptor, factor: "a" | "b"): string {
+  const mode = compute.get(`${factor}scalemode`);
+  if (mode !== undefined) return scaleModes.get(mode) ?? mode;
+  return compute.has(`${factor}scalepointer`) ? "tensor" : "none";
+}
+
 function read(record: string): Call[] {
   const [a, b, d] = [matrix(record, "Adesc"), matrix(record, "Bdesc"), matrix(record, "Ddesc")];
   const compute = descriptor(record, "computeDesc");
@@ -107,8 +121,9 @@ function read(record: string): Call[] {
     bias: steps.includes("BIAS"),
     activation: activations.get(steps[0] ?? ""),
   });
+  const [ofA, ofB] = [scalesIn(compute, "a"), scalesIn(compute, "b")];
   return [
-    notedCall(problem, 1, [
+    scaledCall(problem, d.order === "ROW" ? [ofB, ofA] : [ofA, ofB], 1, [
       !/^(DEFAULT|BIAS|(RELU|GELU|SWISH)(_BIAS)?(_EXT)?)$/.test(epilogue) &&
         `the epilogue ${epilogue}`,
       computeType.startsWith("COMPUTE_16F") && "f16 sums",

@@ -6,7 +6,8 @@ import {
   typeNamed,
 } from "@kernelpick/problem-key";
 import { excerpt, WorkloadError } from "../workload-error.js";
-import { blasLetters, type Call, notedCall, unknownType } from "./log-format.js";
+import { blasLetters, type Call, unknownType } from "./log-format.js";
+import { ltScales, scaledCall } from "./scales.js";
 
 /** A call's arguments under the names of a profile log, which the bench flags are mapped to. */
 interface Arguments {
@@ -106,7 +107,8 @@ export function rocmCall(call: Arguments, count: number): Call {
     bias: isOn(call.get("bias_vector")) && !isGradient,
     activation: isGradient ? undefined : ltActivations.get(activation),
   };
-  return notedCall(withLayout(fields, call, batching !== "_batched"), count, [
+  const scales = [ltScales(call.get("scaleA")), ltScales(call.get("scaleB"))] as const;
+  return scaledCall(withLayout(fields, call, batching !== "_batched"), scales, count, [
     isGradient && "a gradient epilogue",
     !isPlainActivation && `the activation ${activation}`,
     batching === "_batched" && "a batch of pointers",

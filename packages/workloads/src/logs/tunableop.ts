@@ -1,17 +1,18 @@
 import { gemm, typeNamed } from "@kernelpick/problem-key";
 import { excerpt, WorkloadError } from "../workload-error.js";
-import { type Call, type LogFormat, notedCall, unknownType } from "./log-format.js";
+import { type Call, type LogFormat, unknownType } from "./log-format.js";
+import { scaledCall } from "./scales.js";
 
 const operatorPattern = /^(Gemm|GemmAndBias|GemmStridedBatched|ScaledGemm)TunableOp_(.+)_[NTC]{2}$/;
 const parametersPattern =
-  /^([ntc])([ntc])_(\d+)_(\d+)_(\d+)(?:_B_(\d+))?(?:_ld_(\d+)_(\d+)_(\d+))?(?:_rw_\d+)?(?:_bias_(.+))?$/;
+  /^([ntc])([ntc])_(\d+)_(\d+)_(\d+)(?:_B_(\d+))?(?:_ld_(\d+)_(\d+)_(\d+))?(?:_rw_([01]))?(?:_bias_(.+))?$/;
 
 function read(record: string): Call[] {
   const [operator = "", parameters = ""] = record.split(",");
   const [, kind, typeNames] = operatorPattern.exec(operator) ?? [];
   if (typeNames === undefined)
     return [{ skipped: `the unknown operator ${excerpt(operator)}`, count: 1 }];
-  const [isValid, transA, transB, m, n, k, batch, lda, ldb, ldc, biasType = "None"] =
+  const [isValid, transA, transB, m, n, k, batch, lda, ldb, ldc, rowwise, biasType = "None"] =
     parametersPattern.exec(parameters) ?? [];
   if (
     !isValid ||
@@ -29,7 +30,8 @@ function read(record: string): Call[] {
   const [type, typeB, typeC] = spellings.map(typeNamed);
   const bias = kind === "GemmAndBias" || biasType !== "None";
   const problem = gemm({ m, n, k, batch, type, typeB, typeC, transA, transB, lda, ldb, ldc, bias });
-  return [notedCall(problem, 1, [kind === "ScaledGemm" && "scaled operands"])];
+  const scales = kind !== "ScaledGemm" ? "none" : rowwise === "1" ? "row" : "tensor";
+  return [scaledCall(problem, [scales, scales], 1)];
 }
 
 /** PyTorch TunableOp's untuned and results files. Neither records strides, beta or repeats. */

@@ -2,10 +2,11 @@
 import { gemmSchema, type Schema, typeNamed } from "@kernelpick/problem-key";
 import { aiterFields } from "../logs/aiter.js";
 import { ltActivations } from "../logs/rocm-call.js";
+import { ltScales, nearestScales } from "../logs/scales.js";
 import { excerpt, WorkloadError } from "../workload-error.js";
 import { plainTitle } from "./header.js";
 
-/** Fields as text. Beside a schema's own, `orderA`, `orderB` and `sums` are settled at the end. */
+/** Fields as text. Beside a schema's own, `orderA`, `orderB`, `scaleA`, `scaleB` and `sums` are settled at the end. */
 type Given = Record<string, string>;
 type Translation = (cell: string, title: string) => Given;
 
@@ -63,6 +64,8 @@ const translations: readonly (readonly [RegExp, Translation])[] = [
   [/^(blayout|layoutb)$/, order("orderB")],
   [/^(clayout|layoutc)$/, order("order")],
   [/^(biasvector|(has|use|with)bias)$/, field("bias")],
+  [/^scalea$/, field("scaleA")],
+  [/^scaleb$/, field("scaleB")],
   [/^activationtype$/, (cell) => ({ activation: ltActivations.get(cell) ?? cell })],
 ];
 
@@ -83,12 +86,17 @@ function isTelling(cell: string, title: string): boolean {
 }
 
 /** An operand that is stored in the other order than C is the same memory, transposed. */
-function settle({ orderA, orderB, sums = "", ...fields }: Given): Given {
+function settle({ orderA, orderB, scaleA, scaleB, sums = "", ...fields }: Given): Given {
   const ofResult = orderIn(fields.order ?? "column", "order");
   for (const [name, stored] of Object.entries({ transA: orderA, transB: orderB })) {
     if (stored === undefined || stored === ofResult) continue;
     fields[name] = /^(n|no|false|0)$/i.test(fields[name] ?? "N") ? "T" : "N";
   }
+  const scales = nearestScales([ltScales(scaleA), ltScales(scaleB)]);
+  const hasBytes = ["typeA", "typeB"].every((name) =>
+    typeNamed(fields[name] ?? fields.type ?? "")?.endsWith("8"),
+  );
+  if (hasBytes && scales !== "none") fields.scales ??= scales;
   if (!/[tx]f32/i.test(sums)) return fields;
   for (const name of ["type", "typeA", "typeB"]) {
     if (typeNamed(fields[name] ?? fields.type ?? "f32") === "f32") fields[name] = "tf32";
@@ -134,7 +142,13 @@ export function withForeignColumns(
       cell.replace(/^([01])\.0+$/, "$1"),
     ]),
   );
-  const implied = isAiter && aiterFields(fields.type, cells.get("kernelname")?.cell ?? "");
+  const implied =
+    isAiter &&
+    aiterFields(
+      fields.type,
+      cells.get("kernelname")?.cell ?? "",
+      cells.get("scaleab")?.cell.replace(/\.0+$/, ""),
+    );
   return {
     fields: isGemm ? settle({ ...implied, ...fields }) : fields,
     unused: left.filter(([plain]) => !aiterTitle.test(plain)).map(([, { title }]) => title),

@@ -17,7 +17,7 @@ export interface Classes {
 
 /**
  * The classes of a problem's rows, columns and batches. Blocks of rows that share their scales have
- * classes too, among which those of the rows are divided evenly, in order.
+ * classes too, and the rows of one class all lie in blocks of one class.
  */
 export type Deal = Readonly<Record<"rows" | "rowBlocks" | "columns" | "batches", Classes>>;
 
@@ -41,14 +41,18 @@ export function deal(problem: GemmProblem, b: FactorLayout, random: Random): Dea
     Math.min(extent, classLimits.most, Math.max(classLimits.least, Math.floor(affordable)));
   const columns = overlapsB ? n : limited(n, Math.sqrt(pairs));
   const blocks = problem.scales === "block" ? Math.ceil(m / blockSide) : 0;
-  const rowBlocks = classesOf(blocks, Math.min(blocks, classLimits.rowBlocks), random);
+  const rowBlocks = classesOf(
+    blocks,
+    overlapsA ? blocks : Math.min(blocks, classLimits.rowBlocks),
+    random,
+  );
   const affordable = Math.min(classLimits.most, pairs / Math.max(1, columns));
   const count = overlapsA ? m : limited(m, affordable / Math.max(1, rowBlocks.count));
   const rows = isGated(problem.activation)
     ? inPairs(classesOf(m / 2, Math.ceil(count / 2), random))
     : classesOf(m, count, random);
   return {
-    rows: blocks > 0 ? inBlocks(rows, rowBlocks) : rows,
+    rows: blocks > 0 && !overlapsA ? inBlocks(rows, rowBlocks) : rows,
     rowBlocks,
     columns: classesOf(n, columns, random),
     batches: classesOf(batch, batches, random),

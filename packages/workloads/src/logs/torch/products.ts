@@ -1,7 +1,8 @@
 /** PyTorch's matrix products, as the GEMMs that it hands to a BLAS library. */
-import { type Fields, gemm } from "@kernelpick/problem-key";
+import { type Fields, type GemmProblem, gemm } from "@kernelpick/problem-key";
 import { WorkloadError } from "../../workload-error.js";
-import { type Call, notedCall } from "../log-format.js";
+import type { Call } from "../log-format.js";
+import { type FactorScales, scaledCall } from "../scales.js";
 import { elementType, type OperatorCall, product, type TracedTensor } from "./operator-call.js";
 
 export type Reader = (call: OperatorCall) => Call;
@@ -21,7 +22,11 @@ function placement(name: "A" | "B", { shape, strides }: TracedTensor): Fields {
   };
 }
 
-function productOf(left: TracedTensor, right: TracedTensor, more: Fields = {}): Call {
+function productOf(
+  left: TracedTensor,
+  right: TracedTensor,
+  more: Fields = {},
+): { problem: GemmProblem; count: number } {
   const [[m, k], [depth, n]] = [left.shape.slice(-2), right.shape.slice(-2)];
   if (k !== depth) throw new WorkloadError(`${m} x ${k} cannot be multiplied by ${depth} x ${n}`);
   const problem = gemm({
@@ -85,13 +90,45 @@ const scalarTypes: Readonly<Record<number, string>> = {
   26: "f8",
 };
 
-function scaled(call: OperatorCall): Call {
-  const more = {
-    typeC: scalarTypes[call.number(6, -1)],
-    bias: call.optionalTensor(4) !== undefined,
-  };
-  const found = productOf(...matrices(call, 0), more);
-  return "problem" in found ? notedCall(found.problem, 1, ["scaled operands"]) : found;
+/** `at` says where the bias and the result's type stand among the arguments. */
+function scaled(
+  call: OperatorCall,
+  [ofLeft, ofRight]: FactorScales,
+  at: Record<"bias" | "result", number>,
+): Call {
+  const { problem } = productOf(...matrices(call, 0), {
+    typeC: scalarTypes[call.number(at.result, -1)],
+    bias: call.optionalTensor(at.bias) !== undefined,
+  });
+  // A row-major product's right factor is the problem's A.
+  return scaledCall(problem, [ofRight, ofLeft], 1);
+}
+
+/** What shares a scale in a factor of so many lines, by the type and the number of its scales. */
+function scalesByCount(scales: TracedTensor, lines: number, depth: number): string {
+  const blocks = Math.ceil(depth / 128);
+  if (scales.type !== "float") return scales.type;
+  const count = product(scales.shape);
+  if (count === lines && lines > 1) return "row";
+  if (count === 1) return "tensor";
+  return count === lines * blocks ? "1x128" : "128x128";
+}
+
+function scaledMm(call: OperatorCall): Call {
+  const [left, right] = matrices(call, 0);
+  const [m = 1, k = 1, n = 1] = [...left.shape.slice(-2), right.shape.at(-1)];
+  const ofRight = scalesByCount(call.tensor(3), n, k);
+  // The one scale of a single token is also that of its row.
+  const ofLeft = m === 1 && ofRight === "row" ? "row" : scalesByCount(call.tensor(2), m, k);
+  return scaled(call, [ofLeft, ofRight], { bias: 4, result: 6 });
+}
+
+/** By their numbers in `at::blas::ScalingType`. */
+const recipes = ["tensor", "row", "1x16", "1x32", "1x128", "128x128"];
+
+function scaledMmV2(call: OperatorCall): Call {
+  const recipe = (at: number): string => recipes[call.number(at)] ?? "unknown";
+  return scaled(call, [recipe(3), recipe(6)], { bias: 8, result: 9 });
 }
 
 function matmul(call: OperatorCall): Call {
@@ -116,7 +153,8 @@ export const productReaders: Readonly<Record<string, Reader>> = {
   addmv,
   _addmm_activation: (call) => added(call, { activation: call.number(5, 0) ? "geluTanh" : "relu" }),
   _int_mm: (call) => productOf(...matrices(call, 0), { typeC: "i32" }),
-  _scaled_mm: scaled,
+  _scaled_mm: scaledMm,
+  _scaled_mm_v2: scaledMmV2,
 };
 
 export const productWrappers: Readonly<Record<string, Reader>> = {

@@ -12,27 +12,27 @@ export function scaledReaders({
     definitions: code`
       ${definitions}
 
-      // Also reads the scale of each line of a tile. Neighbouring lines share one in groups of SHARERS.
-      template <class Reader, int SHARERS>
+      // Also reads the scale of each line of a tile.
+      template <class Reader, bool IS_A>
       struct ScaledReader : Reader {
+        static constexpr int BLOCK = ${blockSide};
         const float* scales;
-        Index lineStride, blockStride, first, extent, nextK;
+        Index batch, first, extent, depth, nextK;
 
         // Calls copy(line, source, present) for each scale of the tile that starts at k.
         template <class Copy>
         __device__ void readScales(Index k, bool wanted, Copy copy) const {
+          const long long blocks = (depth + BLOCK - 1) / BLOCK, block = k / BLOCK;
           for (int line = threadIdx.x; line < Reader::OUTER; line += THREADS) {
-            const long long at = (long long)((first + line) / SHARERS) * lineStride + (long long)(k / ${blockSide}) * blockStride;
+            const long long at = IS_A ? ((long long)batch * ((extent + BLOCK - 1) / BLOCK) + (first + line) / BLOCK) * blocks + block
+                                      : (batch * blocks + block) * extent + first + line;
             copy(line, scales + at, wanted && first + line < extent);
           }
         }
       };`,
-    type: (reading) =>
-      `ScaledReader<${type(reading)}, ${reading.input.outer === "m" ? blockSide : 1}>`,
+    type: (reading) => `ScaledReader<${type(reading)}, ${reading.input.outer === "m"}>`,
     start: (input) =>
-      input.outer === "m"
-        ? `{${start(input)}}, scaleA, (k + ${blockSide - 1}) / ${blockSide}, 1, piece.row, m, piece.firstK`
-        : `{${start(input)}}, scaleB, 1, n, piece.column, n, piece.firstK`,
+      `{${start(input)}}, scale${input.suffix}, piece.batch, piece.${input.outer === "m" ? "row" : "column"}, ${input.outer}, k, piece.firstK`,
   };
 }
 

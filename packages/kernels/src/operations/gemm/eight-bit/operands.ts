@@ -23,14 +23,11 @@ export function needsMatrixUnits({ type, scales }: GemmProblem): boolean {
 
 /** Why no kernel serves a product of 8-bit factors. */
 export function refuseBytes(problem: GemmProblem): string | undefined {
-  const { type, typeC, batch, scales, alpha, beta, activation } = problem;
+  const { type, typeC, scales, alpha, beta, activation } = problem;
   const results = needsMatrixUnits(problem) ? ["bf16", "f16", "f32"] : ["i32", "f32"];
   if (!results.includes(typeC)) {
     const scaled = scales === "none" ? "" : ` with scales=${scales}`;
     return `no kernel multiplies ${type} into ${typeC}${scaled}; typeC may be ${results.join(", ")}`;
-  }
-  if (batch > 1 && (scales === "row" || scales === "block")) {
-    return `no kernel takes a batch with scales=${scales}`;
   }
   if (type === "f8") return undefined;
   if (scales === "block") return "scales=block needs type=f8";

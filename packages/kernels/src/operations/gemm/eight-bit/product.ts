@@ -12,7 +12,7 @@ import { packingAlongK } from "../cuda/packing-along-k.js";
 import { gemmProduct, type Product } from "../cuda/product.js";
 import { declareResult } from "../cuda/result.js";
 import { byteOf, lineSums } from "./line-sums.js";
-import { type Scales, scalesOf } from "./scales.js";
+import { isPerMatrix, type Scales, scalesOf } from "./scales.js";
 import { alongK, isPacked, type Signature } from "./signature.js";
 
 /** The launches that come before the product. */
@@ -70,12 +70,15 @@ export function byteProduct(signature: Signature): Product {
 /** Puts zero points and scales before the dense epilogue. */
 function restoringResult(signature: Signature, dense: string, members: readonly string[]): string {
   const [ofA, ofB] = scalesOf(signature) ?? [];
-  const index = ({ per }: Scales, line: string): string => (per === "row" ? line : "0");
+  const index = ({ per }: Scales, line: string, lines: string): string => {
+    if (per !== "row") return "0";
+    return isPerMatrix(signature) ? `(long long)batch * ${lines} + ${line}` : line;
+  };
   const sum = signature.zeroPoints
     ? "(sums[i] - *zeroPointB * lines[down] - zeroPoints[down] * lines[m + across])"
     : "sums[i]";
   const scale =
-    ofA && ofB && ` * (scaleA[${index(ofA, "down")}] * scaleB[${index(ofB, "across")}])`;
+    ofA && ofB && ` * (scaleA[${index(ofA, "down", "m")}] * scaleB[${index(ofB, "across", "n")}])`;
   return code`
     namespace dense {
 

@@ -1,65 +1,60 @@
 /** Scales for checking a product, which follow the classes that its rows and columns are dealt into. */
 import type { GemmProblem } from "@kernelpick/problem-key";
-import type { Axis, Pattern } from "../../../check.js";
+import type { Pattern } from "../../../check.js";
 import { drawValues } from "../../../random.js";
 import { type Classes, type Deal, dealtAxis, type Factor } from "../factors.js";
-import { blockSide, type Scales, scalesOf } from "./scales.js";
+import { blockSide, isPerMatrix, type Scales, scalesOf } from "./scales.js";
 
-/** One factor's scales: their buffer, if any, and the scale of a class at a depth. */
+/** One factor's scales: their buffer, if any, and the scale of a class of lines and of batches at a depth. */
 export interface DrawnScales {
   readonly buffers: Readonly<Record<string, Pattern>>;
-  at(index: number, depth: number): number;
+  at(line: number, batch: number, depth: number): number;
 }
 
 const unscaled: DrawnScales = { buffers: {}, at: () => 1 };
+const single: Classes = { count: 1, of: Uint32Array.of(0) };
 
 export function drawScales(
   problem: GemmProblem,
-  { rows, columns, rowBlocks }: Deal,
+  dealt: Deal,
   draw: () => number,
 ): [DrawnScales, DrawnScales] {
-  const blocks = Math.ceil(problem.k / blockSide);
-  const along = ({ of }: Classes, stride: number): { extent: number; stride: number } => ({
-    extent: of.length,
-    stride,
-  });
-  const table = (
-    operand: string,
-    length: number,
-    axes?: Axis[],
-  ): [Float64Array, DrawnScales["buffers"]] => {
-    const values = drawValues(length, draw);
-    return [values, { [operand]: { values, axes } }];
-  };
+  const batches = isPerMatrix(problem) ? dealt.batches : single;
 
-  function drawFor({ operand, per }: Scales, lines: Classes): DrawnScales {
-    if (per !== "block") {
-      const axes = per === "row" ? [dealtAxis(along(lines, 1), lines, 1)] : undefined;
-      const [values, buffers] = table(operand, axes ? lines.count : 1, axes);
-      return { buffers, at: (index) => values[axes ? index : 0] as number };
+  function drawFor({ operand, per }: Scales, factor: "A" | "B"): DrawnScales {
+    const lines = factor === "A" ? dealt.rows : dealt.columns;
+    const inSquares = per === "block" && factor === "A";
+    // A group is the lines that share their scales.
+    const groups = per === "tensor" ? single : inSquares ? dealt.rowBlocks : lines;
+    const groupOf = new Uint32Array(lines.count);
+    for (const [line, own] of lines.of.entries()) {
+      groupOf[own] = groups.of[inSquares ? Math.floor(line / blockSide) : line] ?? 0;
     }
-    // A's scales lie along k, and B's along n.
-    const [owners, lineStride, blockStride] =
-      lines === rows ? [rowBlocks, blocks, 1] : [columns, 1, problem.n];
-    const axes = [
-      dealtAxis(along(owners, lineStride), owners, blocks),
-      { extent: blocks, stride: blockStride, offsets: 1 },
+    const [across, along] = [
+      groups.of.length,
+      per === "block" ? Math.ceil(problem.k / blockSide) : 1,
     ];
-    const [values, buffers] = table(
-      operand,
-      owners.count * blocks,
-      lines === rows ? axes.reverse() : axes,
-    );
-    const ownerOf = (index: number): number => Math.floor((index * owners.count) / lines.count);
-    return {
-      buffers,
-      at: (index, depth) =>
-        values[ownerOf(index) * blocks + Math.floor(depth / blockSide)] as number,
+    const values = drawValues(batches.count * groups.count * along, draw);
+    const axes = [
+      dealtAxis({ extent: across, stride: inSquares ? along : 1 }, groups, along),
+      { extent: along, stride: inSquares ? 1 : across, offsets: 1 },
+      dealtAxis(
+        { extent: batches.of.length, stride: across * along },
+        batches,
+        groups.count * along,
+      ),
+    ].sort((first, second) => first.stride - second.stride);
+    const at = (line: number, batch: number, depth: number): number => {
+      const group = (batch % batches.count) * groups.count + (groupOf[line] as number);
+      return values[
+        group * along + (per === "block" ? Math.floor(depth / blockSide) : 0)
+      ] as number;
     };
+    return { buffers: { [operand]: { values, axes } }, at };
   }
 
   const scales = scalesOf(problem);
-  return scales ? [drawFor(scales[0], rows), drawFor(scales[1], columns)] : [unscaled, unscaled];
+  return scales ? [drawFor(scales[0], "A"), drawFor(scales[1], "B")] : [unscaled, unscaled];
 }
 
 /** The numbers that a factor stands for, in each of its classes of `lines` and `batches`. */
@@ -74,7 +69,8 @@ export function scaledFactor(
     for (let line = 0; line < lines; line++) {
       const start = batch * steps.batch + line * steps.outer;
       for (let depth = 0; depth < k; depth++) {
-        scaled[next++] = (values[start + depth * steps.depth] as number) * scales.at(line, depth);
+        scaled[next++] =
+          (values[start + depth * steps.depth] as number) * scales.at(line, batch, depth);
       }
     }
   }

@@ -31,8 +31,13 @@ export function scalesOf(
   ];
 }
 
+/** Each matrix of a batch has its own scales for rows or blocks. All share any others. */
+export function isPerMatrix({ scales }: Pick<GemmProblem, "scales">): boolean {
+  return scales === "row" || scales === "block";
+}
+
 export function scaleOperands(problem: GemmProblem): Operand[] {
-  const { m, n, k } = problem;
+  const { m, n, k, batch } = problem;
   const blocks = Math.ceil(k / blockSide);
   const lengths = {
     tensor: [1, 1],
@@ -42,7 +47,7 @@ export function scaleOperands(problem: GemmProblem): Operand[] {
   return (scalesOf(problem) ?? []).map(({ operand, per }, factor) => ({
     name: operand,
     type: "f32",
-    length: lengths[per][factor] as number,
+    length: (lengths[per][factor] as number) * (isPerMatrix(problem) ? batch : 1),
     access: "read",
   }));
 }

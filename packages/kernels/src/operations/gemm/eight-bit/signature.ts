@@ -1,14 +1,6 @@
 /** What the matrix units' kernels for 8-bit factors compile in. */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import {
-  always,
-  and,
-  equal,
-  holds,
-  includes,
-  inRange,
-  type Predicate,
-} from "@kernelpick/predicates";
+import { always, and, equal, holds, includes, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
 import type { ByteType } from "../../../toolkit/cuda/mma.js";
@@ -58,10 +50,9 @@ export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature
 }
 
 export function matchesSignature(signature: Signature): Predicate {
-  const { type, typeC, scales } = signature;
+  const { type, typeC } = signature;
   return and(
     ...problemFields.map((field) => equal(field, signature[field])),
-    scales === "row" || scales === "block" ? inRange("batch", { max: 2 }) : always,
     type === "f8" ? always : equal("beta", 0),
     typeC === "i32" ? equal("alpha", 1) : always,
     includes("device.features", featureFor(type)),

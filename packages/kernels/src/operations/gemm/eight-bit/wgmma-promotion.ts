@@ -26,8 +26,8 @@ export const scaleStaging = code`
     const int blocks = (schedule.k + TILE_K - 1) / TILE_K;
     for (Piece piece(schedule); piece.advance(schedule);) {
       const int row = piece.row + rankM() * TILE_M + 64 * lane, column = piece.column + rankN() * TILE_N + lane;
-      const float* ofRows = scaleA + (long long)(row / ${blockSide}) * blocks + piece.firstK / TILE_K;
-      const float* ofColumns = scaleB + (long long)(piece.firstK / TILE_K) * n + column;
+      const float* ofRows = scaleA + ((long long)piece.batch * ((m + ${blockSide - 1}) / ${blockSide}) + row / ${blockSide}) * blocks + piece.firstK / TILE_K;
+      const float* ofColumns = scaleB + ((long long)piece.batch * blocks + piece.firstK / TILE_K) * n + column;
       awaitPreviousLaunch();
       #pragma unroll 1
       for (int steps = piece.steps(); steps > 0; steps--, ofRows++, ofColumns += n, ring.advance()) {

@@ -75,7 +75,10 @@ function feedOf(parameters: Parameters): Feed {
     arguments: `${feed.arguments}, scaleA, scaleB, {${rows}, ${columns}}`,
     loads: code`
       ${feed.loads}
-      if (step == 0) prefetchScales(scaleA, row, TILE_M, lengths.x), prefetchScales(scaleB, column, TILE_N, lengths.y);`,
+      if (step == 0 && piece.batch == 0) {
+        prefetchScales(scaleA, row, TILE_M, lengths.x);
+        prefetchScales(scaleB, column, TILE_N, lengths.y);
+      }`,
   };
 }
 

@@ -48,7 +48,8 @@ export function integerChecks(problem: GemmProblem, seed: number): Check[] {
   const values = multiplyClasses(a, b, k, dealt).map((product, at) => {
     const [row, column] = [at % rows.count, Math.floor(at / rows.count) % columns.count];
     const [zeroA, added] = [zerosA[row] as number, bias[row] as number];
-    const scale = scalesA.at(row, 0) * scalesB.at(column, 0);
+    const batch = Math.floor(at / (rows.count * columns.count));
+    const scale = scalesA.at(row, batch, 0) * scalesB.at(column, batch, 0);
     const sum =
       product - zeroB * (sumsOfA[at] as number) - zeroA * ((sumsOfB[at] as number) - k * zeroB);
     return typeC === "i32"
