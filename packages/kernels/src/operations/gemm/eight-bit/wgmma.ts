@@ -29,17 +29,24 @@ import type { WgmmaTiling } from "../cuda/wgmma-plan.js";
 import { type Feed, matrixFeed } from "../cuda/wgmma-producer.js";
 import { byteProduct, estimateLineSums, preparationsOf } from "./product.js";
 import { alongK, matchesSignature, type Signature, signatureOf } from "./signature.js";
-import { promotingProduct, scaleBytes, scaleStaging } from "./wgmma-promotion.js";
+import { type Promotion, promotingProduct, scaleBytes, scaleStaging } from "./wgmma-promotion.js";
 
 type Specialised = Signature & { readonly bulkStore: boolean };
-type Parameters = Specialised & WgmmaTiling;
+type Tiling = WgmmaTiling & Pick<Promotion, "stepSets">;
+type Parameters = Specialised & Tiling;
+
+/** What a consumer's thread has for sums and scales. */
+function registersFor({ consumers, resident }: WgmmaTiling): number {
+  if (consumers * resident === 4) return 64;
+  return consumers === 3 || resident === 2 ? 136 : 208;
+}
 
 function isClustered({ clusterM, clusterN }: WgmmaTiling): boolean {
   return clusterM * clusterN > 1;
 }
 
 function multiplierOf(parameters: Parameters): Multiplier {
-  const { type, typeA, scales, tileN } = parameters;
+  const { type, typeA, scales, tileM, tileN, consumers, stepSets } = parameters;
   if (type !== "f8") {
     const definitions = code`
       __device__ void pinSum(int& sum) { asm volatile("" : "+r"(sum) :: "memory"); }
@@ -47,11 +54,15 @@ function multiplierOf(parameters: Parameters): Multiplier {
       ${consumerProduct(isClustered(parameters))}`;
     return { instruction: { typeA }, definitions };
   }
+  const scaled = scales === "block";
+  const spare = registersFor(parameters) - ((tileM / 64 / consumers + stepSets) * tileN) / 2;
+  const earlyColumns = scaled ? Math.min(tileN, 4 * spare) : 0;
+  const clustered = isClustered(parameters);
   return {
     instruction: { mayOverwrite: true },
-    definitions: promotingProduct(isClustered(parameters), scales === "block"),
-    registers: tileN / 2,
-    stageBytes: scales === "block" ? scaleBytes(tileN) : 0,
+    definitions: promotingProduct({ clustered, scaled, stepSets, earlyColumns }),
+    registers: (stepSets * tileN) / 2 + earlyColumns / 4,
+    stageBytes: scaled ? scaleBytes(tileN) : 0,
   };
 }
 
@@ -106,15 +117,15 @@ function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | und
 
 function tunedSpace(problem: GemmProblem): SpaceDefinition {
   const { parameters, constraints = [] } = wgmmaSpace({ ...problem, ...alongK });
-  if (problem.type !== "f8") return { parameters, constraints };
+  if (problem.type !== "f8") return { parameters: { ...parameters, stepSets: [1] }, constraints };
   // A consumer's sums of one step need registers too, and another's products must hide their promotion.
-  const registers = "(tileM / 64 / consumers + 1) * tileN / 2";
+  const registers = "(tileM / 64 / consumers + stepSets) * tileN / 2";
   return {
-    parameters: { ...parameters, alternate: [false] },
+    parameters: { ...parameters, alternate: [false], stepSets: [1, 2] },
     constraints: [
       ...constraints,
-      `${registers} <= (128 if consumers == 3 or resident == 2 else 192)`,
-      "resident == 1 or consumers == 1 or tileN <= 48",
+      `${registers} <= (48 if consumers * resident == 4 else 128 if consumers == 3 or resident == 2 else 192)`,
+      "stepSets == 1 or tileM == 64 * consumers",
     ],
   };
 }
@@ -132,17 +143,17 @@ const shortlist = table(
   [64, 32, 1, false, 1, 1, 2, "split"],
   [64, 16, 1, false, 1, 1, 2, "split"],
   [64, 16, 1, false, 1, 1, 2, "none"],
-);
+).flatMap((tiling) => [2, 1].map((stepSets) => ({ ...tiling, stepSets })));
 
 /** 8-bit factors in Hopper's warpgroup kernel. The tokens, which may be few, lie along the instruction's N. */
 export const byteWgmma: DefinedVariant<GemmProblem> = defineVariant<
   GemmProblem,
   Specialised,
-  WgmmaTiling
+  Tiling
 >({
   name: "cuda-8bit-wgmma",
   language: "cuda",
-  tuned: wgmma.tuned,
+  tuned: [...wgmma.tuned, "stepSets"],
   specialise,
   tunedSpace,
   guesses: guessesWithin(tunedSpace, shortlist),
