@@ -186,7 +186,7 @@ describe("TunableOp", () => {
     ],
     [
       "ScaledGemmTunableOp_Float8_e4m3fn_Float8_e5m2_BFloat16_TN,tn_8_4_2_ld_2_2_8_rw_1_bias_BFloat16",
-      "gemm:m=8,n=4,k=2,type=bf8,typeA=f8,typeC=bf16,transA=T,bias=true",
+      "gemm:m=8,n=4,k=2,type=bf8,typeA=f8,typeC=bf16,transA=T,bias=true,scales=row",
     ],
   ])("%s", async (line, key) => {
     expect(await keys(`Validator,PT_VERSION,2.9.1\n${line}\n`)).toEqual([key]);

@@ -36,10 +36,10 @@ describe("columns", () => {
       "M,N,K,bias,dtype,outdtype,scaleAB\n8,96,320,False,torch.bfloat16,torch.float32,False",
       ",type=bf16,typeC=f32,transA=T",
     ],
-    ["M,N,K,q_dtype_w\n8,96,320,torch.int8", ",type=i8,typeC=bf16,transA=T"],
+    ["M,N,K,q_dtype_w\n8,96,320,torch.int8", ",type=i8,typeC=bf16,transA=T,scales=row"],
     [
       "cu_num,B,M,N,K,splitK,kernelName\n80,4,8,96,320,0,a8w8_blockscale_1x128",
-      ",type=f8,typeC=bf16,transA=T,batch=4",
+      ",type=f8,typeC=bf16,transA=T,batch=4,scales=block",
     ],
     [
       "Is supported 1\n[0]:transA,transB,m,n,k,a_type,b_type,c_type,d_type,compute_type,bias_type,activation_type,bias_vector\n" +
@@ -137,7 +137,7 @@ const logs = {
   ],
   "aiter's miss": [
     "(Worker pid=1) [aiter] shape is M:8, N:96, K:320, not found tuned config in /tmp/a8w8_blockscale_tuned_gemm.csv, will use default config!\n",
-    ",type=f8,typeC=bf16,transA=T",
+    ",type=f8,typeC=bf16,transA=T,scales=block",
   ],
   "aiter's hit": [
     "[aiter] shape is M:8, N:96, K:320 dtype='torch.float16' otype='torch.float32' bias=True, scaleAB=False found padded_M: 16, N:96, K:320 is tuned on cu_num = 80 in bf16_tuned_gemm.csv\n",
