@@ -21,8 +21,9 @@ import type { Configuration, KernelChoice } from "./kernel.js";
  * import { gemm } from "@kernelpick/problem-key";
  *
  * const { info } = await openWasmDevice();
- * const [choice] = gemmFamily.defaults(gemm({ m: 64, n: 64, k: 64 }), info);
- * const biased = joinChoice(gemmFamily, choice, gemm({ m: 64, n: 64, k: 64, bias: true }), info);
+ * const sizes = { m: 1024, n: 1024, k: 1024 };
+ * const [choice] = gemmFamily.defaults(gemm(sizes), info);
+ * const biased = joinChoice(gemmFamily, choice, gemm({ ...sizes, bias: true }), info);
  * console.log(biased?.parameters.bias); // → true
  * ```
  */

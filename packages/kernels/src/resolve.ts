@@ -11,7 +11,8 @@ import type { Kernel, KernelChoice } from "./kernel.js";
  * import { kernelName } from "@kernelpick/kernels";
  *
  * const parameters = { tileN: 32, tileM: 64 };
- * console.log(kernelName("gemm", { variant: "tiled", parameters })); // → gemm.tiled:tileM=64,tileN=32
+ * console.log(kernelName("gemm", { variant: "tiled", parameters }));
+ * // → gemm.tiled:tileM=64,tileN=32
  * ```
  */
 export function kernelName(family: string, { variant, parameters }: KernelChoice): string {

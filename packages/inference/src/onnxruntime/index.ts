@@ -40,11 +40,14 @@ const adapted = new WeakMap<object, AdapterOptions>();
  *
  * @example
  * ```js
- * import { pipeline } from "@huggingface/transformers";
  * import { useKernelpick } from "@kernelpick/inference/onnxruntime";
+ * import * as ort from "onnxruntime-web";
  *
- * await useKernelpick();
- * const embed = await pipeline("feature-extraction", "Xenova/all-MiniLM-L6-v2");
+ * await useKernelpick({ onnxruntime: ort }); // under transformers.js, give no option
+ * const session = await ort.InferenceSession.create("relu.onnx", { executionProviders: ["wasm"] });
+ * const { y } = await session.run({ x: new ort.Tensor("float32", [-1, 2, 3]) });
+ * console.log([...y.data]); // → [ 0, 2, 3 ]
+ * await session.release();
  * ```
  */
 export async function useKernelpick(options: AdapterOptions = {}): Promise<void> {

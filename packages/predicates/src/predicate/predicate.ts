@@ -37,7 +37,8 @@ export const never: Predicate = { kind: "never" };
  * ```js
  * import { and, equal, holds, multipleOf } from "@kernelpick/predicates";
  *
- * console.log(holds(and(equal("type", "f16"), multipleOf("k", 8)), { type: "f16", k: 12 })); // → false
+ * const vectorised = and(equal("type", "f16"), multipleOf("k", 8));
+ * console.log(holds(vectorised, { type: "f16", k: 12 })); // → false
  * ```
  */
 export function and(...operands: readonly Predicate[]): Predicate {

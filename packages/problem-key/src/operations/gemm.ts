@@ -160,7 +160,8 @@ const { make, format } = makerOf(gemmDefinition);
  * ```js
  * import { formatProblem, gemm } from "@kernelpick/problem-key";
  *
- * console.log(formatProblem(gemm({ m: 1, n: 768, k: 64, order: "row" }))); // → gemm:m=768,n=1,k=64
+ * const problem = gemm({ m: 1, n: 768, k: 64, order: "row" });
+ * console.log(formatProblem(problem)); // → gemm:m=768,n=1,k=64
  * ```
  */
 export function gemm(fields: Fields): GemmProblem {

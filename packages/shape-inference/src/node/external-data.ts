@@ -31,7 +31,8 @@ function readRange(path: string, offset: number, length: number): Uint8Array | s
  * import { decodeModel } from "@kernelpick/shape-inference/onnx";
  *
  * const readExternal = externalDataBeside("relu.onnx");
- * console.log(decodeModel(readFileSync("relu.onnx"), { readExternal }).graph.outputs); // → [ 'y' ]
+ * const { graph } = decodeModel(readFileSync("relu.onnx"), { readExternal });
+ * console.log(graph.outputs); // → [ 'y' ]
  * ```
  */
 export function externalDataBeside(modelPath: string): ExternalReader {
