@@ -1,18 +1,24 @@
-// Installs the packed packages outside the checkout, as a user would, and runs them there.
+// Follows each package's README outside the checkout, as a user would: its install line, and then
+// its first example.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { closureOf, entryPointsOf, root, workspace } from "./workspace.mjs";
+import { blocksOf, brokenPromises, read } from "./manual.mjs";
+import { entryPointsOf, root, workspace } from "./workspace.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "kernelpick-"));
+// The READMEs take the checkout to lie beside the reader's project.
+symlinkSync(root, join(scratch, "kernelpick"));
+const npmSettings = { npm_config_prefer_offline: "true", npm_config_audit: "false" };
+const env = { ...process.env, ...npmSettings, NO_COLOR: "1", FORCE_COLOR: "0" };
 const published = workspace.filter((member) => !member.private);
 
 function run(cwd, program, ...words) {
   try {
-    return execFileSync(program, words, { cwd, encoding: "utf8", stdio: "pipe" });
+    return execFileSync(program, words, { cwd, env, encoding: "utf8", stdio: "pipe" });
   } catch ({ stdout, stderr }) {
     throw new Error(`${program} ${words.join(" ")} failed:\n${stdout}${stderr}`);
   }
@@ -22,16 +28,25 @@ function tarballOf({ name, version }) {
   return join(root, "out", `${name.slice(1).replace("/", "-")}-${version}.tgz`);
 }
 
-function install(...words) {
+/** A new project in which a line has been run. */
+function projectAfter(line) {
   const folder = mkdtempSync(join(scratch, "user-"));
   writeFileSync(join(folder, "package.json"), "{}");
-  run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...words);
+  run(folder, "bash", "-c", line);
   return folder;
 }
 
+function instructionsOf({ folder }) {
+  const readme = read(`${folder}/README.md`);
+  const [pack, install] = blocksOf(readme, "sh")[0].split("\n");
+  return { pack, install, example: blocksOf(readme, "js")[0] };
+}
+
 function checkLibrary(library) {
-  const needed = closureOf(library.name);
-  const folder = install(...needed.map(tarballOf));
+  const { install, example } = instructionsOf(library);
+  const folder = projectAfter(install);
+  writeFileSync(join(folder, "example.mjs"), example);
+  assert.deepEqual(brokenPromises(example, run(folder, "node", "example.mjs")), []);
   const imports = entryPointsOf(library).map(({ specifier }) => `await import("${specifier}");`);
   run(folder, "node", "--input-type=module", "--eval", imports.join(""));
   const installed = readdirSync(join(folder, "node_modules")).filter((name) => name[0] !== ".");
@@ -56,7 +71,7 @@ function checkCommand(folder, pageFolder) {
 
 try {
   run(root, "node", "scripts/sync-root-dependencies.mjs", "--check");
-  run(root, "npm", "run", "pack");
+  for (const pack of new Set(published.map((of) => instructionsOf(of).pack))) projectAfter(pack);
   for (const member of published) {
     run(root, "npx", "publint", "--strict", tarballOf(member));
     if (!member.exports) continue;
@@ -64,9 +79,13 @@ try {
     checkLibrary(member);
     console.log(`${member.name} installs alone`);
   }
-  checkCommand(install(...published.map(tarballOf)), "@kernelpick/tuner/dist/page");
+  const tuner = published.find(({ bin }) => bin);
+  checkCommand(projectAfter(instructionsOf(tuner).install), "@kernelpick/tuner/dist/page");
   console.log("the command runs from the tarballs");
-  checkCommand(install("--allow-git=root", `git+${pathToFileURL(root)}`), "kernelpick/dist/page");
+  checkCommand(
+    projectAfter(`npm install --allow-git=root git+${pathToFileURL(root)}`),
+    "kernelpick/dist/page",
+  );
   console.log("the command runs from git");
 } finally {
   rmSync(scratch, { recursive: true, force: true });

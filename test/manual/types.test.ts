@@ -1,15 +1,9 @@
 // The manual's examples are JavaScript, and many readers paste them into strict TypeScript.
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { root, workspace } from "../scripts/workspace.mjs";
-
-const pages = [
-  "README.md",
-  ...readdirSync(join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`),
-  ...workspace.filter((member) => !member.private).map(({ folder }) => `${folder}/README.md`),
-].filter((path) => path.endsWith(".md"));
+import { blocksOf, pages, read, referenceExamples } from "../../scripts/manual.mjs";
+import { root } from "../../scripts/workspace.mjs";
 
 /** What examples take from the text around them. */
 const context = `
@@ -24,16 +18,16 @@ function isTheReaders({ code, messageText }: ts.Diagnostic) {
 }
 
 test("the examples compile under strict TypeScript", () => {
-  const selector = join(root, "packages/selector/test/fixtures/version-1.json");
   const files = new Map([
     [join(root, "context.d.ts"), context],
-    [join(root, "selector.json"), readFileSync(selector, "utf8")],
+    [join(root, "selector.json"), read("packages/selector/test/fixtures/version-1.json")],
   ]);
-  for (const page of pages) {
-    const blocks = readFileSync(join(root, page), "utf8").matchAll(/^```[jt]s\n(.*?)^```/gms);
-    for (const [at, [, code]] of [...blocks].entries()) {
-      files.set(join(root, `${page.replaceAll("/", "-")}-${at + 1}.mts`), code);
-    }
+  const examples = [
+    ...pages.flatMap((name) => blocksOf(read(name), "js|ts").map((code) => ({ name, code }))),
+    ...referenceExamples(),
+  ];
+  for (const [at, { name, code }] of examples.entries()) {
+    files.set(join(root, `${name.replace(/\W/g, "-")}-${at}.mts`), code);
   }
   const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
   const options = {
