@@ -1,6 +1,6 @@
 /** What all suites with a peer share: rows of two times, and targets for their ratios. */
-import { geomean } from "./statistics.js";
-import type { Figure } from "./suite.js";
+import { geomean, mean } from "./statistics.js";
+import type { Figure, Speedups } from "./suite.js";
 
 /** One case. A time is null unless its result was verified. */
 export interface ComparedRow {
@@ -47,10 +47,20 @@ export function speedupFigures<Row extends ComparedRow>(
 ): Figure[] {
   const figures = [{}, { worst: 1 }, ...targets].map((target: Target<Row>): Figure => {
     const { atLeast, worst, where = () => true, against, name = nameOf(worst) } = target;
-    const speedups = speedupsOf(rows.filter(where), against)?.sort((a, b) => a - b);
-    return { name, value: speedups ? geomean(speedups.slice(0, worst)) : null, atLeast };
+    const covered = rows.filter(where);
+    const each = speedupsOf(covered, against);
+    if (!each) return { name, value: null, atLeast };
+    const value = geomean(each.toSorted((a, b) => a - b).slice(0, worst));
+    return { name, value, atLeast, ...(!worst && { speedups: describe(covered, each) }) };
   });
   return [...new Map(figures.map((figure) => [figure.name, figure])).values()];
+}
+
+function describe(rows: readonly ComparedRow[], speedups: readonly number[]): Speedups {
+  const ours = rows.map(({ micros }) => micros ?? 0);
+  const theirs = ours.map((micros, at) => micros * (speedups[at] ?? 0));
+  const total = mean(theirs) / mean(ours);
+  return { cases: rows.length, geomean: geomean(speedups), total, least: Math.min(...speedups) };
 }
 
 function nameOf(worst: number | undefined): string {

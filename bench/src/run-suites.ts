@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { describeHost } from "./host.js";
 import { inChild } from "./in-child.js";
 import { benchPath } from "./paths.js";
 import { rounded } from "./statistics.js";
@@ -47,7 +48,11 @@ async function runSuite(suite: Suite, settings: Settings, folder: string): Promi
     ? suite.figures(JSON.parse(await readFile(storedPath, "utf8")))
     : [];
   const result = await inChild<typeof measureSuite>("suite", [suite.name, settings]);
-  const saved = isAltered(settings) ? { settings, ...(result as object) } : result;
+  const saved = {
+    ...(isAltered(settings) && { settings }),
+    host: describeHost(),
+    ...(result as object),
+  };
   await writeFile(join(folder, file), `${JSON.stringify(saved, null, 2)}\n`);
   const lines = suite.figures(result).map((figure) => {
     const before = stored.find(({ name }) => name === figure.name);

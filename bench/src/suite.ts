@@ -29,6 +29,17 @@ export interface Figure {
   readonly value: number | null;
   readonly atLeast?: number;
   readonly atMost?: number;
+  /** For a geometric mean of speedups, what must be said beside it. */
+  readonly speedups?: Speedups;
+}
+
+/** The peer's times over ours, on some cases. */
+export interface Speedups {
+  readonly cases: number;
+  readonly geomean: number;
+  /** The ratio of the total times, in which long cases count for more. */
+  readonly total: number;
+  readonly least: number;
 }
 
 /** A benchmark. Each runs in a process of its own, and its result is saved as `<name>.json`. */

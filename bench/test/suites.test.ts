@@ -16,8 +16,8 @@ describe("figures", () => {
       { atLeast: 1.5, worst: 2 },
       { name: "some", where: ({ key }) => key === "8", against: () => 0.5 },
     ]);
-    expect(figures).toEqual([
-      { name: "geometric mean", value: expect.closeTo(4), atLeast: 3 },
+    expect(figures).toMatchObject([
+      { name: "geometric mean", value: expect.closeTo(4), atLeast: 3, speedups: { total: 6.75 } },
       { name: "worst", value: 1 },
       { name: "worst 2", value: expect.closeTo(Math.SQRT2), atLeast: 1.5 },
       { name: "some", value: 0.5 },

@@ -50,13 +50,20 @@ export interface KernelSuite extends Shapes {
   restate?(result: KernelResult, tuning: Tuning | undefined): object;
 }
 
+const bestAlgorithm: Target<KernelRow> = {
+  name: "against the library's best of eight",
+  against: ({ peerBestMicros }) => peerBestMicros,
+};
+
 export function kernelSuite(suite: KernelSuite): Suite<KernelResult> {
-  const { name, targets } = suite;
+  const { name, targets = [] } = suite;
+  const targetsFor = (rows: readonly KernelRow[]): readonly Target<KernelRow>[] =>
+    rows.some(({ peerBestMicros }) => peerBestMicros) ? [bestAlgorithm, ...targets] : targets;
   return {
     name,
     needs: joinNeeds([{ data: filesOf(suite) }, ...peersOf(suite).map(({ needs }) => needs)]),
     measure: (settings) => measure(withSettings(suite, settings), settings),
-    figures: ({ rows }) => (suite.against.length > 0 ? speedupFigures(rows, targets) : []),
+    figures: ({ rows }) => (suite.against.length > 0 ? speedupFigures(rows, targetsFor(rows)) : []),
     failures: ({ rows, otherRows = [], unsupported }) => [
       ...failuresOf([...rows, ...otherRows]),
       ...unsupported.map(({ key, reason }) => `${key}: ${reason}`),
