@@ -36,6 +36,7 @@ function behaviourOf({ source, derived, scratch, constants, launches }: Kernel):
   return source + JSON.stringify([derived, scratch, constants, launches]);
 }
 
+/** @internal Whether a kernel is a vendor's, and not one that a family generates. */
 export function isVendors({ variant }: Pick<KernelIdentity, "variant">): boolean {
   return variant.startsWith("vendor-");
 }

@@ -25,5 +25,6 @@ export {
   type TrialQuery,
   type TrialStore,
 } from "./store/trial-store.js";
+export type { ProblemSummary, RunSummary } from "./summary.js";
 export type { DeviceIdentity, Failure, KernelIdentity, Outcome, Trial } from "./trial.js";
 export { exportTrials, type ReadOptions, readTrials } from "./trial-lines.js";

@@ -7,7 +7,7 @@ export function clausesOf(predicate: Predicate): Predicate[] {
 }
 
 /** The values that a predicate insists on, by field. */
-function demandsOf(predicate: Predicate): [field: string, value: Value][] {
+export function demandsOf(predicate: Predicate): [field: string, value: Value][] {
   return clausesOf(predicate).flatMap((clause) =>
     clause.kind === "equal" && /^\w+$/.test(clause.property)
       ? [[clause.property, clause.value]]

@@ -35,6 +35,8 @@ export interface Row {
   readonly library: Library;
   /** What explanations call the row. */
   readonly label?: string;
+  /** False for a row that exports leave out, so that they answer nothing where it would have. */
+  readonly exported?: boolean;
 }
 
 /** Asks each row whose predicate holds, in order, so an empty-handed row falls through. */
@@ -177,15 +179,21 @@ export function childrenOf(library: Library): [path: string, child: Library][] {
   }
 }
 
-/** The same library, with every kernel at another position. */
-export function renumbered(library: Library, positionOf: (kernel: number) => number): Library {
+/** The positions of the kernels that a library names, with repeats. */
+export function kernelsIn(library: Library): number[] {
+  if (library.kind === "single") return [library.kernel];
+  if (library.kind === "fallback") return [...library.kernels];
+  if (library.kind === "tree") return library.leaves.flat();
+  return childrenOf(library).flatMap(([, child]) => kernelsIn(child));
+}
+
+/** The same library, with each one directly inside it changed. */
+export function withChildren(library: Library, change: (child: Library) => Library): Library {
   const within = <Holder extends { readonly library: Library }>(holder: Holder): Holder => ({
     ...holder,
-    library: renumbered(holder.library, positionOf),
+    library: change(holder.library),
   });
   switch (library.kind) {
-    case "single":
-      return { ...library, kernel: positionOf(library.kernel) };
     case "rows":
       return { ...library, rows: library.rows.map(within) };
     case "table":
@@ -193,14 +201,24 @@ export function renumbered(library: Library, positionOf: (kernel: number) => num
     case "map":
       return { ...library, entries: library.entries.map(within) };
     case "forest": {
-      const fallback = library.fallback && { fallback: renumbered(library.fallback, positionOf) };
+      const fallback = library.fallback && { fallback: change(library.fallback) };
       return { ...library, trees: library.trees.map(within), ...fallback };
     }
+    default:
+      return library;
+  }
+}
+
+/** The same library, with every kernel at another position. */
+export function renumbered(library: Library, positionOf: (kernel: number) => number): Library {
+  switch (library.kind) {
+    case "single":
+      return { ...library, kernel: positionOf(library.kernel) };
     case "tree":
       return { ...library, leaves: library.leaves.map((leaf) => leaf.map(positionOf)) };
     case "fallback":
       return { ...library, kernels: library.kernels.map(positionOf) };
-    case "planner":
-      return library;
+    default:
+      return withChildren(library, (child) => renumbered(child, positionOf));
   }
 }

@@ -1,4 +1,4 @@
-import { type TuneOptions, type Tuning, timingTables, tune } from "@kernelpick/autotune";
+import { isVendors, type TuneOptions, type Tuning, timingTables, tune } from "@kernelpick/autotune";
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
 import { learnSelector, type Selector } from "@kernelpick/selector";
 import type { DevicePool } from "../device-pool.js";
@@ -57,7 +57,7 @@ export function selectorForAll(
   const counts = new Map(first?.tuning.problems.map(({ key, count }) => [key, count]));
   const trials = measured
     .flatMap((device) => device.trials)
-    .filter(({ kernel }) => vendor || !kernel.variant.startsWith("vendor-"));
+    .filter(({ kernel }) => vendor || !isVendors(kernel));
   const tables = timingTables(trials, { families, counts });
   // The budget is spent by now, so this is learnt quickly.
   return learnSelector(tables, { maxKernels, seed, effort: 0.3 }).selector;

@@ -1,14 +1,16 @@
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { always, and } from "@kernelpick/predicates";
 import type { FieldValue, Problem } from "@kernelpick/problem-key";
-import { commonDemands } from "../demands.js";
+import { commonDemands, demandsOf } from "../demands.js";
 import type { KernelList } from "../kernel-list.js";
 import type { Library, Row, TableRow } from "../library.js";
 import { SelectorError, type SelectorKernel } from "../selector.js";
 import { alike, type DeviceGroup } from "./device-groups.js";
 import { dividedFallback, envelopeOf } from "./dispatch.js";
 import type { LearnOptions, LearntTree } from "./learn-tree.js";
-import { type DescribedTable, sharedFields } from "./timing-table.js";
+import { type DescribedTable, hasRole, sharedFields } from "./timing-table.js";
+
+const kindRoles = ["type", "flag", "setting"] as const;
 
 function kernelNamed(name: string, kernels: readonly SelectorKernel[]): SelectorKernel {
   const kernel = kernels.find((candidate) => candidate.name === name);
@@ -93,16 +95,30 @@ export interface GroupTree extends DeviceGroup {
   readonly tree: LearntTree;
 }
 
-/** One row for each back end, which all its trees fall through to. */
+/** Whether some row has the types, layout and epilogue on which a kernel insists. */
+function servesWorkload({ predicate }: SelectorKernel, { rows, schema }: DescribedTable): boolean {
+  const demands = demandsOf(predicate).filter(([field]) =>
+    kindRoles.some((role) => hasRole(schema, field, role)),
+  );
+  return rows.some(({ problem }) => demands.every(([field, value]) => problem[field] === value));
+}
+
+/** For each back end, the rows that all its trees fall through to. */
 function lastResortRows(tables: readonly DescribedTable[], list: KernelList): Row[] {
-  return [...new Set(tables.map(({ device }) => device.backend))].flatMap((backend) => {
-    const own = tables.filter(({ device }) => device.backend === backend);
+  return [...groupBy(tables, ({ device }) => device.backend)].flatMap(([backend, own]) => {
     const kernels = own.flatMap((table) =>
       table.lastResorts.map((name) => kernelNamed(name, table.kernels)),
     );
-    if (kernels.length === 0) return [];
-    const library = dividedFallback(kernels, (kernel) => list.positionOf(kernel));
-    return { label: "last resorts", predicate: alike({ name: "", backend }, ["backend"]), library };
+    const isNeeded = groupBy(kernels, (one) => own.some((table) => servesWorkload(one, table)));
+    const rowOf = (some: readonly SelectorKernel[] = [], about: Partial<Row>): Row[] => {
+      const library = dividedFallback(some, (kernel) => list.positionOf(kernel));
+      const predicate = alike({ name: "", backend }, ["backend"]);
+      return some.length > 0 ? [{ ...about, predicate, library }] : [];
+    };
+    return [
+      ...rowOf(isNeeded.get(true), { label: "last resorts" }),
+      ...rowOf(isNeeded.get(false), { label: "last resorts for other calls", exported: false }),
+    ];
   });
 }
 
