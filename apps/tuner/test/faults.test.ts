@@ -1,33 +1,15 @@
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { type ChildProcess, execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Trial } from "@kernelpick/kernel-cache-nearest";
-import { openSqliteStore } from "@kernelpick/kernel-cache-nearest/sqlite";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { commandPath, kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
 import { describeEachDevice } from "../../../test/devices.js";
 import { selectorForAll } from "../src/tune/tune-pools.js";
 import { writeFaultyKernels } from "./faulty-kernels.js";
+import { patiently, startTuning, trialsIn, tuneUntil } from "./tuning.js";
 
-const patiently = { timeout: 120_000, interval: 100 };
-const gemms = "gemm:m=48|64,n=40,k=32";
-
-async function trialsIn(folder: string): Promise<Trial[]> {
-  if (!existsSync(join(folder, "store.db"))) return [];
-  const store = await openSqliteStore(join(folder, "store.db"), { create: false });
-  return store.find().finally(() => store.close());
-}
-
-/** Starts a long run, and waits until some of its trials are in the store. */
-async function startTuning(workload: string, out: string, trials: number) {
-  const words = ["tune", workload, "--backend", "wasm", "--budget", "10m", "--out", out, "--json"];
-  const child = spawn(process.execPath, [commandPath, ...words]);
-  onTestFinished(() => void child.kill("SIGKILL"));
-  const output = child.stdout.toArray().then((chunks) => chunks.join(""));
-  await vi.waitUntil(async () => (await trialsIn(out).catch(() => [])).length >= trials, patiently);
-  return { child, output };
-}
+const wasm = ["--backend", "wasm"];
+const gemms = ["gemm:m=48|64,n=40,k=32", ...wasm];
 
 function workerOf({ pid }: ChildProcess) {
   return Number(readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim());
@@ -109,10 +91,7 @@ test("when no kernel passes, the job fails and writes no selector", async () => 
 
 test("Ctrl-C finishes the outputs with the best so far, marked partial", async () => {
   const out = scratchFolder();
-  const { child, output } = await startTuning(gemms, out, 4);
-  child.kill("SIGINT");
-  expect(await once(child, "exit")).toEqual([0, null]);
-  const { partial, problems } = JSON.parse(await output);
+  const { partial, problems } = await tuneUntil(gemms, out, 4);
   expect(partial).toBe(true);
   expect(problems.some(({ micros }: { micros: number }) => micros > 0)).toBe(true);
   expect(JSON.parse(readFileSync(join(out, "selector.json"), "utf8")).partial).toBe(true);
@@ -121,20 +100,11 @@ test("Ctrl-C finishes the outputs with the best so far, marked partial", async (
 
 test("after SIGKILL, a rerun has every finished trial", async () => {
   const out = scratchFolder();
-  const { child } = await startTuning(gemms, out, 6);
+  const { child, exit } = await startTuning(gemms, out, 6);
   child.kill("SIGKILL");
-  await once(child, "exit");
+  await exit;
   const kept = (await trialsIn(out)).length;
-  const rerun = await kernelpickJson(
-    "tune",
-    gemms,
-    "--backend",
-    "wasm",
-    "--budget",
-    "1s",
-    "--out",
-    out,
-  );
+  const rerun = await kernelpickJson("tune", ...gemms, "--budget", "1ms", "--out", out);
   expect(rerun.trials.reused).toBe(kept);
 });
 
@@ -142,7 +112,11 @@ const hasProc = existsSync(`/proc/${process.pid}/task/${process.pid}/children`);
 
 test.skipIf(!hasProc)("a worker that hangs does not outlive its parent", async () => {
   const out = scratchFolder();
-  const { child } = await startTuning(writeFaultyKernels(out, "wat", ["errs", "hangs"]), out, 1);
+  const { child } = await startTuning(
+    [writeFaultyKernels(out, "wat", ["errs", "hangs"]), ...wasm],
+    out,
+    1,
+  );
   const worker = workerOf(child);
   expect(isRunning(worker)).toBe(true);
   child.kill("SIGKILL");
@@ -166,7 +140,7 @@ test("a full disk gets a clear error, and leaves the earlier outputs and trials 
   await kernelpickJson("tune", module, "--out", out, "--cache", "warm");
   const [selector, trials] = [readFileSync(join(out, "selector.json")), await trialsIn(out)];
   const limited = `trap '' XFSZ; ulimit -f 100; "$@" 2>&1; echo "exit $?"`;
-  const words = [process.execPath, commandPath, "tune", gemms, "--backend", "wasm", "--out", out];
+  const words = [process.execPath, commandPath, "tune", ...gemms, "--out", out];
   const said = execFileSync("bash", ["-c", limited, "bash", ...words], { encoding: "utf8" });
   expect(said).toMatch(/kernelpick: .*store\.db.*\nexit 1\n$/);
   expect(readFileSync(join(out, "selector.json"))).toEqual(selector);

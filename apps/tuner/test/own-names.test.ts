@@ -27,7 +27,8 @@ function withSchema(folder: string) {
   return path;
 }
 
-const quickly = ["--backend", "wasm", "--cache", "warm", "--budget", "20s"];
+// A run ends when it has tried the few kernels, long before the budget.
+const quickly = ["--backend", "wasm", "--cache", "warm", "--budget", "10m"];
 
 test("its keys and selectors survive tuning, exporting, pruning and learning", async () => {
   const out = scratchFolder();

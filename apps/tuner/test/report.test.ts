@@ -41,17 +41,8 @@ test("remakes from the store the table and the roof that tune drew", async () =>
   const [workload, store, again] = ["shapes.csv", "store.db", "again.html"].map((name) =>
     join(out, name),
   );
-  writeFileSync(workload, "m,n,k,count\n32,32,32,5\n64,1,64,2\n");
-  const { problems } = await kernelpickJson(
-    "tune",
-    workload,
-    "--backend",
-    "wasm",
-    "--budget",
-    "12s",
-    "--out",
-    out,
-  );
+  writeFileSync(workload, "m,n,k,count\n4,4,4,5\n8,1,8,2\n");
+  const { problems } = await kernelpickJson("tune", workload, "--backend", "wasm", "--out", out);
   expect(await kernelpick("report", workload, "--store", store, "--out", again)).toMatchObject({
     code: 0,
   });

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { commandPath, kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
 import { describeEachDevice } from "../../../test/devices.js";
 import { writeFaultyKernels } from "./faulty-kernels.js";
+import { trialsIn, tuneUntil } from "./tuning.js";
 
 describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name, software } }) => {
   test("devices lists it", async () => {
@@ -17,15 +18,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name, softwar
     const [table, selector] = [join(out, "gemms.csv"), join(out, "selector.json")];
     writeFileSync(table, "m,n,k,type,count\n96,40,64,f32,3\n64,64,64,i8,1\n");
     const flags = ["--backend", backend, "--cache", "warm"];
-    const tuning = await kernelpickJson(
-      "tune",
-      table,
-      "--budget",
-      software ? "40s" : "15s",
-      "--out",
-      out,
-      ...flags,
-    );
+    const tuning = await tuneUntil([table, ...flags], out, 3);
     expect(tuning.device.backend).toBe(backend);
     expect(tuning.trials.measured).toBeGreaterThan(1);
     expect(tuning.trials).toMatchObject({ reused: 0, failed: 0 });
@@ -68,10 +61,14 @@ describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name, softwar
 
 test("a folder keeps its earlier answers, and the headline says what it covers", async () => {
   const out = scratchFolder();
-  const flags = ["--backend", "wasm", "--cache", "warm", "--out", out];
-  await kernelpickJson("tune", "fft:n=8,batch=4", "--budget", "30s", ...flags);
+  const flags = ["--backend", "wasm", "--cache", "warm"];
+  await kernelpickJson("tune", "fft:n=8,batch=4", "--budget", "10m", "--out", out, ...flags);
   const gemms = ["gemm:m=8,n=8,k=8", "gemm:m=24,n=8,k=8,type=c64"];
-  const { measuredShare } = await kernelpickJson("tune", ...gemms, "--budget", "10s", ...flags);
+  const { measuredShare } = await tuneUntil(
+    [...gemms, ...flags],
+    out,
+    (await trialsIn(out)).length + 3,
+  );
   expect(measuredShare).toBeCloseTo(1 / 13);
 
   const asked = [gemms[0], "fft:n=8,batch=4", "fft:n=8,batch=6", "fft:n=16,batch=4"];

@@ -56,6 +56,15 @@ describe("a tree that was tuned on one layout", async () => {
     expect(select(selector, gemm({ ...sizes, type: "f64" })).via).toBe("fallback");
   });
 
+  test("is exported without the last resorts of other types and layouts", () => {
+    const source = exportSelector(selector, "ts");
+    const lastResortOf = (changes: object) =>
+      select(selector, gemm({ ...sizes, ...changes }), { top: 1000 }).ranking.at(-1).name;
+    expect(source).toContain(lastResortOf({}));
+    expect(source).not.toContain(lastResortOf({ transA: "T" }));
+    expect(source).not.toContain(lastResortOf({ type: "f64" }));
+  });
+
   test("is exported with the kernels of that layout alone", () => {
     const generated: object[] = [];
     exportSelector(selector, "python", {

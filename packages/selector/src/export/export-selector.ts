@@ -1,9 +1,10 @@
 import { equal, evaluateExpression, holds, includes, satisfies } from "@kernelpick/predicates";
-import { childrenOf, type Library } from "../library.js";
+import { kernelsIn, type Library } from "../library.js";
 import { selectorSchemas } from "../schemas.js";
 import type { Selector, SelectorDevice } from "../selector.js";
 import { cDialect } from "./c.js";
 import type { Dialect, Fact, Lines, Section } from "./dialect.js";
+import { exportedPart } from "./exported-part.js";
 import { fieldsOf } from "./fields.js";
 import {
   aimedAt,
@@ -76,13 +77,6 @@ function writeLibrary(library: Library, writer: SectionWriter): string {
   }
 }
 
-function kernelsIn(library: Library): number[] {
-  if (library.kind === "single") return [library.kernel];
-  if (library.kind === "fallback") return [...library.kernels];
-  if (library.kind === "tree") return library.leaves.flat();
-  return childrenOf(library).flatMap(([, child]) => kernelsIn(child));
-}
-
 /** A selector that starts with a map on `op` gets a function for each operation. */
 function operationsOf({ library }: Selector): { op?: string; library: Library }[] {
   if (library.kind !== "map" || library.feature !== "op" || library.entries.length === 0)
@@ -100,7 +94,7 @@ function valueOn(device: SelectorDevice | undefined, fact: Fact): number | boole
 
 /**
  * Writes a selector as source that needs no library and chooses as {@link select} does. Its list of
- * kernels is in the selector's order.
+ * kernels is in the selector's order, less the last resorts for calls unlike the workload's.
  *
  * @param given - The selector to write.
  * @param language - The language of the source.
@@ -121,7 +115,7 @@ export function exportSelector(
   language: ExportLanguage,
   { withKernels }: ExportOptions = {},
 ): string {
-  const selector = withKernels ? aimedAt(given, language) : given;
+  const selector = exportedPart(withKernels ? aimedAt(given, language) : given);
   return writeSelector(selector, language, (written) =>
     withKernels ? writeLauncher(selector, language, written, withKernels) : [],
   );

@@ -2,6 +2,7 @@ import { builtInSchemas } from "@kernelpick/problem-key";
 import { selectorSchemas } from "../schemas.js";
 import { type Selector, SelectorError } from "../selector.js";
 import { writeSelector } from "./export-selector.js";
+import { exportedPart } from "./exported-part.js";
 import { packageModules } from "./launcher/python.embedded.js";
 import { catalogText } from "./launcher/python-host.js";
 import { aimedAt, type GenerateKernel, planLauncher } from "./launcher/write-launcher.js";
@@ -24,7 +25,7 @@ export function exportTorchPackage(tuned?: {
     Object.entries(packageModules).map(([name, text]) => [`${name}.py`, text]),
   );
   if (!tuned) return files;
-  const selector = withBuiltInOperations(aimedAt(tuned.selector, "python"));
+  const selector = withBuiltInOperations(exportedPart(aimedAt(tuned.selector, "python")));
   files["selection.py"] = writeSelector(selector, "python", (written) => {
     const launcher = planLauncher(selector, "python", written, tuned.generate);
     files["sources.json"] = `${JSON.stringify(sharingParts(launcher.sources), undefined, 1)}\n`;

@@ -52,7 +52,14 @@ const library: z.ZodType<Library> = z
       z.strictObject({ kind: z.literal("single"), kernel: position }),
       z.strictObject({
         kind: z.literal("rows"),
-        rows: z.array(z.strictObject({ label: z.string().optional(), exported: z.boolean().optional(), predicate, library })),
+        rows: z.array(
+          z.strictObject({
+            label: z.string().optional(),
+            exported: z.boolean().optional(),
+            predicate,
+            library,
+          }),
+        ),
       }),
       z.strictObject({
         kind: z.literal("map"),
