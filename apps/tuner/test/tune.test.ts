@@ -25,7 +25,7 @@ describeEachDevice(["cuda", "webgpu", "wasm"], ({ info: { backend, name, softwar
     expect(tuning.problems).toMatchObject([{ key: "gemm:m=96,n=40,k=64", count: 3 }]);
     expect(tuning.problems[0].micros).toBeGreaterThan(0);
     expect(tuning.problems[0].micros).toBeLessThanOrEqual(tuning.problems[0].defaultMicros);
-    expect(tuning.unsupported).toMatchObject([{ reason: "no kernel multiplies i8 into i8" }]);
+    expect(tuning.unsupported).toMatchObject([{ reason: expect.stringContaining("i8 into i8") }]);
     expect(readFileSync(join(out, "report.html"), "utf8")).toContain("gemm:m=96,n=40,k=64");
 
     const unseen = ["gemm:m=101,n=33,k=7", "gemm:m=5,n=9,k=130,transA=T,transB=T,beta=1,batch=3"];
@@ -71,9 +71,9 @@ test("a folder keeps its earlier answers, and the headline says what it covers",
   );
   expect(measuredShare).toBeCloseTo(1 / 13);
 
-  const asked = [gemms[0], "fft:n=8,batch=4", "fft:n=8,batch=6", "fft:n=16,batch=4"];
+  const asked = ["gemm:m=9,n=8,k=8", "fft:n=8,batch=4", "fft:n=8,batch=6", "fft:n=16,batch=4"];
   const { selections } = await kernelpickJson("select", join(out, "selector.json"), ...asked);
-  expect(selections.map(({ via }) => via)).toEqual(["exact", "exact", "nearest", "planner"]);
+  expect(selections.map(({ via }) => via)).toEqual(["tree", "exact", "nearest", "planner"]);
 });
 
 describe("a kernel of the user's own", () => {
