@@ -1,6 +1,7 @@
 // Fits TypeDoc's site to a manual that is written as plain Markdown.
 import { posix } from "node:path";
 import { Comment, Converter, IndexEvent, PageEvent, ReflectionKind } from "typedoc";
+import { read } from "../manual.mjs";
 
 /** The sidebar's heading for each folder of `docs`. A page goes under the first that matches. */
 const sections = [
@@ -20,9 +21,14 @@ function takeTitle([first]) {
   return title;
 }
 
+/** The sidebar lists the pages in the order of the README's table of the manual. */
+const contents = read("README.md").split("## The manual")[1];
+
 export function arrange({ converter, renderer }) {
+  const places = new Map();
   converter.on(Converter.EVENT_CREATE_DOCUMENT, (_, page) => {
     page.frontmatter.group = sections.find(([folder]) => page.name.includes(folder))[1];
+    places.set(page, contents.indexOf(`${page.name}.md`));
     page.name = takeTitle(page.content);
   });
 
@@ -35,6 +41,9 @@ export function arrange({ converter, renderer }) {
 
   renderer.preRenderAsyncJobs.push(async ({ project }) => {
     for (const { readme } of project.children) takeTitle(readme);
+    for (const { children } of project.groups) {
+      children.sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
+    }
   });
 
   renderer.on(IndexEvent.PREPARE_INDEX, ({ searchResults, searchFields }) => {

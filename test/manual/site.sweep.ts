@@ -46,7 +46,8 @@ describe.skipIf(!existsSync(site) && !process.env.CI)("the site", () => {
         links.flatMap((link) => {
           const { href } = new URL(link, base + path);
           if (!href.startsWith("file:")) return [];
-          const [target, id] = decodeURIComponent(href.slice(base.length)).split("#");
+          const [file, id] = decodeURIComponent(href.slice(base.length)).split("#");
+          const target = file || "index.html";
           const isThere =
             files.includes(target) && (!id || idsOf.get(target)?.includes(id) !== false);
           // A link to Markdown would be a download, and no page.
@@ -83,6 +84,8 @@ describe.skipIf(!existsSync(site) && !process.env.CI)("the site", () => {
     test.each([375, 1280])("nothing runs off its column at a width of %i", async (width) => {
       const { page, address } = await open();
       await page.setViewportSize({ width, height: 800 });
+      // Unpacking the search index would take most of each page's time.
+      await page.route("**/search.js", (route) => route.fulfill({ body: "" }));
       const written = filesOfSite().filter((path) =>
         /^(index|documents\/.*|modules\/.*)\.html$/.test(path),
       );

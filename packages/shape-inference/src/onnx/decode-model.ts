@@ -39,7 +39,7 @@ export function decodeModel(bytes: Uint8Array, options?: DecodeOptions): Model;
 /**
  * The same, from a buffer or any view of one.
  *
- * @param bytes - The whole file.
+ * @param file - The whole file.
  * @param options - A reader of external data, and whether to keep each constant's bytes.
  */
 export function decodeModel(
