@@ -44,6 +44,16 @@ def seeded(
     return random.standard_normal(shape, np.float32)
 
 
+def make_weights_unsigned(graph: onnx.GraphProto) -> None:
+    """Without VNNI, onnxruntime's sums of u8 times i8 saturate. Those of u8 times u8 are exact."""
+    products = [node for node in graph.node if node.op_type == "MatMulInteger"]
+    weights_and_zero_points = {name for node in products for name in node.input[1::2]}
+    for tensor in graph.initializer:
+        if tensor.name in weights_and_zero_points and tensor.data_type == TensorProto.INT8:
+            shifted = numpy_helper.to_array(tensor).view(np.uint8) ^ np.uint8(128)
+            tensor.CopyFrom(numpy_helper.from_array(np.asarray(shifted), tensor.name))
+
+
 def runs_of(path: Path) -> list[tuple[Tensors, Tensors]]:
     """The later runs of a decoder are fed the caches that the earlier ones gave."""
     model = onnx.load(path)
@@ -51,6 +61,7 @@ def runs_of(path: Path) -> list[tuple[Tensors, Tensors]]:
         # With it, onnxruntime would round the activations of 4-bit products to 8 bits.
         if attribute.name == "accuracy_level":
             attribute.i = 0
+    make_weights_unsigned(model.graph)
     session = open_reference(model.SerializeToString())
     random = np.random.default_rng(1)
     sizes = SIZES | OWN_SIZES.get(path.stem, {})
