@@ -17,6 +17,8 @@ export default defineConfig(({ mode }) => ({
       (folder) => `${folder}/**/*.${mode === "sweeps" ? "sweep" : "test"}.ts`,
     ),
     setupFiles: ["test/setup.ts"],
+    // By default one core is left idle, which on a machine of two doubles the time.
+    maxWorkers: "100%",
     // Compilers and software GPUs are slow on a busy machine, and no test asserts on time.
     testTimeout: 180_000,
     hookTimeout: 180_000,

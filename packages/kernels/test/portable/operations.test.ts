@@ -1,24 +1,12 @@
 import { builtInFamilies, type Family, resolveKernel } from "@kernelpick/kernels";
 import { builtInSchemas } from "@kernelpick/problem-key";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { describeCudaCompiler, describeEachDevice } from "../../../../test/devices.js";
 import { hopper, turing } from "../gemm-cuda-cases.js";
-import * as cases from "./cases.js";
+import { suites, testOperations } from "./on-device.js";
 import { expectAllCorrect, isSweep } from "./support.js";
 
-const suites = Object.values(cases).map((problems) => ({
-  family: builtInFamilies.find(({ name }) => name === problems[0]?.op) as Family,
-  problems,
-}));
-
-describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
-  describe.each(suites)("$family.name", ({ family, problems }) => {
-    test.each(problems.map((problem) => [builtInSchemas.format(problem), problem] as const))(
-      "%s agrees with the reference",
-      (_, problem) => expectAllCorrect(device, family, problem),
-    );
-  });
-});
+describeEachDevice(["wasm", "cuda"], testOperations);
 
 describeCudaCompiler((compiler) => {
   test.each(suites)(
