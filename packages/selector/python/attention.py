@@ -1,6 +1,7 @@
 """`scaled_dot_product_attention` as an `attention` problem."""
 
 import math
+from dataclasses import replace
 
 import torch
 from torch import Tensor
@@ -92,6 +93,7 @@ def attention(
     *,
     scale: float | None = None,
     enable_gqa: bool = False,
+    order: tuple[int, ...] | None = None,
 ) -> Call:
     require(allows_fused_attention(), "the program asks for the math back end")
     require(dropout == 0, "it has dropout")
@@ -123,11 +125,21 @@ def attention(
     if mask is not None:
         fields |= _masking(mask, q, keys)
         inputs["mask"] = 3
-    backend = torch._fused_sdp_choice(
-        q, k, v, mask, 0.0, is_causal, scale=scale, enable_gqa=enable_gqa
+    order = order or _order_of_result(
+        q,
+        torch._fused_sdp_choice(q, k, v, mask, 0.0, is_causal, scale=scale, enable_gqa=enable_gqa),
     )
-    result = dense((batch, heads, queries, value_size), q.dtype, _order_of_result(q, backend))
+    result = dense((batch, heads, queries, value_size), q.dtype, order)
     o = torch.empty_strided(result.shape, result.strides, device="meta")
     for name, tensor in {"q": q, "k": k, "v": v, "o": o}.items():
         fields |= _strides(name, tensor, ("Batch", "Head", "Token"))
     return Call("attention", fields | _arrangement(q, k, v), inputs, {"o": result})
+
+
+def grouped_attention(
+    q: Tensor, k: Tensor, v: Tensor, mask: Tensor, dropout: float, scale: float | None
+) -> Call:
+    """Its result is [batch, token, head, size]."""
+    call = attention(q, k, v, mask, dropout, scale=scale, enable_gqa=True, order=_TOKENS_FIRST)
+    batch, heads, queries, size = call.outputs["o"].shape
+    return replace(call, outputs={"o": dense((batch, queries, heads, size), q.dtype)})

@@ -79,6 +79,12 @@ def dense(shape: Sequence[int], dtype: torch.dtype, order: Sequence[int] = ()) -
     return Output(tuple(shape), tuple(strides), dtype)
 
 
+def dense_like(tensor: Tensor) -> Output:
+    """With its axes in the order of the tensor's, as a pointwise operator's result has them."""
+    order = sorted(range(tensor.dim()), key=lambda axis: -tensor.stride(axis))
+    return dense(tensor.shape, tensor.dtype, order)
+
+
 def present(**operands: tuple[int, Tensor | None]) -> dict[str, int]:
     """The positions of those optional operands that were given."""
     return {name: position for name, (position, tensor) in operands.items() if tensor is not None}

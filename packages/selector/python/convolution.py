@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch._prims_common import suggest_memory_format
 
 from .calls import Call, Fields, dense, is_vector, present, require, shared_type
 
@@ -15,6 +14,11 @@ _ORDERS = {"nchw": (0, 1, 2, 3), "nhwc": (0, 2, 3, 1)}
 def allows_tf32() -> bool:
     cudnn = torch.backends.cudnn
     return bool(cudnn.enabled and cudnn.conv.fp32_precision == "tf32")  # type: ignore[attr-defined]
+
+
+def _has_channels_last(tensor: Tensor) -> bool:
+    image, channel, _, column = tensor.stride()
+    return image > 1 == channel and column == tensor.shape[1]
 
 
 def _layout(tensor: Tensor, preferred: str) -> str:
@@ -48,8 +52,8 @@ def convolution(
     )
     require(min(rows, columns) > 0, "its result is empty")
 
-    is_channels_last = torch.channels_last in map(suggest_memory_format, (x, weight))
-    layout = "nhwc" if is_channels_last else "nchw"
+    # As in PyTorch, either operand can ask for a result with its channels last.
+    layout = "nhwc" if _has_channels_last(x) or _has_channels_last(weight) else "nchw"
     element = shared_type(x, weight, bias)
     # PyTorch's own depthwise kernels never round to TF32.
     is_rounded = element == "f32" and allows_tf32() and not (depth == 1 < groups)

@@ -11,13 +11,10 @@ from typing import Any, NamedTuple
 from torch import Tensor, nn
 
 from . import pointwise, products, rows
-from .operators import Operator, Theirs
+from .layers import batch_norm_operands
+from .operators import Operator, Serve
+from .patches import Forward
 from .spelling import is_watched
-
-# Takes the arguments that the operator describes, and PyTorch's way to the same result.
-Serve = Callable[[tuple[Any, ...], Theirs], Tensor]
-# Takes the module, its original `forward`, and its inputs.
-Forward = Callable[..., Tensor]
 
 
 class Fusion(NamedTuple):
@@ -36,8 +33,11 @@ _ACTIVATIONS: dict[str, tuple[str, Callable[[Tensor], Tensor]]] = {
 }
 
 
+_IN_PLACE = "(?:,inplace=(?:False|True))?"
+
+
 def _activated(operand: str) -> str:
-    options = r"(?:,inplace=False)?(?P<form>,approximate=(?:none|tanh))?"
+    options = rf"{_IN_PLACE}(?P<form>,approximate=(?:none|tanh))?"
     return rf"(?P<activation>silu|relu|gelu)\({operand}{options}\)"
 
 
@@ -73,19 +73,46 @@ _GATED_MLP = _layer("down", rf"mul\({_activated(_layer('gate'))},{_layer('up')}\
 
 
 def _gated_mlp(match: re.Match[str], serve: Serve) -> Forward:
-    name, activate = _activation(match)
-    gate, up, down = called = match.group("gate", "up", "down")
+    (name, activate), (gate, up, down) = _activation(match), match.group("gate", "up", "down")
 
-    def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
+    def forward(module: Any, _original: Forward, x: Tensor) -> Tensor:
         layers = module._modules
-        if any(is_watched(layers[name]) for name in layers.keys() - called):
-            return original(module, x)
         gates, values = layers[gate](x), layers[up](x)
-        hidden = serve((gates, values, name), lambda: activate(gates) * values)
-        result: Tensor = layers[down](hidden)
+        result: Tensor = layers[down](
+            serve((gates, values, name), lambda: activate(gates) * values)
+        )
         return result
 
     return forward
+
+
+_VALUES = rf"getitem\((?P<halves>chunk\({_layer('both')},2,dim=-1\)),1\)"
+_GATES = _activated(r"getitem\((?P=halves),0\)")
+_JOINED_MLP = _layer("down", rf"mul\({_VALUES},{_GATES}\)")
+
+
+def _joined_mlp(match: re.Match[str], serve: Serve) -> Forward:
+    """One layer gives the gates and then the values, as in Phi-3."""
+    (name, activate), (both, down) = _activation(match), match.group("both", "down")
+
+    def forward(module: Any, _original: Forward, x: Tensor) -> Tensor:
+        layers = module._modules
+        gates, values = layers[both](x).chunk(2, -1)
+        result: Tensor = layers[down](
+            serve((gates, values, name), lambda: values * activate(gates))
+        )
+        return result
+
+    return forward
+
+
+_TANH_GELU = re.escape(
+    "mul(mul(0.5,x0),add(1.0,tanh(mul(0.7978845608028654,add(x0,mul(0.044715,pow(x0,3.0)))))))"
+)
+
+
+def _tanh_gelu(_match: re.Match[str], serve: Serve) -> Forward:
+    return lambda module, original, x: serve((x, "geluTanh"), lambda: original(module, x))
 
 
 def _activated_linear(match: re.Match[str], serve: Serve) -> Forward:
@@ -93,7 +120,7 @@ def _activated_linear(match: re.Match[str], serve: Serve) -> Forward:
 
     def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
         linear = module._modules[child]
-        if type(linear) is not nn.Linear or any(map(is_watched, module._modules.values())):
+        if not _is_plain(linear, nn.Linear):
             return original(module, x)
         return serve((x, linear.weight, linear.bias, name), lambda: original(module, x))
 
@@ -118,18 +145,61 @@ def _residual_norm(match: re.Match[str], serve: Serve) -> Forward:
     return forward
 
 
+def _normalised_stages(count: int, *, has_residual: bool) -> str:
+    """Each stage is a layer, a batch norm and an activation, and the last may add the input."""
+    pattern = "x0"
+    for stage in range(count):
+        pattern = _layer(f"norm{stage}", _layer(f"layer{stage}", pattern))
+        if stage < count - 1:
+            pattern = rf"(?P=activation)\({pattern}{_IN_PLACE}\)"
+    if has_residual:
+        pattern = rf"add\({pattern},(?:x0|{_layer('shortcut')})\)"
+    return rf"(?P<activation>relu|silu)\({pattern}{_IN_PLACE}\)"
+
+
+def _residual_block(match: re.Match[str], serve: Serve) -> Forward:
+    (name, activate), found = _ACTIVATIONS[match["activation"]], match.groupdict()
+    count = sum(group.startswith("norm") for group in found)
+    *early, last = stages = [match.group(f"layer{at}", f"norm{at}") for at in range(count)]
+
+    def stage(norm: nn.Module, x: Tensor, residual: Tensor | None = None) -> Tensor:
+        args = (x, *batch_norm_operands(norm), name, residual)
+        return serve(args, lambda: activate(norm(x) if residual is None else norm(x) + residual))
+
+    def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
+        layers, hidden = module._modules, x
+        for _, norm in stages:
+            if layers[norm].training or not _is_plain(layers[norm], nn.BatchNorm2d):
+                return original(module, x)
+        for layer, norm in early:
+            hidden = stage(layers[norm], layers[layer](hidden))
+        hidden = layers[last[0]](hidden)
+        if "shortcut" not in found:
+            return stage(layers[last[1]], hidden)
+        return stage(
+            layers[last[1]], hidden, layers[found["shortcut"]](x) if found["shortcut"] else x
+        )
+
+    return forward
+
+
+_GATE = Operator("gated MLP", "elementwise", pointwise.gate)
+_BATCH_NORM = Operator("batch norm and activation", "elementwise", pointwise.batch_norm)
+
 FUSIONS = (
     Fusion(
         Operator("RMS norm module", "norm", rows.rms_norm, {"kind": ("rms",)}),
         _RMS_NORM,
         _rms_norm,
     ),
-    Fusion(Operator("gated MLP", "elementwise", pointwise.gate), _GATED_MLP, _gated_mlp),
+    Fusion(_GATE, _GATED_MLP, _gated_mlp),
+    Fusion(_GATE, _JOINED_MLP, _joined_mlp),
+    Fusion(Operator("GELU module", "elementwise", pointwise.activate), _TANH_GELU, _tanh_gelu),
     Fusion(
         Operator(
             "linear and activation",
             "gemm",
-            products.activated_linear,
+            products.linear,
             {"activation": ("silu", "relu", "gelu", "geluTanh")},
             products.matmul_precision,
         ),
@@ -143,4 +213,7 @@ FUSIONS = (
         _RESIDUAL_NORM,
         _residual_norm,
     ),
+    Fusion(_BATCH_NORM, _normalised_stages(1, has_residual=False), _residual_block),
+    Fusion(_BATCH_NORM, _normalised_stages(2, has_residual=True), _residual_block),
+    Fusion(_BATCH_NORM, _normalised_stages(3, has_residual=True), _residual_block),
 )

@@ -6,6 +6,7 @@ return statistics for the backward pass, which our kernels do not compute, so th
 composite operator and step aside when gradients are wanted.
 """
 
+import threading
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -13,31 +14,35 @@ from typing import Any
 import torch
 
 from . import attention, convolution, products, rows
-from .operators import Dispatcher, Operator, Router
+from .operators import Dispatcher, Operator, Router, Theirs
 
 _FLOATS = ("f16", "bf16", "f32", "tf32", "f64")
 
 
-def _product(name: str, describe: Callable[..., Any], **needs: tuple[object, ...]) -> Operator:
+def product(name: str, describe: Callable[..., Any], **needs: tuple[object, ...]) -> Operator:
     plain = {"type": _FLOATS, "typeA": _FLOATS, "activation": ("none",)}
     return Operator(name, "gemm", describe, plain | needs, products.matmul_precision)
 
 
+CONVOLUTION = Operator("convolution", "conv", convolution.convolution, {}, convolution.allows_tf32)
+LAYER_NORM = Operator(
+    "layer_norm", "norm", rows.layer_norm, {"kind": ("layer",), "residual": (False,)}
+)
 _WITH_OUT = (
-    _product("mm", products.mm, bias=(False,)),
-    _product("bmm", products.bmm, bias=(False,)),
-    _product("addmm", products.addmm),
+    product("mm", products.mm, bias=(False,)),
+    product("bmm", products.bmm, bias=(False,)),
+    product("addmm", products.addmm),
     Operator("_scaled_mm", "gemm", products.scaled_mm, {"type": ("f8",)}),
 )
 _LEAVES = (
     *_WITH_OUT,
-    Operator("convolution", "conv", convolution.convolution, {}, convolution.allows_tf32),
+    CONVOLUTION,
     Operator("_softmax", "softmax", rows.softmax, {"log": (False,)}),
     Operator("_log_softmax", "softmax", rows.log_softmax, {"log": (True,)}),
     Operator("topk", "topk", rows.topk),
 )
 _COMPOSITES = (
-    Operator("layer_norm", "norm", rows.layer_norm, {"kind": ("layer",), "residual": (False,)}),
+    LAYER_NORM,
     Operator("rms_norm", "norm", rows.rms_norm, {"kind": ("rms",), "residual": (False,)}),
     Operator(
         "scaled_dot_product_attention",
@@ -48,10 +53,29 @@ _COMPOSITES = (
 )
 
 
+class _Thread(threading.local):
+    is_unhooked = False
+
+
+_thread = _Thread()
+
+
+def unhooked(run: Theirs) -> Any:
+    """Runs some of PyTorch's operators with its own kernels."""
+    before, _thread.is_unhooked = _thread.is_unhooked, True
+    try:
+        return run()
+    finally:
+        _thread.is_unhooked = before
+
+
 def _hook(call: Callable[..., Any], original: Any) -> Callable[..., Any]:
     theirs = original.call_boxed
 
     def kernel(keys: torch.DispatchKeySet, *args: Any, **kwargs: Any) -> Any:
+        # TorchScript's tracer would record our reading of the shapes.
+        if _thread.is_unhooked or torch._C._is_tracing():
+            return theirs(keys, *args, **kwargs)
         return call(args, kwargs, lambda: theirs(keys, *args, **kwargs))
 
     return kernel

@@ -17,6 +17,8 @@ _MOST_ROUTES = 4096
 Theirs = Callable[[], Any]
 # Takes a call's positional arguments, the tensor for its result if it names one, and PyTorch's way.
 Route = Callable[[Sequence[Any], Tensor | None, Theirs], Any]
+# Takes the arguments that an operator describes, and PyTorch's way to the same result.
+Serve = Callable[[tuple[Any, ...], Theirs], Tensor]
 
 
 @dataclass(frozen=True)
@@ -73,16 +75,20 @@ class Dispatcher:
     def __init__(self, operator: Operator, router: Router) -> None:
         self._operator, self._router, self._settings = operator, router, operator.settings
         self._routes: dict[Hashable, Route] = {}
-        self._observed = router.decline(operator, "gradients or a tracer need PyTorch's own steps")
+        self.observed = router.decline(operator, "gradients or a tracer need PyTorch's own steps")
 
     def call(self, args: Sequence[Any], kwargs: Mapping[str, Any], theirs: Theirs) -> Any:
         """For a call that autograd has already dealt with."""
         signature: list[Hashable] = [self._settings(), is_deterministic(), *kwargs]
-        for value in (*args, *kwargs.values()) if kwargs else args:
-            if isinstance(value, Tensor):
-                signature += value.shape, value.stride(), value.dtype, value.device
-            else:
-                signature.append(tuple(value) if type(value) is list else value)
+        try:
+            for value in (*args, *kwargs.values()) if kwargs else args:
+                if isinstance(value, Tensor):
+                    signature += value.shape, value.stride(), value.dtype, value.device
+                else:
+                    signature.append(tuple(value) if type(value) is list else value)
+        except RuntimeError:
+            # A nested tensor has no shape, and a sparse one no strides.
+            return theirs()
         key = tuple(signature)
         route = self._routes.get(key)
         if route is None:
@@ -96,7 +102,7 @@ class Dispatcher:
     ) -> Any:
         """For a call that comes before autograd, which must not lose sight of it."""
         if is_observed(args):
-            return self._observed(args, None, theirs)
+            return self.observed(args, None, theirs)
         return self.call(args, kwargs, theirs)
 
     def _find_route(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Route:
@@ -107,6 +113,7 @@ class Dispatcher:
         try:
             require(device.type == router.device_type, f"it is on {device}")
             require(all(tensor.device == device for tensor in tensors), "its devices differ")
+            require(all(of.layout == torch.strided for of in tensors), "a tensor is sparse")
             require(all(tensor.numel() for tensor in tensors), "a tensor is empty")
             call = operator.describe(*args, **kwargs)
             return router.route(operator, call if out is None else _into(out, call), device)

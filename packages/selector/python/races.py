@@ -20,12 +20,17 @@ class Race(NamedTuple):
 
     def refusal(self, *, in_graph: bool) -> str | None:
         """Why PyTorch should keep the call. A graph's replay costs the host nothing."""
-        saved = self.theirs.gpu - self.ours.gpu
-        if saved <= 0:
+        ours, theirs = self
+        # Outside one, the host and the GPU may wait for each other, or work side by side.
+        if (
+            ours.gpu < theirs.gpu
+            if in_graph
+            else sum(ours) < sum(theirs) and max(ours) <= max(theirs)
+        ):
+            return None
+        if ours.gpu >= theirs.gpu:
             return "PyTorch's kernel is faster"
-        if not in_graph and saved < self.ours.host - self.theirs.host:
-            return "outside a graph, the gain would not repay the host's time"
-        return None
+        return "outside a graph, the gain would not repay the host's time"
 
 
 def _rounded(value: object) -> object:

@@ -1,5 +1,7 @@
 """Counts of the calls that were served and declined."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -48,6 +50,16 @@ class Tally:
         if key not in self._lines and len(self._lines) >= _MOST_LINES:
             key = (operator, "and further problems", served, reason)
         return self._lines.setdefault(key, Line(*key))
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """PyTorch's side of a race may pass through the hooks, with calls that nobody asked for."""
+        counts = {key: line.calls for key, line in list(self._lines.items())}
+        try:
+            yield
+        finally:
+            for key, line in list(self._lines.items()):
+                line.calls = counts.get(key, 0)
 
     def report(self) -> Report:
         used = [line for line in list(self._lines.values()) if line.calls]

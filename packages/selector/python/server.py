@@ -182,14 +182,15 @@ class _Contest:
         races = self._server.races
         race = races.recall(self._key) if self._needs_race else None
         try:
-            if not race or not race.refusal(in_graph=True):
+            if not race or not (race.refusal(in_graph=True) and race.refusal(in_graph=False)):
                 self._bind()
             if self._needs_race and not race:
                 ours = functools.partial(self._launch.run, args, out)
                 # Nothing can be timed during a capture, so the selector's word stands for now.
                 if self._is_capturing() or ours() is None:
                     return (self._line(None),) * 2
-                race = races.run(self._key, self._device.ordinal, ours, theirs)
+                with self._server.tally.paused():
+                    race = races.run(self._key, self._device.ordinal, ours, theirs)
         except Declined as reason:
             return self._fail(str(reason))
         except torch.OutOfMemoryError:

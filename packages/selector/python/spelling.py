@@ -33,10 +33,17 @@ def _text(value: object, inputs: list[fx.Node]) -> str:
 
 def spelling(module: nn.Module) -> str:
     """Such as `self.down(mul(silu(self.gate(x0)),self.up(x0)))`; else nothing."""
+    text = _traced(module, is_training=False)
+    return text if text and text == _traced(module, is_training=True) else ""
+
+
+def _traced(module: nn.Module, *, is_training: bool) -> str:
     try:
         # A copy takes whatever `forward` stores in itself.
+        twin = copy.copy(module)
+        twin.training = is_training
         with torch.no_grad():
-            *nodes, result = _Tracer().trace(copy.copy(module)).nodes
+            *nodes, result = _Tracer().trace(twin).nodes
     except Exception:
         return ""
     # A step whose result is not used must work in place, which the text would not show.

@@ -1,81 +1,118 @@
-"""Gives a model's modules their fused `forward`."""
+"""Puts our kernels in the place of modules and functions, above PyTorch's dispatcher."""
 
-import functools
+import inspect
 import re
 import weakref
 from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import nn
+from torch.nn.modules.module import _global_forward_hooks, _global_forward_pre_hooks
+from torch.overrides import _get_current_function_mode_stack
+from torch.utils._device import DeviceContext
 
-from .fusions import FUSIONS, Forward, Serve
-from .operators import Dispatcher, Operator, Router, Theirs
-from .spelling import spelling
+from . import functions
+from .fusions import FUSIONS
+from .hooks import unhooked
+from .layers import LAYERS
+from .operators import Dispatcher, Operator, Router, Serve, Theirs, is_observed
+from .patches import Forward, Patches
+from .spelling import is_watched, spelling
 
 # Tracing runs a module's code, so it is kept to the kinds that may match.
-_CANDIDATES = re.compile("Norm|MLP|Mlp|FeedForward|Intermediate|Output")
+_CANDIDATES = re.compile(
+    "Norm|MLP|Mlp|FeedForward|Intermediate|Output|GELU|Bottleneck|BasicBlock|Sequential"
+)
 
 
-def _serving(operator: Operator, router: Router) -> Serve:
-    call, device_type = Dispatcher(operator, router).call_unobserved, router.device_type
+def _serving(operator: Operator, router: Router, *, has_hook: bool = False) -> Serve:
+    """Where a hook would get the very same problem, it is not asked again."""
+    dispatcher, device_type = Dispatcher(operator, router), router.device_type
 
     def serve(args: tuple[Any, ...], theirs: Theirs) -> Any:
         # Under autocast, each of the parts has a type of its own.
-        if torch.is_autocast_enabled(device_type) or torch._C._is_tracing():
+        if is_observed(args) or torch.is_autocast_enabled(device_type) or torch._C._is_tracing():
+            return theirs() if has_hook else dispatcher.observed(args, None, theirs)
+        if not torch._C._is_torch_function_mode_enabled():
+            return dispatcher.call(args, {}, (lambda: unhooked(theirs)) if has_hook else theirs)
+        # A default device is a mode too, but one that need not see these calls.
+        if any(type(mode) is not DeviceContext for mode in _get_current_function_mode_stack()):
             return theirs()
-        return call(args, {}, theirs)
+        with torch._C.DisableTorchFunction():
+            return serve(args, theirs)
 
     return serve
 
 
-class Swaps:
-    """The class's `forward` is replaced, and acts only on the modules that were swapped.
+def _guarded(fused: Forward, skipped: list[tuple[str, nn.Module]]) -> Forward:
+    """A fused `forward` no longer calls some children, so it gives way once those calls matter."""
 
-    The modules themselves are untouched, so a copy, a replica or a pickle is an ordinary one.
-    """
+    def forward(module: Any, original: Forward, *inputs: Any) -> Any:
+        if _global_forward_hooks or _global_forward_pre_hooks:
+            return original(module, *inputs)
+        for name, child in skipped:
+            if module._modules.get(name) is not child or is_watched(child):
+                return original(module, *inputs)
+        return fused(module, original, *inputs)
+
+    return forward
+
+
+class Swaps:
+    """PyTorch's own layers are swapped at once, and a model's modules when it is added."""
 
     def __init__(self, router: Router) -> None:
-        self._fusions = [
-            (fusion, _serving(fusion.operator, router))
-            for fusion in FUSIONS
-            if router.wants(fusion.operator)
-        ]
-        self._forwards: weakref.WeakKeyDictionary[nn.Module, Forward] = weakref.WeakKeyDictionary()
-        self._seen: weakref.WeakSet[nn.Module] = weakref.WeakSet()
-        self._originals: dict[type[nn.Module], Callable[..., Any]] = {}
+        self._patches = Patches()
+        for kind, operator, launch in LAYERS:
+            if router.wants(operator):
+                self._swap_all(kind, launch(_serving(operator, router, has_hook=True)))
+        fused = (*(of.operator for of in FUSIONS), functions.ROTARY, functions.GROUPED_ATTENTION)
+        self._servings = {of.name: _serving(of, router) for of in fused if router.wants(of)}
+        self._forwards: dict[type, weakref.WeakKeyDictionary[nn.Module, Forward]] = {}
+        self._seen: weakref.WeakSet[object] = weakref.WeakSet()
+
+    def _swap_all(self, kind: type[nn.Module], forward: Forward) -> None:
+        # A subclass may mean something else by its weights.
+        self._patches.set_forward(kind, lambda module: forward if type(module) is kind else None)
 
     def add(self, model: nn.Module) -> None:
         for module in model.modules():
-            if module in self._seen or not _CANDIDATES.search(type(module).__name__):
+            kind = type(module)
+            if _CANDIDATES.search(kind.__name__) and self._is_new(module):
+                self._swap_module(module)
+            if "Attention" in kind.__name__ and self._is_new(kind):
+                self._swap_functions(inspect.unwrap(kind.forward))
+
+    def _is_new(self, thing: object) -> bool:
+        is_new = thing not in self._seen
+        self._seen.add(thing)
+        return is_new
+
+    def _swap_module(self, module: nn.Module) -> None:
+        kind, text = type(module), spelling(module)
+        for operator, pattern, fuse in FUSIONS:
+            serve, match = self._servings.get(operator.name), re.fullmatch(pattern, text)
+            if not (serve and match):
                 continue
-            self._seen.add(module)
-            text = spelling(module)
-            for fusion, serve in self._fusions:
-                if match := re.fullmatch(fusion.pattern, text):
-                    self._forwards[module] = fusion.fuse(match, serve)
-                    self._replace_forward(type(module))
+            if kind not in self._forwards:
+                self._forwards[kind] = weakref.WeakKeyDictionary()
+                self._patches.set_forward(kind, self._forwards[kind].get)
+            skipped = [each for each in module.named_children() if f"self.{each[0]}(" not in text]
+            self._forwards[kind][module] = _guarded(fuse(match, serve), skipped)
 
-    def _replace_forward(self, kind: type[nn.Module]) -> None:
-        owner = next(base for base in kind.__mro__ if "forward" in vars(base))
-        if owner in self._originals:
-            return
-        original, forwards = (
-            self._originals.setdefault(owner, vars(owner)["forward"]),
-            self._forwards,
-        )
+    def _swap_functions(self, forward: Callable[..., Any]) -> None:
+        names = getattr(forward, "__globals__", {})
+        rotary, serve = names.get("apply_rotary_pos_emb"), self._servings.get(functions.ROTARY.name)
+        if serve and rotary and self._is_new(rotary) and functions.is_rotary(rotary):
+            self._seen.add(fused := functions.fused_rotary(rotary, serve))
+            self._patches.set_entry(names, "apply_rotary_pos_emb", fused)
 
-        @functools.wraps(original)
-        def forward(module: nn.Module, *args: Any, **kwargs: Any) -> Any:
-            # A compiler makes its own fusions.
-            if not torch.compiler.is_compiling() and not kwargs:
-                fused = forwards.get(module)
-                if fused and type(args[0]) is Tensor:
-                    return fused(module, original, *args)
-            return original(module, *args, **kwargs)
-
-        owner.forward = forward  # type: ignore[attr-defined]
+        table = getattr(names.get("ALL_ATTENTION_FUNCTIONS"), "_global_mapping", {})
+        attend, serve = table.get("sdpa"), self._servings.get(functions.GROUPED_ATTENTION.name)
+        if serve and attend and self._is_new(attend) and functions.is_attention(attend):
+            self._seen.add(fused := functions.fused_attention(attend, serve))
+            self._patches.set_entry(table, "sdpa", fused)
 
     def remove(self) -> None:
-        for owner, original in self._originals.items():
-            owner.forward = original
+        self._patches.close()

@@ -3,9 +3,9 @@
 import json
 import os
 
+import models
 import torch
 import torch.nn.functional as F
-from models import Network
 
 # On the processor, kernels are emulated. On a GPU, the same tests run the real ones.
 DEVICE = os.environ.get("KERNELPICK_TORCH_DEVICE", "cpu")
@@ -67,6 +67,8 @@ CASES = {
     ),
     "batched": ("bmm", torch.bmm, lambda: (draw(3, 16, 40), draw(3, 24, 40).mT)),
     "broadcast": ("bmm", torch.bmm, lambda: (draw(16, 40).expand(3, -1, -1), draw(3, 40, 24))),
+    "fp8": ("_scaled_mm", scaled_mm, lambda: (*fp8_factors(), draw().exp(), draw().exp())),
+    "fp8 by row": ("_scaled_mm", scaled_mm, lambda: (*fp8_factors(), draw(32, 1), draw(1, 128))),
     "causal": (
         "scaled_dot_product_attention",
         attend(is_causal=True, enable_gqa=True),
@@ -113,9 +115,36 @@ CASES = {
 
 
 def network():
-    """A model with each module that is fused, and its input."""
+    """A model and its input."""
     torch.manual_seed(0)
-    return Network().to(DEVICE).eval(), draw(2, 8, 128)
+    return models.Network().to(DEVICE).eval(), draw(2, 8, 128)
+
+
+def decoder():
+    return models.decoder().to(DEVICE).eval(), draw(2, 8, 128)
+
+
+def resnet(layout=torch.contiguous_format):
+    model = models.resnet().to(DEVICE, memory_format=layout).eval()
+    return model, draw(2, 8, 13, 9).to(memory_format=layout)
+
+
+IN_RESNET = {"Conv2d": 6, "BatchNorm2d": 1, "batch norm and activation": 5}
+# Each has a maker of a model and its input, and the calls that are served in one run of it.
+MODELS = {
+    "encoder": (
+        network,
+        {"Linear": 4, "RMS norm module": 1, "gated MLP": 1}
+        | {"linear and activation": 1, "residual and layer norm": 1},
+    ),
+    "decoder": (
+        decoder,
+        {"Linear": 2, "LayerNorm": 1, "gated MLP": 1, "GELU module": 1}
+        | {"rotary embedding": 2, "grouped attention": 1},
+    ),
+    "ResNet": (resnet, IN_RESNET),
+    "ResNet with its channels last": (lambda: resnet(LAST), IN_RESNET),
+}
 
 
 def record():
@@ -126,9 +155,10 @@ def record():
     with torch.no_grad():
         for _, call, make in CASES.values():
             call(*make())
-        model, x = network()
-        recording.fuse(model)
-        model(x)
+        for make, _ in MODELS.values():
+            model, x = make()
+            recording.fuse(model)
+            model(x)
     recording.stop()
     return sorted(problems)
 

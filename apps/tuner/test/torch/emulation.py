@@ -1,6 +1,7 @@
 """Stands in for a GPU. It computes a launch from nothing but its problem's fields and addresses."""
 
 import ctypes
+import re
 from types import SimpleNamespace
 
 import torch
@@ -111,15 +112,25 @@ def topk(p, at):
 
 
 def elementwise(p, at):
-    def operand(name):
-        kind, *strides = (getattr(p, name + part) for part in ("Type", "1", "0"))
-        return view(at[name], kind, (p.n1, p.n0), strides)
+    axes = range(p.rank)
+    positions = torch.meshgrid([torch.arange(getattr(p, f"n{i}")) for i in axes], indexing="ij")
 
-    assert p.formula == "mul(silu(a);b)"
-    operand("y").copy_(F.silu(operand("a")) * operand("b"))
+    def places(name):
+        steps = (positions[axis] * getattr(p, f"{name}{axis}") for axis in axes)
+        return getattr(p, f"{name}Offset") + sum(steps)
+
+    def memory(name):
+        return view(at[name], getattr(p, f"{name}Type"), (int(places(name).max()) + 1,))
+
+    terms = {name: getattr(torch, name) for name in ("add", "sub", "mul", "rsqrt", "relu")}
+    terms |= {"silu": F.silu, "geluTanh": lambda x: F.gelu(x, approximate="tanh")}
+    for name in re.findall(r"(?<=[(;])[a-l](?=[;)])", p.formula):
+        is_index = getattr(p, f"{name}Type") == "index"
+        terms[name] = (places(name) if is_index else memory(name)[places(name)]).double()
+    memory("y")[places("y")] = eval(p.formula.replace(";", ","), terms).to(TYPES[p.yType])
 
 
-def install(card_class):
+def install(card_class, unhooked):
     """Every plan then computes its result, after its launches have gone to the recording driver."""
     plan_of = card_class.plan
 
@@ -131,9 +142,8 @@ def install(card_class):
         def run(addresses, stream):
             launch(addresses, stream)
             at = dict(zip(operation.operands, addresses, strict=False))
-            # Nothing was tuned in f64, so these calls go to PyTorch.
             with torch.autocast("cpu", enabled=False):
-                globals()[op](SimpleNamespace(**problem), at)
+                unhooked(lambda: globals()[op](SimpleNamespace(**problem), at))
 
         made.run = run
         return made

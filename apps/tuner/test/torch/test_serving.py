@@ -1,10 +1,12 @@
 import copy
 import pickle
+import warnings
+from unittest import mock
 
 import models
 import torch
 import torch.nn.functional as F
-from cases import BF16, CASES, DEVICE, draw, network
+from cases import BF16, CASES, DEVICE, MODELS, decoder, draw, network, resnet
 from harness import PackageTest
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
@@ -125,30 +127,103 @@ class Operators(PackageTest):
 
     def test_disable_undoes_it(self):
         model, x = network()
-        forward = models.RMSNorm.forward
-        self.tuned.enable(model)
-        self.tuned.enable(model)
+
+        def functions():
+            owners = (models, models.RMSNorm, torch.nn.Linear, torch.nn.BatchNorm2d)
+            return [
+                *map(dict, map(vars, owners)),
+                {**models.ALL_ATTENTION_FUNCTIONS._global_mapping},
+            ]
+
+        before = functions()
+        for each in (model, model, decoder()[0], decoder()[0]):
+            self.tuned.enable(each)
         self.tuned.disable()
         model(x)
         self.assertEqual(self.tuned.report(), [])
-        self.assertIs(models.RMSNorm.forward, forward)
+        self.assertEqual(functions(), before)
 
 
 class Modules(PackageTest):
     FUSED = {"RMS norm module", "gated MLP", "linear and activation", "residual and layer norm"}
 
     def test_each_is_fused_and_follows_its_weights(self):
-        model, x = network()
-        twin = copy.deepcopy(model)
+        for name, (make, calls) in MODELS.items():
+            with self.subTest(name):
+                self.tuned.disable()
+                self.import_package()
+                model, x = make()
+                twin = copy.deepcopy(model)
+                for weights in twin.state_dict().values():
+                    weights.copy_(weights * 0.75)
+                before, after = model(x), twin(x)
+                self.tuned.enable(model)
+                self.assert_close(model(x), before)
+                self.assertEqual(self.served(), calls, self.tuned.report())
+                model.load_state_dict(twin.state_dict())
+                self.assert_close(model(x), after)
+                self.assert_close(pickle.loads(pickle.dumps(model))(x), after)
+
+    def test_a_batch_norm_in_training_keeps_its_statistics(self):
+        model, x = resnet()
+        twin = copy.deepcopy(model).train()
+        expected = twin(x)
         self.tuned.enable(model)
-        self.assert_close(model(x), twin(x))
+        self.assert_close(model.train()(x), expected, 1e-3)
+        self.assert_close(model.state_dict().values(), twin.state_dict().values())
+
+    def test_another_rotary_embedding_is_left(self):
+        model, x = decoder()
+        with mock.patch("models.apply_rotary_pos_emb", models.interleaved_rotary):
+            expected = model(x)
+            self.tuned.enable(model)
+            self.assert_close(model(x), expected)
+        self.assertNotIn("rotary embedding", self.served())
+
+    def test_attention_with_an_unknown_option_is_left(self):
+        (model, x), bias = decoder(), draw(1, 1, 8, 8)
+        expected = model[0](x, position_bias=bias)
+        self.tuned.enable(model)
+        self.assert_close(model[0](x, position_bias=bias), expected)
+
+    def test_a_child_that_is_replaced_is_called(self):
+        model, x = network()
+        self.tuned.enable(model)
+        model.mlp.activation = torch.nn.Tanh()
+        self.assert_close(model(x), copy.deepcopy(model)(x))
+
+    def test_a_declined_layer_is_counted_once(self):
+        self.tuned.enable()
+        torch.nn.Linear(7, 7, device=DEVICE, dtype=torch.float16)(draw(7, 7, dtype=torch.float16))
         self.assertEqual(
-            {name: self.served()[name] for name in self.FUSED}, dict.fromkeys(self.FUSED, 1)
+            [(of["operator"], of["calls"]) for of in self.tuned.report()], [("Linear", 1)]
         )
-        for weights in (*model.parameters(), *twin.parameters()):
-            weights.data.mul_(-1.5)
-        self.assert_close(model(x), twin(x))
-        self.assert_close(pickle.loads(pickle.dumps(model))(x), twin(x))
+
+    def test_a_default_device_is_served_and_other_modes_see_every_call(self):
+        model, x = network()
+        seen = []
+
+        class Watcher(torch.overrides.TorchFunctionMode):
+            def __torch_function__(self, function, _types, args=(), kwargs=None):
+                seen.append(function)
+                return function(*args, **kwargs or {})
+
+        self.tuned.enable(model)
+        with torch.device(DEVICE):
+            model(x)
+        self.assertEqual(self.served(), MODELS["encoder"][1])
+        with Watcher():
+            model(x)
+        self.assertEqual((seen.count(F.linear), seen.count(torch.rsqrt)), (5, 1))
+
+    def test_a_model_can_still_be_scripted_and_traced(self):
+        model, x = resnet()
+        expected = model(x)
+        self.tuned.enable(model)
+        warnings.simplefilter("ignore", DeprecationWarning)
+        self.assert_close(torch.jit.script(model)(x), expected)
+        self.assert_close(torch.jit.trace(model, x * 2)(x), expected)
+        self.assert_close(torch.fx.symbolic_trace(model)(x), expected)
 
     def test_a_module_that_computes_something_else_is_left(self):
         model, x = (

@@ -7,12 +7,15 @@ import catalog from "../../../python/catalog.py?raw" with { type: "text" };
 import compiler from "../../../python/compiler.py?raw" with { type: "text" };
 import convolution from "../../../python/convolution.py?raw" with { type: "text" };
 import driver from "../../../python/driver.py?raw" with { type: "text" };
+import functions from "../../../python/functions.py?raw" with { type: "text" };
 import fusions from "../../../python/fusions.py?raw" with { type: "text" };
 import gpus from "../../../python/gpus.py?raw" with { type: "text" };
 import hooks from "../../../python/hooks.py?raw" with { type: "text" };
 import launcher from "../../../python/launcher.py?raw" with { type: "text" };
 import launches from "../../../python/launches.py?raw" with { type: "text" };
+import layers from "../../../python/layers.py?raw" with { type: "text" };
 import operators from "../../../python/operators.py?raw" with { type: "text" };
+import patches from "../../../python/patches.py?raw" with { type: "text" };
 import plan from "../../../python/plan.py?raw" with { type: "text" };
 import pointwise from "../../../python/pointwise.py?raw" with { type: "text" };
 import products from "../../../python/products.py?raw" with { type: "text" };
@@ -47,11 +50,14 @@ export const packageModules: Readonly<Record<string, string>> = {
   compiler,
   convolution,
   driver,
+  functions,
   fusions,
   gpus,
   hooks,
   launches,
+  layers,
   operators,
+  patches,
   plan,
   pointwise,
   products,
