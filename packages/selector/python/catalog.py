@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from .compiler import Compiler
@@ -45,16 +46,31 @@ class Card:
         self.catalog, self.context, self._nvrtc = catalog, context, nvrtc
         self.suits = context.capability == catalog.capability
         self._modules: dict[int, ctypes.c_void_p] = {}
+        self._errors: dict[int, str] = {}
 
     @functools.cached_property
     def compiler(self) -> Compiler:
         return Compiler(self.catalog.architecture, self.context.driver_version, self._nvrtc)
 
     def module(self, source: int) -> ctypes.c_void_p:
-        if source not in self._modules:
-            cubin = self.compiler.compile(self.catalog.source(source))
-            self._modules[source] = self.context.load(cubin)
+        """A source that has failed is not tried again."""
+        if source not in self._modules and source not in self._errors:
+            try:
+                cubin = self.compiler.compile(self.catalog.source(source))
+                self._modules[source] = self.context.load(cubin)
+            except Exception as error:
+                self._errors[source] = str(error)
+        if source in self._errors:
+            raise RuntimeError(self._errors[source])
         return self._modules[source]
+
+    def warm_up(self) -> list[BaseException]:
+        """Builds every module, and gives the failures. NVRTC runs without Python's lock."""
+        operations = self.catalog.operations.values()
+        sources = {recipe.source for each in operations for recipe in each.recipes.values()}
+        with ThreadPoolExecutor() as pool:
+            builds = [pool.submit(self.module, source) for source in sources]
+        return [error for build in builds if (error := build.exception())]
 
     def plan(self, operation: Operation, recipe: Recipe, problem: Problem) -> Plan:
         """It knows the memory that it needs, and can run once it is bound to its module."""

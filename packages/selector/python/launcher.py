@@ -8,6 +8,7 @@ from typing import Any
 
 from .catalog import Card, Catalog, Problem
 from .driver import Context
+from .failures import Failures
 from .plan import Plan
 
 # A workspace starts with counters that kernels expect at zero, and leave so.
@@ -25,6 +26,14 @@ class BaseLauncher:
     def __init__(self, catalog: Catalog, nvrtc: str | None) -> None:
         self._card = Card(catalog, Context(), nvrtc)
         self._planned = functools.lru_cache(_MOST_PLANS)(self._plan)
+        self._failures = Failures("a kernel's calls are not covered")
+
+    def warm_up(self) -> bool:
+        """Compiles all the kernels in parallel, and says whether every one can run."""
+        errors = self._card.warm_up() if self._card.suits else []
+        for error in errors:
+            self._failures.warn(error)
+        return self._card.suits and not errors
 
     def _plan(self, op: str, fields: tuple[tuple[str, Any], ...]) -> tuple[Plan, int] | None:
         """The selected kernel's plan and source, if the problem is covered."""
@@ -61,7 +70,11 @@ class BaseLauncher:
         if needed > size or start % _ALIGNMENT:
             raise ValueError(f"the workspace needs {needed} bytes, aligned to {_ALIGNMENT}")
         if not plan.is_bound:
-            plan.bind(self._card.module(source))
+            try:
+                plan.bind(self._card.module(source))
+            except RuntimeError as error:
+                self._failures.warn(error)
+                return False
         handle = getattr(stream, "cuda_stream", stream)
         plan.run([*addresses, start, start + _COUNTER_BYTES], handle)
         return True

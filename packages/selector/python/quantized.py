@@ -1,13 +1,15 @@
 """Linear layers with 4-bit weights."""
 
 import weakref
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from . import products
+from .hooks import unhooked
 from .operators import Dispatcher, Operator, Router, is_observed
 from .server import SERVER
 
@@ -15,6 +17,17 @@ _BLOCK = 128
 _ZERO = 8
 _TYPES = (torch.float16, torch.bfloat16, torch.float32)
 _INT4_LINEAR = Operator("int4 linear", "gemm", products.int4_linear, has_rival=False)
+_dispatchers = [Dispatcher(_INT4_LINEAR, SERVER)]
+
+
+@contextmanager
+def routed_by(router: Router) -> Iterator[None]:
+    """These layers need no `enable`, so a recording has to take them from the server."""
+    _dispatchers.append(dispatcher := Dispatcher(_INT4_LINEAR, router))
+    try:
+        yield
+    finally:
+        _dispatchers.remove(dispatcher)
 
 
 def _pack(weight: Tensor) -> tuple[Tensor, Tensor]:
@@ -36,13 +49,12 @@ def _unpacked_linear(x: Tensor, packed: Tensor, bias: Tensor | None, scales: Ten
     return nn.functional.linear(x, _unpack(packed, scales), bias)
 
 
-def _define_operator(router: Router) -> Callable[..., Tensor]:
+def _define_operator() -> Callable[..., Tensor]:
     """The product as an operator of PyTorch's, which autograd and compilers can see."""
-    call = Dispatcher(_INT4_LINEAR, router).call
     name = f"{__package__.replace('.', '_')}::int4_linear"
 
     def run(*args: Any) -> Any:
-        return call(args, {}, lambda: _unpacked_linear(*args))
+        return _dispatchers[-1].call(args, {}, lambda: unhooked(lambda: _unpacked_linear(*args)))
 
     def fake(x: Tensor, packed: Tensor, _bias: Tensor | None, _scales: Tensor) -> Tensor:
         return x.new_empty(*x.shape[:-1], len(packed))
@@ -69,7 +81,7 @@ def _define_operator(router: Router) -> Callable[..., Tensor]:
     return product
 
 
-_product = _define_operator(SERVER)
+_product = _define_operator()
 
 
 class Int4Linear(nn.Module):

@@ -1,6 +1,7 @@
 """Notes the problems of a program's calls, through the very hooks that would serve them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import torch
@@ -9,6 +10,7 @@ from torch import Tensor, nn
 from .calls import Call
 from .hooks import Hooks
 from .operators import Operator, Route, Theirs
+from .quantized import routed_by
 from .swaps import Swaps
 
 Note = Callable[[str, Theirs], None]
@@ -19,15 +21,17 @@ class Recording:
 
     def __init__(self, note: Note, device_type: str = "cuda") -> None:
         self.device_type, self._note = device_type, note
-        self._hooks, self._swaps = Hooks(self), Swaps(self)
+        self._swaps, self._undoing = Swaps(self), ExitStack()
+        self._undoing.callback(self._swaps.remove)
+        self._undoing.callback(Hooks(self).remove)
+        self._undoing.enter_context(routed_by(self))
 
     def fuse(self, model: nn.Module) -> None:
         """Also notes the fused calls that `enable(model)` would make."""
         self._swaps.add(model)
 
     def stop(self) -> None:
-        self._hooks.remove()
-        self._swaps.remove()
+        self._undoing.close()
 
     def wants(self, _operator: Operator) -> bool:
         return True

@@ -2,9 +2,7 @@
 
 import functools
 import hashlib
-import warnings
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import torch
@@ -13,6 +11,7 @@ from torch import Tensor
 from . import selection
 from .calls import Call, Declined, require
 from .catalog import Recipe
+from .failures import Failures
 from .gpus import Gpus
 from .launches import Device, Launch
 from .operators import Operator, Route, Theirs, is_deterministic
@@ -25,15 +24,13 @@ class Server:
         self.gpus, self.device_type = gpus, gpus.device_type
         self.races, self.tally = Races(gpus), Tally()
         self._devices: dict[int, Device] = {}
-        self._warned: set[str] = set()
-        # The reason for each source that failed, which is then not tried again.
-        self._failed: dict[tuple[int, int], str] = {}
+        self.failure = Failures(f"{__package__} leaves calls to PyTorch").warn
 
     def can_serve(self) -> bool:
         if not hasattr(torch.library, "get_kernel"):
-            self.failure(RuntimeError(f"it needs PyTorch 2.9, and this is {torch.__version__}"))
+            self.failure(f"it needs PyTorch 2.9, and this is {torch.__version__}")
         elif not self.gpus.is_available():
-            self.failure(RuntimeError("PyTorch finds no CUDA device"))
+            self.failure("PyTorch finds no CUDA device")
         else:
             return True
         return False
@@ -61,7 +58,7 @@ class Server:
             return _Contest(self, operator, call, device).route
         except Declined as reason:
             if not operator.has_rival:
-                self.failure(RuntimeError(f"it has no kernel for an {operator.name}: {reason}"))
+                self.failure(f"it has no kernel for an {operator.name}: {reason}")
             return self.decline(operator, str(reason), call.text)
         except Exception as error:
             return self.decline(operator, self.failure(error), call.text)
@@ -75,35 +72,13 @@ class Server:
             raise RuntimeError(f"the kernels were tuned for sm_{tuned}, and the card is sm_{found}")
         return device
 
-    def module(self, device: Device, source: int) -> Any:
-        key = (device.ordinal, source)
-        if key not in self._failed:
-            try:
-                return device.card.module(source)
-            except Exception as error:
-                self._failed[key] = self.failure(error)
-        raise Declined(self._failed[key])
-
-    def failure(self, error: Exception) -> str:
-        """Warns of each kind of failure once, in full, and gives its first line as the reason."""
-        reason = str(error).partition("\n")[0].rstrip(":")
-        if reason not in self._warned:
-            self._warned.add(reason)
-            warnings.warn(f"{__package__} leaves calls to PyTorch, since {error}", stacklevel=2)
-        return reason
-
     def warm_up(self) -> None:
         try:
-            device = self.device(self.gpus.current())
+            errors = self.device(self.gpus.current()).card.warm_up()
         except Exception as error:
-            self.failure(error)
-            return
-        operations = selection.CATALOG.operations.values()
-        sources = {recipe.source for each in operations for recipe in each.recipes.values()}
-        # NVRTC runs without the interpreter's lock. A failure has been warned of, so none is read.
-        with ThreadPoolExecutor() as pool:
-            for source in sources:
-                pool.submit(self.module, device, source)
+            errors = [error]
+        for each in errors:
+            self.failure(each)
 
 
 @functools.cache
@@ -173,7 +148,7 @@ class _Contest:
         return self._outcomes
 
     def _bind(self) -> None:
-        module = self._server.module(self._device, self._source)
+        module = self._device.card.module(self._source)
         with self._device.lock:
             if not self._plan.is_bound:
                 self._plan.bind(module)
@@ -191,8 +166,6 @@ class _Contest:
                     return (self._line(None),) * 2
                 with self._server.tally.paused():
                     race = races.run(self._key, self._device.ordinal, ours, theirs)
-        except Declined as reason:
-            return self._fail(str(reason))
         except torch.OutOfMemoryError:
             return self._fail("there was no room to race it")
         except RuntimeError as error:

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Argument, DeviceInfo, Program } from "@kernelpick/gpu-backend";
@@ -238,6 +238,35 @@ for problem in json.loads(sys.argv[1]):
     truncateSync(join(cache, readdirSync(cache)[0]), 100);
     expect(run({ BROKEN_NVRTC: "" })).toBe(failed);
     expect(run({ XDG_CACHE_HOME: "/dev/null" })).toBe(ran);
+  });
+
+  test("in Python finds an older NVRTC, makes its own context, and warns once of a failure", () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "tuned.py"), exported(cases.slice(1, 2), tuned, "python"));
+    const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
+    execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
+    // As pip lays out CUDA 12's, under a driver for CUDA 13.
+    mkdirSync(join(cwd, "nvidia/cuda_nvrtc/lib"), { recursive: true });
+    symlinkSync(join(cwd, "libcuda.so.1"), join(cwd, "nvidia/cuda_nvrtc/lib/libnvrtc.so.12"));
+    // This file comes before any real NVRTC 13 on the loader's path, and does not load.
+    writeFileSync(join(cwd, "libnvrtc.so.13"), "");
+    const script = `
+import tuned, warnings
+problem = tuned.gemm_problem(2048, 616, 4096, type="bfloat16", transA="T", bias=True)
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter("always")
+    launcher = tuned.Launcher()
+    ran = [launcher.gemm(problem, 256, 256, 256, 256, (256, 1 << 30)) for _ in range(2)]
+    print(*ran, launcher.warm_up(), *(each.message for each in caught))`;
+    const env = { PATH: process.env.PATH, HOME: cwd, LD_LIBRARY_PATH: cwd, MAJOR: "9" };
+    const run = (settings: object) =>
+      execFileSync("python3", ["-c", script], { cwd, env: { ...env, NO_CONTEXT: "", ...settings } })
+        .toString()
+        .replace(/^\{.*\n/gm, "");
+
+    expect(run({ BROKEN_NVRTC: "" })).toMatch(/^False False False [^\n]*:\nline 1: the log\n$/);
+    expect(run({})).toBe("True True True\n");
+    expect(run({ BROKEN_NVRTC: "" })).toBe("True True True\n");
   });
 
   test("in Python takes PyTorch's names for types", () => {

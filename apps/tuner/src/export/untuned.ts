@@ -1,9 +1,9 @@
-// `quantize` and the fused MLPs make calls that the workload of a plain model does not have. They
+// `quantize` and `enable(model)` make calls that the workload of a plain model does not have. They
 // get the families' untuned choices, behind whatever was tuned.
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { builtInFamilies, type Family, gemmFamily, resolveKernel } from "@kernelpick/kernels";
+import { builtInFamilies, type Family, resolveKernel } from "@kernelpick/kernels";
 import { always } from "@kernelpick/predicates";
-import { elementwiseSchema, type FieldValue, gemm, type Problem } from "@kernelpick/problem-key";
+import type { FieldValue, Problem } from "@kernelpick/problem-key";
 import {
   type Library,
   measuredIn,
@@ -11,44 +11,49 @@ import {
   type SelectorKernel,
   type TableRow,
 } from "@kernelpick/selector";
+import {
+  batchNormProblems,
+  normProblems,
+  quantisedProblems,
+  transformerProblems,
+} from "./fused-problems.js";
 
-const types = ["f16", "bf16", "f32"];
-const activations = ["silu", "gelu", "geluTanh"];
-const tokenCounts = [1, 8, 16, 32, 64, 128, 256, 1024, 4096];
-// biome-ignore format: a table
-const weights = [[1024, 4096], [4096, 4096], [14336, 4096], [4096, 14336]];
+type Parameters = NonNullable<SelectorKernel["parameters"]>;
 
-/** A selector that also answers for 4-bit weights and for gates, in the types of its products. */
+/** A selector that also answers for those calls, in the types of its products and convolutions. */
 export function withUntunedKernels(selector: Selector): Selector {
-  const layers = measuredIn(selector.library).flatMap((position) => {
-    const { family, parameters = {} } = selector.kernels[position] as SelectorKernel;
-    return family === gemmFamily.name ? [parameters] : [];
-  });
-  const tunedTypes = types.filter((type) => layers.some((layer) => layer.type === type));
-  const quantised = tunedTypes.flatMap((type) => {
-    const biases = new Set(layers.flatMap((of) => (of.type === type ? Boolean(of.bias) : [])));
-    return [...biases].flatMap((bias) => quantisedProblems(type, bias));
-  });
+  const [layers, convolutions] = [tunedFor(selector, "gemm"), tunedFor(selector, "conv")];
+  const types = storedTypes(layers);
+  const quantised = [false, true].flatMap((bias) =>
+    storedTypes(layers.filter((layer) => Boolean(layer.bias) === bias)).flatMap((type) =>
+      quantisedProblems(type, bias),
+    ),
+  );
+  const pointwise = [
+    ...types.flatMap(transformerProblems),
+    ...storedTypes(convolutions).flatMap(batchNormProblems),
+  ];
   const withProducts = answering(selector, quantised, ["m", "n", "k"]);
-  return answering(withProducts, tunedTypes.flatMap(gateProblems), ["n0"]);
+  return answering(answering(withProducts, types.flatMap(normProblems), ["n"]), pointwise);
 }
 
-function quantisedProblems(type: string, bias: boolean): Problem[] {
-  return weights.flatMap(([m, k]) =>
-    tokenCounts.map((n) => gemm({ m, n, k, type, typeA: "q4", blockSize: 128, bias })),
-  );
+function tunedFor({ library, kernels }: Selector, op: string): Parameters[] {
+  return measuredIn(library).flatMap((position) => {
+    const { family, parameters = {} } = kernels[position] as SelectorKernel;
+    return family === op ? [parameters] : [];
+  });
 }
 
-function gateProblems(type: string): Problem[] {
-  const [n0, typed] = [4096, { aType: type, bType: type, yType: type }];
-  const views = { rank: 2, n0, n1: 64, a0: 1, a1: n0, b0: 1, b1: n0 };
-  return activations.map((activation) =>
-    elementwiseSchema.make({ formula: `mul(${activation}(a);b)`, ...views, ...typed }),
-  );
+function storedTypes(kernels: readonly Parameters[]): string[] {
+  const types = kernels.map(({ type }) => (type === "tf32" ? "f32" : type));
+  return ["f16", "bf16", "f32"].filter((type) => types.includes(type));
 }
 
-/** Adds a table in which the untuned choice for the nearest of one operation's problems answers. */
-function answering(selector: Selector, problems: readonly Problem[], sizes: string[]): Selector {
+/**
+ * Adds the untuned choices for one operation's problems. The one that is nearest in these sizes
+ * answers, or without sizes the first that applies.
+ */
+function answering(selector: Selector, problems: readonly Problem[], sizes?: string[]): Selector {
   const { library, devices } = selector;
   const device = devices.find(({ backend }) => backend === "cuda") as DeviceInfo | undefined;
   const family = builtInFamilies.find(({ name }) => name === problems[0]?.op);
@@ -60,12 +65,14 @@ function answering(selector: Selector, problems: readonly Problem[], sizes: stri
     if (!kernel) return [];
     if (!kernels.some(({ name }) => name === kernel.name)) kernels.push(kernel);
     const position = kernels.findIndex(({ name }) => name === kernel.name);
-    const key = sizes.map((size) => problem[size] as FieldValue);
+    const key = (sizes ?? []).map((size) => problem[size] as FieldValue);
     return [{ key, library: { kind: "single", kernel: position } }];
   });
-  const table: Library = { kind: "table", features: sizes, match: "ratio", rows };
+  const untuned: Library[] = sizes
+    ? [{ kind: "table", features: sizes, match: "ratio", rows }]
+    : rows.map((row) => row.library);
   const tuned = library.entries.find(({ value }) => value === family.name);
-  const parts = [...(tuned ? [tuned.library] : []), table];
+  const parts = [...(tuned ? [tuned.library] : []), ...untuned];
   const both: Library = {
     kind: "rows",
     rows: parts.map((part) => ({ predicate: always, library: part })),

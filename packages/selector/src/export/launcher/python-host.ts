@@ -13,7 +13,8 @@ Runs the selected kernels on CUDA 12 or later, and is safe under graph capture.
 A call returns False, having done nothing, for a problem that is not covered. Buffers are
 addresses or tensors, aligned to 256 bytes. The workspace is a tensor or (address, bytes), for
 one stream's calls: zero it once, and lend it to nothing else.
-A kernel is compiled when it is first needed, and kept on disk.
+A kernel is compiled when it is first needed, or by warm_up(), and is kept on disk. One that
+cannot be built warns once, and its calls are not covered.
 """
 
 def __init__(self, nvrtc=None):

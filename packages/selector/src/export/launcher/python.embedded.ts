@@ -7,6 +7,7 @@ import catalog from "../../../python/catalog.py?raw" with { type: "text" };
 import compiler from "../../../python/compiler.py?raw" with { type: "text" };
 import convolution from "../../../python/convolution.py?raw" with { type: "text" };
 import driver from "../../../python/driver.py?raw" with { type: "text" };
+import failures from "../../../python/failures.py?raw" with { type: "text" };
 import functions from "../../../python/functions.py?raw" with { type: "text" };
 import fusions from "../../../python/fusions.py?raw" with { type: "text" };
 import gpus from "../../../python/gpus.py?raw" with { type: "text" };
@@ -37,6 +38,7 @@ export const launcherModules: readonly string[] = [
   compiler,
   plan,
   catalog,
+  failures,
   launcher,
 ];
 
@@ -50,6 +52,7 @@ export const packageModules: Readonly<Record<string, string>> = {
   compiler,
   convolution,
   driver,
+  failures,
   functions,
   fusions,
   gpus,
