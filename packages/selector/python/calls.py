@@ -81,7 +81,7 @@ def dense(shape: Sequence[int], dtype: torch.dtype, order: Sequence[int] = ()) -
 
 def dense_like(tensor: Tensor) -> Output:
     """With its axes in the order of the tensor's, as a pointwise operator's result has them."""
-    order = sorted(range(tensor.dim()), key=lambda axis: -tensor.stride(axis))
+    order = sorted(range(tensor.dim()), key=lambda axis: -tensor.stride()[axis])
     return dense(tensor.shape, tensor.dtype, order)
 
 

@@ -8,7 +8,7 @@ import { device, expectToPass, lacksPyTorch } from "./package.js";
 import { selectorFor } from "./selector.js";
 
 test.skipIf(lacksPyTorch)("the package serves what was recorded, and falls back", () =>
-  expectToPass("test_serving", "test_driver"),
+  expectToPass(["test_serving", "test_driver"]),
 );
 
 const selector = selectorFor(

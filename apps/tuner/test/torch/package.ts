@@ -21,16 +21,25 @@ export const lacksPyTorch = !(python && headers) && !process.env.CI;
 const { hopper } = released("devices.json");
 export const device = { ...hopper, features: [...hopper.features, "fp8"] };
 
-/** Records the cases' problems, exports a package for them, and runs some Python tests on it. */
-export async function expectToPass(...modules: string[]) {
-  const cwd = scratchFolder();
+/** The export must bring kernels for these by itself, as for a workload that was not recorded. */
+const isLeftUntuned = /^elementwise:formula=(?!silu)|^norm:.*(kind=rms,type=f32|residual=true)/;
+
+function withRecordingDriver(cwd: string) {
   const driver = here("../../../../packages/selector/test/fixtures/recording-driver.c");
   execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
+  return { LD_LIBRARY_PATH: cwd, KERNELPICK_NVRTC: "libcuda.so.1", MAJOR: "9" };
+}
+
+/**
+ * Records the cases' problems, exports a package for them, and runs some Python tests on it. Without
+ * a card, its kernels are emulated on the processor.
+ */
+export async function expectToPass(modules: string[], card?) {
+  const cwd = scratchFolder();
   const env = {
     ...process.env,
-    LD_LIBRARY_PATH: cwd,
-    KERNELPICK_NVRTC: "libcuda.so.1",
-    MAJOR: "9",
+    ...(card ? { KERNELPICK_TORCH_DEVICE: "cuda" } : withRecordingDriver(cwd)),
+    XDG_CACHE_HOME: cwd,
     OMP_NUM_THREADS: "1",
     PYTHONPATH: [cwd, here(".")].join(":"),
     PYTHONDONTWRITEBYTECODE: "1",
@@ -41,7 +50,8 @@ export async function expectToPass(...modules: string[]) {
     writeFileSync(join(cwd, "recorder", name), text);
   }
   const problems = JSON.parse(execFileSync(python, ["-m", "cases"], { cwd, env }).toString());
-  const selector = selectorFor(problems, device, ["gemm:m=7,n=7,k=7"]);
+  const tuned = problems.filter((text) => !isLeftUntuned.test(text));
+  const selector = selectorFor(tuned, card ?? device, ["gemm:m=7,n=7,k=7"]);
   await writeTorchPackage(join(cwd, "tuned"), selector, "selector.json");
 
   const { status, stderr } = spawnSync(python, ["-m", "unittest", ...modules], { cwd, env });

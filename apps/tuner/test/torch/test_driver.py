@@ -34,7 +34,7 @@ def run(case):
 
 class Choices(PackageTest):
     def test_a_slower_kernel_is_declined(self):
-        self.costs = (11, 1), (10, 20)
+        self.costs = (31, 1), (30, 20)
         self.tuned.enable()
         run("linear")
         self.assertEqual(self.reasons("mm"), ["PyTorch's kernel is faster"])
@@ -47,6 +47,13 @@ class Choices(PackageTest):
         self.is_capturing = True
         run("linear")
         self.assertEqual(self.served(), {"mm": 1})
+
+    def test_a_kernel_that_only_spares_the_host_is_taken_only_outside_a_graph(self):
+        self.costs = (6, 12), (5, 30)
+        self.tuned.enable()
+        for self.is_capturing in (False, True):
+            run("linear")
+            self.assertEqual(self.served(), {"mm": 1})
 
     def test_a_race_is_run_once_and_kept_for_the_next_process(self):
         for _ in range(2):
@@ -64,7 +71,7 @@ class Choices(PackageTest):
         self.assertEqual((self.served(), self.races), ({"mm": 1}, 0))
 
     def test_a_deterministic_choice_depends_on_no_timing(self):
-        self.costs = (11, 1), (10, 20)
+        self.costs = (31, 1), (30, 20)
         self.tuned.enable()
         run("linear")
         self.addCleanup(torch._C._set_deterministic_algorithms, False)

@@ -1,6 +1,5 @@
 import copy
 import pickle
-import warnings
 from unittest import mock
 
 import models
@@ -220,7 +219,6 @@ class Modules(PackageTest):
         model, x = resnet()
         expected = model(x)
         self.tuned.enable(model)
-        warnings.simplefilter("ignore", DeprecationWarning)
         self.assert_close(torch.jit.script(model)(x), expected)
         self.assert_close(torch.jit.trace(model, x * 2)(x), expected)
         self.assert_close(torch.fx.symbolic_trace(model)(x), expected)
