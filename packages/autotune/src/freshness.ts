@@ -7,6 +7,9 @@ import { type Catalog, hashOf, isVendors } from "./catalog.js";
 
 const checksHashes = new WeakMap<Family, string>();
 
+/** Older stores hold cuBLASLt's times for such problems, although its GELU is the form with tanh. */
+const exactGelu = /\bactivation=gelu\b/;
+
 function isBuiltIn({ checks }: Family): boolean {
   return builtInFamilies.some((family) => family.checks === checks);
 }
@@ -27,7 +30,9 @@ export function freshTrials(
   device: DeviceInfo,
   catalog: Catalog,
 ): Trial[] {
-  const unchanged = trials.filter((trial) => isVendors(trial.kernel) || catalog.current(trial));
+  const unchanged = trials.filter((trial) =>
+    isVendors(trial.kernel) ? !exactGelu.test(trial.problem) : catalog.current(trial),
+  );
   const hash = checksHashOf(family);
   if (hash === undefined) return unchanged;
   // Trials from before checks were hashed hold until there is a sign of an edit.

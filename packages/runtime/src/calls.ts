@@ -3,7 +3,7 @@ import type { FieldValue, GemmProblem } from "@kernelpick/problem-key";
 
 /**
  * A typed array of an operand's type. f16 and bf16 come as their bits in a `Uint16Array`, and f16
- * may also be a `Float16Array`.
+ * may also be a `Float16Array`. f8 comes as its bits in a `Uint8Array`.
  */
 export type NumberArray = ArrayBufferView & ArrayLike<number> & Iterable<number>;
 
@@ -49,10 +49,10 @@ export interface ProductCall extends Call {
   readonly b: Operand;
   /** The result. If it is left out, a new array is made. */
   readonly c?: Operand;
-  /** The factors' type; f32 by default. Sums are f32, or f64 for f64. */
-  readonly type?: "f32" | "f16" | "bf16" | "tf32" | "f64";
+  /** The factors' type; f32 by default. Sums are f32, f64 for f64, or i32 for integers. */
+  readonly type?: "f32" | "f16" | "bf16" | "tf32" | "f64" | "f8" | "i8" | "u8";
   /** The type of C and of the bias; by default the factors'. */
-  readonly typeC?: "f32" | "f16" | "bf16" | "f64";
+  readonly typeC?: "f32" | "f16" | "bf16" | "f64" | "i32";
   /** Whether A is stored transposed. */
   readonly transA?: boolean | "N" | "T";
   /** Whether B is stored transposed. */
@@ -84,8 +84,15 @@ export interface ProductCall extends Call {
   readonly activation?: GemmProblem["activation"];
   /** How many quantised weights share a scale; 32 by default. */
   readonly blockSize?: number;
-  /** A scale for each block of quantised weights, of the activations' type. */
-  readonly scales?: Operand;
+  /**
+   * A scale for each block of quantised weights, of the activations' type. For 8-bit factors, what
+   * shares one of the scales in `scaleA` and `scaleB`.
+   */
+  readonly scales?: Operand | GemmProblem["scales"];
+  /** The f32 scales of an 8-bit A. */
+  readonly scaleA?: Operand;
+  /** The f32 scales of an 8-bit B. */
+  readonly scaleB?: Operand;
   /** A zero point for each block, as wide as a weight. Without them, it is 8, or 128 for 8 bits. */
   readonly zeroPoints?: Operand;
 }

@@ -21,7 +21,7 @@ export async function cublasPeer(device: CudaDevice): Promise<Peer> {
   return {
     library: cublas.version,
     plan(problem: Problem): PeerPlan | undefined {
-      if (!isGemm(problem) || problem.typeA !== problem.type) return undefined;
+      if (!isGemm(problem) || !takesFactors(problem)) return undefined;
       const activation = epilogues[problem.activation];
       if (!activation) return undefined;
       try {
@@ -40,6 +40,17 @@ export async function cublasPeer(device: CudaDevice): Promise<Peer> {
       }
     },
   };
+}
+
+/** Whether the library multiplies such factors, and finds their scales where we keep them. */
+function takesFactors(problem: GemmProblem): boolean {
+  const { type, typeA, typeC, scales, zeroPoints, batch, k } = problem;
+  if (typeA !== type || type === "u8" || zeroPoints) return false;
+  if (type === "i8") return typeC === "i32" && !problem.bias;
+  // Its bias for fp8 has 16 bits, and it pads each row of A's blocks' scales to a multiple of four.
+  if (type === "f8" && typeC === "f32" && problem.bias) return false;
+  if (scales === "block" && Math.ceil(k / 128) % 4 !== 0) return false;
+  return batch === 1 || scales === "none" || scales === "tensor";
 }
 
 function matmulOf(problem: GemmProblem, activation: Matmul["activation"]): Matmul {

@@ -8,14 +8,14 @@ import { bindChecked, type Handle, receiveHandle, receiveInteger } from "./nativ
 
 /** A column-major matrix as it is stored. Sizes count elements. */
 export interface StoredMatrix {
-  readonly type: "f16" | "bf16" | "tf32" | "f32" | "f64";
+  readonly type: "f16" | "bf16" | "tf32" | "f32" | "f64" | "f8" | "i8" | "i32";
   readonly rows: number;
   readonly columns: number;
   readonly leadingDimension: number;
   readonly batchStride: number;
 }
 
-/** C = activation(alpha · op(A) · op(B) + beta · C + bias), summed in f32 or f64. */
+/** C = activation(alpha · op(A) · op(B) + beta · C + bias), summed in f32, f64 or i32. */
 export interface Matmul {
   readonly a: StoredMatrix;
   readonly b: StoredMatrix;
@@ -26,14 +26,17 @@ export interface Matmul {
   readonly alpha: number;
   readonly beta: number;
   readonly bias: boolean;
+  /** `gelu` is the form with tanh. */
   readonly activation: "none" | "relu" | "gelu";
+  /** What shares a scale in fp8 factors, as in a GEMM problem. There are none by default. */
+  readonly scales?: "none" | "tensor" | "row" | "block";
 }
 
 /** One of the algorithms that cuBLASLt's heuristic proposes. */
 export interface MatmulAlgorithm {
   /** What tells it from the others. */
   readonly parameters: Readonly<Record<string, number>>;
-  /** Runs it on the buffers `a`, `b`, `c` and, if there is one, `bias`. */
+  /** Runs it on the buffers `a`, `b`, `c` and, where there are any, `bias`, `scaleA` and `scaleB`. */
   call(buffers: Readonly<Record<string, BufferRange>>): LibraryCall;
 }
 
@@ -68,9 +71,14 @@ const signatures = {
   cublasLtMatmul: `${"uint64, uint64, void*, uint64, uint64, ".repeat(2)}uint64, uint64, void*, uint64, size_t, uint64`,
 };
 
-const dataTypes = { f32: 0, tf32: 0, f64: 1, f16: 2, bf16: 14 };
-const computeTypes = { f32: 68, f16: 68, bf16: 68, f64: 70, tf32: 77 };
-const descriptorAttributes = { transposeA: 3, transposeB: 4, epilogue: 7, bias: 8 };
+const dataTypes = { f32: 0, tf32: 0, f64: 1, f16: 2, bf16: 14, f8: 28, i8: 3, i32: 10 };
+const computeTypes = { f32: 68, f16: 68, bf16: 68, f64: 70, tf32: 77, f8: 68, i8: 72, i32: 72 };
+const descriptorAttributes = { transposeA: 3, transposeB: 4, epilogue: 7, modeA: 31, modeB: 32 };
+/** The descriptor's attributes that point to buffers. */
+const pointerAttributes = { bias: 8, scaleA: 17, scaleB: 18 };
+/** The modes of A's scales and of B's. Those of a whole tensor are the default. */
+const scaleModes = { row: [3, 3], block: [5, 4] } as const;
+const scalarArrays = { f32: Float32Array, f64: Float64Array, i32: Int32Array };
 const layoutAttributes = { batch: 5, batchStride: 6 };
 const preferenceAttributes = { workspaceBytes: 1 };
 const epilogues = { none: 0, plain: 1, relu: 2, bias: 4, gelu: 32 };
@@ -90,6 +98,11 @@ const algorithmAttributes = Object.entries({
 /** What NVIDIA recommends for Hopper; older cards need less. */
 const workspaceBytes = 32 * 2 ** 20;
 const heuristic = { most: 8, resultBytes: 96 };
+
+function sumType({ a: { type } }: Matmul): keyof typeof scalarArrays {
+  if (type === "i8") return "i32";
+  return type === "f64" ? type : "f32";
+}
 
 /**
  * Loads cuBLASLt. Throws a {@link DeviceError} if it is not installed.
@@ -112,7 +125,8 @@ export async function openCublasLt(device: CudaDevice): Promise<CublasLt> {
     (name, status) => new DeviceError("launch-failed", `${name} gave status ${status}`),
   );
   const number = Number(library.func("size_t cublasLtGetVersion()")());
-  const workspace = addressOf(rangeOf(await device.allocate(workspaceBytes)));
+  const workspaceRange = rangeOf(await device.allocate(workspaceBytes));
+  const workspace = addressOf(workspaceRange);
   const handle = receiveHandle((created) => api.cublasLtCreate(created));
   const preference = receiveHandle((created) => api.cublasLtMatmulPreferenceCreate(created));
   const room = BigUint64Array.of(BigInt(workspaceBytes));
@@ -137,7 +151,8 @@ export async function openCublasLt(device: CudaDevice): Promise<CublasLt> {
   }
 
   function describeOperation(matmul: Matmul): Handle {
-    const scaleType = dataTypes[matmul.a.type === "f64" ? "f64" : "f32"];
+    const { scales = "none" } = matmul;
+    const scaleType = dataTypes[sumType(matmul)];
     const operation = receiveHandle((created) =>
       api.cublasLtMatmulDescCreate(created, computeTypes[matmul.a.type], scaleType),
     );
@@ -147,7 +162,21 @@ export async function openCublasLt(device: CudaDevice): Promise<CublasLt> {
     set(descriptorAttributes.transposeA, Number(matmul.transposeA));
     set(descriptorAttributes.transposeB, Number(matmul.transposeB));
     set(descriptorAttributes.epilogue, epilogue || epilogues.plain);
+    if (scales === "row" || scales === "block") {
+      set(descriptorAttributes.modeA, scaleModes[scales][0]);
+      set(descriptorAttributes.modeB, scaleModes[scales][1]);
+    }
+    // The heuristic asks only whether there are scales.
+    if (scales !== "none") point(operation, { scaleA: workspaceRange, scaleB: workspaceRange });
     return operation;
+  }
+
+  function point(operation: Handle, buffers: Record<string, BufferRange>): void {
+    for (const [name, attribute] of Object.entries(pointerAttributes)) {
+      if (!buffers[name]) continue;
+      const pointer = BigUint64Array.of(addressOf(buffers[name]));
+      api.cublasLtMatmulDescSetAttribute(operation, attribute, pointer, 8);
+    }
   }
 
   function parametersOf(algorithm: Uint8Array): Record<string, number> {
@@ -164,7 +193,7 @@ export async function openCublasLt(device: CudaDevice): Promise<CublasLt> {
     const operation = describeOperation(matmul);
     const layouts = [matmul.a, matmul.b, matmul.c].map((of) => describeMatrix(of, matmul.batch));
     const [layoutA, layoutB, layoutC] = layouts;
-    const Scalar = matmul.a.type === "f64" ? Float64Array : Float32Array;
+    const Scalar = scalarArrays[sumType(matmul)];
     const results = new Uint8Array(heuristic.most * heuristic.resultBytes);
     const found = receiveInteger((count) =>
       api.cublasLtMatmulAlgoGetHeuristic(
@@ -174,13 +203,8 @@ export async function openCublasLt(device: CudaDevice): Promise<CublasLt> {
     );
 
     function enqueue(algorithm: Uint8Array, buffers: Record<string, BufferRange>): void {
-      const [a, b, c, bias] = ["a", "b", "c", "bias"].map(
-        (name) => buffers[name] && addressOf(buffers[name]),
-      );
-      if (bias) {
-        const pointer = BigUint64Array.of(bias);
-        api.cublasLtMatmulDescSetAttribute(operation, descriptorAttributes.bias, pointer, 8);
-      }
+      const [a, b, c] = ["a", "b", "c"].map((name) => buffers[name] && addressOf(buffers[name]));
+      point(operation, buffers);
       api.cublasLtMatmul(
         ...[handle, operation, Scalar.of(matmul.alpha), a, layoutA, b, layoutB],
         ...[Scalar.of(matmul.beta), c, layoutC, c, layoutC],

@@ -14,6 +14,7 @@ import type { Portfolio } from "../defaults/portfolio.js";
 import { Engine, statedBy } from "../engine.js";
 import { gemmRuntime, productOperations } from "../operations/gemm.js";
 import { type Given, type Operation, plainOperation } from "../operations/operation.js";
+import { withFactorScales } from "../operations/scaled-products.js";
 import { Recorder } from "../recorder.js";
 import type { Choice, Runtime, RuntimeOptions } from "../runtime.js";
 import { Vetting } from "../vetting.js";
@@ -84,7 +85,7 @@ function operationsOf(
   const gemm = builtIn.find(({ name }) => name === gemmSchema.op);
   return {
     ...plain(builtIn),
-    ...(gemm && productOperations(gemm, portfoliosOf(gemm))),
+    ...(gemm && withFactorScales(productOperations(gemm, portfoliosOf(gemm)))),
     ...plain(own),
   };
 }

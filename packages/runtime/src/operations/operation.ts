@@ -27,6 +27,8 @@ export interface Operation {
   readonly reasons?: { readonly unused: string; readonly read: string };
   /** Whether a name that a rehearsal sets to `true` is an operand's, and no flag's. */
   namesOperand(name: string): boolean;
+  /** Whether a value under one of the `labels` is that of a field of the same name. */
+  setsField?(name: string, value: unknown): boolean;
   /** `fields` is the call without its operands, whose names come apart. */
   problemOf(fields: Fields, operands: readonly string[]): Problem;
   /** Whether an output of this length may have gaps between its elements. */

@@ -109,7 +109,7 @@ export class Planner {
   #shapeFor(call: Given, stated: Fields | undefined, isRehearsal: boolean): Shape {
     const isOperand = (name: string, value: unknown): boolean =>
       typeof value === "object" ||
-      this.#labels.has(name) ||
+      (this.#labels.has(name) && !this.#operation.setsField?.(name, value)) ||
       (isRehearsal && value === true && this.#operation.namesOperand(name));
     const key = this.#stageKey.restart();
     for (const field in stated) key.add(field).add(stated[field]);
