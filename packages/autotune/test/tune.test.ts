@@ -1,4 +1,4 @@
-import { isStale, timingTables } from "@kernelpick/autotune";
+import { isStale, rankKernels, timingTables } from "@kernelpick/autotune";
 import { memoryStore, type Trial } from "@kernelpick/kernel-cache-nearest";
 import {
   builtInFamilies,
@@ -291,6 +291,21 @@ describe("the store", () => {
     expect(trials.map(({ problem }) => problem)).toContain("softmax:n=64");
     expect(trials.filter(isStale)).toEqual([]);
     expect(timingTables(trials, { families })).toHaveLength(1);
+  });
+
+  test("an older store's cuBLASLt times count for the tanh GELU, and not for the exact one", async () => {
+    const store = memoryStore();
+    const problems = ["gelu", "geluTanh"].map((activation) => ({
+      problem: gemm({ m: 8, n: 8, k: 8, activation }),
+    }));
+    const options = { problems, families: [gemmFamily], budgetSeconds: 0.4 };
+    await simulate([], { ...options, ...behaving(() => 10), store });
+    const kernel = { family: "gemm", variant: "vendor-cublas", parameters: {}, name: "theirs" };
+    const trials = (await store.find()).map((trial) => ({ ...trial, kernel }));
+    expect(new Set(trials.map(({ problem }) => problem)).size).toBe(2);
+    expect([...rankKernels(trials, gemmFamily, trials[0].device).keys()]).toEqual([
+      "gemm:m=8,n=8,k=8,activation=geluTanh",
+    ]);
   });
 
   test("only a changed built-in kernel counts as stale", async () => {

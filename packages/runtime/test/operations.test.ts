@@ -26,6 +26,16 @@ describeEachDevice(["cuda", "webgpu", "wasm"], (device) => {
     expect([...(await runtime.gemm(sizes)).c]).toEqual([1, 2, 9, 12]);
   });
 
+  test.skipIf(!device.info.features.includes("fp8"))("scales go with their factors", async () => {
+    // In e4m3, 0x38 is 1.
+    const ones = new Uint8Array(6).fill(0x38);
+    const [scaleA, scaleB] = [Float32Array.of(1, 2), Float32Array.of(10, 100)];
+    const call = { m: 2, n: 2, k: 3, a: ones, b: ones, scaleA, scaleB };
+    const kind = { type: "f8", typeC: "f32", scales: "row" };
+    expect([...(await runtime.matmul({ ...call, ...kind })).c]).toEqual([30, 300, 60, 600]);
+    expect([...(await runtime.gemm({ ...call, ...kind })).c]).toEqual([30, 60, 300, 600]);
+  });
+
   test.for(backend === "wasm" ? ["f32", "f64"] : ["f32", "f16"])(
     "%s operands lie anywhere, and nothing around the result is touched",
     async (type) => {

@@ -210,6 +210,19 @@ test("quantised weights and too long a sequence are warned of", async () => {
 });
 
 test.each([
+  [[128, 128], "block"],
+  [null, "tensor"],
+])("an fp8 checkpoint's layers multiply in fp8, with blocks of %j", async (block, scales) => {
+  const quantization_config = { quant_method: "fp8", weight_block_size: block };
+  const warn = (message: string) => expect.unreachable(message);
+  const found = await calls({ ...llama, dtype: "bfloat16", quantization_config }, { warn }, "gemm");
+  expect(found.slice(-2)).toEqual([
+    `gemm:m=48,n=7,k=80,type=f8,typeC=bf16,transA=T,scales=${scales} @3`,
+    "gemm:m=101,n=7,k=48,type=bf16,transA=T @1",
+  ]);
+});
+
+test.each([
   [{ model_type: "t5" }, {}, 'file: the model_type "t5" is none of llama, mistral'],
   [{ model_type: "constructor" }, {}, '"constructor" is none of'],
   [{ model_type: undefined }, {}, "model_type is missing"],

@@ -94,9 +94,10 @@ class ForwardPass {
   }
 
   #addToLayers(part: string, inputs: number, outputs: number, bias: boolean): void {
-    const { architecture, layers } = this.model;
+    const { architecture, layers, type, fp8Scales: scales } = this.model;
     const transA = architecture.isConv1d ? "N" : "T";
-    this.#add(part, this.#linear(inputs, outputs, { bias, transA }), layers);
+    const factors = scales && { type: "f8", typeC: type, scales };
+    this.#add(part, this.#linear(inputs, outputs, { bias, transA, ...factors }), layers);
   }
 
   #linear(inputs: number, outputs: number, more: Fields): Problem {

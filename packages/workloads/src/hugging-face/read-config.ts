@@ -74,7 +74,7 @@ export async function readModelConfig(
       `${name}: the model takes ${positions} tokens in a sequence, not ${longest}; --dim batch=8 gives several sequences`,
     );
   }
-  if (settings.has("quantization_config")) {
+  if (settings.has("quantization_config") && !model.fp8Scales) {
     warn(`${name}: its quantization_config is passed over, so the weights count as ${model.type}`);
   }
   if (settings.has("vision_config")) {

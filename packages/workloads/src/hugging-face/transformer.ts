@@ -9,6 +9,8 @@ export interface Transformer {
   readonly architecture: Architecture;
   readonly settings: Settings;
   readonly type: ElementType;
+  /** The scales of the layers' products, where a checkpoint holds their weights in fp8. */
+  readonly fp8Scales?: "tensor" | "block";
   /** The number of devices that share it. */
   readonly tp: number;
   readonly layers: number;
@@ -59,6 +61,13 @@ function typeOf(settings: Settings): ElementType {
   throw new WorkloadError(`${key} must be float32, float16 or bfloat16, not ${excerpt(name)}`);
 }
 
+function fp8ScalesOf(settings: Settings): Transformer["fp8Scales"] {
+  const { quant_method: method, weight_block_size: block } = settings.object("quantization_config");
+  if (method !== "fp8") return undefined;
+  if (block == null) return "tensor";
+  return String(block) === "128,128" ? "block" : undefined;
+}
+
 function windowsOf(
   { slides }: Architecture,
   settings: Settings,
@@ -100,6 +109,7 @@ export function transformerOf(config: Json, tp: number): Transformer {
     architecture,
     settings,
     type: typeOf(settings),
+    fp8Scales: fp8ScalesOf(settings),
     tp,
     layers,
     hidden,
