@@ -36,7 +36,10 @@ export interface Field {
   readonly outer?: boolean;
   /** A size that changes with each call, as a key cache's length does. Kernels serve a range of it. */
   readonly perCall?: boolean;
-  /** An exported C constructor takes it as an argument, although it has a default. */
+  /**
+   * Whether an exported C constructor takes it as an argument, although it has a default. Unless
+   * this says otherwise, it takes the fields from which other defaults follow.
+   */
   readonly basic?: boolean;
 }
 

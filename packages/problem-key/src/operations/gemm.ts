@@ -110,6 +110,7 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     bias: { role: "flag", default: false },
     activation: {
       role: "flag",
+      basic: false,
       values: ["none", "relu", "gelu", "geluTanh", "silu", ...gated],
       default: "none",
     },
