@@ -24,6 +24,18 @@ GATES = {
     "nearly hard swish": "g = HardSigmoid(x) y = Mul(x, g)",
 }
 
+PAIRS = {
+    "two products": "g = MatMul(x, G) p = MatMul(x, U) u = Add(p, B)",
+    "halves": "p = MatMul(x, W) w = Add(p, C) u, g = Split<axis=-1>(w)",
+    "turns": "w = MatMul(x, W) g = Slice(w, nil, end, last, two) u = Slice(w, one, end, last, two)",
+    "two inputs": "g = MatMul(x, G) n = Neg(x) u = MatMul(n, U)",
+}
+PAIR_GATES = {
+    "gelu": "Gelu",
+    "tanh gelu": 'Gelu<approximate="tanh">',
+    "quick gelu that is silu": "com.microsoft.QuickGelu<alpha=1.0>",
+}
+
 
 def pattern_cases() -> Iterator[Case]:
     for name, scores in SCORES.items():
@@ -46,6 +58,36 @@ def pattern_cases() -> Iterator[Case]:
             f"""(float[b,s,4] u, float[4,8] W, float[8] B) => (float[b,s,8] y)
               <float root = {{1.4142135}}, float one = {{1}}, float half = {{0.5}}> {{
               p = MatMul(u, W) x = Add(B, p) {gate} }}""",
+            SIZES,
+        )
+    for name, pair in PAIRS.items():
+        yield case(
+            f"gated pair of {name}",
+            f"""(float[b,s,4] x, float[4,7] G, float[4,7] U, float[7] B, float[4,14] W, float[14] C)
+              => (float[b,s,7] y) <int64[1] nil = {{0}}, int64[1] one = {{1}},
+               int64[1] two = {{2}}, int64[1] end = {{14}}, int64[1] last = {{-1}}> {{
+              {pair} s = Sigmoid(g) a = Mul(g, s) y = Mul(u, a) }}""",
+            SIZES,
+            opset=13,
+        )
+    for name, gate in PAIR_GATES.items():
+        yield case(
+            f"pair gated by {name}",
+            f"""(float[b,s,4] x, float[6,4] G, float[6,4] U, float[6] B) => (float[n,6] y)
+              <int64[2] rows = {{-1, 4}}> {{
+              r = Reshape(x, rows) g = Gemm<transB=1>(r, G, B) u = Gemm<transB=1>(r, U)
+              a = {gate}(g) y = Mul(a, u) }}""",
+            SIZES,
+        )
+    for bits in (4, 8):
+        product = f"com.microsoft.MatMulNBits<K=96, N=6, bits={bits}, block_size=32>"
+        weights, zeros = f"uint8[6,3,{4 * bits}]", f"uint8[6,{2 if bits == 4 else 3}]"
+        yield case(
+            f"gated pair of {bits} bits",
+            f"""(float[b,s,96] x, {weights} G, {weights} U, float[6,3] S, float[6,3] T,
+              {zeros} Z, {zeros} Y, float[6] B) => (float[b,s,6] y) <float small = {{0.001}}> {{
+              r = Mul(x, small) g = {product}(r, G, S, Z) u = {product}(r, U, T, Y, "", B)
+              s = Sigmoid(g) a = Mul(g, s) y = Mul(a, u) }}""",
             SIZES,
         )
     for centre, spread in [(1, 1), (2, 2), (1, 2)]:

@@ -51,6 +51,8 @@ describe.skipIf(lacksData)("the models in the data", () => {
     const count = (op) => runSteps(plan).filter((step) => step.op === op).length;
     const counts = expected[name] ?? {};
     expect(Object.fromEntries(Object.keys(counts).map((op) => [op, count(op)]))).toEqual(counts);
+    const gated = plan.steps.filter(({ fields }) => fields.activation === "swiglu");
+    expect(gated.length).toBe(name.startsWith("tinyllama") ? 2 : 0);
     if (!/kv|genai/.test(name)) return;
     expect(plan.caches.length).toBe(4);
     const attention = plan.steps.find(({ op }) => op === "attention");

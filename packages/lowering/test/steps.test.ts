@@ -140,3 +140,30 @@ test("a target without 16-bit products computes in f32 between the ends", () => 
   expect(types({})).toEqual(["f16", "f16"]);
   expect(types({ runs: (_, { type }) => type !== "f16" })).toEqual(["f32", "f32", "f32", "f16"]);
 });
+
+const gatedPair = (sums, outputs = ["y"]) =>
+  model(
+    [float("x", "n", 4)],
+    { G: weight(4, 6), U: weight(4, 6), W: weight(4, 12) },
+    [...sums, "s = Sigmoid g", "a = Mul g s", "y = Mul a u"],
+    outputs,
+  );
+const twoProducts = ["g = MatMul x G", "u = MatMul x U"];
+
+test.for([
+  { form: "two products", sums: twoProducts },
+  { form: "a product's halves", sums: ["w = MatMul x W", node("g u = Split w", { axis: -1 })] },
+])("a gated pair of $form is one product", ({ sums }) => {
+  expect(stepsOf(gatedPair(sums))).toMatchObject([
+    { op: "gemm", fields: { m: 12, activation: "swiglu" } },
+  ]);
+});
+
+test("a pair is not gated if its sums have another use, or the target has no such kernel", () => {
+  const activations = (...given) => stepsOf(...given).map(({ fields }) => fields.activation);
+  expect(activations(gatedPair(twoProducts, ["y", "u"]))).not.toContain("swiglu");
+  const halves = ["w = MatMul x W", node("g v = Split w", { axis: -1 }), "u = MatMul x U"];
+  expect(activations(gatedPair(halves, ["y", "v"]))).not.toContain("swiglu");
+  const target = { runs: (_, { activation }) => !activation };
+  expect(operationsOf(gatedPair(twoProducts), target)).toEqual(["gemm", "elementwise"]);
+});

@@ -36,6 +36,7 @@ test
     "gemm:m=17,n=201,k=70,transB=T",
     "gemm:m=20,n=21,k=70,batch=7,strideB=0",
     "gemm:m=1000,n=1,k=300",
+    "gemm:m=1000,n=3,k=70,bias=true,activation=swiglu",
     "gemm:m=1000,n=1,k=288,typeA=q4,zeroPoints=true,bias=true",
     "gemm:m=100,n=33,k=64,type=u8,typeA=i8,typeC=f32,transA=T,zeroPoints=true,bias=true",
     "conv:channels=8,height=43,width=20,filters=12,kernel=3,stride=2,pad=1,layout=nhwc,residual=true",

@@ -11,6 +11,7 @@ import {
   rescaling,
 } from "./epilogues.js";
 import { fallbacks } from "./fallbacks.js";
+import { gatedPairs } from "./gates.js";
 import { halves } from "./halves.js";
 import { normAffine, speltOutNorms, widenedRows } from "./norms.js";
 import { oversizedWeights } from "./oversized.js";
@@ -37,6 +38,7 @@ export function fuse(
       fallbacks(hasKernel),
     ],
     [normAffine, channelScales, rescaling(hasKernel), biases(hasKernel)],
+    [gatedPairs(hasKernel, maxOperandBytes)],
     [siblings(maxOperandBytes)],
     [convolutionResiduals(hasKernel), finalActivations(hasKernel), residualNorms()],
     [repeats()],

@@ -3,7 +3,7 @@
  * rearrange elements, formulas compute each from those at its position, and kernels do the rest.
  * Values have no layout and no memory; the scheduler gives them both.
  */
-import type { TensorType, TermFunction } from "@kernelpick/problem-key";
+import type { gates, TensorType, TermFunction } from "@kernelpick/problem-key";
 import { type Extent, isNumeric, type Shape } from "../extents.js";
 import type { StepFields, Storage } from "../plan.js";
 
@@ -26,7 +26,8 @@ export interface WindowAxis {
 
 /** A function that a product or a convolution applies to its result. */
 export interface Activation {
-  readonly name: TermFunction;
+  /** After a gated pair, such as `swiglu`, a product has half as many columns as its weights. */
+  readonly name: TermFunction | keyof typeof gates;
   /** The bounds of `clip`. */
   readonly bounds?: readonly number[];
 }

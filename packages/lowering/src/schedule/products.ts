@@ -1,6 +1,7 @@
 /* Products as column-major GEMMs, in which the right factor is A and the left one is B. */
+import { isGated } from "@kernelpick/problem-key";
 import { shortestDecimal } from "@kernelpick/shape-inference/stepwise";
-import { type Extent, entry, exactQuotient, isAtMost, product } from "../extents.js";
+import { type Extent, entry, exactQuotient, isAtMost, multiply, product } from "../extents.js";
 import type { Product, Value } from "../graph/value.js";
 import { moveAxis, reshape } from "../graph/views.js";
 import { productKind } from "../kinds.js";
@@ -62,7 +63,7 @@ function gemm(
     op: "gemm",
     fields: {
       ...productKind(value),
-      m: entry(value.shape, -1),
+      m: multiply(entry(value.shape, -1), isGated(value.activation?.name ?? "none") ? 2 : 1),
       n,
       k,
       ...right.fields,
