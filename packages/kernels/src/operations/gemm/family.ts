@@ -8,6 +8,7 @@ import { dotProducts, universal } from "./integer/portable.js";
 import { widened } from "./integer/wat.js";
 import { quantisedMma } from "./quantised/mma.js";
 import { unpacking } from "./quantised/portable.js";
+import { quantisedWgmma } from "./quantised/wgmma.js";
 import * as wat from "./wat/index.js";
 import * as wgsl from "./wgsl/index.js";
 
@@ -19,6 +20,7 @@ export const gemmFamily: Family<GemmProblem> = assembleGemm({
   bytes: [byteWgmma, byteMma],
   integers: [...gpus.map(dotProducts), widened, ...[...gpus, "wat" as const].map(universal)],
   quantised: [
+    quantisedWgmma,
     quantisedMma,
     ...gpus.flatMap((gpu) => [unpacking(gpu, "aligned"), unpacking(gpu, "universal")]),
   ],

@@ -1,11 +1,11 @@
-/** The sizes of the tensor-core kernel for block-quantised weights. */
+/** The sizes of the `mma.sync` kernel for block-quantised weights. */
 import { elementBytes } from "@kernelpick/problem-key";
 import type { Signature } from "./signature.js";
 
 export type Tiling = {
-  /** A warp sums so many blocks of 16 rows, by so many of 8 columns. */
+  /** A warp sums so many blocks of 16 rows, by all of the tile's columns. */
   readonly rowBlocks: number;
-  readonly columnBlocks: number;
+  readonly tileN: number;
   /** The warps of a block lie side by side along m, and share out k. */
   readonly warpsM: number;
   readonly warpsK: number;
@@ -18,8 +18,9 @@ export const warpDepth = 128;
 export interface Plan {
   readonly threads: number;
   readonly tileM: number;
-  readonly tileN: number;
   readonly tileK: number;
+  /** A product takes eight columns, so a narrower tile is repeated. */
+  readonly columnBlocks: number;
   /** The weights in a word, of which each thread of a quad has one at a time. */
   readonly perWord: number;
   /** The bytes from one row of A to the next in shared memory, and from one column of B. */
@@ -29,24 +30,25 @@ export interface Plan {
 }
 
 export function planOf(parameters: Pick<Signature, "type" | "typeA"> & Tiling): Plan {
-  const { rowBlocks, columnBlocks, warpsM, warpsK, stages } = parameters;
+  const { rowBlocks, tileN, warpsM, warpsK, stages } = parameters;
   const [weightBytes, inputBytes] = [elementBytes(parameters.typeA), elementBytes(parameters.type)];
-  const [tileM, tileN, tileK] = [16 * rowBlocks * warpsM, 8 * columnBlocks, warpDepth * warpsK];
+  const [tileM, tileK] = [16 * rowBlocks * warpsM, warpDepth * warpsK];
+  const columnBlocks = Math.ceil(tileN / 8);
   const perWord = 4 / weightBytes;
   // The paddings put the threads that read together into different banks.
   const readBytes = perWord * inputBytes;
   const pitchA = tileK * weightBytes + 16;
   const pitchB = tileK * inputBytes + (readBytes > 16 ? 16 : 4 * readBytes);
-  const accumulatorBytes = 4 * (warpsK - 1) * tileM * tileN;
+  const accumulatorBytes = warpsK > 1 ? 4 * warpsK * tileM * 8 * columnBlocks : 0;
   const sharedBytes = Math.max(stages * (tileM * pitchA + tileN * pitchB), accumulatorBytes);
-  return {
-    threads: 32 * warpsM * warpsK,
-    tileM,
-    tileN,
-    tileK,
-    perWord,
-    pitchA,
-    pitchB,
-    sharedBytes,
-  };
+  const threads = 32 * warpsM * warpsK;
+  return { threads, tileM, tileK, columnBlocks, perWord, pitchA, pitchB, sharedBytes };
+}
+
+/** The plan's bytes, and behind them the scales and zero points of a tile's rows. */
+export function sharedBytesOf(parameters: Signature & Tiling): string {
+  const { type, typeA, blockSize, zeroPoints } = parameters;
+  const { tileM, sharedBytes } = planOf(parameters);
+  const entryBytes = elementBytes(type) + (zeroPoints ? elementBytes(typeA) : 0);
+  return `${sharedBytes} + ${tileM} * ceil(ceil(k / ${blockSize}) * ${entryBytes})`;
 }

@@ -1,13 +1,11 @@
 /**
- * Block-quantised weights on the tensor cores, straight from MatMulNBits' layout. A product does not
- * mind the order of k, so a thread takes a word's numbers in the pairs that one mask yields, and
- * arranges B to match. The cores multiply the whole numbers, which 16 bits hold exactly, and each
- * block's scale is applied to its sums in f32.
+ * Block-quantised weights with `mma.sync`, straight from MatMulNBits' layout. A product does not mind
+ * the order of k, so a thread takes a whole word's numbers, and the elements of B that go with them.
+ * The cores multiply whole numbers, and each block's scale is applied to its sums in f32.
  */
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { asyncCopies } from "../../../toolkit/cuda/async-copy.js";
-import { narrowPair } from "../../../toolkit/cuda/elements.js";
+import { asyncCopies, partialCopy } from "../../../toolkit/cuda/async-copy.js";
 import {
   argumentsOf,
   buffer,
@@ -15,265 +13,234 @@ import {
   entryPoint,
   scalar,
 } from "../../../toolkit/cuda/entry-point.js";
-import { multiplyBlock } from "../../../toolkit/cuda/mma.js";
+import { loadMatrices, multiplyBlock } from "../../../toolkit/cuda/mma.js";
 import { prelude } from "../../../toolkit/cuda/prelude.js";
-import { declareResult, result, resultParameters } from "../cuda/result.js";
-import { planOf, type Tiling, warpDepth } from "./mma-plan.js";
+import { result, resultParameters } from "../cuda/result.js";
+import { planOf, sharedBytesOf, type Tiling, warpDepth } from "./mma-plan.js";
 import type { Signature } from "./signature.js";
+import { takeTerm, termsOf } from "./splitting.js";
+import { tableParameters, tables } from "./tables.js";
+import { factorType, unpacker } from "./unpacking.js";
 
-/** Defines `Zero`, `prepareZero` and `unpackPair(word, i, zero)`: numbers i and i + PAIRS, less the zero point. */
-function unpacking({ type, typeA }: Signature): string {
-  if (typeA === "q8" && type !== "f16") {
-    return code`
-      ${narrowPair("bf16")}
-
-      using Zero = float;
-      __device__ Zero prepareZero(int zero) { return 0x800000 + zero; }
-
-      // A byte becomes the last whole digits of a float. bf16 has room only for the difference.
-      __device__ Word unpackPair(unsigned word, int i, Zero zero) {
-        auto number = [&](int at) { return __uint_as_float(__byte_perm(word, 0x4b000000, 0x7440 + at)) - zero; };
-        return narrowPair(number(i), number(i + PAIRS));
-      }`;
-  }
-  const [format, exponents, ones] =
-    type === "f16" ? ["f16", "0x64006400", "0x3c003c00"] : ["bf16", "0x43004300", "0x3f803f80"];
+/** Defines `readInputs`, which gives the pairs of B that go with one word of weights. */
+function inputs({ type }: Signature): string {
+  const pair =
+    type === "f32" ? "takeTerm(run.elements[2 * i], run.elements[2 * i + 1])" : "run.elements[i]";
   return code`
-    using Zero = unsigned;
-    __device__ Zero prepareZero(int zero) { return zero * 0x10001u | ${exponents} | 0x80008000u; }
-
-    // With this exponent, a number is the last whole digits of a 16-bit float.
-    __device__ Word unpackPair(unsigned word, int i, Zero zero) {
-      Word pair;
-      asm("lop3.b32 %0, %1, %2, %3, 0xea;" : "=r"(pair) : "r"(word >> BITS * i), "n"(((1 << BITS) - 1) * 0x10001), "n"(${exponents}));
-      asm("fma.rn.${format}x2 %0, %0, %1, %2;" : "+r"(pair) : "r"(${ones}), "r"(zero));
-      return pair;
-    }`;
-}
-
-/** Defines `TERMS` and `readInputs`, which gives B's elements in the pairs of `unpackPair`. */
-function arranging({ type }: Signature): string {
-  if (type !== "f32") {
-    return code`
-      constexpr int TERMS = 1;
-
-      __device__ void readInputs(Word (&pairs)[TERMS][PAIRS], const unsigned char* from) {
-        const auto words = *(const Vector<unsigned, PAIRS>*)from;
-        #pragma unroll
-        for (int i = 0; i < PAIRS; i++) {
-          pairs[0][i] = __byte_perm(words.elements[i / 2], words.elements[(i + PAIRS) / 2], i % 2 ? 0x7632 : 0x5410);
-        }
-      }`;
-  }
-  return code`
-    // An f32 is exactly the sum of three bf16, so no precision is lost.
-    constexpr int TERMS = 3;
-
-    __device__ float dropUpperHalf(float value) {
-      return isinf(value) ? 0 : value - __uint_as_float(__float_as_uint(value) & 0xffff0000);
-    }
+    ${type === "f32" && takeTerm}
 
     __device__ void readInputs(Word (&pairs)[TERMS][PAIRS], const unsigned char* from) {
-      auto low = *(const Vector<float, PAIRS>*)from, high = *(const Vector<float, PAIRS>*)(from + 4 * PAIRS);
+      auto run = *(const Vector<${type === "f32" ? "float, 2 * PAIRS" : "Word, PAIRS"}>*)from;
       #pragma unroll
-      for (int i = 0; i < PAIRS; i++) {
-        float first = low.elements[i], second = high.elements[i];
+      for (int term = 0; term < TERMS; term++) {
         #pragma unroll
-        for (int term = 0; term < TERMS; term++) {
-          pairs[term][i] = __byte_perm(__float_as_uint(first), __float_as_uint(second), 0x7632);
-          first = dropUpperHalf(first);
-          second = dropUpperHalf(second);
-        }
+        for (int i = 0; i < PAIRS; i++) pairs[term][i] = ${pair};
       }
     }`;
 }
 
 const layout = code`
-  struct Fragments {
-    static constexpr int COUNT = ROW_BLOCKS * COLUMN_BLOCKS * 4, RUN = 1;
-    __device__ static constexpr int row(int i) { return i / (COLUMN_BLOCKS * 4) * 16 + i % 4 / 2 * 8; }
-    __device__ static constexpr int column(int i) { return i / 4 % COLUMN_BLOCKS * 8 + i % 2; }
-  };`;
+  // A thread holds four sums of each block of 16 x 8: two rows, eight apart, by two columns.
+  struct Block {
+    static constexpr int COUNT = 4, RUN = 1;
+    __device__ static constexpr int row(int i) { return i / 2 * 8; }
+    __device__ static constexpr int column(int i) { return i % 2; }
+  };
+  constexpr int BLOCKS = ROW_BLOCKS * COLUMN_BLOCKS;`;
 
 /** Rows past m repeat the last, and columns past n are left as they are: neither is stored. */
 const fetching = code`
-  auto fetch = [&](int stage) {
-    unsigned char* tileA = shared + stage % STAGES * STAGE_BYTES;
+  constexpr int CHUNKS_A = TILE_K * BITS / 128, CHUNKS_B = TILE_K * sizeof(Input) / 16;
+  constexpr int LOADS_A = TILE_M * CHUNKS_A / THREADS, ROWS_AT_ONCE = THREADS / CHUNKS_A;
+  const int ownRow = thread / CHUNKS_A, ownByte = thread % CHUNKS_A * 16;
+  const unsigned char* rows[LOADS_A];
+  #pragma unroll
+  for (int i = 0; i < LOADS_A; i++) rows[i] = a + (long long)min(top + ownRow + i * ROWS_AT_ONCE, m - 1) * rowBytes + ownByte;
+
+  auto fetch = [&](int step, int stage) {
+    unsigned char* tileA = shared + stage * STAGE_BYTES;
     unsigned char* tileB = tileA + TILE_M * PITCH_A;
-    constexpr int CHUNKS_A = TILE_K * BITS / 128, CHUNKS_B = TILE_K * sizeof(Input) / 16;
-    if (stage < stages) {
+    if (step < steps) {
+      const int at = step * 16 * CHUNKS_A;
       #pragma unroll
-      for (int i = 0; i < TILE_M * CHUNKS_A / THREADS; i++) {
-        const int row = (i * THREADS + thread) / CHUNKS_A, chunk = (i * THREADS + thread) % CHUNKS_A;
-        const int at = 16 * (stage * CHUNKS_A + chunk);
-        copyAsync<16>(tileA + row * PITCH_A + 16 * chunk, a + (long long)min(top + row, m - 1) * rowBytes + at, at < rowBytes);
+      for (int i = 0; i < LOADS_A; i++) {
+        copyAsync<16>(tileA + (ownRow + i * ROWS_AT_ONCE) * PITCH_A + ownByte, rows[i] + at, at + ownByte < rowBytes);
       }
       #pragma unroll
-      for (int i = 0; i < (TILE_N * CHUNKS_B + THREADS - 1) / THREADS; i++) {
-        const int column = (i * THREADS + thread) / CHUNKS_B, chunk = (i * THREADS + thread) % CHUNKS_B;
-        const int depth = stage * TILE_K + chunk * (TILE_K / CHUNKS_B);
+      for (int i = 0; i < TILE_N * CHUNKS_B; i += THREADS) {
+        const int column = (i + thread) / CHUNKS_B, chunk = (i + thread) % CHUNKS_B;
+        const int depth = step * TILE_K + chunk * (TILE_K / CHUNKS_B);
         if (column < columns) copyAsync<16>(tileB + column * PITCH_B + 16 * chunk, b + (left + column) * ldb + depth, depth < k);
       }
     }
     commitCopies();
   };`;
 
-/** A stage's scales and zero points are loaded while the stage before it is multiplied. */
-function tables({ typeA, zeroPoints }: Signature): { declaration: string; zero: string } {
-  const byte = typeA === "q4" ? "row * ((blocks + 1) / 2) + block / 2" : "row * blocks + block";
-  const loaded = "current.zeros[group][i]";
-  return {
-    zero: !zeroPoints
-      ? "1 << (BITS - 1)"
-      : typeA === "q4"
-        ? `${loaded} >> blockOf(stage, group) % 2 * 4 & 15`
-        : loaded,
-    declaration: code`
-      struct Tables {
-        Input scales[GROUPS][2 * ROW_BLOCKS];
-        ${zeroPoints && "int zeros[GROUPS][2 * ROW_BLOCKS];"}
-      };
-      auto blockOf = [&](int stage, int group) {
-        return min((stage * TILE_K + warpK * WARP_DEPTH + group * GROUP) / BLOCK_SIZE, blocks - 1);
-      };
-      auto loadTables = [&](int stage) {
-        Tables tables;
-        #pragma unroll
-        for (int group = 0; group < GROUPS; group++) {
-          #pragma unroll
-          for (int i = 0; i < 2 * ROW_BLOCKS; i++) {
-            const int row = min(top + firstRow + 8 * i, m - 1), block = blockOf(stage, group);
-            tables.scales[group][i] = scales[row * blocks + block];
-            ${zeroPoints && `tables.zeros[group][i] = zeroPoints[${byte}];`}
-          }
-        }
-        return tables;
-      };`,
-  };
-}
-
-function multiplying(zero: string): string {
-  return code`
-    const unsigned char* tile = shared + stage % STAGES * STAGE_BYTES;
-    const unsigned char* weights = tile + firstRow * PITCH_A + warpK * (WARP_DEPTH * BITS / 8) + 4 * member;
-    const unsigned char* inputs = tile + TILE_M * PITCH_A + quad * PITCH_B + (warpK * WARP_DEPTH + 2 * PAIRS * member) * sizeof(Input);
+const multiplying = code`
+  const unsigned char* tile = shared + stage * STAGE_BYTES;
+  const unsigned char* weights = tile + (firstRow + lane % 16) * PITCH_A + warpK * (WARP_DEPTH * BITS / 8) + lane / 16 * 16;
+  const unsigned char* inputs = tile + TILE_M * PITCH_A + quad % TILE_N * PITCH_B + (warpK * WARP_DEPTH + 2 * PAIRS * member) * sizeof(Input);
+  // Each member of a quad reads the entries of one group.
+  Entry entries[2 * ROW_BLOCKS];
+  #pragma unroll
+  for (int i = 0; i < 2 * ROW_BLOCKS; i++) {
+    entries[i] = tables.load(firstRow + quad + 8 * i, step * TILE_K + warpK * WARP_DEPTH + member % GROUPS * GROUP).entry();
+  }
+  Word words[ROW_BLOCKS][4];
+  #pragma unroll
+  for (int group = 0; group < GROUPS; group++) {
+    Sum parts[BLOCKS][4] = {};
+    float scales[2 * ROW_BLOCKS];
+    Unpacker unpackers[2 * ROW_BLOCKS];
     #pragma unroll
-    for (int group = 0; group < GROUPS; group++) {
-      Sum parts[Fragments::COUNT] = {};
-      Zero zeros[2 * ROW_BLOCKS];
+    for (int i = 0; i < 2 * ROW_BLOCKS; i++) {
+      const Entry entry = GROUPS > 1 ? entries[i].ofMember(group) : entries[i];
+      scales[i] = entry.scale, unpackers[i] = Unpacker(entry.zero);
+    }
+    #pragma unroll
+    for (int chunk = group * CHUNKS; chunk < (group + 1) * CHUNKS; chunk++) {
+      // Each two pairs of two rows make one fragment of A.
+      Word fragments[ROW_BLOCKS][2 * PAIRS];
       #pragma unroll
-      for (int i = 0; i < 2 * ROW_BLOCKS; i++) zeros[i] = prepareZero(${zero});
-      #pragma unroll
-      for (int depth = group * GROUP; depth < (group + 1) * GROUP; depth += 8 * PAIRS) {
-        // Each two pairs of two rows make one fragment of A.
-        Word fragments[ROW_BLOCKS][2 * PAIRS];
+      for (int row = 0; row < ROW_BLOCKS; row++) {
+        if (chunk % 2 == 0) loadMatrices<false>(words[row], weights + 16 * row * PITCH_A + 16 * chunk);
         #pragma unroll
-        for (int i = 0; i < 2 * ROW_BLOCKS; i++) {
-          const unsigned word = *(const unsigned*)(weights + 8 * i * PITCH_A + depth * BITS / 8);
-          #pragma unroll
-          for (int pair = 0; pair < PAIRS; pair++) fragments[i / 2][2 * pair + i % 2] = unpackPair(word, pair, zeros[i]);
-        }
-        #pragma unroll
-        for (int column = 0; column < COLUMN_BLOCKS; column++) {
-          Word pairs[TERMS][PAIRS];
-          readInputs(pairs, inputs + 8 * column * PITCH_B + depth * sizeof(Input));
-          #pragma unroll
-          for (int i = 0; i < TERMS * PAIRS; i += 2) {
-            #pragma unroll
-            for (int row = 0; row < ROW_BLOCKS; row++) {
-              multiplyBlock(parts + (row * COLUMN_BLOCKS + column) * 4, fragments[row] + i % PAIRS * 2, pairs[i / PAIRS] + i % PAIRS);
-            }
-          }
+        for (int i = 0; i < 2 * PAIRS; i++) {
+          fragments[row][i] = unpackers[2 * row + i % 2].pair(words[row][chunk % 2 * 2 + i % 2], Unpacker::select(i / 2));
         }
       }
       #pragma unroll
-      for (int i = 0; i < Fragments::COUNT; i++) sums[i] += parts[i] * widen(current.scales[group][Fragments::row(i) / 8]);
-    }`;
-}
-
-const combining = code`
-  if (WARPS_K > 1) {
-    Sum* exchange = (Sum*)shared + warpM * 32 + lane;
-    auto slot = [&](int warp, int i) -> Sum& { return exchange[((warp - 1) * Fragments::COUNT + i) * WARPS_M * 32]; };
-    __syncthreads();
+      for (int column = 0; column < COLUMN_BLOCKS; column++) {
+        Word pairs[TERMS][PAIRS];
+        readInputs(pairs, inputs + 8 * column * PITCH_B + chunk * 8 * PAIRS * sizeof(Input));
+        #pragma unroll
+        for (int i = 0; i < TERMS * PAIRS; i += 2) {
+          #pragma unroll
+          for (int row = 0; row < ROW_BLOCKS; row++) {
+            multiplyBlock(parts[row * COLUMN_BLOCKS + column], fragments[row] + i % PAIRS * 2, pairs[i / PAIRS] + i % PAIRS);
+          }
+        }
+      }
+    }
     #pragma unroll
-    for (int i = 0; i < Fragments::COUNT; i++) if (warpK > 0) slot(warpK, i) = sums[i];
-    __syncthreads();
-    if (warpK > 0) return;
-    for (int warp = 1; warp < WARPS_K; warp++) {
+    for (int block = 0; block < BLOCKS; block++) {
       #pragma unroll
-      for (int i = 0; i < Fragments::COUNT; i++) sums[i] += slot(warp, i);
+      for (int i = 0; i < 4; i++) sums[block].elements[i] += parts[block][i] * scales[block / COLUMN_BLOCKS * 2 + i / 2];
     }
   }`;
 
+function finishing({ warpsK }: Tiling): string {
+  const write = code`
+    #pragma unroll
+    for (int i = 0; i < 4; i++) total.elements[i] *= WEIGHT_UNIT;
+    result.write<Block>(total.elements, 0, top + firstRow + block / COLUMN_BLOCKS * 16 + quad,
+                        left + block % COLUMN_BLOCKS * 8 + 2 * member);`;
+  if (warpsK === 1) {
+    return code`
+      #pragma unroll
+      for (int block = 0; block < BLOCKS; block++) {
+        auto total = sums[block];
+        ${write}
+      }`;
+  }
+  return code`
+    // The warps that shared out k now share out the blocks, and add them up.
+    auto exchange = (Vector<Sum, 4>(*)[BLOCKS][32])shared + warpM * WARPS_K;
+    __syncthreads();
+    #pragma unroll
+    for (int block = 0; block < BLOCKS; block++) exchange[warpK][block][lane] = sums[block];
+    __syncthreads();
+    for (int block = warpK; block < BLOCKS; block += WARPS_K) {
+      Vector<Sum, 4> total = {};
+      #pragma unroll
+      for (int warp = 0; warp < WARPS_K; warp++) {
+        const auto part = exchange[warp][block][lane];
+        #pragma unroll
+        for (int i = 0; i < 4; i++) total.elements[i] += part.elements[i];
+      }
+      ${write}
+    }`;
+}
+
 export function emitMma(parameters: Signature & Tiling): KernelCode {
-  const { type, typeC, typeA, blockSize, zeroPoints, overlap } = parameters;
+  const { type, typeC, blockSize, overlap, tileN } = parameters;
   const plan = planOf(parameters);
   const signature = { ...parameters, transA: "T", transB: "N" } as const;
   const group = Math.min(blockSize, warpDepth);
   const declared = [
-    [
-      buffer("const unsigned char*", "a"),
-      buffer("const Input*", "scales"),
-      ...(zeroPoints ? [buffer("const unsigned char*", "zeroPoints")] : []),
-    ],
+    [buffer("const unsigned char*", "a"), ...tableParameters(parameters)],
     [buffer("const Input*", "b"), scalar("long long", "ldb")],
     ...resultParameters(signature, "int"),
   ];
-  const { declaration, zero } = tables(parameters);
   const body = code`
-    extern __shared__ __align__(16) unsigned char shared[];
-    ${declareResult(signature)}
-    const int thread = threadIdx.x, lane = thread % 32, quad = lane / 4, member = lane % 4;
-    const int warpM = thread / 32 % WARPS_M, warpK = thread / 32 / WARPS_M;
-    const int tilesN = (n + TILE_N - 1) / TILE_N;
-    const int top = blockIdx.x / tilesN * TILE_M, left = blockIdx.x % tilesN * TILE_N;
-    const int firstRow = warpM * ROW_BLOCKS * 16 + quad, columns = min(TILE_N, n - left);
-    const int blocks = (k + BLOCK_SIZE - 1) / BLOCK_SIZE, rowBytes = blocks * (BLOCK_SIZE * BITS / 8);
-    const int stages = (k + TILE_K - 1) / TILE_K;
+    extern __shared__ __align__(32) unsigned char shared[];
+    const unsigned thread = threadIdx.x;
+    const int lane = threadIdx.x % 32, quad = lane / 4, member = lane % 4;
+    const int warpM = threadIdx.x / 32 % WARPS_M, warpK = threadIdx.x / 32 / WARPS_M;
+    const int top = blockIdx.x * TILE_M, left = blockIdx.y * TILE_N;
+    const int firstRow = warpM * ROW_BLOCKS * 16, columns = min(TILE_N, n - left);
+    const Result result{c, ldc, strideC, ${parameters.bias && "bias, "}alpha, beta, m, left + columns};
+    const unsigned blocks = (k + BLOCK_SIZE - 1u) / BLOCK_SIZE;
+    const int rowBytes = blocks * (BLOCK_SIZE * BITS / 8), steps = (k + TILE_K - 1) / TILE_K;
 
     ${fetching}
 
-    ${declaration}
-
     admitNextLaunch();
     awaitPreviousLaunch();
-    Sum sums[Fragments::COUNT] = {};
-    Tables next = stages > 0 ? loadTables(0) : Tables{};
-    for (int stage = 0; stage < STAGES - 1; stage++) fetch(stage);
-    for (int stage = 0; stage < stages; stage++) {
-      const Tables current = next;
-      next = loadTables(stage + 1);
+    // The tile's rows of each table lie together, and are kept behind the stages.
+    unsigned char* end = shared + STAGES * STAGE_BYTES;
+    auto keep = [&](const void* table, int bytesPerRow) {
+      const int bytes = min(TILE_M, m - top) * bytesPerRow;
+      #pragma unroll 1
+      for (int at = 16 * thread; at < bytes; at += 16 * THREADS) {
+        copyUpTo16(end + at, (const char*)table + (top * bytesPerRow + at), min(bytes - at, 16));
+      }
+      return (end += TILE_M * bytesPerRow) - TILE_M * bytesPerRow;
+    };
+    const Tables tables{(const Input*)keep(scales, blocks * sizeof(Input)), ${parameters.zeroPoints && "keep(zeroPoints, (blocks * BITS + 7) / 8), "}TILE_M, (int)blocks};
+    Vector<Sum, 4> sums[BLOCKS] = {};
+    #pragma unroll
+    for (int step = 0; step < STAGES - 1; step++) fetch(step, step);
+    #pragma unroll 1
+    for (int step = 0, stage = 0, spent = STAGES - 1; step < steps; step++) {
       awaitCopies<STAGES - 2>();
       __syncthreads();
-      fetch(stage + STAGES - 1);
-      ${multiplying(zero)}
+      fetch(step + STAGES - 1, spent);
+      ${multiplying}
+      spent = stage, stage = stage + 1 < STAGES ? stage + 1 : 0;
     }
 
-    ${combining}
-    result.write<Fragments>(sums, 0, top + firstRow, left + 2 * member);`;
+    ${finishing(parameters)}`;
   const source = code`
-    // GEMM of block-quantised weights on the tensor cores.
+    // GEMM of block-quantised weights with mma.sync.
 
     ${prelude({ type, typeC, overlap })}
 
     ${constants(
-      { BITS: typeA === "q4" ? 4 : 8, PAIRS: plan.perWord / 2, BLOCK_SIZE: blockSize },
+      { TERMS: termsOf(parameters), PAIRS: plan.perWord / 2, BLOCK_SIZE: blockSize },
       { WARP_DEPTH: warpDepth, GROUP: group, GROUPS: warpDepth / group },
-      { ROW_BLOCKS: parameters.rowBlocks, COLUMN_BLOCKS: parameters.columnBlocks },
+      { ROW_BLOCKS: parameters.rowBlocks, COLUMN_BLOCKS: plan.columnBlocks },
       { WARPS_M: parameters.warpsM, WARPS_K: parameters.warpsK, THREADS: plan.threads },
-      { TILE_M: plan.tileM, TILE_N: plan.tileN, TILE_K: plan.tileK },
+      { TILE_M: plan.tileM, TILE_N: tileN, TILE_K: plan.tileK },
       { PITCH_A: plan.pitchA, PITCH_B: plan.pitchB, STAGES: parameters.stages },
     )}
     constexpr int STAGE_BYTES = TILE_M * PITCH_A + TILE_N * PITCH_B;
+    // A quad takes a row's weights in chunks of 16 bytes, of which a group has so many.
+    constexpr int CHUNKS = GROUP / (8 * PAIRS);
 
     ${asyncCopies}
 
-    ${multiplyBlock(type === "f16" ? "f16" : "bf16")}
+    ${partialCopy}
 
-    ${unpacking(parameters)}
+    ${multiplyBlock(factorType(parameters))}
 
-    ${arranging(parameters)}
+    ${loadMatrices}
+
+    ${unpacker(parameters)}
+
+    ${tables(parameters, "shared")}
+
+    ${inputs(parameters)}
 
     ${layout}
 
@@ -286,9 +253,9 @@ export function emitMma(parameters: Signature & Tiling): KernelCode {
       {
         entry: "multiply",
         arguments: argumentsOf(declared),
-        grid: [`ceil(m / ${plan.tileM}) * ceil(n / ${plan.tileN})`, 1, 1],
+        grid: [`ceil(m / ${plan.tileM})`, `ceil(n / ${tileN})`, 1],
         block: [plan.threads, 1, 1],
-        sharedBytes: plan.sharedBytes,
+        sharedBytes: sharedBytesOf(parameters),
         overlapsPrevious: overlap,
       },
     ],

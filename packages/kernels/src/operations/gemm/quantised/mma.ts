@@ -1,39 +1,37 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import {
-  and,
-  equal,
-  includes,
-  inRange,
-  multipleOf,
-  type SpaceDefinition,
-} from "@kernelpick/predicates";
+import { and, includes, type SpaceDefinition, satisfies } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import { machineOf, memoryMicros, overlapped } from "../../../machine/machine.js";
 import { guessesWithin, sizesCovering, table } from "../../../spaces.js";
-import { planOf, type Tiling, warpDepth } from "./mma-plan.js";
+import { planOf, sharedBytesOf, type Tiling, warpDepth } from "./mma-plan.js";
 import { emitMma } from "./mma-source.js";
-import { matchesSignature, type Signature, signatureOf } from "./signature.js";
+import {
+  hasAlignedColumns,
+  matchesSignature,
+  type Signature,
+  tensorCoreSignatureOf,
+} from "./signature.js";
 
 function tunedSpace({ n }: GemmProblem): SpaceDefinition {
   return {
     parameters: {
-      rowBlocks: [1, 2, 4],
-      columnBlocks: sizesCovering(Math.ceil(n / 8), [1, 2, 4, 8]),
+      rowBlocks: [1, 2, 3, 4],
+      tileN: sizesCovering(n, [1, 2, 4, 8, 16, 32, 64]).slice(-3),
       warpsM: [1, 2, 4, 8],
       warpsK: [1, 2, 4, 8],
       stages: [2, 3, 4],
     },
     // Each block's sums are kept beside the whole ones, so a warp has room for half the usual tile.
-    constraints: ["rowBlocks * columnBlocks <= 16", "4 <= warpsM * warpsK <= 8"],
+    constraints: ["rowBlocks * tileN <= 128", "4 <= warpsM * warpsK <= 8"],
   };
 }
 
 // biome-ignore format: a table
-const shapes = [[1, 1, 8], [2, 1, 8], [2, 2, 4], [2, 4, 2], [2, 4, 1], [4, 4, 1]] as const;
+const shapes = [[1, 1, 8], [2, 1, 4], [3, 1, 8], [2, 2, 4], [2, 4, 2], [2, 4, 1], [4, 4, 1]] as const;
 const guesses = table(
-  "rowBlocks warpsM warpsK columnBlocks stages",
-  ...shapes.flatMap((shape) => [1, 2, 4, 8].map((columnBlocks) => [...shape, columnBlocks, 3])),
+  "rowBlocks warpsM warpsK tileN stages",
+  ...shapes.flatMap((shape) => [1, 2, 4, 8, 16, 32, 64].map((tileN) => [...shape, tileN, 3])),
 );
 
 export const quantisedMma: DefinedVariant<GemmProblem> = defineVariant<
@@ -43,22 +41,17 @@ export const quantisedMma: DefinedVariant<GemmProblem> = defineVariant<
 >({
   name: "cuda-quantised-mma",
   language: "cuda",
-  tuned: ["rowBlocks", "columnBlocks", "warpsM", "warpsK", "stages"],
-  // The four words that a quad multiplies at once must share a scale.
-  specialise: (problem, device) =>
-    problem.blockSize * elementBytes(problem.typeA) >= 16
-      ? signatureOf(problem, device)
-      : undefined,
+  tuned: ["rowBlocks", "tileN", "warpsM", "warpsK", "stages"],
+  specialise: tensorCoreSignatureOf,
   tunedSpace,
   guesses: guessesWithin(tunedSpace, guesses),
   predicate: (parameters) =>
     and(
       matchesSignature(parameters),
       includes("device.features", "mma"),
-      equal("transB", "N"),
-      multipleOf("k", 8),
-      multipleOf("ldb", 8),
-      inRange("device.limits.sharedBytesPerGroup", { min: planOf(parameters).sharedBytes }),
+      hasAlignedColumns,
+      satisfies(`${sharedBytesOf(parameters)} <= device.limits.sharedBytesPerGroup`),
+      satisfies(`n <= ${parameters.tileN} * device.limits.groupsY`),
     ),
   emit: emitMma,
   estimateMicros,
@@ -69,15 +62,16 @@ function estimateMicros(
   { m, n, k }: GemmProblem,
   device: DeviceInfo,
 ): number {
-  const { type, typeA, blockSize, rowBlocks, columnBlocks, warpsM } = parameters;
-  const { tileM, tileN, tileK } = planOf(parameters);
+  const { type, typeA, blockSize, rowBlocks, tileN, warpsM } = parameters;
+  const { tileM, columnBlocks, tileK } = planOf(parameters);
   const machine = machineOf(device);
   const blocksEach = Math.ceil((Math.ceil(m / tileM) * Math.ceil(n / tileN)) / machine.units);
   const depth = Math.ceil(k / tileK) * tileK;
   const terms = type === "f32" ? 3 : 1;
   // A warp's cycles for a depth of 32. A unit runs four warps at once.
   const scaling = 128 / Math.min(blockSize, warpDepth);
-  const step = 28 * rowBlocks + columnBlocks * (10 * terms + rowBlocks * (10 * terms + scaling));
+  const step =
+    10 + 46 * rowBlocks + columnBlocks * (10 * terms + rowBlocks * (10 * terms + scaling));
   const issuing = (blocksEach * warpsM * step * depth) / (4 * 32);
   const bytes = k * (tileM * elementBytes(typeA) + Math.min(n, tileN) * elementBytes(type));
   const fetching = (blocksEach * bytes) / machine.cacheBytesPerCycle;

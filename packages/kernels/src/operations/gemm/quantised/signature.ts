@@ -1,6 +1,6 @@
 /** What the GPUs' kernels for block-quantised weights compile in. */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { and, equal, inRange, type Predicate } from "@kernelpick/predicates";
+import { and, equal, inRange, multipleOf, type Predicate } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
 import { isWithinReach, spans } from "../portable/result.js";
@@ -34,6 +34,21 @@ export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature
     overlap: canOverlap(device),
   };
 }
+
+/** The tensor-core kernels unpack at least 32 weights of a row under one scale. */
+export function tensorCoreSignatureOf(
+  problem: GemmProblem,
+  device: DeviceInfo,
+): Signature | undefined {
+  return problem.blockSize >= 32 ? signatureOf(problem, device) : undefined;
+}
+
+/** They also read B's columns 16 bytes at a time. */
+export const hasAlignedColumns: Predicate = and(
+  equal("transB", "N"),
+  multipleOf("k", 8),
+  multipleOf("ldb", 8),
+);
 
 export function matchesSignature(signature: Signature): Predicate {
   const { type, typeA, typeC, blockSize } = signature;
