@@ -12,8 +12,8 @@ _ORDERS = {"nchw": (0, 1, 2, 3), "nhwc": (0, 2, 3, 1)}
 
 
 def allows_tf32() -> bool:
-    cudnn = torch.backends.cudnn
-    return bool(cudnn.enabled and cudnn.conv.fp32_precision == "tf32")  # type: ignore[attr-defined]
+    precision = torch._C._get_fp32_precision_getter("cuda", "conv")
+    return precision == "tf32" and torch._C._get_cudnn_enabled()
 
 
 def _has_channels_last(tensor: Tensor) -> bool:

@@ -55,9 +55,20 @@ def _is_plain(child: nn.Module, kind: type[nn.Module]) -> bool:
 
 
 _WIDE = r"(?:to\(x0,float32\)|float\(x0\))"
-_MEAN_SQUARE = rf"mean\(pow\({_WIDE},2\),-1,keepdim=True\)"
+_MEAN_SQUARE = rf"mean\((?:pow\({_WIDE},2\)|mul\({_WIDE},{_WIDE}\)),(?:dim=)?-1,keepdim=True\)"
 _NORMALISED = rf"mul\({_WIDE},rsqrt\(add\({_MEAN_SQUARE},(?P<epsilon>[\d.e-]+)\)\)\)"
-_RMS_NORM = rf"mul\(self\.weight,to\({_NORMALISED},getattr\(x0,dtype\)\)\)"
+
+
+def _narrowed(operand: str) -> str:
+    return rf"(?:to|type_as)\({operand},(?:getattr\(x0,dtype\)|x0)\)"
+
+
+_RMS_NORMS = (
+    rf"mul\(self\.weight,{_narrowed(_NORMALISED)}\)",
+    rf"mul\({_narrowed(_NORMALISED)},self\.weight\)",
+    _narrowed(rf"mul\(self\.weight,{_NORMALISED}\)"),
+)
+_OFFSET_RMS_NORM = _narrowed(rf"mul\({_NORMALISED},add\(1\.0,float\(self\.weight\)\)\)")
 
 
 def _rms_norm(match: re.Match[str], serve: Serve) -> Forward:
@@ -65,6 +76,21 @@ def _rms_norm(match: re.Match[str], serve: Serve) -> Forward:
 
     def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
         return serve((x, x.shape[-1:], module.weight, epsilon), lambda: original(module, x))
+
+    return forward
+
+
+def _offset_rms_norm(match: re.Match[str], serve: Serve) -> Forward:
+    """Gemma scales by 1 + weight, which needs f32."""
+    epsilon = float(match["epsilon"])
+
+    def forward(module: Any, _original: Forward, x: Tensor) -> Tensor:
+        wide, scale = x.float(), 1.0 + module.weight.float()
+
+        def theirs() -> Any:
+            return wide * (wide.pow(2).mean(-1, keepdim=True) + epsilon).rsqrt() * scale
+
+        return serve((wide, x.shape[-1:], scale, epsilon), theirs).type_as(x)
 
     return forward
 
@@ -183,15 +209,13 @@ def _residual_block(match: re.Match[str], serve: Serve) -> Forward:
     return forward
 
 
+_RMS_NORM = Operator("RMS norm module", "norm", rows.rms_norm, {"kind": ("rms",)})
 _GATE = Operator("gated MLP", "elementwise", pointwise.gate)
 _BATCH_NORM = Operator("batch norm and activation", "elementwise", pointwise.batch_norm)
 
 FUSIONS = (
-    Fusion(
-        Operator("RMS norm module", "norm", rows.rms_norm, {"kind": ("rms",)}),
-        _RMS_NORM,
-        _rms_norm,
-    ),
+    *(Fusion(_RMS_NORM, pattern, _rms_norm) for pattern in _RMS_NORMS),
+    Fusion(_RMS_NORM, _OFFSET_RMS_NORM, _offset_rms_norm),
     Fusion(_GATE, _GATED_MLP, _gated_mlp),
     Fusion(_GATE, _JOINED_MLP, _joined_mlp),
     Fusion(Operator("GELU module", "elementwise", pointwise.activate), _TANH_GELU, _tanh_gelu),

@@ -14,7 +14,7 @@ from typing import Any
 import torch
 
 from . import attention, convolution, products, rows
-from .operators import Dispatcher, Operator, Router, Theirs
+from .operators import Dispatcher, Operator, Router, Theirs, never_compiled
 
 _FLOATS = ("f16", "bf16", "f32", "tf32", "f64")
 
@@ -72,6 +72,7 @@ def unhooked(run: Theirs) -> Any:
 def _hook(call: Callable[..., Any], original: Any) -> Callable[..., Any]:
     theirs = original.call_boxed
 
+    @never_compiled
     def kernel(keys: torch.DispatchKeySet, *args: Any, **kwargs: Any) -> Any:
         # TorchScript's tracer would record our reading of the shapes.
         if _thread.is_unhooked or torch._C._is_tracing():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import torch
 from torch import Tensor
@@ -12,6 +12,7 @@ from .calls import Call, Declined, require
 _PLAIN = (Tensor, torch.nn.Parameter)
 # A cache of keys that grows brings a new signature with every token.
 _MOST_ROUTES = 4096
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Runs a call as PyTorch would have. It may be run several times.
 Theirs = Callable[[], Any]
@@ -50,8 +51,21 @@ class Router(Protocol):
     def decline(self, operator: Operator, reason: str) -> Route: ...
 
 
+def never_compiled(function: _Function) -> _Function:
+    """Dynamo takes any frame that starts in the uncompiled parts of a compiled function.
+
+    Unlike `torch.compiler.disable`, this costs a call nothing, and does not import the compiler.
+    """
+    frames = torch._C._dynamo.eval_frame
+    # A PyTorch that is too old must get as far as `enable`, which says so.
+    if hasattr(frames, "set_code_exec_strategy"):
+        skip = frames._FrameAction.SKIP
+        frames.set_code_exec_strategy(function.__code__, frames._FrameExecStrategy(skip, skip))
+    return function
+
+
 def is_deterministic() -> bool:
-    return torch.are_deterministic_algorithms_enabled() or torch._C._get_cudnn_deterministic()
+    return torch._C._get_deterministic_algorithms() or torch._C._get_cudnn_deterministic()
 
 
 def is_observed(args: Sequence[Any]) -> bool:
@@ -77,6 +91,7 @@ class Dispatcher:
         self._routes: dict[Hashable, Route] = {}
         self.observed = router.decline(operator, "gradients or a tracer need PyTorch's own steps")
 
+    @never_compiled
     def call(self, args: Sequence[Any], kwargs: Mapping[str, Any], theirs: Theirs) -> Any:
         """For a call that autograd has already dealt with."""
         signature: list[Hashable] = [self._settings(), is_deterministic(), *kwargs]
@@ -119,7 +134,7 @@ class Dispatcher:
             return router.route(operator, call if out is None else _into(out, call), device)
         except Declined as reason:
             return router.decline(operator, str(reason))
-        except (RuntimeError, TypeError):
+        except Exception:
             # PyTorch will say what is wrong, in its own words.
             return router.decline(operator, "its arguments are not valid")
 

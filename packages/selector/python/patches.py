@@ -38,5 +38,7 @@ class Patches(ExitStack):
             self.callback(delattr, kind, "forward")
         # TorchScript reads the original's source, and looks its names up in this one's globals.
         names = getattr(original, "__globals__", {})
-        rehomed = FunctionType(forward.__code__, names, closure=forward.__closure__)
+        # Dynamo keeps its results by code object, and allows each only a few.
+        code = forward.__code__.replace()
+        rehomed = FunctionType(code, names, closure=forward.__closure__)
         kind.forward = functools.wraps(original)(rehomed)

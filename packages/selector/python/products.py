@@ -15,7 +15,7 @@ _SCALE_BLOCK = 128
 
 
 def matmul_precision() -> str:
-    return str(torch.backends.cuda.matmul.fp32_precision)
+    return torch._C._get_fp32_precision_getter("cuda", "matmul")
 
 
 def _product_type(*tensors: Tensor | None) -> str:

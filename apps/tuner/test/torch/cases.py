@@ -140,7 +140,7 @@ MODELS = {
     "decoder": (
         decoder,
         {"Linear": 2, "LayerNorm": 1, "gated MLP": 1, "GELU module": 1}
-        | {"rotary embedding": 2, "grouped attention": 1},
+        | {"rotary embedding": 2, "grouped attention": 1, "RMS norm module": 2},
     ),
     "ResNet": (resnet, IN_RESNET),
     "ResNet with its channels last": (lambda: resnet(LAST), IN_RESNET),

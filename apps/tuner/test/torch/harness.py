@@ -35,7 +35,8 @@ class PackageTest(unittest.TestCase):
         """As a new process would."""
         for name in [name for name in sys.modules if name.partition(".")[0] == "tuned"]:
             del sys.modules[name]
-        self.tuned = tuned = importlib.import_module("tuned")
+        with mock.patch("sys.dont_write_bytecode", False):
+            self.tuned = tuned = importlib.import_module("tuned")
         self.addCleanup(tuned.disable)
         gpus, measure = tuned.SERVER.gpus, tuned.SERVER.gpus.measure
 

@@ -23,6 +23,20 @@ class ShiftedRMSNorm(RMSNorm):
         return super().forward(x) + 1
 
 
+class OffsetRMSNorm(RMSNorm):
+    def forward(self, x):
+        wide = x.float()
+        normalised = wide * torch.rsqrt(wide.pow(2).mean(-1, keepdim=True) + 1e-6)
+        return (normalised * (1.0 + self.weight.float())).type_as(x)
+
+
+class TrailingRMSNorm(RMSNorm):
+    def forward(self, x):
+        wide = x.float()
+        normalised = wide * torch.rsqrt(torch.mean(wide * wide, dim=-1, keepdim=True) + 1e-6)
+        return normalised.type_as(x) * self.weight
+
+
 class MLP(nn.Module):
     def __init__(self, size):
         super().__init__()
@@ -129,7 +143,8 @@ class Network(nn.Module):
 
 
 def decoder(size=128):
-    return nn.Sequential(Attention(), nn.LayerNorm(size), JoinedMLP(size), NewGELU())
+    norms = OffsetRMSNorm(size), TrailingRMSNorm(size), nn.LayerNorm(size)
+    return nn.Sequential(Attention(), *norms, JoinedMLP(size), NewGELU())
 
 
 def batch_norm(channels):

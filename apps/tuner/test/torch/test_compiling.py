@@ -1,6 +1,9 @@
+from unittest import mock
+
 import torch
-from cases import CASES, DEVICE, network
+from cases import CASES, DEVICE, decoder, network, resnet
 from harness import PackageTest
+from torch._dynamo import convert_frame
 
 # Inductor's code for a processor takes a C++ compiler and a long time.
 BACKEND = "inductor" if DEVICE == "cuda" else "aot_eager"
@@ -20,3 +23,22 @@ class Compiling(PackageTest):
         self.assert_close(compiled(x, heads), (expected, attended))
         self.assertEqual(self.served()["int4 linear"], before + 3)
         self.assertTrue({"mm", "addmm"} & self.served().keys(), self.tuned.report())
+
+    def test_the_compiler_stays_out_of_the_hooks(self):
+        _, linear, make = CASES["linear"]
+        arguments = make()
+        expected = linear(*arguments) + 1
+        uncompiled = torch.compiler.disable(lambda *given: linear(*given), recursive=False)
+        self.tuned.enable()
+        compiled = torch.compile(lambda *given: uncompiled(*given) + 1, backend="eager")
+        with mock.patch.object(convert_frame, "_compile", wraps=convert_frame._compile) as spy:
+            self.assert_close(compiled(*arguments), expected)
+            started = {call.args[0].co_filename for call in spy.call_args_list}
+        self.assertEqual((started, self.served()), ({__file__}, {"mm": 1}))
+
+    def test_replaced_functions_and_layers_compile_as_their_originals(self):
+        for model, x in (decoder(), resnet()):
+            self.tuned.disable()
+            expected = model(x)
+            self.tuned.enable(model)
+            self.assert_close(torch.compile(model, backend="eager", fullgraph=True)(x), expected)
