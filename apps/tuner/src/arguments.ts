@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { InvalidArgumentError } from "commander";
 import parseDuration from "parse-duration";
 
@@ -26,4 +28,10 @@ export function seconds(text: string): number {
 /** Collects the values of an option that may be given several times. */
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** An output folder of `tune` stands for the selector in it. */
+export function selectorIn(path: string): string {
+  const inside = join(path, "selector.json");
+  return existsSync(inside) ? inside : path;
 }

@@ -3,6 +3,7 @@ import type { Backend } from "@kernelpick/gpu-backend";
 import type { Selector } from "@kernelpick/selector";
 import { mergeCases } from "@kernelpick/workloads";
 import { Command, Option } from "commander";
+import { selectorIn } from "../arguments.js";
 import { formatMicros, formatShare, formatSpeedup, plural } from "../figures.js";
 import {
   backendOption,
@@ -35,7 +36,7 @@ export const command: Command = workloadOptions(
   new Command("bench")
     .description("Verify and time the kernels that a selector picks, in turns with a peer.")
     .argument("<workload...>", "files, or problems such as gemm:m=512,n=64,k=256")
-    .requiredOption("--selector <file>", "the selector that tune or learn wrote")
+    .requiredOption("--selector <file>", "a selector, or tune's output folder", selectorIn)
     .addOption(
       new Option("--against <peer>", "a vendor's first choice, or the untuned kernels").choices([
         "cublas",

@@ -1,10 +1,9 @@
 import { basename, extname, resolve } from "node:path";
 import { type ExportLanguage, exportSelector, type GenerateKernel } from "@kernelpick/selector";
 import { Command, Option } from "commander";
-import { repeated } from "../arguments.js";
+import { repeated, selectorIn } from "../arguments.js";
 import { note, writeOutput } from "../output.js";
 import { refuseToOverwrite } from "../overwriting.js";
-import { selectorIn } from "../select/options.js";
 import { readSelector, within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 

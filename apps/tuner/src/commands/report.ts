@@ -5,6 +5,7 @@ import { deviceKey, sameDevice, type Trial } from "@kernelpick/kernel-cache-near
 import { type Selector, selectorSchemas } from "@kernelpick/selector";
 import { mergeCases } from "@kernelpick/workloads";
 import { Command } from "commander";
+import { selectorIn } from "../arguments.js";
 import { storeOption, withStore } from "../open-store.js";
 import { note, writeOutput } from "../output.js";
 import { refuseToOverwrite } from "../overwriting.js";
@@ -34,7 +35,11 @@ export const command: Command = workloadOptions(
     .argument("[workload...]", "the problems to report on (default: those that were tuned)")
     .addOption(storeOption)
     .option("--out <file>", "where to write it (default: report.html beside the store)")
-    .option("--selector <file>", "the selector to show (default: selector.json beside the store)")
+    .option(
+      "--selector <file>",
+      "the selector to show (default: selector.json beside the store)",
+      selectorIn,
+    )
     .option("--device <text>", "a part of a device's name or driver (default: the last one used)"),
 )
   .addHelpText("after", examples)

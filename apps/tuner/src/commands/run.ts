@@ -9,7 +9,7 @@ import { sampleFeeds, timeRuns } from "@kernelpick/inference/timing";
 import { externalDataBeside } from "@kernelpick/shape-inference/node";
 import { parseDims } from "@kernelpick/workloads";
 import { Command, Option } from "commander";
-import { repeated } from "../arguments.js";
+import { repeated, selectorIn } from "../arguments.js";
 import { formatMicros, formatSpeedup, plural } from "../figures.js";
 import { backendOption, type DeviceFlags } from "../open-runner.js";
 import { note, printJson, printTable, writeOutput } from "../output.js";
@@ -49,7 +49,7 @@ export const command: Command = new Command("run")
   .argument("<model>", "an ONNX file")
   .option("--input <name=file>", "read an input from a .npy file (repeatable)", repeated)
   .option("--dim <name=value>", "bind a symbol: batch=8, or total=past+seq (repeatable)", repeated)
-  .option("--selector <file>", "the selector that tune or learn wrote")
+  .option("--selector <file>", "a selector, or tune's output folder", selectorIn)
   .addOption(
     new Option("--against <peer>", "also time it without the selector").choices(["untuned"]),
   )

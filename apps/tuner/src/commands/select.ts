@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { positiveInteger } from "../arguments.js";
+import { positiveInteger, selectorIn } from "../arguments.js";
 import { workloadOptions } from "../read-workloads.js";
-import { type Flags, isTensile, selectorIn, tensileOptions } from "../select/options.js";
+import { type Flags, isTensile, tensileOptions } from "../select/options.js";
 import { UsageError } from "../usage-error.js";
 
 const examples = `

@@ -1,5 +1,4 @@
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { statSync } from "node:fs";
 import { Option } from "commander";
 import { repeated } from "../arguments.js";
 import type { WorkloadFlags } from "../read-workloads.js";
@@ -31,12 +30,6 @@ export const tensileOptions: readonly Option[] = [
   ).argParser(repeated),
   new Option("--all", "also list every solution that can solve the problem"),
 ].map((option) => option.helpGroup("For Tensile libraries:"));
-
-/** An output folder of `tune` stands for the selector in it. */
-export function selectorIn(path: string): string {
-  const inside = join(path, "selector.json");
-  return existsSync(inside) ? inside : path;
-}
 
 export function isTensile(path: string): boolean {
   if (/\.(ya?ml|dat)(\.gz)?$/i.test(path)) return true;

@@ -56,7 +56,8 @@ export async function timeModel(
     } catch (error) {
       const { killed, stderr = "" } = error as { killed?: boolean; stderr?: string };
       const reason = killed ? "the budget is spent" : stderr.trim().split("\n").at(-1);
-      note(`The whole model was not timed (${reason}).`);
+      const untimed = times.length > 0 ? "in its other cases " : "";
+      note(`The whole model was not timed ${untimed}(${reason}).`);
       note(`\`kernelpick run\` does it, with ${racing.join(" ")}`);
       break;
     }

@@ -23,7 +23,7 @@ import type { GemmRuntime, RuntimeOptions } from "../runtime.js";
  * const runtime = createGemmRuntime(await requestGpuDevice(navigator.gpu, {}));
  * const [a, b] = [Float32Array.of(1, 2, 3, 4), Float32Array.of(10, 0, 0, 1)];
  * const { c } = await runtime.matmul({ m: 2, n: 2, k: 2, a, b });
- * console.log(c.join(" ")); // → 10 2 30 4
+ * console.log([...c].join(" ")); // → 10 2 30 4
  * ```
  */
 export function createGemmRuntime(device: GPUDevice, options: RuntimeOptions = {}): GemmRuntime {
