@@ -86,9 +86,16 @@ export const loadMatrices = code`
     }
   }`;
 
-/** Defines `storeTransposed`, which is sm_90's transposing `stmatrix` of four matrices. */
-export const storeTransposed = code`
-  __device__ void storeTransposed(unsigned line, const unsigned* pairs) {
-    asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};"
-                 :: "r"(line), "r"(pairs[0]), "r"(pairs[1]), "r"(pairs[2]), "r"(pairs[3]) : "memory");
-  }`;
+function matrixStore(name: string, modifier: string): string {
+  return code`
+    __device__ void ${name}(unsigned line, const unsigned* pairs) {
+      asm volatile("stmatrix.sync.aligned.m8n8.x4${modifier}.shared.b16 [%0], {%1, %2, %3, %4};"
+                   :: "r"(line), "r"(pairs[0]), "r"(pairs[1]), "r"(pairs[2]), "r"(pairs[3]) : "memory");
+    }`;
+}
+
+/** Defines `storeMatrices`, which is sm_90's `stmatrix` of four matrices. */
+export const storeMatrices: string = matrixStore("storeMatrices", "");
+
+/** Defines `storeTransposed`, which also transposes each of them. */
+export const storeTransposed: string = matrixStore("storeTransposed", ".trans");

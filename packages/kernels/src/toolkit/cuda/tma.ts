@@ -77,5 +77,7 @@ export function storeBox(rank: Rank): string {
     }
 
     __device__ void commitStores() { asm volatile("cp.async.bulk.commit_group;"); }
-    __device__ void awaitStoresRead() { asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory"); }`;
+
+    template <int PENDING = 0>
+    __device__ void awaitStoresRead() { asm volatile("cp.async.bulk.wait_group.read %0;" :: "n"(PENDING) : "memory"); }`;
 }

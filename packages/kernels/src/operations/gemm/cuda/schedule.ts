@@ -42,17 +42,21 @@ export function fitsIndex({ tileM, tileN }: Pick<Schedule, "tileM" | "tileN">): 
 export interface Extents {
   readonly depth: string;
   readonly batch: string;
+  /** What is cut into tiles, unless that is m by n. */
+  readonly rows?: string;
+  readonly columns?: string;
 }
 
-export function scheduleSizes(schedule: Schedule, { depth, batch }: Extents): Record<string, Size> {
+export function scheduleSizes(schedule: Schedule, extents: Extents): Record<string, Size> {
+  const { depth, batch, rows = "m", columns = "n" } = extents;
   const { tileM, tileN, tileK, sharing, fill, combineSteps } = schedule;
   const evenShare =
     sharing === "split"
       ? "ceil(steps / floor(slots / max(1, sharedTiles)))"
       : "ceil(sharedTiles * steps / slots)";
   return {
-    tilesM: `ceil(m / ${tileM})`,
-    tilesN: `ceil(n / ${tileN})`,
+    tilesM: `ceil(${rows} / ${tileM})`,
+    tilesN: `ceil(${columns} / ${tileN})`,
     tiles: `tilesM * tilesN * ${batch}`,
     steps: `max(1, ceil((${depth}) / ${tileK}))`,
     slots: `max(1, floor(device.computeUnits * ${fill}))`,

@@ -15,11 +15,14 @@ export interface Roles {
   readonly bulkStore: boolean;
   /** The statement by which consumers that do not alternate multiply a piece, if it is their own. */
   readonly multiply?: string;
+  /** The statements by which consumers store a tile, if they are their own. */
+  readonly store?: string;
   /** What the producer keeps and each consumer takes, where the even split is not enough. */
   readonly registers?: { readonly producer: number; readonly consumer: number };
 }
 
-function consumerLoop({ alternate, bulkStore, multiply }: Roles, { result }: Product): string {
+function consumerLoop(roles: Roles, { result }: Product): string {
+  const { alternate, bulkStore, multiply } = roles;
   const product = alternate
     ? code`
       const int index = pieces++;
@@ -50,8 +53,8 @@ function consumerLoop({ alternate, bulkStore, multiply }: Roles, { result }: Pro
       ${product}
       if (!combinePieces(sums, piece, schedule, team, partials, arrivals)) continue;
       const int row = piece.row + rankM() * TILE_M + firstRow, column = piece.column + rankN() * TILE_N;
-      ${store}`)}
-    ${bulkStore && "if (threadIdx.x % 128 == 0) awaitStoresRead();"}`;
+      ${roles.store ?? store}`)}
+    ${bulkStore && "if (threadIdx.x % 32 == 0) awaitStoresRead();"}`;
 }
 
 export function wgmmaBody(roles: Roles, product: Product, feed: Feed): string {

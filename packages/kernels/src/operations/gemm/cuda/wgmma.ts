@@ -71,6 +71,8 @@ export interface Multiplier extends Extras {
   readonly instruction?: Partial<WarpgroupProduct>;
   /** Defines `multiplyPiece`. */
   readonly definitions?: string;
+  /** Stores sums that lie in another way. Where the TMA writes C, it defines an `Outbox`. */
+  readonly epilogue?: { readonly definitions: string; readonly store: string };
 }
 
 export function wgmmaKernel(
@@ -135,8 +137,8 @@ export function wgmmaKernel(
 
       ${multiplier.definitions ?? consumerProduct(clustered)}
 
-      ${bulkStore ? outbox : writeMatrixSums}`,
-    body: wgmmaBody(plan, product, feed),
+      ${multiplier.epilogue?.definitions ?? (bulkStore ? outbox : writeMatrixSums)}`,
+    body: wgmmaBody({ ...plan, store: multiplier.epilogue?.store }, product, feed),
     threads,
     occupancy: parameters.resident,
     sharedBytes: plan.sharedBytes,

@@ -4,6 +4,7 @@ import {
   and,
   holds,
   includes,
+  type Predicate,
   type SpaceDefinition,
   satisfies,
 } from "@kernelpick/predicates";
@@ -12,6 +13,7 @@ import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin, table } from "../../../spaces.js";
+import type { Parameter } from "../../../toolkit/cuda/entry-point.js";
 import { inputsOf } from "../cuda/inputs.js";
 import { fitsIndex } from "../cuda/schedule.js";
 import { allowsBulkStore, resultMap } from "../cuda/tensor-maps.js";
@@ -29,11 +31,13 @@ import type { WgmmaTiling } from "../cuda/wgmma-plan.js";
 import { type Feed, matrixFeed } from "../cuda/wgmma-producer.js";
 import { byteProduct, estimateLineSums, preparationsOf } from "./product.js";
 import { alongK, matchesSignature, type Signature, signatureOf } from "./signature.js";
-import { type Promotion, promotingProduct, scaleBytes, scaleStaging } from "./wgmma-promotion.js";
+import { type Promotion, promotingProduct } from "./wgmma-promotion.js";
+import { type ScaledTile, stagedBytes, stagingFeed, tokensAlongN } from "./wgmma-scales.js";
 
-type Specialised = Signature & { readonly bulkStore: boolean };
-type Tiling = WgmmaTiling & Pick<Promotion, "stepSets">;
-type Parameters = Specialised & Tiling;
+export type ByteSpecialised = Signature & { readonly bulkStore: boolean };
+export type ByteTiling = WgmmaTiling & Pick<Promotion, "stepSets">;
+type Parameters = ByteSpecialised & ByteTiling;
+type Clusters = Pick<WgmmaTiling, "clusterM" | "clusterN">;
 
 /** What a consumer's thread has for sums and scales. */
 function registersFor({ consumers, resident }: WgmmaTiling): number {
@@ -41,8 +45,12 @@ function registersFor({ consumers, resident }: WgmmaTiling): number {
   return consumers === 3 || resident === 2 ? 136 : 208;
 }
 
-function isClustered({ clusterM, clusterN }: WgmmaTiling): boolean {
+export function isClustered({ clusterM, clusterN }: Clusters): boolean {
   return clusterM * clusterN > 1;
+}
+
+function tileOf({ tileM, tileN }: WgmmaTiling): ScaledTile {
+  return { rows: tileM, columns: tileN, transposed: false };
 }
 
 function multiplierOf(parameters: Parameters): Multiplier {
@@ -57,21 +65,18 @@ function multiplierOf(parameters: Parameters): Multiplier {
   const scaled = scales === "block";
   const spare = registersFor(parameters) - ((tileM / 64 / consumers + stepSets) * tileN) / 2;
   const earlyColumns = scaled ? Math.min(tileN, 4 * spare) : 0;
-  const clustered = isClustered(parameters);
+  const scaling = scaled ? tokensAlongN(earlyColumns) : undefined;
   return {
     instruction: { mayOverwrite: true },
-    definitions: promotingProduct({ clustered, scaled, stepSets, earlyColumns }),
+    definitions: promotingProduct({ clustered: isClustered(parameters), stepSets, scaling }),
     registers: (stepSets * tileN) / 2 + earlyColumns / 4,
-    stageBytes: scaled ? scaleBytes(tileN) : 0,
+    stageBytes: scaled ? stagedBytes(tileOf(parameters)) : 0,
   };
 }
 
 function feedOf(parameters: Parameters): Feed {
   const feed = matrixFeed(isClustered(parameters));
-  if (parameters.scales === "block") {
-    const assistant = "stageScales(scaleA, scaleB, m, n, schedule, ring);";
-    return { ...feed, definitions: scaleStaging, assistant };
-  }
+  if (parameters.scales === "block") return stagingFeed(feed, tileOf(parameters));
   if (parameters.scales === "none") return feed;
   const [rows, columns] = parameters.scales === "row" ? ["m", "n"] : ["1", "1"];
   return {
@@ -93,20 +98,28 @@ function feedOf(parameters: Parameters): Feed {
   };
 }
 
+/** The parameters that describe A, B and, where the TMA writes it, C. */
+export function mapsOf(parameters: Parameters): Parameter[][] {
+  const mapC = resultMap({ buffer: "c", leading: "ldc", stride: "strideC" });
+  return [
+    ...inputsOf(alongK).map((input) => mappedInput(input, { ...parameters, ...alongK })),
+    ...(parameters.bulkStore ? [[mapC]] : []),
+  ];
+}
+
 function emit(parameters: Parameters): KernelCode {
   const asRead = { ...parameters, ...alongK };
-  const mapC = resultMap({ buffer: "c", leading: "ldc", stride: "strideC" });
   return emitTiled({
     ...wgmmaKernel(asRead, byteProduct(parameters), feedOf(parameters), multiplierOf(parameters)),
     preparations: preparationsOf(parameters),
-    operands: [
-      ...inputsOf(alongK).map((input) => mappedInput(input, asRead)),
-      ...(parameters.bulkStore ? [[mapC]] : []),
-    ],
+    operands: mapsOf(parameters),
   });
 }
 
-function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | undefined {
+export function specialiseBytes(
+  problem: GemmProblem,
+  device: DeviceInfo,
+): ByteSpecialised | undefined {
   const signature = device.features.includes("wgmma") && signatureOf(problem, device);
   if (!signature) return undefined;
   const { type, typeC, activation } = problem;
@@ -130,6 +143,27 @@ function tunedSpace(problem: GemmProblem): SpaceDefinition {
   };
 }
 
+export function bytePredicate(
+  parameters: ByteSpecialised & Pick<WgmmaTiling, "tileM" | "tileN">,
+): Predicate {
+  return and(
+    matchesSignature(parameters),
+    includes("device.features", "wgmma"),
+    // A tensor map cannot be empty.
+    satisfies("k > 0 and alpha != 0"),
+    parameters.bulkStore ? allowsBulkStore : always,
+    fitsIndex(parameters),
+  );
+}
+
+export function estimateBytes(
+  parameters: Parameters,
+  problem: GemmProblem,
+  device: DeviceInfo,
+): number {
+  return estimateWgmma(parameters, problem, device) + estimateLineSums(problem, device);
+}
+
 const shortlist = table(
   "tileM tileN consumers alternate clusterM clusterN resident sharing",
   [256, 128, 2, false, 1, 2, 1, "none"],
@@ -148,25 +182,16 @@ const shortlist = table(
 /** 8-bit factors in Hopper's warpgroup kernel. The tokens, which may be few, lie along the instruction's N. */
 export const byteWgmma: DefinedVariant<GemmProblem> = defineVariant<
   GemmProblem,
-  Specialised,
-  Tiling
+  ByteSpecialised,
+  ByteTiling
 >({
   name: "cuda-8bit-wgmma",
   language: "cuda",
   tuned: [...wgmma.tuned, "stepSets"],
-  specialise,
+  specialise: specialiseBytes,
   tunedSpace,
   guesses: guessesWithin(tunedSpace, shortlist),
-  predicate: (parameters) =>
-    and(
-      matchesSignature(parameters),
-      includes("device.features", "wgmma"),
-      // A tensor map cannot be empty.
-      satisfies("k > 0 and alpha != 0"),
-      parameters.bulkStore ? allowsBulkStore : always,
-      fitsIndex(parameters),
-    ),
+  predicate: bytePredicate,
   emit,
-  estimateMicros: (parameters, problem, device) =>
-    estimateWgmma(parameters, problem, device) + estimateLineSums(problem, device),
+  estimateMicros: estimateBytes,
 });
