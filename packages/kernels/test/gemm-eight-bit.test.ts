@@ -107,6 +107,7 @@ test.each(Object.keys(scaleIndices))(
 describeCudaCompiler((compiler) => {
   test.each([
     { card: hopper, fields: { scales: "block" } },
+    { card: hopper, fields: { scales: "block", n: 4096, bias: true } },
     { card: hopper, fields: { scales: "row", n: 4096, bias: true } },
     { card: hopper, fields: { type: "u8", typeA: "i8", typeC: "f32", zeroPoints: true, n: 64 } },
     { card: ada, fields: { scales: "block", transB: "T" } },
