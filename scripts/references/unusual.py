@@ -29,6 +29,14 @@ def windows() -> Iterator[Case]:
         [{"n": 5}, {"n": 8}],
     )
     yield case(
+        "convolutions in half precision",
+        """(float16[b,16,h,w] x, float16[b,3,h,w] v, float16[24,16,3,3] W, float16[24] B,
+          float16[8,3,5,5] U) => (float16[b,24,h,w] y, float16[b,8,i,j] z) {
+          c = Conv<pads=[1,1,1,1]>(x, W, B) y = Relu(c)
+          z = Conv<pads=[2,2,2,2], strides=[2,2]>(v, U) }""",
+        IMAGES,
+    )
+    yield case(
         "batch normalisation",
         f"""({image}, float[5,4,1,1] W, float[4,5,2,2] T, float[5] G, float[5] B, float[5] M,
           float[5] R)

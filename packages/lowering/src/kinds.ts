@@ -37,6 +37,13 @@ export const attentionKind = ({ type, inputs, causal }: Value<"attention">): Ste
   lengths: inputs.lengths !== undefined,
 });
 
+/** Matrix units read 16-bit filters in runs of eight channels. Other kernels read eight filters at once. */
+export function weightLayoutOf(value: Value<"conv">): "nhwc" | "packed" {
+  const { type, groups, transposed, inputs } = value;
+  const isInRuns = groups === 1 && !transposed && Number(inputs.x.shape[1]) % 8 === 0;
+  return type === "f16" && isInRuns ? "nhwc" : "packed";
+}
+
 /** A convolution along one axis has a height of 1. */
 export function convolutionKind(value: Value<"conv">): StepFields {
   const { inputs, window, activation, groups, transposed, type } = value;
@@ -55,7 +62,7 @@ export function convolutionKind(value: Value<"conv">): StepFields {
     type,
     layout: "nhwc",
     outputLayout: "nhwc",
-    weightLayout: "packed",
+    weightLayout: weightLayoutOf(value),
     bias: inputs.bias !== undefined,
     residual: inputs.residual !== undefined,
     activation: activation?.name,

@@ -11,7 +11,7 @@ import {
 import { byFilter } from "../graph/convolution.js";
 import type { Value, WindowAxis } from "../graph/value.js";
 import { moveAxis, unflatten, withLength } from "../graph/views.js";
-import { convolutionKind } from "../kinds.js";
+import { convolutionKind, weightLayoutOf } from "../kinds.js";
 import { fromView, type Lazy } from "./lazy.js";
 import type { Scheduler } from "./scheduler.js";
 import { whole } from "./steps.js";
@@ -21,10 +21,12 @@ const filtersInPack = 8;
 const imageChannels = 4;
 const still: WindowAxis = { stride: 1, dilation: 1, before: 0, after: 0 };
 
-/** The weights as [packs, ...kernel, channels of a group, filters of a pack]. */
-function packed(conv: Value<"conv">): Value {
+/** The weights as [filters, ...kernel, channels of a group], and that in packs of filters. */
+function weightsOf(conv: Value<"conv">): Value {
+  const channelsLast = moveAxis(byFilter(conv), 1, -1);
+  if (weightLayoutOf(conv) === "nhwc") return channelsLast;
   const packs = ceilDivide(entry(conv.shape, 1), filtersInPack);
-  const weights = withLength(moveAxis(byFilter(conv), 1, -1), 0, multiply(packs, filtersInPack));
+  const weights = withLength(channelsLast, 0, multiply(packs, filtersInPack));
   return moveAxis(unflatten(weights, 0, [packs, filtersInPack]), 1, -1);
 }
 
@@ -53,7 +55,7 @@ export function convolutionLazy(value: Value<"conv">, scheduler: Scheduler): Laz
     },
     operands: {
       input: whole(scheduler.denseInOrder(x, isImage ? channelsFirst : channelsLast)),
-      ...scheduler.denseOperands({ weights: packed(value), bias }),
+      ...scheduler.denseOperands({ weights: weightsOf(value), bias }),
       ...(residual && { residual: whole(scheduler.denseInOrder(residual, channelsLast)) }),
       output: whole(output.storage),
     },

@@ -108,9 +108,10 @@ export const cudaVariants: readonly DefinedVariant<ConvProblem>[] = [
     }),
   ),
   defineVariant(onMatrixUnits),
-  viaNhwc(onMatrixUnits),
+  viaNhwc(onMatrixUnits, { pads: true }),
   defineVariant(onWarpgroups),
-  viaNhwc(onWarpgroups),
+  // Each of its steps takes 64 channels of one tap, so a few would leave it idle.
+  viaNhwc(onWarpgroups, { pads: false }),
   defineVariant(
     implicitGemm(thin, {
       name: "cudaThin",
