@@ -150,9 +150,11 @@ function estimateMicros(
     return (count * cycles) / machineOf(device).cyclesPerMicro;
   }
   // A warp's load of weights takes a turn for each panel of filters that it touches.
-  const panels = depthwise
-    ? 4
-    : Math.min(32, (32 * lanes * vectors) / packedFilters, problem.filters / packedFilters);
+  const panels = Math.min(
+    32,
+    (32 * lanes * vectors) / packedFilters,
+    problem.filters / packedFilters,
+  );
   const perRow =
     lanes * products +
     inputLoads * (depthwise ? 4 + 2 * lanes : 4) +

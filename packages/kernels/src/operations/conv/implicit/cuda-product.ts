@@ -4,7 +4,7 @@ import { code } from "../../../source-text.js";
 import { buffer, scalar } from "../../../toolkit/cuda/entry-point.js";
 import type { Product } from "../../gemm/cuda/product.js";
 import { readerType, tileReader } from "../../gemm/cuda/tile-reader.js";
-import { mostElements, type Signature } from "../signature.js";
+import { mostElements } from "../signature.js";
 import { declare, declareProblem, problemStruct, sizeParameters } from "./cuda-problem.js";
 import { resultStruct } from "./cuda-result.js";
 import { productSizes } from "./extents.js";
@@ -30,7 +30,7 @@ function lineOf(name: string, { line, kept, split, element, inside = "true" }: G
 }
 
 /** A load into registers that is not present keeps what was there, so padding must then be read. */
-function gatherReader(signature: Signature, throughRegisters: boolean): string {
+function gatherReader(signature: Implicit, throughRegisters: boolean): string {
   const copy = throughRegisters
     ? "copy(i, element.inside ? tensor + element.index : (const Input*)&zeros, present);"
     : "copy(i, tensor + element.index, present && element.inside);";

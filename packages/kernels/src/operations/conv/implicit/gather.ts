@@ -131,8 +131,18 @@ export function weightGather(signature: Signature): Gather {
   };
 }
 
-export function inputGather(signature: Signature): Gather {
-  const { layout, transposed, kernel, kernelWidth } = signature;
+/** Each pixel sees only itself, so the input is a matrix as it lies, and no division finds a window. */
+const ownPixel: Gather = {
+  line: { start: "outer * problem.channels + product * problem.groupChannels" },
+  kept: ["start"],
+  split: {},
+  element: { index: "start + depth" },
+  channelStep: "1",
+};
+
+export function inputGather(signature: Signature & { readonly pointwise?: boolean }): Gather {
+  const { layout, transposed, kernel, kernelWidth, pointwise } = signature;
+  if (pointwise) return ownPixel;
   const plane = "problem.height * problem.width";
   const [perPixel, perChannel] =
     layout === "nhwc" ? [" * problem.channels", ""] : ["", ` * ${plane}`];

@@ -6,7 +6,21 @@ import { hasPhases, isChannelMinor } from "./extents.js";
 import { weightsRunAlongK } from "./gather.js";
 
 /** The elements in one load of the weights, in one of the input, and in one store of the output. */
-export type Implicit = Signature & Readonly<Record<"vectorA" | "vectorB" | "vectorC", number>>;
+type Vectors = Readonly<Record<"vectorA" | "vectorB" | "vectorC", number>>;
+
+export type Implicit = Signature &
+  Vectors & {
+    /** Whether a pixel's window is its own channels, which lie side by side. */
+    readonly pointwise: boolean;
+  };
+
+/** Whether a single tap leaves the pixels where they were. */
+export const keepsPixels =
+  "stride * strideWidth == 1 and pad + padBottom + padLeft + padRight == 0";
+
+function hasOneTap({ kernel, kernelWidth, transposed }: Signature): boolean {
+  return kernel * kernelWidth === 1 && !transposed;
+}
 
 /** With fewer filters in a group, most of any tile is padding. */
 const leastFilters = 4;
@@ -29,24 +43,24 @@ export function implicitOf(problem: ConvProblem, most: number): Implicit | undef
   const [vectorA = 1, vectorB = 1, stored = 1] = vectorExtents(signature).map((extent) =>
     vectorIn(Number(evaluateExpression(extent, problem)), most),
   );
-  return Object.assign(signature, { vectorA, vectorB, vectorC: stored >= 4 ? 4 : 1 });
+  const pointwise =
+    hasOneTap(problem) && problem.layout === "nhwc" && !!evaluateExpression(keepsPixels, problem);
+  return Object.assign(signature, { vectorA, vectorB, vectorC: stored >= 4 ? 4 : 1, pointwise });
 }
 
 /** Expressions for the runs of neighbours in each operand, which its vectors must divide. */
 export function vectorExtents(
   signature: Signature,
 ): [weights: string, input: string, output: string] {
-  const { layout, outputLayout, weightLayout, transposed, kernel, kernelWidth } = signature;
+  const { layout, outputLayout, weightLayout, transposed } = signature;
   const weights = {
     packed: `filters / groups if groups > 1 else ${packedFilters}`,
     nhwc: transposed ? "filters / groups" : "channels / groups",
     nchw: transposed ? "1" : "kernel * kernelWidth * channels / groups",
   }[weightLayout];
-  // Pixels are neighbours in both the input and the output only where the two are alike.
-  const isAlike = "stride * strideWidth == 1 and pad + padBottom + padLeft + padRight == 0";
   const input = {
     nhwc: isChannelMinor(signature) ? "channels / groups" : "1",
-    nchw: kernel * kernelWidth === 1 && !transposed ? `height * width if ${isAlike} else 1` : "1",
+    nchw: hasOneTap(signature) ? `height * width if ${keepsPixels} else 1` : "1",
   }[layout];
   return [weights, input, outputLayout === "nhwc" ? "filters / groups" : "1"];
 }

@@ -1,13 +1,25 @@
 /** Makes a variant of GEMM into one of convolution, with the same space, guesses and estimate. */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { and, type Predicate, type SpaceDefinition } from "@kernelpick/predicates";
+import {
+  always,
+  and,
+  type Predicate,
+  type SpaceDefinition,
+  satisfies,
+} from "@kernelpick/predicates";
 import type { ConvProblem, GemmProblem } from "@kernelpick/problem-key";
 import type { VariantDefinition } from "../../../define-variant.js";
 import type { Configuration, KernelCode } from "../../../kernel.js";
 import { guessesWithin } from "../../../spaces.js";
 import { inVectors, type Signature } from "../signature.js";
 import { trimmedProduct } from "./extents.js";
-import { gemmLayoutOf, type Implicit, matchesImplicit, vectorExtents } from "./signature.js";
+import {
+  gemmLayoutOf,
+  type Implicit,
+  keepsPixels,
+  matchesImplicit,
+  vectorExtents,
+} from "./signature.js";
 
 /** How one variant of GEMM serves convolutions. */
 export interface Adaptation<
@@ -76,6 +88,7 @@ export function implicitGemm<
       inVectors(weights, parameters.vectorA),
       inVectors(input, parameters.vectorB),
       inVectors(output, parameters.vectorC),
+      parameters.pointwise ? satisfies(keepsPixels) : always,
       fits(tilingOf(parameters), parameters),
     );
   }
