@@ -37,10 +37,11 @@ export const inMicrosoftDomain = (lowerings: Lowerings): Lowerings =>
     Object.entries(lowerings).map(([name, each]) => [`com.microsoft.${name}`, each]),
   );
 
-/** Where a node finds its inputs, and the types in which the device computes. */
+/** Where a node stands in its model, and the types in which the device computes. */
 export interface Sources {
   input(index: number): Value;
   typeOf(tensor: Tensor): TensorType;
+  readonly isModelOutput: boolean;
 }
 
 /** A node whose outputs have been inferred, as its lowering sees it. */
@@ -64,6 +65,11 @@ export class Node {
 
   get opset(): number {
     return this.context.opset;
+  }
+
+  /** Whether its first result leaves the model, and so has to be dense in the order of its axes. */
+  get isModelOutput(): boolean {
+    return this.#sources.isModelOutput;
   }
 
   input(index: number): Value {

@@ -177,8 +177,10 @@ function resized(node: Node): Value {
     extrapolate: line === lines.tf_crop_and_resize,
     value: attributes.number("extrapolation_value", 0),
   };
-  // Channels go last, as a convolution leaves them, unless they are resized themselves.
-  const skipped = all.length > 2 && changed.every((axis) => axis > 1) ? 1 : 0;
+  // Channels go last, as a convolution leaves them, unless they are resized themselves. A model's
+  // output needs them first, and an image is cheaper to transpose before it is enlarged.
+  const movesChannels = all.length > 2 && changed.every((axis) => axis > 1) && !node.isModelOutput;
+  const skipped = movesChannels ? 1 : 0;
   let x = skipped ? moveAxis(node.input(0), 1, -1) : node.input(0);
   while (changed.length > 0) {
     const first = entry(changed, 0);

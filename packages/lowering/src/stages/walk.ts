@@ -42,10 +42,12 @@ export class Walk implements Scope {
   readonly #inference: NodeInference;
   readonly #context: Context;
   readonly #known: State["known"];
+  readonly #outputs: ReadonlySet<string>;
   readonly #slots = new Map<string, Slot>();
   readonly #sources = new Map<string, Value>();
 
-  constructor(context: Context, { slots, tasks, known }: State) {
+  constructor(context: Context, { slots, tasks, known, outputs }: State) {
+    this.#outputs = new Set(outputs);
     this.#context = context;
     this.#known = known;
     this.#inference = new NodeInference(context.model);
@@ -153,6 +155,7 @@ export class Walk implements Scope {
     }
     const node = new Node(context, outputs, {
       input: (index) => this.computed(entry(names, index)),
+      isModelOutput: this.#outputs.has(entry(results, 0)),
       typeOf: (tensor) => this.#context.computedType(storedType(context.name, tensor)),
     });
     if (!isExact && !isForHost) {
