@@ -86,6 +86,7 @@ export const convSuites: readonly Suite[] = [
   kernelSuite({
     name: "cuda-conv-f16",
     ...againstCudnn,
+    budgetSeconds: 18,
     workload: [...problems(both, { type: "f16" }), ...problems(resnet, { type: "f16", batch: 32 })],
     targets: [
       { atLeast: 1 },
@@ -96,7 +97,7 @@ export const convSuites: readonly Suite[] = [
     name: "webgpu-conv",
     backend: "webgpu",
     workload: problems(both),
-    budgetSeconds,
+    budgetSeconds: 18,
     against: [webGpuShaders],
     targets: [{ atLeast: 2 }],
   }),

@@ -122,6 +122,28 @@ test.each([
   expect(convFamily.defaults(problem, devices[device])).toEqual([]);
 });
 
+test("a kernel for pixels that stay in place refuses a stride or padding", () => {
+  const problem = convSchema.make({ channels: 64, height: 28, width: 28, filters: 64, ...fast });
+  for (const device of [devices.hopper, devices["webgpu-defaults"]]) {
+    const { predicate, parameters } = resolveKernel(
+      convFamily,
+      convFamily.defaults(problem, device)[0],
+    );
+    const applies = (fields) => holds(predicate, { ...problem, ...fields, device });
+    expect([parameters.pointwise, applies({})]).toEqual([true, true]);
+    expect([{ strideWidth: 2 }, { padBottom: 1 }].map(applies)).toEqual([false, false]);
+  }
+});
+
+test("a 16-bit image of three channels is padded to four for the matrix units", () => {
+  const image = { batch: 32, channels: 3, height: 224, width: 224, filters: 64, kernel: 7 };
+  const problem = convSchema.make({ ...image, stride: 2, pad: 3, type: "f16", ...fast });
+  expect(convFamily.defaults(problem, devices.hopper)[0]).toMatchObject({
+    variant: "cudaMmaViaNhwc",
+    parameters: { padTo: 4 },
+  });
+});
+
 test("a depthwise convolution stays one when its channels change", () => {
   const depthwise = convSchema.make({ ...layer, groups: 16 });
   expect(convSchema.change(depthwise, { channels: 24 })).toMatchObject({ filters: 24, groups: 24 });

@@ -23,6 +23,7 @@ const layers = [
   { channels: 96, height: 7, width: 7, filters: 40, kernel: 3, pad: 1, residual: true, ...fast },
   { channels: 24, height: 17, width: 19, filters: 24, groups: 24, kernel: 3, pad: 1, ...fast },
   { channels: 72, height: 1, width: 1, filters: 21, activation: "relu", ...fast },
+  { batch: 2, channels: 24, height: 13, width: 9, filters: 40, groups: 2, ...fast },
   { channels: 8, height: 5, width: 6, filters: 8, kernel: 3, dilation: 7, pad: 7, ...fast },
   { batch: 0, channels: 2, height: 3, width: 3, filters: 2 },
 ].map((fields) => convSchema.make(fields));
