@@ -5,6 +5,7 @@ import { note } from "./output.js";
 /** Loaded on demand, so that no command pays for the libraries of the others. */
 const commands = new Map<string, () => Promise<{ command: Command }>>([
   ["tune", () => import("./commands/tune.js")],
+  ["try", () => import("./commands/try.js")],
   ["run", () => import("./commands/run.js")],
   ["select", () => import("./commands/select.js")],
   ["export", () => import("./commands/export.js")],

@@ -1,0 +1,112 @@
+import { spawn } from "node:child_process";
+import { mkdir, mkdtemp, open, readdir, readFile, writeFile } from "node:fs/promises";
+import { delimiter, join, resolve } from "node:path";
+import { UsageError } from "../usage-error.js";
+import { statusOf } from "./child.js";
+import { probeFiles } from "./probe.embedded.js";
+
+/** What the probe does inside the program, and with which exported package. */
+export interface Probe {
+  readonly task: "record" | "serve";
+  readonly package: string;
+}
+
+export interface Run<Note> {
+  readonly seconds: number;
+  /** The notes of each process that imported PyTorch. */
+  readonly processes: readonly (readonly Note[])[];
+}
+
+/** The program failed, and the command ends with its status. */
+export class ProgramFailure extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+const shownLines = 20;
+
+/** A command that is run several times, each time with the same arguments and input. */
+export class UserProgram {
+  readonly #input: Buffer[] = [];
+  #hasRun = false;
+
+  /** The first run prints to the descriptor `output`, and the later ones to the file `log`. */
+  constructor(
+    private readonly words: readonly string[],
+    private readonly places: { scratch: string; log: string; output: number },
+  ) {}
+
+  /** Throws a {@link ProgramFailure} unless it succeeds. */
+  async run<Note extends object>(probe?: Probe): Promise<Run<Note>> {
+    const notes = await mkdtemp(join(this.places.scratch, "notes-"));
+    const env = probe ? await this.#probing({ ...probe, notes }) : process.env;
+    const isFirst = !this.#hasRun;
+    this.#hasRun = true;
+    const start = performance.now();
+    const status = await (isFirst ? this.#runAloud(env) : this.#runQuietly(env)).catch(
+      (cause: Error) => {
+        throw new UsageError(`cannot run ${this.words[0]}: ${cause.message}`, { cause });
+      },
+    );
+    const seconds = (performance.now() - start) / 1000;
+    if (status === 0) return { seconds, processes: await readNotes<Note>(notes) };
+    const manner = probe?.task === "serve" ? " with the tuned kernels" : "";
+    const log = isFirst ? [] : (await readFile(this.places.log, "utf8")).trimEnd().split("\n");
+    const lines = [`the program ended with status ${status}${manner}`, ...log.slice(-shownLines)];
+    throw new ProgramFailure(lines.join("\n  "), status);
+  }
+
+  async #probing(setting: Probe & { notes: string }): Promise<NodeJS.ProcessEnv> {
+    const folder = join(this.places.scratch, "probe");
+    await mkdir(folder, { recursive: true });
+    for (const [name, text] of Object.entries(probeFiles))
+      await writeFile(join(folder, name), text);
+    return {
+      // The usual check starts CUDA, after which a program could no longer fork its workers.
+      PYTORCH_NVML_BASED_CUDA_CHECK: "1",
+      ...process.env,
+      PYTHONPATH: [folder, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
+      KERNELPICK_TRY: JSON.stringify({ ...setting, package: resolve(setting.package) }),
+    };
+  }
+
+  /** A pipe can be read only once, so what comes through it is kept for the later runs. */
+  async #runAloud(env: NodeJS.ProcessEnv): Promise<number> {
+    const [file = "", ...words] = this.words;
+    const input = process.stdin.isTTY ? "inherit" : "pipe";
+    const child = spawn(file, words, { env, stdio: [input, this.places.output, "inherit"] });
+    if (!child.stdin) return statusOf(child);
+    process.stdin.on("data", (chunk: Buffer) => this.#input.push(chunk));
+    // The program need not read its input.
+    process.stdin.pipe(child.stdin.on("error", () => undefined));
+    return statusOf(child).finally(() => process.stdin.destroy());
+  }
+
+  async #runQuietly(env: NodeJS.ProcessEnv): Promise<number> {
+    const [file = "", ...words] = this.words;
+    const log = await open(this.places.log, "w");
+    const child = spawn(file, words, { env, stdio: ["pipe", log.fd, log.fd] });
+    child.stdin?.on("error", () => undefined).end(Buffer.concat(this.#input));
+    return statusOf(child).finally(() => log.close());
+  }
+}
+
+async function readNotes<Note extends object>(folder: string): Promise<Note[][]> {
+  const texts = await Promise.all(
+    (await readdir(folder)).map((name) => readFile(join(folder, name), "utf8")),
+  );
+  // A process that was killed may have left its last line unfinished.
+  const processes = texts.map((text) =>
+    text
+      .split("\n")
+      .slice(0, -1)
+      .map((line): Note | { failure: string } => JSON.parse(line)),
+  );
+  const failed = processes.flat().find((note) => "failure" in note);
+  if (failed) throw new Error(`cannot follow PyTorch's calls: ${failed.failure}`);
+  return processes as Note[][];
+}
