@@ -7,7 +7,8 @@ import { testConvolution } from "./conv/on-device.js";
 import { testFftAccuracy } from "./fft/on-device.js";
 import { testOperations } from "./portable/on-device.js";
 import { testRowFamily } from "./rowwise-on-device.js";
-import { testTopkOrder } from "./topk/on-device.js";
+import { testTopkPaths } from "./topk/kernels-on-device.js";
+import { testTopkOrder } from "./topk/order-on-device.js";
 
 describeEachDevice(["webgpu"], (device) => {
   describe("attention", () => testAttention(device));
@@ -16,5 +17,6 @@ describeEachDevice(["webgpu"], (device) => {
   describe("simple operations", () => testOperations(device));
   describe("softmax", () => testRowFamily(device, softmaxFamily));
   describe("normalisation", () => testRowFamily(device, normFamily));
-  describe("TopK", () => testTopkOrder(device));
+  describe("TopK's order", () => testTopkOrder(device));
+  describe("TopK's algorithms", () => testTopkPaths(device));
 });

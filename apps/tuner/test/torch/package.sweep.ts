@@ -2,6 +2,10 @@ import { test } from "vitest";
 import { describeEachDevice } from "../../../../test/devices.js";
 import { expectToPass, lacksPyTorch } from "./package.js";
 
+test.skipIf(lacksPyTorch)("the package serves what was recorded, and falls back", () =>
+  expectToPass(["test_serving", "test_driver"]),
+);
+
 test.skipIf(lacksPyTorch)("the package works under torch.compile", () =>
   expectToPass(["test_compiling"]),
 );

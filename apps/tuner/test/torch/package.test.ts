@@ -4,12 +4,8 @@ import { gemmFamily, resolveKernel } from "@kernelpick/kernels";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../../test/command.js";
 import { writeTorchPackage } from "../../src/export/torch-package.js";
-import { device, expectToPass, lacksPyTorch } from "./package.js";
+import { device } from "./package.js";
 import { selectorFor } from "./selector.js";
-
-test.skipIf(lacksPyTorch)("the package serves what was recorded, and falls back", () =>
-  expectToPass(["test_serving", "test_driver"]),
-);
 
 const selector = selectorFor(
   [64, 512, 4096].map((n) => `gemm:m=4096,n=${n},k=4096,type=bf16,transA=T`),

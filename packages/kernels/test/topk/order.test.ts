@@ -1,4 +1,4 @@
 import { describeEachDevice } from "../../../../test/devices.js";
-import { testTopkOrder } from "./on-device.js";
+import { testTopkOrder } from "./order-on-device.js";
 
 describeEachDevice(["wasm", "cuda"], testTopkOrder);
