@@ -1,5 +1,5 @@
-// The root manifest repeats what the command and its page need from the registry, for an install
-// from git. This rewrites those lists, or with --check says whether they are out of date.
+// The root manifest repeats what the command and its page need from the registry, and its
+// version, for an install from git. This rewrites them, or with --check says whether they are out of date.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { closureOf, readManifest, root } from "./workspace.mjs";
@@ -15,6 +15,7 @@ const command = closureOf("@kernelpick/tuner");
 const { "playwright-core": _forTests, ...page } = readManifest("apps/web").devDependencies;
 const wanted = {
   ...manifest,
+  version: readManifest("apps/tuner").version,
   dependencies: thirdParty(command.map(({ dependencies }) => dependencies)),
   optionalDependencies: thirdParty(command.map(({ optionalDependencies }) => optionalDependencies)),
   devDependencies: thirdParty([manifest.devDependencies, page]),
