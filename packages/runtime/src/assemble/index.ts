@@ -13,8 +13,8 @@ import { portfolios as topkPortfolios } from "../defaults/learnt/webgpu-topk.js"
 import type { Portfolio } from "../defaults/portfolio.js";
 import { Engine, statedBy } from "../engine.js";
 import { gemmRuntime, productOperations } from "../operations/gemm.js";
+import { withFactorScales } from "../operations/gemm-scales.js";
 import { type Given, type Operation, plainOperation } from "../operations/operation.js";
-import { withFactorScales } from "../operations/scaled-products.js";
 import { Recorder } from "../recorder.js";
 import type { Choice, Runtime, RuntimeOptions } from "../runtime.js";
 import { Vetting } from "../vetting.js";
