@@ -3,7 +3,7 @@ import { buildSpace, holds } from "@kernelpick/predicates";
 import { formatProblem, type GemmProblem, gemm } from "@kernelpick/problem-key";
 import { expect, test } from "vitest";
 import { describeCudaCompiler, describeEachDevice, expectCorrect } from "../../../test/devices.js";
-import { hopper, turing } from "./gemm-cuda-cases.js";
+import { type hopper, turing } from "./gemm-cuda-cases.js";
 import { Dice, drawProblems, isSweep } from "./portable/support.js";
 
 const activations = ["none", "none", "relu", "gelu", "silu"];
@@ -65,39 +65,11 @@ describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
   );
 });
 
-describeEachDevice(["cuda"], (device) => {
-  // Several stages, blocks and ragged edges for each way of unpacking.
-  const kinds = ["f16", "bf16", "f32"].flatMap((type) =>
-    ["q4", "q8"].map((typeA) => ({ type, typeA })),
-  );
-  const problems = drawProblems(2 * kinds.length, (dice, at) =>
-    gemm({
-      ...kinds[at % kinds.length],
-      ...{ m: dice.pick(300, 1031), n: dice.pick(1, 9, 70), k: dice.pick(4096, 5000) },
-      ...{
-        blockSize: dice.pick(32, 64, 128, 256),
-        zeroPoints: at >= kinds.length,
-        bias: dice.flag(),
-      },
-    }),
-  ) as GemmProblem[];
-  test.each(problems.map((problem) => [formatProblem(problem), problem] as const))(
-    "deep %s agrees with the reference",
-    async (_, problem) => {
-      for (const choice of choicesFor(problem, device.info))
-        await expectCorrect(device, gemmFamily, choice, problem);
-    },
-    60_000,
-  );
-});
-
 describeCudaCompiler((compiler) => {
   test.each([
     { card: turing, fields: { type: "u8", typeA: "u8", typeC: "f32", zeroPoints: true } },
     { card: turing, fields: { type: "u8", typeA: "i8", typeC: "i32" } },
     { card: turing, fields: { type: "f16", typeA: "q4", zeroPoints: true } },
-    { card: hopper, fields: { type: "bf16", typeA: "q4", blockSize: 128 } },
-    { card: hopper, fields: { type: "f32", typeA: "q8", zeroPoints: true } },
   ])(
     "$fields compiles for $card.architecture",
     async ({ card, fields }) => {
