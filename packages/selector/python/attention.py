@@ -75,6 +75,10 @@ def _masking(mask: Tensor, q: Tensor, keys: int) -> Fields:
     return {"mask": "additive", "maskType": shared_type(mask)} | strides
 
 
+def _with_dense_mask(q: Tensor, k: Tensor, v: Tensor, mask: Tensor, *_: object) -> list[Tensor]:
+    return [q, k, v, mask.contiguous()]
+
+
 def _order_of_result(q: Tensor, backend: int) -> tuple[int, ...]:
     """As PyTorch's back end would lay it out, since a program may go on to take a view of it."""
     if backend == SDPBackend.MATH.value:
@@ -121,9 +125,12 @@ def attention(
     }
     if scale is not None and abs(scale * math.sqrt(size) - 1) > _SCALE_ROUNDING:
         fields["scale"] = scale
-    inputs = {"q": 0, "k": 1, "v": 2}
+    inputs, prepare = {"q": 0, "k": 1, "v": 2}, None
     if mask is not None:
-        fields |= _masking(mask, q, keys)
+        # transformers repeats one column along the keys, where there is nothing to hide.
+        if mask.shape[-1] > 1 and mask.stride(-1) != 1:
+            prepare = _with_dense_mask
+        fields |= _masking(mask.contiguous() if prepare else mask, q, keys)
         inputs["mask"] = 3
     order = order or _order_of_result(
         q,
@@ -133,7 +140,7 @@ def attention(
     o = torch.empty_strided(result.shape, result.strides, device="meta")
     for name, tensor in {"q": q, "k": k, "v": v, "o": o}.items():
         fields |= _strides(name, tensor, ("Batch", "Head", "Token"))
-    return Call("attention", fields | _arrangement(q, k, v), inputs, {"o": result})
+    return Call("attention", fields | _arrangement(q, k, v), inputs, {"o": result}, prepare=prepare)
 
 
 def grouped_attention(

@@ -41,6 +41,8 @@ class Call:
     outputs: Mapping[str, Output]
     # The position of an argument that the first output starts as a copy of.
     start: int | None = None
+    # Makes the kernel's arguments from the call's, where one has to be copied.
+    prepare: Callable[..., Sequence[Any]] | None = None
     # Makes PyTorch's result from the outputs, where it is not simply the one output.
     finish: Callable[..., Any] | None = None
 

@@ -61,11 +61,13 @@ class Context:
         # A driver before CUDA 12.3 cannot capture overlapped launches in a graph.
         self.can_overlap = self.driver_version >= 12030
         self._shared_bytes: dict[int | None, int] = {}
+        self._current = ctypes.c_void_p()
+        self._ask_current = functools.partial(driver().cuCtxGetCurrent, ctypes.byref(self._current))
 
     def is_current(self) -> bool:
-        current = ctypes.c_void_p()
-        driver().cuCtxGetCurrent(ctypes.byref(current))
-        return current.value == self.handle.value
+        """For one thread at a time."""
+        self._ask_current()
+        return self._current.value == self.handle.value
 
     @contextmanager
     def entered(self) -> Iterator[None]:

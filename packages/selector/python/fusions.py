@@ -6,12 +6,13 @@ they can be updated, moved, saved and captured in graphs as before.
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from torch import Tensor, nn
 
 from . import pointwise, products, rows
-from .layers import batch_norm_operands
+from .layers import BATCH_NORM, batch_norm_operands, layer_norm_operands, stored
 from .operators import Operator, Serve
 from .patches import Forward
 from .spelling import is_watched
@@ -75,7 +76,8 @@ def _rms_norm(match: re.Match[str], serve: Serve) -> Forward:
     epsilon = float(match["epsilon"])
 
     def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
-        return serve((x, x.shape[-1:], module.weight, epsilon), lambda: original(module, x))
+        args = (x, x.shape[-1:], stored(module, "weight"), epsilon)
+        return serve(args, lambda: original(module, x))
 
     return forward
 
@@ -148,7 +150,8 @@ def _activated_linear(match: re.Match[str], serve: Serve) -> Forward:
         linear = module._modules[child]
         if not _is_plain(linear, nn.Linear):
             return original(module, x)
-        return serve((x, linear.weight, linear.bias, name), lambda: original(module, x))
+        args = (x, stored(linear, "weight"), stored(linear, "bias"), name)
+        return serve(args, lambda: original(module, x))
 
     return forward
 
@@ -165,7 +168,7 @@ def _residual_norm(match: re.Match[str], serve: Serve) -> Forward:
         if not (_is_plain(norm, nn.LayerNorm) and _is_plain(dropout, nn.Dropout)):
             return original(module, x, residual)
         hidden = dropout(linear(x)) if dropout.training else linear(x)
-        args = (hidden, norm.normalized_shape, norm.weight, norm.bias, norm.eps, residual)
+        args = (hidden, *layer_norm_operands(norm), residual)
         return serve(args, lambda: norm(hidden + residual))
 
     return forward
@@ -211,7 +214,7 @@ def _residual_block(match: re.Match[str], serve: Serve) -> Forward:
 
 _RMS_NORM = Operator("RMS norm module", "norm", rows.rms_norm, {"kind": ("rms",)})
 _GATE = Operator("gated MLP", "elementwise", pointwise.gate)
-_BATCH_NORM = Operator("batch norm and activation", "elementwise", pointwise.batch_norm)
+_BATCH_NORM = replace(BATCH_NORM, name="batch norm and activation")
 
 FUSIONS = (
     *(Fusion(_RMS_NORM, pattern, _rms_norm) for pattern in _RMS_NORMS),

@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 
 _ROUNDS = 7
 # About half a millisecond, in which the host queues a whole call.
 _DELAY_CYCLES = 1_000_000
+
+# Takes a shape, strides and a type.
+Allocate = Callable[[Sequence[int], Sequence[int], torch.dtype], torch.Tensor]
 
 
 class Cost(NamedTuple):
@@ -32,6 +35,16 @@ class Gpus:
 
     def stream(self, ordinal: int) -> int:
         return torch._C._cuda_getCurrentRawStream(ordinal)
+
+    def allocator(self, place: torch.device) -> Allocate:
+        """Compiled code's own way to a new tensor takes half the time, on the current device."""
+        if place.index is not None and torch._C._cuda_getDevice() == place.index:
+            guards: Any = torch._C._dynamo.guards
+            allocate: Allocate = guards._empty_strided_cuda
+            return allocate
+        return lambda shape, steps, dtype: torch.empty_strided(
+            shape, steps, dtype=dtype, device=place
+        )
 
     def is_capturing(self) -> bool:
         return torch._C._cuda_isCurrentStreamCapturing()

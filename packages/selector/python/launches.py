@@ -59,6 +59,8 @@ class Launch:
     def run(self, args: Sequence[Any], out: Tensor | None) -> Any:
         """PyTorch's result, or None if an operand is not aligned."""
         device, plan, call = self._device, self._plan, self._call
+        if call.prepare:
+            args = call.prepare(*args)
         addresses = [0] * self._memories
         for memory, position in self._inputs:
             address = addresses[memory] = args[position].data_ptr()
@@ -66,17 +68,17 @@ class Launch:
                 return None
         if out is not None and (out.data_ptr() % _ALIGNMENT or out.data_ptr() in addresses):
             return None
-        results = []
+        results, allocate = [], device.gpus.allocator(self._place)
         for memory, shape, strides, dtype in self._outputs:
             if (result := out) is None:
-                result = torch.empty_strided(shape, strides, dtype=dtype, device=self._place)
+                result = allocate(shape, strides, dtype)
             addresses[memory] = result.data_ptr()
             results.append(result)
         if call.start is not None:
             results[0].copy_(args[call.start])
         if plan.scratch_bytes:
             # PyTorch's allocator lends it next only to later work of this stream or graph.
-            scratch = torch.empty(plan.scratch_bytes, dtype=torch.uint8, device=self._place)
+            scratch = allocate((plan.scratch_bytes,), (1,), torch.uint8)
             addresses[-1] = scratch.data_ptr()
         stream = device.gpus.stream(device.ordinal)
         with device.lock:

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from . import products
 from .hooks import unhooked
+from .layers import stored
 from .operators import Dispatcher, Operator, Router, is_observed
 from .server import SERVER
 
@@ -104,10 +105,10 @@ class Int4Linear(nn.Module):
         return _unpack(self.packed, self.scales)
 
     def forward(self, x: Tensor) -> Tensor:
-        scales = self.scales
+        scales = stored(self, "scales")
         if x.dtype != scales.dtype and torch.is_autocast_enabled(x.device.type):
             x = x.to(scales.dtype)
-        return _product(x.contiguous(), self.packed, self.bias, scales)
+        return _product(x.contiguous(), stored(self, "packed"), stored(self, "bias"), scales)
 
     def extra_repr(self) -> str:
         return f"in_features={self.in_features}, out_features={self.out_features}"

@@ -1,9 +1,13 @@
 """What a module's `forward` computes, as text, so that it is known by that and not by its name."""
 
 import copy
+from collections.abc import Iterator
 
 import torch
 from torch import fx, nn
+
+_BOOKKEEPING = frozenset(vars(nn.Module()))
+_LITERALS = (int, float, str, tuple)
 
 
 def is_watched(module: nn.Module) -> bool:
@@ -29,6 +33,20 @@ def _text(value: object, inputs: list[fx.Node]) -> str:
     named = [f"{key}={_text(given, inputs)}" for key, given in value.kwargs.items()]
     operands = ",".join([_text(given, inputs) for given in value.args] + named)
     return f"self.{name}({operands})" if value.op == "call_module" else f"{name}({operands})"
+
+
+def likeness(module: nn.Module) -> tuple[object, ...]:
+    """Live modules that share it are spelt alike, so a model's equal layers need one tracing."""
+
+    def settings(part: nn.Module) -> Iterator[object]:
+        for name, value in vars(part).items():
+            if name not in _BOOKKEEPING:
+                yield name, repr(value) if isinstance(value, _LITERALS) else id(value)
+        yield from ((name, value is None) for name, value in part._parameters.items())
+        yield from ((name, value is None) for name, value in part._buffers.items())
+
+    parts = module.named_modules(remove_duplicate=False)
+    return tuple((name, type(part), is_watched(part), *settings(part)) for name, part in parts)
 
 
 def spelling(module: nn.Module) -> str:

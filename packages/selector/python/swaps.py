@@ -3,7 +3,7 @@
 import inspect
 import re
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import torch
@@ -18,7 +18,7 @@ from .hooks import unhooked
 from .layers import LAYERS
 from .operators import Dispatcher, Operator, Router, Serve, Theirs, is_observed
 from .patches import Forward, Patches
-from .spelling import is_watched, spelling
+from .spelling import is_watched, likeness, spelling
 
 # Tracing runs a module's code, so it is kept to the kinds that may match.
 _CANDIDATES = re.compile(
@@ -77,10 +77,13 @@ class Swaps:
         self._patches.set_forward(kind, lambda module: forward if type(module) is kind else None)
 
     def add(self, model: nn.Module) -> None:
+        spellings: dict[Hashable, str] = {}
         for module in model.modules():
             kind = type(module)
             if _CANDIDATES.search(kind.__name__) and self._is_new(module):
-                self._swap_module(module)
+                if (key := likeness(module)) not in spellings:
+                    spellings[key] = spelling(module)
+                self._swap_module(module, spellings[key])
             if "Attention" in kind.__name__ and self._is_new(kind):
                 self._swap_functions(inspect.unwrap(kind.forward))
 
@@ -89,8 +92,8 @@ class Swaps:
         self._seen.add(thing)
         return is_new
 
-    def _swap_module(self, module: nn.Module) -> None:
-        kind, text = type(module), spelling(module)
+    def _swap_module(self, module: nn.Module, text: str) -> None:
+        kind = type(module)
         for operator, pattern, fuse in FUSIONS:
             serve, match = self._servings.get(operator.name), re.fullmatch(pattern, text)
             if not (serve and match):

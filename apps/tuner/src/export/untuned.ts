@@ -3,7 +3,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family, resolveKernel } from "@kernelpick/kernels";
 import { always } from "@kernelpick/predicates";
-import type { FieldValue, Problem } from "@kernelpick/problem-key";
+import { convSchema, type FieldValue, gemmSchema, type Problem } from "@kernelpick/problem-key";
 import {
   type Library,
   measuredIn,
@@ -22,7 +22,7 @@ type Parameters = NonNullable<SelectorKernel["parameters"]>;
 
 /** A selector that also answers for those calls, in the types of its products and convolutions. */
 export function withUntunedKernels(selector: Selector): Selector {
-  const [layers, convolutions] = [tunedFor(selector, "gemm"), tunedFor(selector, "conv")];
+  const [layers, convolutions] = [tunedFor(selector, gemmSchema), tunedFor(selector, convSchema)];
   const types = storedTypes(layers);
   const quantised = [false, true].flatMap((bias) =>
     storedTypes(layers.filter((layer) => Boolean(layer.bias) === bias)).flatMap((type) =>
@@ -37,7 +37,7 @@ export function withUntunedKernels(selector: Selector): Selector {
   return answering(answering(withProducts, types.flatMap(normProblems), ["n"]), pointwise);
 }
 
-function tunedFor({ library, kernels }: Selector, op: string): Parameters[] {
+function tunedFor({ library, kernels }: Selector, { op }: { op: string }): Parameters[] {
   return measuredIn(library).flatMap((position) => {
     const { family, parameters = {} } = kernels[position] as SelectorKernel;
     return family === op ? [parameters] : [];

@@ -81,6 +81,11 @@ CASES = {
         attend(),
         lambda: (*draw(3, 2, 4, 24, 32), draw(2, 1, 1, 24) > 0),
     ),
+    "a mask of one column": (
+        "scaled_dot_product_attention",
+        attend(),
+        lambda: (*draw(3, 2, 4, 24, 32), (draw(24, 1) > -9).expand(2, 1, 24, 24)),
+    ),
     "biased": (
         "scaled_dot_product_attention",
         attend(),

@@ -163,6 +163,14 @@ class Modules(PackageTest):
                 self.assert_close(model(x), after)
                 self.assert_close(pickle.loads(pickle.dumps(model))(x), after)
 
+    def test_modules_of_one_class_keep_their_own_settings(self):
+        model = torch.nn.Sequential(*(models.RMSNorm(128) for _ in range(3))).to(DEVICE)
+        model[1].variance_epsilon, x = 0.5, network()[1]
+        expected = model(x)
+        self.tuned.enable(model)
+        self.assert_close(model(x), expected)
+        self.assertEqual(self.served(), {"RMS norm module": 3})
+
     def test_a_batch_norm_in_training_keeps_its_statistics(self):
         model, x = resnet()
         twin = copy.deepcopy(model).train()
