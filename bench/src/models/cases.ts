@@ -20,6 +20,8 @@ export interface Case {
   readonly dims?: Readonly<Record<string, number>>;
   /** Times each of so many tokens after that prompt, and not the prompt itself. */
   readonly tokens?: number;
+  /** About how long a sample of runs takes; 50 ms by default. */
+  readonly sampleMicros?: number;
 }
 
 export function keyOf({ name, layers }: ModelCases, { dims, tokens }: Case): string {

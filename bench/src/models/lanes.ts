@@ -35,15 +35,13 @@ export interface HostLane extends Lane {
   nextFeeds(): Values;
 }
 
-const sampleMicros = 50_000;
-
 function cacheIn(outputs: Values): Values {
   const entries = Object.entries(outputs).map(([name, value]) => [fedBackAs(name), value]);
   return Object.fromEntries(entries.filter(([name]) => name));
 }
 
 export async function startLane(run: Run, task: Task): Promise<HostLane> {
-  const { inputs, tokens, rounds } = task;
+  const { inputs, tokens, rounds, sampleMicros = 50_000 } = task;
   const prompt = seededFeeds(inputs, sizesOf(task));
   const start = performance.now();
   let outputs = await run(prompt);

@@ -44,6 +44,17 @@ const onProcessor: readonly ModelCases[] = [
   { ...tinyLlama, cases: shortGeneration },
 ];
 
+/**
+ * In a short sample, one side's threads would still be waking while the other's still spin. A token
+ * of TinyLlama is long enough as it is.
+ */
+const onThreads: readonly ModelCases[] = onProcessor.map((model) => ({
+  ...model,
+  cases: model.cases.map((one) =>
+    model.name === gpt2.name ? { ...one, tokens: 320 } : { ...one, sampleMicros: 600_000 },
+  ),
+}));
+
 /** onnxruntime-web takes seconds for its token on a processor, which would hide the other rows. */
 const withoutTinyLlama: Target = {
   name: "without TinyLlama",
@@ -81,7 +92,7 @@ export const modelSuites: readonly Suite[] = [
   modelSuite({
     name: "wasm-models-8-threads",
     place: { backend: "wasm", against: "onnxruntime", threads: 8 },
-    models: onProcessor,
+    models: onThreads,
     targets: [{ atLeast: 1 }, withoutTinyLlama],
   }),
   modelSuite({

@@ -66,6 +66,8 @@ export interface Range {
 /** How one language spells the pieces of a portable kernel. */
 export interface Dialect {
   readonly isGpu: boolean;
+  /** Whether its compilers keep fewer loads in flight where those stand behind branches. */
+  readonly avoidsBranches?: boolean;
   readonly natives: readonly Native[];
   /** Whether `min` and `max` pass NaN on. */
   readonly keepsNan: boolean;

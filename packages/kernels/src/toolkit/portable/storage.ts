@@ -30,7 +30,7 @@ export function load(k: Writer, buffer: Buffer, index: Value, lanes: number = 1)
   return k.let(name, decode(k, buffer.type, k.pack(`${buffer.name}Lanes`, each)));
 }
 
-/** Like {@link load}, but gives zeros without reading where the condition fails. Nothing waits for it. */
+/** Like {@link load}, but gives zeros where the condition fails. Nothing waits for it. */
 export function loadWhere(
   k: Writer,
   condition: Value,
@@ -38,6 +38,10 @@ export function loadWhere(
   index: Value,
   lanes: number = 1,
 ): Value {
+  if (k.dialect.avoidsBranches) {
+    const isRead = k.let("isRead", condition);
+    return select(isRead, load(k, buffer, k.let("place", select(isRead, index, 0)), lanes), 0);
+  }
   const bits = k.variable(`${buffer.name}OrZero`, constant(0, storedAs(buffer.type), lanes));
   k.when(condition, () => k.assign(bits, bitsAt(k, buffer, index, lanes)));
   return decode(k, buffer.type, bits);

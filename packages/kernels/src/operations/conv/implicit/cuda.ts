@@ -69,7 +69,7 @@ const onMatrixUnits = implicitGemm(mma, {
       ? specialise(problem, device, 16 / elementBytes(problem.type))
       : undefined,
   asGemm: (specialised) => asGemm(specialised) as MmaSpecialised,
-  narrow: (space, specialised) =>
+  adaptSpace: (space, specialised) =>
     needsRegisters(specialised)
       ? {
           ...space,

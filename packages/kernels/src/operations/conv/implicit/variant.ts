@@ -39,7 +39,7 @@ export interface Adaptation<
   /** What the kernel takes on top of GEMM's estimate. */
   extraMicros?(tiling: NoInfer<Tuned>, product: GemmProblem, device: DeviceInfo): number;
   /** Changes GEMM's space. */
-  narrow?(space: SpaceDefinition, specialised: Specialised): SpaceDefinition;
+  adaptSpace?(space: SpaceDefinition, specialised: Specialised): SpaceDefinition;
   /** In place of GEMM's guesses, those of these that lie in the space. */
   readonly shortlist?: readonly Configuration[];
 }
@@ -63,7 +63,7 @@ export function implicitGemm<
     fits,
     emit,
     extraMicros,
-    narrow,
+    adaptSpace,
     shortlist,
     productOf = trimmedProduct,
   }: Adaptation<Specialised, OfGemm, Tuned>,
@@ -80,7 +80,7 @@ export function implicitGemm<
     const ofGemm = asGemm(specialised);
     const space = gemm.tunedSpace(gemmOf(problem, specialised), device, ofGemm);
     const scoped = space && { ...space, constants: { ...space.constants, ...ofGemm } };
-    return scoped && narrow ? narrow(scoped, specialised) : scoped;
+    return scoped && adaptSpace ? adaptSpace(scoped, specialised) : scoped;
   }
   function needs(parameters: Specialised & Tuned): Predicate {
     const [weights, input, output] = vectorExtents(parameters);

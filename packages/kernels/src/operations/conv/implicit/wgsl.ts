@@ -1,7 +1,13 @@
 /** Implicit GEMM in WGSL: GEMM's tiled and thin kernels, with other readers and another writer. */
 
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { always, and, includes, type Predicate } from "@kernelpick/predicates";
+import {
+  always,
+  and,
+  includes,
+  type Predicate,
+  type SpaceDefinition,
+} from "@kernelpick/predicates";
 import type { ConvProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import { code, plus, times } from "../../../source-text.js";
@@ -144,6 +150,14 @@ function convProduct(specialised: Specialised): Product {
   };
 }
 
+/** A small layer waits for memory once in each step, so it gains from fewer and deeper ones. */
+function withDeeperSteps(space: SpaceDefinition): SpaceDefinition {
+  const { tileK = [] } = space.parameters;
+  return tileK.includes(32)
+    ? { ...space, parameters: { ...space.parameters, tileK: [...tileK, 64] } }
+    : space;
+}
+
 /** Past this many pixels, the tiled kernel always wins. */
 const mostThinPixels = 64;
 
@@ -153,6 +167,7 @@ export const wgslVariants: readonly DefinedVariant<ConvProblem>[] = [
       name: "wgslTiled",
       specialise,
       asGemm,
+      adaptSpace: withDeeperSteps,
       shortlist: convWgslShortlist,
       fits: (tiling, specialised) => and(hasFeatures(specialised), fitsTiling(tiling)),
       emit: (tiling, specialised) =>

@@ -140,6 +140,7 @@ function printModule({ buffers, scalars, shared, entries, threads }: Module): {
 
 export const wgslDialect: Dialect = {
   isGpu: true,
+  avoidsBranches: true,
   // Its sine and cosine may be wrong beyond ±π, and its tanh overflows on some devices.
   natives: ["exp", "log"],
   keepsNan: false,
