@@ -19,6 +19,7 @@ import { modelSuites } from "./models.js";
 import { rowSuites } from "./rows.js";
 import { selectorSuites } from "./selectors.js";
 import { topkSuites } from "./topk.js";
+import { pytorchSuites } from "./torch.js";
 import { warmStore } from "./warm-store.js";
 
 export const suites: readonly Suite[] = [
@@ -31,6 +32,7 @@ export const suites: readonly Suite[] = [
   ...selectorSuites,
   warmStore,
   ...modelSuites,
+  ...pytorchSuites,
   ...defaultsSuites,
   ...fftAccuracySuites,
   fftPlanner,
