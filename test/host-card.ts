@@ -1,28 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, vi } from "vitest";
-import { lacksProgram } from "./programs.js";
+import { cudaHeaders, lacksProgram } from "./programs.js";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
-const headers = ["include", "targets/x86_64-linux/include"]
-  .map((folder) => join(process.env.CUDA_HOME ?? "/usr/local/cuda", folder))
-  .find((folder) => existsSync(join(folder, "nvrtc.h")));
-
 /** For `skipIf`. */
-export const lacksHostCard = (!headers && !process.env.CI) || lacksProgram("gcc", "g++");
+export const lacksHostCard = (!cudaHeaders && !process.env.CI) || lacksProgram("gcc", "g++");
 
 /**
  * Builds stand-ins for CUDA's driver, NVRTC, cuBLASLt and cuFFT that compute on the processor. The
@@ -54,7 +42,7 @@ function build(folder: string) {
   writeFileSync(join(folder, "rest.c"), rest.join("\n"));
   copyFileSync(here("fixtures/host-kernel.h"), join(folder, "host-kernel.h"));
   const sources = [here("fixtures/host-driver.c"), here("fixtures/host-libraries.c"), "rest.c"];
-  const flags = ["-shared", "-fPIC", "-w", `-I${headers}`, "-o", "libcuda.so.1"];
+  const flags = ["-shared", "-fPIC", "-w", `-I${cudaHeaders}`, "-o", "libcuda.so.1"];
   execFileSync("gcc", [...flags, ...sources, "-lm"], { cwd: folder });
   for (const name of ["libnvrtc.so.12", "libcublasLt.so.13", "libcufft.so.12"]) {
     symlinkSync("libcuda.so.1", join(folder, name));

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { loadDawn } from "@kernelpick/gpu-backend/dawn";
@@ -10,6 +10,7 @@ import { expect, test } from "vitest";
 import { scratchFolder } from "../../../test/command.js";
 import { released } from "../../../test/compatibility/fixture.js";
 import { describeEachDevice } from "../../../test/devices.js";
+import { cudaHeaders } from "../../../test/programs.js";
 
 /** A problem's untuned kernel, and a launcher of it. */
 function exported(problem, device, language) {
@@ -24,11 +25,6 @@ function exported(problem, device, language) {
   return { kernel, text: exportSelector(selector, language, { withKernels: () => kernel }) };
 }
 
-const toolkit = process.env.CUDA_HOME ?? "/usr/local/cuda";
-const headers = ["include", "targets/x86_64-linux/include"]
-  .map((folder) => join(toolkit, folder))
-  .find((folder) => existsSync(join(folder, "nvrtc.h")));
-
 const fieldsFor = (queries) => ({ heads: 32, kvHeads: 8, queries, keys: 5000, headSize: 128 });
 
 const callers = {
@@ -42,7 +38,7 @@ const callers = {
         return kernelpick_run_attention(&launcher, &problem, (void *)256, (void *)512, (void *)768, (void *)1024, 0, 0, workspace, 0) != kernelpick_ran;
       }\n`;
     writeFileSync(join(cwd, "main.c"), main);
-    execFileSync("cc", ["-isystem", headers, "main.c", "./libcuda.so.1", "-lm"], { cwd });
+    execFileSync("cc", ["-isystem", cudaHeaders, "main.c", "./libcuda.so.1", "-lm"], { cwd });
     return ["./a.out"];
   },
   python(cwd: string, text: string, queries: number) {
@@ -55,7 +51,7 @@ assert tuned.Launcher(nvrtc="libcuda.so.1").attention(problem, 256, 512, 768, 10
   },
 };
 
-test.skipIf(!headers && !process.env.CI).each([
+test.skipIf(!cudaHeaders && !process.env.CI).each([
   ["c", 16],
   ["c", 700],
   ["python", 16],
@@ -67,7 +63,9 @@ test.skipIf(!headers && !process.env.CI).each([
   const { kernel, text } = exported(problem, device, language);
   const cwd = scratchFolder();
   const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
-  execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
+  execFileSync("cc", ["-shared", "-fPIC", `-I${cudaHeaders}`, driver, "-o", "libcuda.so.1"], {
+    cwd,
+  });
   const [program, ...given] = callers[language](cwd, text, queries);
   const env = { ...process.env, LD_LIBRARY_PATH: cwd, XDG_CACHE_HOME: cwd, MAJOR: "9" };
   const output = execFileSync(program, given, { cwd, env });

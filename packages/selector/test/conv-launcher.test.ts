@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { convFamily, joinChoice, resolveKernel } from "@kernelpick/kernels";
@@ -8,11 +8,7 @@ import { createSelector, exportSelector } from "@kernelpick/selector";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../test/command.js";
 import { released } from "../../../test/compatibility/fixture.js";
-
-const toolkit = process.env.CUDA_HOME ?? "/usr/local/cuda";
-const headers = ["include", "targets/x86_64-linux/include"]
-  .map((folder) => join(toolkit, folder))
-  .find((folder) => existsSync(join(folder, "nvrtc.h")));
+import { cudaHeaders } from "../../../test/programs.js";
 
 const { hopper } = released("devices.json");
 const sizes = {
@@ -54,7 +50,7 @@ const callers = {
         return kernelpick_run_conv(&launcher, &problem, (void *)256, (void *)512, (void *)768, 0, 0, workspace, 0) != kernelpick_ran;
       }\n`;
     writeFileSync(join(cwd, "main.c"), main);
-    execFileSync("cc", ["-isystem", headers, "main.c", "./libcuda.so.1", "-lm"], { cwd });
+    execFileSync("cc", ["-isystem", cudaHeaders, "main.c", "./libcuda.so.1", "-lm"], { cwd });
     return ["./a.out"];
   },
   python(cwd: string) {
@@ -66,12 +62,14 @@ assert tuned.Launcher(nvrtc="libcuda.so.1").conv(json.loads(sys.argv[1]), 256, 5
   },
 };
 
-test.skipIf(!headers && !process.env.CI).each(["c", "python"])(
+test.skipIf(!cudaHeaders && !process.env.CI).each(["c", "python"])(
   "a launcher in %s tells the driver where a convolution's windows lie",
   (language) => {
     const cwd = scratchFolder();
     const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
-    execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
+    execFileSync("cc", ["-shared", "-fPIC", `-I${cudaHeaders}`, driver, "-o", "libcuda.so.1"], {
+      cwd,
+    });
     const [program, ...words] = callers[language](cwd);
     const env = { ...process.env, LD_LIBRARY_PATH: cwd, XDG_CACHE_HOME: cwd, MAJOR: "9" };
     const lines = execFileSync(program, words, { cwd, env }).toString().trim().split("\n");

@@ -1,12 +1,5 @@
 import { execFileSync } from "node:child_process";
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  symlinkSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Argument, DeviceInfo, Program } from "@kernelpick/gpu-backend";
@@ -18,6 +11,7 @@ import { createSelector, type ExportLanguage, exportSelector } from "@kernelpick
 import { describe, expect, test, vi } from "vitest";
 import { scratchFolder } from "../../../test/command.js";
 import { describeEachDevice } from "../../../test/devices.js";
+import { cudaHeaders } from "../../../test/programs.js";
 import { simulatedDevice } from "../../autotune/test/simulation.js";
 
 const vendor = { name: "gemm.vendor-cublas", predicate: always, vendor: true };
@@ -64,15 +58,16 @@ function caseWith(
   throw new Error(`no kernel is ${wanted}`);
 }
 
-const toolkit = process.env.CUDA_HOME ?? "/usr/local/cuda";
-const headers = ["include", "targets/x86_64-linux/include"]
-  .map((folder) => join(toolkit, folder))
-  .find((folder) => existsSync(join(folder, "nvrtc.h")));
-
-describe.skipIf(!headers && !process.env.CI)("a CUDA launcher, given a driver that records", () => {
+describe.skipIf(!cudaHeaders && !process.env.CI)("a CUDA launcher, on a recording driver", () => {
   const limits = { ...simulatedDevice.limits, sharedBytesPerGroup: 232448, groupsX: 2 ** 31 - 1 };
   const features = ["cp.async", "mma", "tma", "clusters", "wgmma"];
-  const tuned = { ...simulatedDevice, architecture: "sm_90", computeUnits: 132, features, limits };
+  const tuned = {
+    ...simulatedDevice,
+    architecture: "sm_90",
+    computeUnits: 132,
+    features,
+    limits,
+  };
   const running = { ...tuned, computeUnits: 114 };
   const cases = [
     caseWith(gemm({ m: 1000, n: 900, k: 800, alpha: 0.5 }), tuned, ({ scratch }) =>
@@ -158,7 +153,7 @@ describe.skipIf(!headers && !process.env.CI)("a CUDA launcher, given a driver th
         "-Wextra",
         "-Werror",
         "-isystem",
-        `${headers}`,
+        `${cudaHeaders}`,
         "main.c",
         "-xnone",
         "./libcuda.so.1",
@@ -189,7 +184,7 @@ for problem in json.loads(sys.argv[1]):
     (_, prepare) => {
       const cwd = scratchFolder();
       const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
-      execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], {
+      execFileSync("cc", ["-shared", "-fPIC", `-I${cudaHeaders}`, driver, "-o", "libcuda.so.1"], {
         cwd,
       });
       const [program = "", ...words] = prepare(cwd);
@@ -228,10 +223,13 @@ for problem in json.loads(sys.argv[1]):
       }`,
     );
     const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
-    execFileSync("cc", [`-I${headers}`, "main.c", driver, "-lm"], { cwd });
+    execFileSync("cc", [`-I${cudaHeaders}`, "main.c", driver, "-lm"], { cwd });
     const cache = join(cwd, ".cache/kernelpick");
     const run = (settings: object) =>
-      execFileSync("./a.out", { cwd, env: { HOME: cwd, MAJOR: "9", NO_CONTEXT: "", ...settings } })
+      execFileSync("./a.out", {
+        cwd,
+        env: { HOME: cwd, MAJOR: "9", NO_CONTEXT: "", ...settings },
+      })
         .toString()
         .replace(/^\{.*\n/gm, "")
         .trim();
@@ -251,7 +249,9 @@ for problem in json.loads(sys.argv[1]):
     const cwd = scratchFolder();
     writeFileSync(join(cwd, "tuned.py"), exported(cases.slice(1, 2), tuned, "python"));
     const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
-    execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
+    execFileSync("cc", ["-shared", "-fPIC", `-I${cudaHeaders}`, driver, "-o", "libcuda.so.1"], {
+      cwd,
+    });
     // As pip lays out CUDA 12's, under a driver for CUDA 13.
     mkdirSync(join(cwd, "nvidia/cuda_nvrtc/lib"), { recursive: true });
     symlinkSync(join(cwd, "libcuda.so.1"), join(cwd, "nvidia/cuda_nvrtc/lib/libnvrtc.so.12"));
@@ -267,7 +267,10 @@ with warnings.catch_warnings(record=True) as caught:
     print(*ran, launcher.warm_up(), *(each.message for each in caught))`;
     const env = { PATH: process.env.PATH, HOME: cwd, LD_LIBRARY_PATH: cwd, MAJOR: "9" };
     const run = (settings: object) =>
-      execFileSync("python3", ["-c", script], { cwd, env: { ...env, NO_CONTEXT: "", ...settings } })
+      execFileSync("python3", ["-c", script], {
+        cwd,
+        env: { ...env, NO_CONTEXT: "", ...settings },
+      })
         .toString()
         .replace(/^\{.*\n/gm, "");
 

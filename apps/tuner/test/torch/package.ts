@@ -1,22 +1,20 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { exportTorchPackage } from "@kernelpick/selector";
 import { expect } from "vitest";
 import { scratchFolder } from "../../../../test/command.js";
 import { released } from "../../../../test/compatibility/fixture.js";
+import { cudaHeaders } from "../../../../test/programs.js";
 import { writeTorchPackage } from "../../src/export/torch-package.js";
 import { selectorFor } from "./selector.js";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const python = process.env.KERNELPICK_PYTHON;
-const headers = ["include", "targets/x86_64-linux/include"]
-  .map((folder) => join(process.env.CUDA_HOME ?? "/usr/local/cuda", folder))
-  .find((folder) => existsSync(join(folder, "nvrtc.h")));
 
 /** For `skipIf`. */
-export const lacksPyTorch = !(python && headers) && !process.env.CI;
+export const lacksPyTorch = !(python && cudaHeaders) && !process.env.CI;
 
 const { hopper } = released("devices.json");
 export const device = { ...hopper, features: [...hopper.features, "fp8"] };
@@ -26,7 +24,9 @@ const isLeftUntuned = /^elementwise:formula=(?!silu)|^norm:.*(kind=rms,type=f32|
 
 function withRecordingDriver(cwd: string) {
   const driver = here("../../../../packages/selector/test/fixtures/recording-driver.c");
-  execFileSync("cc", ["-shared", "-fPIC", `-I${headers}`, driver, "-o", "libcuda.so.1"], { cwd });
+  execFileSync("cc", ["-shared", "-fPIC", `-I${cudaHeaders}`, driver, "-o", "libcuda.so.1"], {
+    cwd,
+  });
   return { LD_LIBRARY_PATH: cwd, KERNELPICK_NVRTC: "libcuda.so.1", MAJOR: "9" };
 }
 
