@@ -7,7 +7,7 @@ import {
   resolveKernel,
 } from "@kernelpick/kernels";
 import { gemm, type Problem } from "@kernelpick/problem-key";
-import { select } from "@kernelpick/selector";
+import { measuredIn, select } from "@kernelpick/selector";
 import { describe, expect, test } from "vitest";
 import {
   type Behaviour,
@@ -195,7 +195,21 @@ describe("the budget", () => {
     });
     expect(problems.map(({ status }) => status)).toEqual(["tuned", "predicted", "predicted"]);
     expect(problems.map(({ kernel }) => kernel === plain(1))).toEqual([false, false, true]);
-    expect(selector && select(selector, sweep(4e8)).via).toBe("fallback");
+    expect(selector && select(selector, sweep(4e8)).via).toBe("rule");
+  });
+
+  test("an operation that is never reached still has its problems' kernels in a launcher", async () => {
+    const large = gemm({ m: 4096, n: 4096, k: 4096 });
+    const ceilings = async () => ({ flopsPerMicro: 1e3, bytesPerMicro: 1e3, launchMicros: 1 });
+    const { problems, selector } = await simulate([], {
+      problems: [{ problem: sweep(4096) }, { problem: large }],
+      families: [sweepFamily(), gemmFamily],
+      runners: [{ ...simulatedRunner(), ceilings }],
+    });
+    expect(problems.map(({ status }) => status)).toEqual(["tuned", "predicted"]);
+    expect(select(selector, large).kernel?.name).toBe(problems[1].kernel);
+    const launched = measuredIn(selector.library).map((at) => selector.kernels[at].name);
+    expect(launched).toContain(problems[1].kernel);
   });
 
   test("with no time at all, the untuned choice is the answer", async () => {

@@ -7,6 +7,7 @@ import { within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 import { generatorOf } from "./generator.js";
 import { withUntunedKernels } from "./untuned.js";
+import { withRulesWidened } from "./widened-rules.js";
 
 /** Writes the Python package for PyTorch into a folder. `file` is where the selector came from. */
 export async function writeTorchPackage(
@@ -21,7 +22,7 @@ export async function writeTorchPackage(
   await refuseForeignPackage(folder);
   const generate = generatorOf(builtInFamilies);
   const files = within(file, () =>
-    exportTorchPackage({ selector: withUntunedKernels(selector), generate }),
+    exportTorchPackage({ selector: withUntunedKernels(withRulesWidened(selector)), generate }),
   );
   for (const [path, text] of Object.entries(files)) await writeOutput(join(folder, path), text);
 }

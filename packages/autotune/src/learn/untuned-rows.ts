@@ -1,6 +1,7 @@
 /** Parts of a selector that rest on a family's own guesses, for what a run never measured. */
 
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import type { Kernel } from "@kernelpick/kernels";
 import { always, and, equal } from "@kernelpick/predicates";
 import { schemaOf } from "@kernelpick/problem-key";
@@ -31,7 +32,10 @@ export function untunedSelector(
     const lastResorts = own.flatMap(({ defaults }) => defaults.slice(-1));
     const library: Library = family.exactOnly
       ? { kind: "planner" }
-      : fallbackOf(lastResorts, kernels);
+      : {
+          kind: "fallback",
+          kernels: [...new Set(lastResorts.map((one) => positionIn(kernels, one)))],
+        };
     return { value: family.name, library };
   });
   const library = { kind: "map", feature: "op", entries } as const;
@@ -43,47 +47,66 @@ export function untunedSelector(
 }
 
 /**
- * A tree that was learnt from few problems can be far off on the others. Where the family's own
- * estimates say so of a problem that the run never reached, that keeps its untuned choice.
- * Those problems are given weightiest first.
+ * Gives a row of its own to each problem that the run never reached and the selector would fail.
+ * A tree that was learnt from few problems can be far off on the others, and an export can neither
+ * check it by the estimates nor fall back on an untuned choice. The problems come weightiest first.
  */
 export function sparingUnreached(selector: Selector, untried: readonly KernelSpace[]): Selector {
   const { library } = selector;
   if (library.kind !== "map") return selector;
-  const suspects = untried
+  const spared = untried
     .filter(({ family }) => !family.exactOnly)
     .slice(0, learning.mostReviewed)
-    .filter((space) => isBadlyServed(space, selector));
+    .flatMap((space) => {
+      const kernel = replacementFor(space, selector);
+      return kernel ? [{ space, kernel }] : [];
+    });
   const kernels = [...selector.kernels];
-  const rowFor = ({ problem: { op: _, ...fields }, defaults }: KernelSpace): Row => ({
-    label: "not reached, so left untuned",
-    predicate: and(
-      ...Object.entries(fields).map(([field, value]) => equal(field, value)),
-      equal("device.backend", selector.devices[0]?.backend ?? ""),
-    ),
-    library: fallbackOf(defaults.slice(0, 1), kernels),
+  const rowFor = ({ space, kernel }: (typeof spared)[number]): Row => {
+    const { op: _, ...fields } = space.problem;
+    const isUntuned = kernel.name === space.untuned?.name;
+    return {
+      label: `not reached, so ${isUntuned ? "left untuned" : "chosen by the estimates"}`,
+      predicate: and(
+        ...Object.entries(fields).map(([field, value]) => equal(field, value)),
+        equal("device.backend", selector.devices[0]?.backend ?? ""),
+      ),
+      library: { kind: "single", kernel: positionIn(kernels, kernel) },
+    };
+  };
+  const libraries = new Map(library.entries.map((entry) => [entry.value, entry.library]));
+  for (const [op, own] of groupBy(spared, ({ space }) => space.problem.op)) {
+    const learnt = libraries.get(op);
+    const rest = learnt ? [{ predicate: always, library: learnt }] : [];
+    libraries.set(op, { kind: "rows", rows: [...own.map(rowFor), ...rest] });
+  }
+  const entries = [...libraries].map(([value, library]) => ({ value, library }));
+  const added = declareSchemas(spared.map(({ space }) => schemaOf(space.family)));
+  return createSelector({
+    ...selector,
+    ...(added.schemas && { schemas: { ...added.schemas, ...selector.schemas } }),
+    kernels,
+    library: { ...library, entries },
   });
-  const entries = library.entries.map((entry) => {
-    const own = suspects.filter(({ problem }) => problem.op === entry.value);
-    const rows = [...own.map(rowFor), { predicate: always, library: entry.library }];
-    return own.length === 0 ? entry : { ...entry, library: { kind: "rows", rows } as const };
-  });
-  return createSelector({ ...selector, kernels, library: { ...library, entries } });
 }
 
-function isBadlyServed(space: KernelSpace, selector: Selector): boolean {
-  const { variant, parameters } = select(selector, space.problem).kernel ?? {};
-  if (!variant || !parameters) return space.untuned !== undefined;
-  return space.slowdownOf({ variant, parameters }) > vetoes.outclassed;
+/** The kernel that a problem should get, unless the selector's own tables and trees give it that. */
+function replacementFor(space: KernelSpace, selector: Selector): Kernel | undefined {
+  const { variant, parameters, vendor, name } = space.answerOf(selector) ?? {};
+  if (vendor) return undefined;
+  const choice = variant && parameters && { variant, parameters };
+  const { kernel, via } = select(selector, space.problem);
+  if (!choice || via === "fallback" || space.slowdownOf(choice) > vetoes.outclassed) {
+    return space.untuned;
+  }
+  const isListed = kernel && kernel.name === name && selector.kernels.includes(kernel);
+  return isListed ? undefined : space.resolve(choice);
 }
 
-/** A library of some kernels, which are added to a selector's list if they are new to it. */
-function fallbackOf(wanted: readonly Kernel[], kernels: SelectorKernel[]): Library {
-  const positions = [...new Set(wanted)].map((kernel) => {
-    const known = kernels.findIndex(({ name }) => name === kernel.name);
-    return known >= 0
-      ? known
-      : kernels.push({ ...identityOf(kernel), predicate: kernel.predicate }) - 1;
-  });
-  return { kind: "fallback", kernels: positions };
+/** Where a kernel is in a selector's list, to which it is added if it is new. */
+function positionIn(kernels: SelectorKernel[], kernel: Kernel): number {
+  const known = kernels.findIndex(({ name }) => name === kernel.name);
+  return known >= 0
+    ? known
+    : kernels.push({ ...identityOf(kernel), predicate: kernel.predicate }) - 1;
 }
