@@ -104,7 +104,7 @@ export const gemmSuites: readonly Suite[] = [
     name: "cuda-gemm-bf16-between",
     ...againstCublas,
     workload: llama([1, 4, 12, 32, 80, 192, 384, 700, 1300, 2800], "type=bf16,transA=T"),
-    budgetSeconds: 30,
+    budgetSeconds: 20,
     timing: { between: true },
     targets: [{ atLeast: 1 }, { worst: 1, atLeast: 0.9 }],
   }),

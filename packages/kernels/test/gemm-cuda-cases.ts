@@ -1,7 +1,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { gemmFamily, type KernelChoice, type Random } from "@kernelpick/kernels";
 import { buildSpace, holds } from "@kernelpick/predicates";
-import { type GemmProblem, gates, gemm } from "@kernelpick/problem-key";
+import { type GemmProblem, gates, gemm, parseProblem } from "@kernelpick/problem-key";
 
 /** Those for floats, which are all that is drawn here. `gemm-quantised.test.ts` has the others. */
 export const cudaVariants = gemmFamily.variants.filter(
@@ -94,3 +94,20 @@ export function randomCases(
   }
   return cases;
 }
+
+/** Warpgroup tilings with code of their own, which random draws would seldom reach. */
+export const rareTilings = [
+  ["pairs", "m=4096,n=80,k=4096", { tileM: 64, tileN: 80, sharing: "pair" }],
+  ["pairs of three consumers", "m=1000,n=333,k=200", { tileM: 192, tileN: 96, sharing: "pair" }],
+  ["pairs with one step", "m=77,n=45,k=40,beta=1", { tileM: 128, tileN: 64, sharing: "pair" }],
+  ["clusters of four", "m=6144,n=70,k=512", { tileM: 64, tileN: 80, clusterM: 4 }],
+  ["an odd width", "m=1000,n=333,k=200,bias=true", { tileM: 128, tileN: 168, clusterM: 2 }],
+  ["a gate", "m=1008,n=333,k=200,bias=true,activation=swiglu", { tileM: 128, tileN: 120 }],
+].map(([title, fields, tiling]) => {
+  const problem = parseProblem(`gemm:${fields},type=bf16,transA=T`);
+  const variant = cudaVariants.find(({ name }) => name === "cuda-wgmma");
+  const axes = Object.entries(variant.space(problem, hopper).parameters);
+  const first = Object.fromEntries(axes.map(([name, [value]]) => [name, value]));
+  const parameters = { ...first, consumers: tiling.tileM / 64, ...tiling };
+  return { title, problem, choice: { variant: variant.name, parameters } };
+});

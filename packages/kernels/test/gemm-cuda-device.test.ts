@@ -2,7 +2,7 @@ import { gemmFamily, seededRandom } from "@kernelpick/kernels";
 import { formatProblem, type GemmProblem, parseProblem } from "@kernelpick/problem-key";
 import { test } from "vitest";
 import { describeEachDevice, expectCorrect } from "../../../test/devices.js";
-import { cudaVariants, randomCases } from "./gemm-cuda-cases.js";
+import { cudaVariants, randomCases, rareTilings } from "./gemm-cuda-cases.js";
 
 const edges = [
   "m=0,n=5,k=7",
@@ -40,6 +40,13 @@ describeEachDevice(["cuda"], (device) => {
       });
     }
   }
+
+  test.runIf(info.features.includes("wgmma")).for(rareTilings)(
+    "cuda-wgmma is right with $title",
+    async ({ problem, choice }) => {
+      await expectCorrect(device, gemmFamily, choice, problem);
+    },
+  );
 
   test.each(info.software ? edges.slice(0, -1) : [...edges, ...large])(
     "every default solves %s",

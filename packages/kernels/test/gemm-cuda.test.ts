@@ -10,6 +10,7 @@ import {
   hopper,
   randomCases,
   randomProblem,
+  rareTilings,
   turing,
   types,
 } from "./gemm-cuda-cases.js";
@@ -20,6 +21,13 @@ function variantNamed(name: string) {
   const variant = cudaVariants.find((candidate) => candidate.name === name);
   if (!variant) throw new Error(`no variant is named ${name}`);
   return variant;
+}
+
+function dispatchesOf(kernel, problem, card) {
+  const bound = bindKernel(kernel, problem, card);
+  const range = { buffer: { bytes: 0, dispose() {} }, offset: 0, bytes: 0 };
+  const names = ["a", "b", "c", "bias", ...bound.scratch.map(({ name }) => name)];
+  return bound.dispatches({ dispose() {} }, Object.fromEntries(names.map((name) => [name, range])));
 }
 
 describeCudaCompiler((compiler) => {
@@ -47,6 +55,13 @@ describeCudaCompiler((compiler) => {
     },
     120_000,
   );
+
+  test.for(rareTilings)("cuda-wgmma offers and compiles $title", async ({ problem, choice }) => {
+    const space = variantNamed(choice.variant).space(problem, hopper);
+    expect(buildSpace(space).contains(choice.parameters)).toBe(true);
+    const cubin = await compiler.compile(resolveKernel(gemmFamily, choice).source, "sm_90");
+    expect(Buffer.from(cubin).includes(".text.gemm")).toBe(true);
+  });
 });
 
 describe("defaults", () => {
@@ -74,6 +89,18 @@ describe("defaults", () => {
     { fields: { m: 2, n: 2, k: 2, batch: 70000 }, card: hopper, first: "cuda-direct" },
   ])("$first leads on $card.architecture for $fields", ({ fields, card, first }) => {
     expect(gemmFamily.defaults(gemm(fields), card)[0]?.variant).toBe(first);
+  });
+
+  test.each([
+    [4096, 32, 4096],
+    [4096, 192, 4096],
+    [4096, 192, 14336],
+    [6144, 384, 4096],
+  ])("a layer of %i x %i x %i keeps the card busy in one wave", (m, n, k) => {
+    const problem = gemm({ m, n, k, type: "bf16", transA: "T" });
+    const kernel = resolveKernel(gemmFamily, gemmFamily.defaults(problem, hopper)[0]);
+    const [{ grid }] = dispatchesOf(kernel, problem, hopper);
+    expect(grid[0]).toBe(128);
   });
 
   test("the last resort applies at every size", () => {
@@ -108,11 +135,7 @@ describe("every variant", () => {
     expect(cases.length).toBeGreaterThan(0);
     for (const { problem, choice, card } of cases) {
       const kernel = resolveKernel(gemmFamily, choice);
-      const bound = bindKernel(kernel, problem, card);
-      const range = { buffer: { bytes: 0, dispose() {} }, offset: 0, bytes: 0 };
-      const names = ["a", "b", "c", "bias", ...bound.scratch.map(({ name }) => name)];
-      const buffers = Object.fromEntries(names.map((name) => [name, range]));
-      for (const launch of bound.dispatches({ dispose() {} }, buffers)) {
+      for (const launch of dispatchesOf(kernel, problem, card)) {
         expect(launch.sharedBytes, kernel.name).toBeLessThanOrEqual(
           card.limits.sharedBytesPerGroup,
         );

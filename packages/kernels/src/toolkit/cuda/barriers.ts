@@ -28,6 +28,13 @@ export const warpgroupTeam = code`
 
 /** The `mbarrier` instructions of sm_90. A barrier is named by its address in shared memory. */
 export const memoryBarriers = code`
+  // True in one thread of a warp. The compiler then knows that it is alone, and loops over no others.
+  __device__ bool electOne() {
+    int elected;
+    asm volatile("{ .reg .pred one; elect.sync _|one, 0xffffffff; selp.s32 %0, 1, 0, one; }" : "=r"(elected));
+    return elected;
+  }
+
   __device__ void initBarrier(unsigned barrier, int arrivals) {
     asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" :: "r"(barrier), "r"(arrivals));
   }

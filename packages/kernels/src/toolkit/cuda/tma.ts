@@ -25,26 +25,53 @@ function coordinates(rank: Rank, first: number): { list: string; operands: strin
   };
 }
 
+/** Defines `evictFirst`, a policy that a load may take. */
+export const evictFirst = code`
+  // What is read only once should leave L2 first, and not push out what will be read again.
+  __device__ unsigned long long evictFirst() {
+    unsigned long long policy;
+    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+    return policy;
+  }`;
+
+/**
+ * What a cache policy adds to a load, as the instruction's operand of this number. Lines that many
+ * blocks read at once should have none: even `evict_normal` made thin products up to a quarter slower.
+ */
+function policyParts(
+  hasPolicy: boolean,
+  number: number,
+): Record<"parameter" | "modifier" | "place" | "operand", string | false> {
+  return {
+    parameter: hasPolicy && ", unsigned long long policy",
+    modifier: hasPolicy && ".L2::cache_hint",
+    place: hasPolicy && `, %${number}`,
+    operand: hasPolicy && ', "l"(policy)',
+  };
+}
+
 /** Defines `loadBox`, which counts the bytes that arrive at a memory barrier. Ranks may overload it. */
-export function loadBox(rank: Rank): string {
+export function loadBox(rank: Rank, hasPolicy: boolean = false): string {
   const { list, operands } = coordinates(rank, 2);
+  const { parameter, modifier, place, operand } = policyParts(hasPolicy, 3 + rank);
   return code`
-    __device__ void loadBox(const TensorMap& map, int${rank} at, unsigned target, unsigned barrier) {
-      asm volatile("cp.async.bulk.tensor.${rank}d.shared::cluster.global.mbarrier::complete_tx::bytes "
-                   "[%0], [%1, ${list}], [%${2 + rank}];"
-                   :: "r"(target), "l"(&map), ${operands}, "r"(barrier) : "memory");
+    __device__ void loadBox(const TensorMap& map, int${rank} at, unsigned target, unsigned barrier${parameter}) {
+      asm volatile("cp.async.bulk.tensor.${rank}d.shared::cluster.global.mbarrier::complete_tx::bytes${modifier} "
+                   "[%0], [%1, ${list}], [%${2 + rank}]${place};"
+                   :: "r"(target), "l"(&map), ${operands}, "r"(barrier)${operand} : "memory");
     }`;
 }
 
 /** Defines `broadcastBox`: a load into each of the cluster's blocks that has its bit in `blocks`. */
-export function broadcastBox(rank: Rank): string {
+export function broadcastBox(rank: Rank, hasPolicy: boolean = false): string {
   const { list, operands } = coordinates(rank, 2);
+  const { parameter, modifier, place, operand } = policyParts(hasPolicy, 4 + rank);
   return code`
     __device__ void broadcastBox(const TensorMap& map, int${rank} at, unsigned target, unsigned barrier,
-                                 unsigned short blocks) {
-      asm volatile("cp.async.bulk.tensor.${rank}d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
-                   "[%0], [%1, ${list}], [%${2 + rank}], %${3 + rank};"
-                   :: "r"(target), "l"(&map), ${operands}, "r"(barrier), "h"(blocks) : "memory");
+                                 unsigned short blocks${parameter}) {
+      asm volatile("cp.async.bulk.tensor.${rank}d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster${modifier} "
+                   "[%0], [%1, ${list}], [%${2 + rank}], %${3 + rank}${place};"
+                   :: "r"(target), "l"(&map), ${operands}, "r"(barrier), "h"(blocks)${operand} : "memory");
     }`;
 }
 

@@ -12,7 +12,7 @@ import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.
 import { loadWindows, tensorMapParameter } from "../../../toolkit/cuda/tma.js";
 import { lineBytes, mappedVector, resultMap } from "../../gemm/cuda/tensor-maps.js";
 import { emitTiled } from "../../gemm/cuda/tiled-kernel.js";
-import { wgmma, wgmmaKernel } from "../../gemm/cuda/wgmma.js";
+import { wgmma, wgmmaKernel, wgmmaSpace } from "../../gemm/cuda/wgmma.js";
 import {
   planOf,
   type WgmmaParameters,
@@ -118,14 +118,16 @@ function emit(tiling: WgmmaParameters, specialised: Specialised): KernelCode {
   const { k, ...sizes } = plain.derived ?? {};
   const padded = `(${k}) / channels * ceil(channels / ${stepChannels}) * ${stepChannels}`;
   const product = { ...plain, derived: { ...sizes, k: padded } };
-  const output = resultMap({ buffer: "output", leading: "filters", stride: "0" });
+  const output = resultMap({ buffer: "output", leading: "filters", stride: "0" }, tiling);
   return emitTiled({
     ...wgmmaKernel(tiling, product, windowFeed(specialised, planOf(tiling).clustered)),
     operands: [[weights, windows], ...(bulkStore ? [[output]] : [])],
   });
 }
 
-export const onWarpgroups: ImplicitDefinition<Specialised, WgmmaTiling> = implicitGemm(wgmma, {
+const ofGemm: typeof wgmma = { ...wgmma, tunedSpace: wgmmaSpace };
+
+export const onWarpgroups: ImplicitDefinition<Specialised, WgmmaTiling> = implicitGemm(ofGemm, {
   name: "cudaWgmma",
   specialise,
   asGemm: (specialised) =>

@@ -105,6 +105,8 @@ function gatedEpilogue(biased: string): string {
       for (int i = 0; i < Layout::COUNT; i++) sums[i] = sums[i]${biased};
     }
 
+    __device__ static Output gated(Sum gate, Sum up) { return narrow(activate(gate) * up); }
+
     // Rows 2i and 2i + 1 give row i of C. Where RUN is 1, the sums lie as the matrix units leave
     // them, with the next row four lanes on.
     template <class Layout>
@@ -122,8 +124,8 @@ function gatedEpilogue(biased: string): string {
       #pragma unroll
       for (int i = 0; i < COUNT; i += RUN > 1 ? 2 : 1) {
         const Sum up = RUN > 1 ? sums[i + (RUN > 1)] : __shfl_xor_sync(~0u, sums[i], 4);
-        const Output gated = narrow(activate(sums[i]) * up);
-        if (row % 2 == 0 && inside(i)) *target(i) = gated;
+        const Output value = gated(sums[i], up);
+        if (row % 2 == 0 && inside(i)) *target(i) = value;
       }
     }`;
 }

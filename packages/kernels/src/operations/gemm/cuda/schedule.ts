@@ -26,6 +26,8 @@ export interface Schedule {
   readonly combineSteps: number;
   /** Whether workers stay for tile after tile, rather than a block being launched for each. */
   readonly persistent?: boolean;
+  /** Whether a worker is two blocks, which take half of a tile's steps each. */
+  readonly paired?: boolean;
 }
 
 const indexLimit = 2 ** 30;
@@ -82,7 +84,7 @@ export interface Division {
 export function divide(schedule: Schedule, problem: GemmProblem, computeUnits: number): Division {
   const { tileM, tileN, tileK, sharing, fill, combineSteps } = schedule;
   const tiles = Math.ceil(problem.m / tileM) * Math.ceil(problem.n / tileN) * problem.batch;
-  const steps = Math.max(1, Math.ceil(problem.k / tileK));
+  const steps = Math.max(1, Math.ceil(problem.k / tileK / (schedule.paired ? 2 : 1)));
   const slots = Math.max(1, Math.floor(computeUnits * fill));
   const sharedTiles = sharing === "none" || slots * steps >= indexLimit ? 0 : tiles % slots;
   const evenShare =
@@ -121,7 +123,7 @@ export function forEachPiece(body: string): string {
 }
 
 /** Expects TILE_K. Takes nothing that only changes a launch, so that those kernels share a source. */
-export function pieces({ tileM, tileN }: Schedule, blocksPerWorker: number = 1): string {
+export function pieces({ tileM, tileN, paired }: Schedule, blocksPerWorker: number = 1): string {
   const perWorker = blocksPerWorker > 1 ? ` / ${blocksPerWorker}` : "";
   return code`
     // The steps of the tiles that are not taken whole lie end to end, cut into equal shares.
@@ -129,6 +131,8 @@ export function pieces({ tileM, tileN }: Schedule, blocksPerWorker: number = 1):
       Index tilesM, tilesN, wholeTiles, k;
       int tileSteps, shareSteps, sharedSteps, firstSharer;
     };
+
+    ${paired && "__device__ int rankK() { return blockIdx.x % 2; }"}
 
     // Walks through what this worker computes: whole tiles, then the pieces in its share.
     struct Piece {
@@ -164,18 +168,32 @@ export function pieces({ tileM, tileN }: Schedule, blocksPerWorker: number = 1):
           depth = min(depth - firstK, (Index)count * TILE_K);
           nextStep += count;
         }
+        ${
+          paired &&
+          code`
+            const Index half = (steps() + 1) / 2 * TILE_K;
+            if (rankK() == 0) depth = half;
+            else firstK = half, depth -= half;`
+        }
         locate(tile, schedule.tilesM, schedule.tilesN);
         return true;
       }
 
       // Tiles run down a band of rows and then across it, so that a wave's inputs stay in L2.
       __device__ void locate(Index tile, Index tilesM, Index tilesN) {
-        batch = tile / (tilesM * tilesN);
+        batch = quotient(tile, tilesM * tilesN);
         tile -= batch * tilesM * tilesN;
-        const Index top = tile / tilesN / BAND * BAND, height = min(tilesM - top, (Index)BAND);
+        const Index top = quotient(tile / BAND, tilesN) * BAND, height = min(tilesM - top, (Index)BAND);
         tile -= top * tilesN;
-        row = (top + tile % height) * ROWS;
-        column = tile / height * COLUMNS;
+        const Index across = quotient(tile, height);
+        row = (top + tile - across * height) * ROWS;
+        column = across * COLUMNS;
+      }
+
+      // A division delays the first load by a tenth of a microsecond, and most here would give 0.
+      __device__ static Index quotient(Index dividend, Index divisor) {
+        __builtin_assume(divisor > 0);
+        return dividend < divisor ? 0 : dividend / divisor;
       }
     };`;
 }

@@ -1,4 +1,4 @@
-/** What a warpgroup does with a piece: multiply from the ring, and send the accumulators to C. */
+/** How a warpgroup multiplies a piece from the ring. */
 import { code } from "../../../source-text.js";
 
 export const consumerLayout = code`
@@ -57,41 +57,3 @@ export function consumerProduct(clustered: boolean): string {
       for (int i = 0; i < Layout::COUNT; i++) pinSum(sums[i]);
     }`;
 }
-
-export const outbox = code`
-  // Hands finished sums to the copy engine through two buffers, so that the next tile's products
-  // start while this one is still being written.
-  struct Outbox {
-    static constexpr int COLUMNS = OUTBOX_BYTES / 2 / 128;
-    unsigned start, offset = 0;
-
-    __device__ void send(const TensorMap& map, const Sum* sums, int batch, int row, int column) {
-      const int warp = threadIdx.x % 128 / 32, lane = threadIdx.x % 32;
-      const unsigned line = (lane / 16 * 8 + lane % 8) * 128 + ((2 * warp + lane / 8 % 2) ^ lane % 8) * 16;
-      #pragma unroll
-      for (int strip = 0; strip < STRIPS; strip++) {
-        #pragma unroll
-        for (int first = 0; first < TILE_N; first += COLUMNS, offset ^= OUTBOX_BYTES / 2) {
-          #pragma unroll
-          for (int j = 0; j < COLUMNS && first + j < TILE_N; j += 16) {
-            const Sum* block = sums + strip * Layout::PER_STRIP + (first + j) / 2;
-            unsigned pairs[4];
-            #pragma unroll
-            for (int i = 0; i < 4; i++) pairs[i] = narrowPair(block[2 * i], block[2 * i + 1]);
-            storeTransposed(start + offset + j * 128 + line, pairs);
-          }
-          publishShared();
-          // Past the barrier this buffer is full, and the other one is free again.
-          if (threadIdx.x % 128 == 0) awaitStoresRead();
-          anyInTeam(false);
-          if (threadIdx.x % 128 == 0) {
-            #pragma unroll
-            for (int j = 0; j < COLUMNS && first + j < TILE_N; j += 16) {
-              storeBox(map, {row + 64 * strip, column + first + j, batch}, start + offset + j * 128);
-            }
-            commitStores();
-          }
-        }
-      }
-    }
-  };`;

@@ -25,7 +25,8 @@ export type WgmmaTiling = {
   readonly clusterN: number;
   /** The blocks that share a multiprocessor's memory. A spare place lets the next launch start early. */
   readonly resident: number;
-  readonly sharing: Sharing;
+  /** With `pair`, a cluster is two blocks that take half of a tile's steps each, and share no input. */
+  readonly sharing: Sharing | "pair";
 };
 
 export type WgmmaParameters = WgmmaSpecialised & WgmmaTiling;
@@ -34,8 +35,8 @@ const sharedBytesPerUnit = 228 * 1024;
 /** The driver reserves a KiB for each block, and aligning the stages may waste another. */
 const reservedBytes = 1024;
 const alignmentBytes = 1024;
-const barrierBytes = 256;
-const mostStages = 12;
+const barrierBytes = 512;
+const mostStages = 16;
 /** How the registers are shared out, by the number of consumers. */
 const registerShares: Readonly<Record<number, Roles["registers"]>> = {
   2: { producer: 40, consumer: 232 },
@@ -72,15 +73,19 @@ export function planOf(parameters: WgmmaParameters, extras: Extras = {}): Plan {
   const stagesBeside = (outboxBytes: number): number =>
     Math.min(mostStages, Math.floor((room - consumers * outboxBytes) / (stageBytes + tableBytes)));
   // Wide buffers for C save barriers, but are not worth a stage.
-  const narrow = bulkStore ? 2 * lineBytes * Math.min(32, tileN) : 0;
-  const wide = bulkStore ? 2 * lineBytes * Math.min(64, tileN) : 0;
+  const roundedN = 16 * Math.ceil(tileN / 16);
+  const narrow = bulkStore ? 2 * lineBytes * Math.min(32, roundedN) : 0;
+  const wide = bulkStore ? 2 * lineBytes * Math.min(64, roundedN) : 0;
   const outboxBytes = stagesBeside(wide) === stagesBeside(narrow) ? wide : narrow;
   const stages = stagesBeside(outboxBytes);
   const needsMoreRegisters =
     consumers > 1 && (strips * tileN) / 2 + registers > (consumers === 2 ? 96 : 64);
-  const blocksPerWorker = clusterM * clusterN;
+  const { sharing } = parameters;
+  const paired = sharing === "pair";
+  const blocksPerWorker = clusterM * clusterN * (paired ? 2 : 1);
   return {
-    clustered: blocksPerWorker > 1,
+    clustered: clusterM * clusterN > 1,
+    paired,
     alternate,
     bulkStore,
     registers: needsMoreRegisters ? registerShares[consumers] : undefined,
@@ -94,11 +99,13 @@ export function planOf(parameters: WgmmaParameters, extras: Extras = {}): Plan {
       tileM: tileM * clusterM,
       tileN: tileN * clusterN,
       tileK: lineBytes / elementBytes(parameters.type),
-      sharing: parameters.sharing,
+      sharing: paired ? "none" : sharing,
       // A cluster lies within one group of multiprocessors, so clusters of four leave some over.
       fill: blocksPerWorker === 4 ? 0.228 : 1 / blocksPerWorker,
       combineSteps: 2,
-      persistent: true,
+      // A pair adds its sums where the stages lie, so it takes one tile only.
+      persistent: !paired,
+      paired,
     },
   };
 }

@@ -60,6 +60,8 @@ export const stageRing = code`
 export interface Feed {
   /** Defines what the loads need, besides `loadBox` of rank 3. */
   readonly definitions?: string;
+  /** Whether the loads need `evictFirst`, and the forms that take it. */
+  readonly hasPolicy?: boolean;
   /** The further parameters of `produce`, and what the entry point gives for them. */
   readonly parameters?: string;
   readonly arguments?: string;
@@ -73,27 +75,36 @@ export interface Feed {
 }
 
 /** The blocks of a cluster that share a tile of A or of B, as a mask. */
-export const sharers = { A: "(1 | 1 << CLUSTER_M) << rankM()", B: "3 << rankN() * CLUSTER_M" };
+export const sharers = {
+  A: "(1 | 1 << CLUSTER_M) << rankM()",
+  B: "((1 << CLUSTER_M) - 1) << rankN() * CLUSTER_M",
+};
 
 /** Loads the box `at` to `offset` in the current stage's tile of a factor. */
-export function loadInto(factor: "A" | "B", clustered: boolean): string {
+export function loadInto(factor: "A" | "B", clustered: boolean, policy?: string): string {
   const name = factor.toLowerCase();
+  const last = policy ? `, ${policy}` : "";
   const place = `${name}, at, ring.${name}() + offset, filled`;
   return clustered
     ? code`
-      if constexpr (Tile${factor}::SHARERS == 1) loadBox(${place});
-      else broadcastBox(${place}, ${sharers[factor]});`
-    : `loadBox(${place});`;
+      if constexpr (Tile${factor}::SHARERS == 1) loadBox(${place}${last});
+      else broadcastBox(${place}, ${sharers[factor]}${last});`
+    : `loadBox(${place}${last});`;
 }
 
 export function matrixFeed(clustered: boolean): Feed {
   return {
-    parameters: "int batchedA, int batchedB",
-    arguments: "batchedA, batchedB",
+    hasPolicy: true,
+    parameters: "int batchedA, int batchedB, int streamsA",
+    arguments: "batchedA, batchedB, streamsA",
     beforeWait: "const int k = piece.firstK + step * TILE_K;",
     loads: code`
       TileA::forEachBox(row, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
-        ${loadInto("A", clustered)}
+        if (streamsA) {
+          ${loadInto("A", clustered, "evictFirst()")}
+        } else {
+          ${loadInto("A", clustered)}
+        }
       });
       TileB::forEachBox(column, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
         ${loadInto("B", clustered)}
@@ -106,8 +117,8 @@ export function producer(clustered: boolean, feed: Feed): string {
     ${feed.definitions}
 
     __device__ void produce(const TensorMap& a, const TensorMap& b, ${feed.parameters && `${feed.parameters},`}
-                            const Schedule& schedule, Ring ring) {
-      for (Piece piece(schedule); piece.advance(schedule);) {
+                            const Schedule& schedule, Piece piece, Ring ring) {
+      do {
         const int row = piece.row + rankM() * TILE_M, column = piece.column + rankN() * TILE_N;
         ${feed.setUp}
         awaitPreviousLaunch();
@@ -120,7 +131,7 @@ export function producer(clustered: boolean, feed: Feed): string {
           expectBytes(filled, Ring::STAGE_BYTES);
           ${feed.loads}
         }
-      }
+      } while (piece.advance(schedule));
       ${
         clustered &&
         code`

@@ -11,6 +11,8 @@ import type { Feed } from "./wgmma-producer.js";
 /** What shapes the kernel's body. */
 export interface Roles {
   readonly clustered: boolean;
+  /** Whether two blocks add their halves of a tile, as `pairExchange` has it. */
+  readonly paired?: boolean;
   readonly alternate: boolean;
   readonly bulkStore: boolean;
   /** The statement by which consumers that do not alternate multiply a piece, if it is their own. */
@@ -22,7 +24,7 @@ export interface Roles {
 }
 
 function consumerLoop(roles: Roles, { result }: Product): string {
-  const { alternate, bulkStore, multiply } = roles;
+  const { paired, alternate, bulkStore, multiply } = roles;
   const product = alternate
     ? code`
       const int index = pieces++;
@@ -35,6 +37,9 @@ function consumerLoop(roles: Roles, { result }: Product): string {
         if (threadIdx.x % 32 == 0) arriveAt(ring.turn(1 - consumer));
       });`
     : (multiply ?? "multiplyPiece(sums, piece.steps(), firstRow, ring, [] {});");
+  const combine = paired
+    ? "Pair::combine(sums, ring, consumer)"
+    : "combinePieces(sums, piece, schedule, team, partials, arrivals)";
   const store = bulkStore
     ? code`
       ${result.scaling}
@@ -43,7 +48,7 @@ function consumerLoop(roles: Roles, { result }: Product): string {
     : "writeSums(result, sums, piece.batch, row, column);";
   return code`
     const int firstRow = ${alternate ? 0 : "consumer * STRIPS * 64"};
-    const int team = (rankN() * CLUSTER_M + rankM())${alternate ? "" : " * CONSUMERS + consumer"};
+    ${!paired && `const int team = (rankN() * CLUSTER_M + rankM())${alternate ? "" : " * CONSUMERS + consumer"};`}
     ${alternate && "int pieces = 0;"}
     ${bulkStore && "Outbox outbox{ring.outbox(consumer)};"}
     ${bulkStore && "if (threadIdx.x == 0) prefetchMap(mapC);"}
@@ -51,33 +56,48 @@ function consumerLoop(roles: Roles, { result }: Product): string {
     ${forEachPiece(code`
       Sum sums[Layout::COUNT];
       ${product}
-      if (!combinePieces(sums, piece, schedule, team, partials, arrivals)) continue;
+      if (!${combine}) continue;
       const int row = piece.row + rankM() * TILE_M + firstRow, column = piece.column + rankN() * TILE_N;
       ${roles.store ?? store}`)}
     ${bulkStore && "if (threadIdx.x % 32 == 0) awaitStoresRead();"}`;
 }
 
+/** For one thread. Its barriers cost it a few cycles each, where a thread for each would cost 30. */
+function initBarriers({ paired, alternate }: Roles, { assistant }: Feed): string {
+  return code`
+    #pragma unroll
+    for (int stage = 0; stage < STAGES; stage++) {
+      initBarrier(ring.filled(stage), ${assistant ? "1 + 32" : 1});
+      initBarrier(ring.emptied(stage), 4 * TEAMS);
+    }
+    ${alternate && "initBarrier(ring.turn(0), 4), initBarrier(ring.turn(1), 4);"}
+    ${paired && "Pair::init(ring);"}
+    publishShared();`;
+}
+
 export function wgmmaBody(roles: Roles, product: Product, feed: Feed): string {
-  const { clustered, alternate, registers } = roles;
+  const { clustered, paired, registers } = roles;
   return code`
     extern __shared__ unsigned char shared[];
     Ring ring{((unsigned)__cvta_generic_to_shared(shared) + 1023) & ~1023u};
-    if (threadIdx.x == CONSUMERS * 128) prefetchMap(a), prefetchMap(b);
-    if (threadIdx.x < STAGES) {
-      initBarrier(ring.filled(threadIdx.x), ${feed.assistant ? "1 + 32" : 1});
-      initBarrier(ring.emptied(threadIdx.x), 4 * TEAMS);
-      ${alternate && "if (threadIdx.x < CONSUMERS) initBarrier(ring.turn(threadIdx.x), 4);"}
-      publishShared();
-    }
-    __syncthreads();
-    ${clustered && "shareBarriers();"}
-
     // The shuffle tells the compiler that a whole warp takes the same branch.
-    const int consumer = __shfl_sync(~0u, threadIdx.x / 128, 0);
+    const int warp = __shfl_sync(~0u, threadIdx.x / 32, 0), consumer = warp / 4;
+
+    // All that the first load waits for is done side by side. Every worker has a first piece.
+    Piece firstPiece(schedule);
+    if (warp == 4 * CONSUMERS) {
+      firstPiece.advance(schedule);
+    } else if (warp == 1) {
+      if (electOne()) prefetchMap(a), prefetchMap(b);
+    } else if (warp == 0 && electOne()) {
+      ${initBarriers(roles, feed)}
+    }
+    ${clustered || paired ? "shareBarriers();" : "__syncthreads();"}
+
     if (consumer == CONSUMERS) {
       ${registers && `keepRegisters<${registers.producer}>();`}
-      if (threadIdx.x % 128 == 0) produce(a, b, ${feed.arguments && `${feed.arguments}, `}schedule, ring);
-      ${feed.assistant && `if (threadIdx.x % 128 / 32 == 1) ${feed.assistant}`}
+      if (warp % 4 == 0 && electOne()) produce(a, b, ${feed.arguments && `${feed.arguments}, `}schedule, firstPiece, ring);
+      ${feed.assistant && `if (warp % 4 == 1) ${feed.assistant}`}
     } else {
       ${registers && `takeRegisters<${registers.consumer}>();`}
       ${consumerLoop(roles, product)}

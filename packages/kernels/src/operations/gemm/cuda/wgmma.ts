@@ -7,16 +7,22 @@ import {
   type SpaceDefinition,
   satisfies,
 } from "@kernelpick/predicates";
-import { elementBytes, type GemmProblem, isGated } from "@kernelpick/problem-key";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import type { VariantDefinition } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
 import { guessesWithin } from "../../../spaces.js";
 import { clusterBarriers, memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
 import { narrowPair } from "../../../toolkit/cuda/elements.js";
-import { constants, type Parameter, scalar } from "../../../toolkit/cuda/entry-point.js";
+import { constants } from "../../../toolkit/cuda/entry-point.js";
 import { storeTransposed } from "../../../toolkit/cuda/mma.js";
-import { broadcastBox, loadBox, storeBox, tensorMaps } from "../../../toolkit/cuda/tma.js";
+import {
+  broadcastBox,
+  evictFirst,
+  loadBox,
+  storeBox,
+  tensorMaps,
+} from "../../../toolkit/cuda/tma.js";
 import {
   productGroups,
   registerTransfers,
@@ -26,22 +32,18 @@ import {
 import { estimatePacking, estimateTiled, softMaximum } from "./estimate.js";
 import { allowsVector, type Input, inputsOf, vectorFor, widestVector } from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
-import { packing, placementOf } from "./packing.js";
+import { packing } from "./packing.js";
 import { packingAlongK } from "./packing-along-k.js";
 import { gemmProduct, type Product } from "./product.js";
-import { fitsIndex, sharings } from "./schedule.js";
+import { divide, fitsIndex, sharings } from "./schedule.js";
 import { wgmmaShortlist } from "./shortlists.js";
 import { matchesSignature, signatureOf } from "./signature.js";
-import {
-  allowsBulkStore,
-  isMappable,
-  lineBytes,
-  mappedVector,
-  resultMap,
-  tensorMap,
-} from "./tensor-maps.js";
+import { allowsBulkStore, isMappable, lineBytes, mappedVector } from "./tensor-maps.js";
 import { emitTiled, type TiledKernel } from "./tiled-kernel.js";
-import { consumerLayout, consumerProduct, outbox } from "./wgmma-consumer.js";
+import { consumerLayout, consumerProduct } from "./wgmma-consumer.js";
+import { mappedOperands } from "./wgmma-operands.js";
+import { outboxFor } from "./wgmma-outbox.js";
+import { pairExchange } from "./wgmma-pair.js";
 import {
   type Extras,
   isPacked,
@@ -53,18 +55,6 @@ import {
 } from "./wgmma-plan.js";
 import { type Feed, matrixFeed, producer, stageRing, swizzledTiles } from "./wgmma-producer.js";
 import { wgmmaBody } from "./wgmma-source.js";
-
-export function mappedInput(input: Input, parameters: WgmmaParameters): Parameter[] {
-  const { tileM, tileN, clusterM, clusterN } = parameters;
-  const [outer, sharers] = input.outer === "m" ? [tileM, clusterN] : [tileN, clusterM];
-  const placement = placementOf(input, isPacked(input, parameters));
-  const boxLines = (input.alongK ? outer : lineBytes / 2) / sharers;
-  const box = { elementBytes: elementBytes(parameters.type) as 1 | 2 | 4, boxLines };
-  return [
-    tensorMap(input.name, placement, [input.contiguous, input.lines], box),
-    scalar("int", `batched${input.suffix}`, `1 if ${input.stride} != 0 else 0`),
-  ];
-}
 
 /** How the consumers multiply, where that is not as in a dense product. */
 export interface Multiplier extends Extras {
@@ -83,9 +73,13 @@ export function wgmmaKernel(
 ): TiledKernel {
   const { tileM, tileN, consumers, alternate, clusterM, clusterN, bulkStore, type } = parameters;
   const plan = planOf(parameters, multiplier);
-  const { threads, strips, stages, clustered, blocksPerWorker } = plan;
+  const { threads, strips, stages, clustered, paired, blocksPerWorker } = plan;
   const inputs = mappedInputsOf(parameters);
-  const teams = blocksPerWorker * (alternate ? 1 : consumers);
+  const teams = clusterM * clusterN * (alternate ? 1 : consumers);
+  const loads = (hasPolicy: boolean): string => code`
+    ${loadBox(3, hasPolicy)}
+
+    ${clustered && broadcastBox(3, hasPolicy)}`;
   const instruction = {
     name: "startProduct",
     type,
@@ -117,9 +111,11 @@ export function wgmmaKernel(
 
       ${tensorMaps}
 
-      ${loadBox(3)}
+      ${blocksPerWorker > 1 && clusterBarriers}
 
-      ${clustered && [clusterBarriers, broadcastBox(3)].join("\n\n")}
+      ${loads(false)}
+
+      ${feed.hasPolicy && [evictFirst, loads(true)].join("\n\n")}
 
       ${bulkStore && [narrowPair(parameters.typeC), storeTransposed, storeBox(3)].join("\n\n")}
 
@@ -137,7 +133,9 @@ export function wgmmaKernel(
 
       ${multiplier.definitions ?? consumerProduct(clustered)}
 
-      ${multiplier.epilogue?.definitions ?? (bulkStore ? outbox : writeMatrixSums)}`,
+      ${paired && pairExchange}
+
+      ${multiplier.epilogue?.definitions ?? (bulkStore ? outboxFor(parameters) : writeMatrixSums)}`,
     body: wgmmaBody({ ...plan, store: multiplier.epilogue?.store }, product, feed),
     threads,
     occupancy: parameters.resident,
@@ -147,9 +145,7 @@ export function wgmmaKernel(
 }
 
 function emit(parameters: WgmmaParameters): KernelCode {
-  const { type, bulkStore } = parameters;
-  const inputs = mappedInputsOf(parameters);
-  const mapC = resultMap({ buffer: "c", leading: "ldc", stride: "strideC" });
+  const { type } = parameters;
   return emitTiled({
     ...wgmmaKernel(parameters, gemmProduct(parameters), matrixFeed(planOf(parameters).clustered)),
     preparations: inputsOf(parameters)
@@ -159,10 +155,7 @@ function emit(parameters: WgmmaParameters): KernelCode {
           ? packingAlongK(input, parameters)
           : packing(input, vectorFor(input, parameters), parameters),
       ),
-    operands: [
-      ...inputs.map((input) => mappedInput(input, parameters)),
-      ...(bulkStore ? [[mapC]] : []),
-    ],
+    operands: mappedOperands(parameters),
   });
 }
 
@@ -176,13 +169,11 @@ function specialise(problem: GemmProblem, device: DeviceInfo): WgmmaSpecialised 
     return holds(isMappable(input), problem) ? mappedVector : widestVector(input, problem);
   };
   const bulkStore =
-    isShort &&
-    problem.typeC === problem.type &&
-    !isGated(problem.activation) &&
-    holds(allowsBulkStore, problem);
+    isShort && problem.typeC === problem.type && holds(allowsBulkStore(problem), problem);
   return Object.assign(signature, { vectorA: vector(a), vectorB: vector(b), bulkStore });
 }
 
+/** The tilings of every kernel that is built on this one. */
 export function wgmmaSpace(problem: GemmProblem): SpaceDefinition {
   const [, b] = mappedInputsOf(problem);
   const accumulators = "tileM * tileN / 128 / (1 if alternate else consumers)";
@@ -207,6 +198,27 @@ export function wgmmaSpace(problem: GemmProblem): SpaceDefinition {
   };
 }
 
+/** Adds those for sizes that would leave multiprocessors idle, or much of a tile empty. */
+function tunedSpace(problem: GemmProblem): SpaceDefinition {
+  const { parameters, constraints = [] } = wgmmaSpace(problem);
+  const [, b] = mappedInputsOf(problem);
+  const between = b.alongK ? times(6, (index) => 104 + 16 * index) : [];
+  const widths = [...(parameters.tileN as number[]), ...between];
+  return {
+    parameters: {
+      ...parameters,
+      tileN: widths.sort((first, second) => first - second),
+      clusterM: [1, 2, 4],
+      sharing: [...sharings, "pair"],
+    },
+    constraints: [
+      ...constraints,
+      "clusterM < 4 or clusterN * resident == 1 and tileN <= 96 and not alternate",
+      "sharing != 'pair' or clusterM * clusterN * resident == 1 and not alternate",
+    ],
+  };
+}
+
 function predicate(parameters: WgmmaParameters): Predicate {
   return and(
     matchesSignature(parameters),
@@ -218,7 +230,7 @@ function predicate(parameters: WgmmaParameters): Predicate {
         ? allowsVector(input, vectorFor(input, parameters))
         : isMappable(input),
     ),
-    ...(parameters.bulkStore ? [allowsBulkStore] : []),
+    ...(parameters.bulkStore ? [allowsBulkStore(parameters)] : []),
     fitsIndex(parameters),
   );
 }
@@ -229,28 +241,36 @@ export function estimateWgmma(
   device: DeviceInfo,
 ): number {
   const { tileM, tileN, clusterM, clusterN, alternate, resident, bulkStore } = parameters;
-  const { schedule, stages, clustered } = planOf(parameters);
+  const { schedule, stages, paired, blocksPerWorker } = planOf(parameters);
   const [a, b] = inputsOf(parameters);
   // A line that starts within a sector costs the TMA nearly two.
   const fetched = (input: Input): number =>
     lineBytes * (isPacked(input, parameters) || problem[input.leading] % 16 === 0 ? 1 : 1.86);
-  const stepBytes = (tileM / clusterN) * fetched(a) + (tileN / clusterM) * fetched(b);
+  const [bytesA, bytesB] = [(tileM / clusterN) * fetched(a), (tileN / clusterM) * fetched(b)];
+  const stepBytes = bytesA + bytesB;
+  const shareOfA = problem.m / Math.max(1, problem.m + problem.n);
   // Every byte moved costs power, and so clock speed, even when the products hide it.
   const moving = 0.08 * (tileM + tileN) + 0.00036 * stepBytes;
   const storing = 450 + tileM * tileN * (bulkStore ? 0.052 : 0.37);
   const costs = {
     step: (tileM / 16) * softMaximum(tileN / 2, 8 + tileN / 3) + moving,
-    stepLatency: 97 + 1140 / (stages - 1),
-    // The TMA gets more out of L2 than threads do.
-    stepBytes: 0.69 * stepBytes,
-    piece: alternate ? 0.2 * storing : storing,
+    stepLatency: 68 + 0.78 * (tileM + tileN) + 850 / (stages - 1),
+    // The TMA gets more out of L2 than threads do, above all of the smaller input, which stays there.
+    stepBytes: 0.33 * stepBytes + 0.5 * (shareOfA * bytesA + (1 - shareOfA) * bytesB),
+    piece: (alternate ? 0.2 * storing : storing) + (paired ? 330 + 0.14 * tileM * tileN : 0),
     partial: 72 + 0.08 * tileM * tileN,
     occupancy: 1,
   };
   const packed = [a, b].filter((input) => isPacked(input, parameters));
   const starting =
-    (resident > 1 ? 0.3 : 0.7) + (clustered ? 0.12 : 0) + (alternate ? storing / 1500 : 0);
+    (resident > 1 ? 0.3 : 0.7) +
+    (blocksPerWorker > 1 ? 0.12 : 0) +
+    (alternate ? storing / 1500 : 0);
+  // Pairs do not stay resident, so each wave of them starts from cold.
+  const { wholeTiles } = divide(schedule, problem, device.computeUnits);
+  const restarts = paired ? Math.floor(Math.max(0, 2 * wholeTiles - 1) / device.computeUnits) : 0;
   return (
+    2 * restarts +
     starting +
     estimateTiled(schedule, costs, problem, device) +
     estimatePacking(packed, problem, device)
@@ -272,8 +292,8 @@ export const wgmma: VariantDefinition<GemmProblem, WgmmaSpecialised, WgmmaTiling
     "sharing",
   ],
   specialise,
-  tunedSpace: wgmmaSpace,
-  guesses: guessesWithin(wgmmaSpace, wgmmaShortlist),
+  tunedSpace,
+  guesses: guessesWithin(tunedSpace, wgmmaShortlist),
   predicate,
   emit,
   estimateMicros: estimateWgmma,

@@ -9,12 +9,12 @@ import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code, times } from "../../../source-text.js";
 import { guessesWithin, table } from "../../../spaces.js";
-import type { Parameter } from "../../../toolkit/cuda/entry-point.js";
 import { storeMatrices } from "../../../toolkit/cuda/mma.js";
 import type { Product } from "../cuda/product.js";
 import { sharings } from "../cuda/schedule.js";
 import { emitTiled } from "../cuda/tiled-kernel.js";
 import { type Multiplier, wgmmaKernel } from "../cuda/wgmma.js";
+import { mappedOperands } from "../cuda/wgmma-operands.js";
 import { matrixFeed } from "../cuda/wgmma-producer.js";
 import { byteProduct, preparationsOf } from "./product.js";
 import { alongK } from "./signature.js";
@@ -24,7 +24,6 @@ import {
   bytePredicate,
   estimateBytes,
   isClustered,
-  mapsOf,
   specialiseBytes,
 } from "./wgmma.js";
 import { promotingProduct } from "./wgmma-promotion.js";
@@ -134,13 +133,10 @@ function emit(parameters: Parameters): KernelCode {
   const tile = { rows: parameters.tileM, columns: parameters.tileN, transposed: true };
   const feed = stagingFeed(matrixFeed(isClustered(parameters)), tile);
   const multiplier = { ...multiplierOf(parameters), epilogue: epilogueOf(parameters, product) };
-  const [a = [], b = [], ...c] = mapsOf(tilingOfC(parameters));
-  const given = (line: Parameter[], other: Parameter[]): Parameter[] =>
-    line.map(({ declaration }, at) => ({ ...(other[at] as Parameter), declaration }));
   return emitTiled({
     ...wgmmaKernel(tilingOfTranspose(parameters), product, feed, multiplier),
     preparations: preparationsOf(parameters),
-    operands: [given(a, b), given(b, a), ...c],
+    operands: mappedOperands(tilingOfC(parameters), true),
   });
 }
 

@@ -8,25 +8,17 @@ import {
   type SpaceDefinition,
   satisfies,
 } from "@kernelpick/predicates";
-import { elementBytes, type GemmProblem, isGated } from "@kernelpick/problem-key";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin, table } from "../../../spaces.js";
-import type { Parameter } from "../../../toolkit/cuda/entry-point.js";
-import { inputsOf } from "../cuda/inputs.js";
 import { fitsIndex } from "../cuda/schedule.js";
-import { allowsBulkStore, resultMap } from "../cuda/tensor-maps.js";
+import { allowsBulkStore } from "../cuda/tensor-maps.js";
 import { emitTiled } from "../cuda/tiled-kernel.js";
-import {
-  estimateWgmma,
-  type Multiplier,
-  mappedInput,
-  wgmma,
-  wgmmaKernel,
-  wgmmaSpace,
-} from "../cuda/wgmma.js";
+import { estimateWgmma, type Multiplier, wgmma, wgmmaKernel, wgmmaSpace } from "../cuda/wgmma.js";
 import { consumerProduct } from "../cuda/wgmma-consumer.js";
+import { mappedOperands } from "../cuda/wgmma-operands.js";
 import type { WgmmaTiling } from "../cuda/wgmma-plan.js";
 import { type Feed, matrixFeed } from "../cuda/wgmma-producer.js";
 import { byteProduct, estimateLineSums, preparationsOf } from "./product.js";
@@ -98,21 +90,12 @@ function feedOf(parameters: Parameters): Feed {
   };
 }
 
-/** The parameters that describe A, B and, where the TMA writes it, C. */
-export function mapsOf(parameters: Parameters): Parameter[][] {
-  const mapC = resultMap({ buffer: "c", leading: "ldc", stride: "strideC" });
-  return [
-    ...inputsOf(alongK).map((input) => mappedInput(input, { ...parameters, ...alongK })),
-    ...(parameters.bulkStore ? [[mapC]] : []),
-  ];
-}
-
 function emit(parameters: Parameters): KernelCode {
   const asRead = { ...parameters, ...alongK };
   return emitTiled({
     ...wgmmaKernel(asRead, byteProduct(parameters), feedOf(parameters), multiplierOf(parameters)),
     preparations: preparationsOf(parameters),
-    operands: mapsOf(parameters),
+    operands: mappedOperands(asRead),
   });
 }
 
@@ -122,9 +105,9 @@ export function specialiseBytes(
 ): ByteSpecialised | undefined {
   const signature = device.features.includes("wgmma") && signatureOf(problem, device);
   if (!signature) return undefined;
-  const { type, typeC, activation } = problem;
+  const { type, typeC } = problem;
   const isShort = type === "f8" && elementBytes(typeC) === 2;
-  const bulkStore = isShort && !isGated(activation) && holds(allowsBulkStore, problem);
+  const bulkStore = isShort && holds(allowsBulkStore(problem), problem);
   return Object.assign(signature, { bulkStore });
 }
 
@@ -151,7 +134,7 @@ export function bytePredicate(
     includes("device.features", "wgmma"),
     // A tensor map cannot be empty.
     satisfies("k > 0 and alpha != 0"),
-    parameters.bulkStore ? allowsBulkStore : always,
+    parameters.bulkStore ? allowsBulkStore(parameters) : always,
     fitsIndex(parameters),
   );
 }

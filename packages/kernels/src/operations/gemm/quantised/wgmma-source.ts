@@ -15,7 +15,8 @@ import { writeMatrixSums } from "../cuda/matrix-sums.js";
 import { gemmProduct } from "../cuda/product.js";
 import { resultMap } from "../cuda/tensor-maps.js";
 import { emitTiled } from "../cuda/tiled-kernel.js";
-import { consumerLayout, outbox } from "../cuda/wgmma-consumer.js";
+import { consumerLayout } from "../cuda/wgmma-consumer.js";
+import { outboxFor } from "../cuda/wgmma-outbox.js";
 import { type Feed, producer, stageRing } from "../cuda/wgmma-producer.js";
 import { wgmmaBody } from "../cuda/wgmma-source.js";
 import { splitting, termsOf } from "./splitting.js";
@@ -90,7 +91,7 @@ export function emitWgmma(parameters: Parameters): KernelCode {
       stageRing,
       producer(false, feed),
       consumerProduct(parameters),
-      bulkStore ? outbox : writeMatrixSums,
+      bulkStore ? outboxFor(parameters) : writeMatrixSums,
     ].join("\n\n"),
     preparations: terms > 1 ? [splitting(parameters)] : [],
     operands: [
@@ -115,7 +116,9 @@ export function emitWgmma(parameters: Parameters): KernelCode {
           swizzleBytes: 128,
         }),
       ],
-      ...(bulkStore ? [[resultMap({ buffer: "c", leading: "ldc", stride: "strideC" })]] : []),
+      ...(bulkStore
+        ? [[resultMap({ buffer: "c", leading: "ldc", stride: "strideC" }, parameters)]]
+        : []),
     ],
     body,
     threads,

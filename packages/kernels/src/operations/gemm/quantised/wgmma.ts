@@ -8,7 +8,7 @@ import {
   type SpaceDefinition,
   satisfies,
 } from "@kernelpick/predicates";
-import { elementBytes, type GemmProblem, isGated } from "@kernelpick/problem-key";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import { machineOf, memoryMicros, overlapped } from "../../../machine/machine.js";
 import { guessesWithin, sizesCovering, table } from "../../../spaces.js";
@@ -22,10 +22,7 @@ import { emitWgmma } from "./wgmma-source.js";
 function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | undefined {
   const signature = device.features.includes("wgmma") && tensorCoreSignatureOf(problem, device);
   if (!signature) return undefined;
-  const bulkStore =
-    elementBytes(problem.typeC) === 2 &&
-    !isGated(problem.activation) &&
-    holds(allowsBulkStore, problem);
+  const bulkStore = elementBytes(problem.typeC) === 2 && holds(allowsBulkStore(problem), problem);
   return Object.assign(signature, { bulkStore });
 }
 
@@ -98,7 +95,7 @@ export const quantisedWgmma: DefinedVariant<GemmProblem> = defineVariant<
       hasAlignedColumns,
       // A tensor map cannot be empty.
       satisfies("k > 0 and alpha != 0"),
-      parameters.bulkStore ? allowsBulkStore : always,
+      parameters.bulkStore ? allowsBulkStore(parameters) : always,
       fitsIndex(planOf(parameters).schedule),
     ),
   emit: emitWgmma,
