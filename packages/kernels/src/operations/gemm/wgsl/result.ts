@@ -16,14 +16,15 @@ export function resultWriter(signature: Signature): ShaderPart {
     : undefined;
   const activation = productActivation(ungated(signature.activation), vectors);
   const column = `${offsetTerm(signature, "C", "problem.")}matrix * problem.strideC + column * problem.ldc`;
-  const value = (i: string): string =>
+  const value = (i: number): string =>
     `problem.alpha * sums[${i}]${bias ? ` + decodeBias(loadBias(row + ${i}))` : ""}`;
+  const pair = (i: number): string => `activate(${value(i)}) * (${value(i + 1)})`;
   const finish = isGated(signature.activation)
     ? code`
       fn finish(row: u32, column: u32, sums: vec4f) {
-        for (var i = 0u; i < 4 && row + i < problem.m; i += 2) {
-          storeC(${column} + (row + i) / 2, activate(${value("i")}) * (${value("i + 1")}));
-        }
+        let index = ${column} + row / 2;
+        storeC(index, ${pair(0)});
+        if (row + 2 < problem.m) { storeC(index + 1, ${pair(2)}); }
       }`
     : code`
       fn ${vectors ? "finish" : "finishOne"}(row: u32, column: u32, sum: Value) {
