@@ -5,8 +5,10 @@ export const budgetShares = {
   search: 0.3,
   comparing: 0.1,
   sampling: 0.1,
-  /** Whoever gives a range wants the shapes between its samples served well. */
-  samplingRanges: 0.2,
+  /** More of it for whoever gives a range, and wants the shapes between its samples served well. */
+  forRanges: 0.1,
+  /** And more where the budget is this many trials of every problem, as searches then gain little. */
+  whenAmple: { share: 0.12, trials: 100 },
   learning: 0.1,
   validating: 0.07,
   closing: 0.03,
@@ -54,7 +56,7 @@ export const warmStarts = {
 /** The search of one problem. */
 export const searching = {
   /** A batch makes setting a problem up worth while, yet leaves the strategy its feedback. */
-  batch: { least: 4, most: 8, milliseconds: 600 },
+  batch: { least: 4, most: 12, milliseconds: 600 },
   /** A variant's search ends after this many useless proposals in a row. */
   mostRefused: 24,
   /** A variant a fifth slower than the best gets about half as many trials. */
@@ -109,7 +111,7 @@ export const patience = {
 /** Shapes beyond the workload's, timed to train the selector and to test it. */
 export const sampling = {
   /** The most, however much time is left: a few for each tuned problem, and at least some. */
-  perProblem: 8,
+  perProblem: 16,
   atLeast: 64,
   /** Validation times the likeliest kernels on this many, within a share of its time. */
   validating: 60,
@@ -119,12 +121,14 @@ export const sampling = {
   /** Fewer fresh shapes than this say less than cross-validation does. */
   leastValidated: 3,
   kernelsPerShape: 8,
+  /** They are picked from this many kernels: the fastest few of each of the nearest problems. */
+  pool: { size: 100, fromEach: 4 },
   /** Shapes are kept small enough for this many to fit in the time. */
   leastShapes: 5,
   /** Every second shape is the most doubtful of this many. */
   doubtfulAmong: 6,
   /** One in this many lies far from the workload, to show the tree where its winners give out. */
-  farEvery: 4,
+  farEvery: 8,
   /** How far sizes typically move from a tuned problem's, in octaves. */
   octaves: { near: 1, far: 3 },
   /** A size of 1 mostly marks a case of its own, such as no batch. */
@@ -175,14 +179,22 @@ export const learning = {
   mostReviewed: 200,
 };
 
-/** How far a GPU's tree may go against the estimates, as a multiple of the untuned choice's. */
+/** How the estimates guard a GPU's tree. */
 export const guarding = {
-  /** Without further evidence, its answer must be estimated to be faster. */
+  /** An answer must be estimated at this multiple of the untuned choice's time, or less. */
   leeway: 0.98,
-  wider: [1.1, 1.3, 2, 100],
-  /** What a wider one must have won on fresh shapes, as a sum of logarithms in which losses count more. */
-  leastEvidence: 0.25,
-  lossWeight: 3,
+  /** A correction errs on the slow side by this many deviations, against each kind of rival. */
+  caution: { untuned: 0.5, vendor: 0.5 },
+  /** The most regions. Each is known by a few of its problems, and by the nearest timed ones. */
+  regions: 64,
+  witnesses: 10,
+  neighbours: 30,
+  /** Of a problem's timings, the first few by time and by estimate count. */
+  observations: { perProblem: 10, perRegion: 160 },
+  /** A region weighs the best estimated on each witness, and the fastest of the nearest problems. */
+  candidates: { byEstimate: 8, nearest: 12, fromEach: 3 },
+  /** It keeps the cheapest few on each witness. */
+  leaders: 3,
 };
 
 /** Trying a shipped selector's kernels on a visitor's device. */

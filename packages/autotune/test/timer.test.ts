@@ -82,6 +82,22 @@ test("impossible samples are discarded", () => {
   expect(plausible([-1, Number.POSITIVE_INFINITY])).toEqual([]);
 });
 
+test("a good guess at a call's time sizes the sample at once", async () => {
+  const { device, log } = deviceTicking(0.001);
+  const call = (set: number): Timed[] => [{ enqueue: () => undefined, micros: 110, set }];
+  const options = { call, sets: 1, sampleMicros: 1500, expectedMicros: 100 };
+  await startTimer(device, options, new Resources());
+  expect(log).toHaveLength(15);
+});
+
+test("beside a reference, rounds go on while they disagree", async () => {
+  let round = 0;
+  const unsteady = { firstMicros: 100, sample: async () => 100 + 5 * round++ };
+  const steady = { firstMicros: 100, sample: async () => 100 };
+  const [samples] = await beside(unsteady, steady, { ...sampling, cutoffRatio: 2 });
+  expect(samples).toHaveLength(5);
+});
+
 test("beside a reference, a loser is judged by their ratio", async () => {
   const { device } = deviceTicking(0.001);
   const lengthsAt = async (cutoffRatio: number) => {
@@ -90,7 +106,7 @@ test("beside a reference, a loser is judged by their ratio", async () => {
   };
   expect([await lengthsAt(1.5), await lengthsAt(2.5)]).toEqual([
     [1, 1],
-    [5, 5],
+    [2, 2],
   ]);
 });
 

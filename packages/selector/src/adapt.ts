@@ -13,6 +13,7 @@ export function adapted(
   kernel: SelectorKernel,
   scope: Subject["scope"],
 ): SelectorKernel | undefined {
+  if (holds(kernel.predicate, scope)) return kernel;
   return [kernel, ...(kernel.twins ?? [])]
     .map((base) => following(base, scope))
     .find((whole) => holds(whole.predicate, scope));

@@ -1,3 +1,4 @@
+import { findLeaf } from "@kernelpick/decision-tree/answer";
 import { evaluateExpression } from "@kernelpick/predicates";
 import {
   describeProperty,
@@ -5,7 +6,7 @@ import {
   type FieldValue,
   type Problem,
 } from "@kernelpick/problem-key";
-import type { Feature } from "./library.js";
+import type { Feature, TreeLibrary } from "./library.js";
 import type { SelectorDevice } from "./selector.js";
 
 /** What features and predicates read: a problem's fields, and `device`. */
@@ -22,6 +23,15 @@ export function evaluateFeature(feature: Feature, { problem, scope }: Subject): 
   return typeof feature === "string"
     ? evaluateExpression(feature, scope)
     : evaluateProperty(feature, problem);
+}
+
+/** @internal The leaf that a problem reaches in a learnt tree, whose features do not read the device. */
+export function leafOf(
+  { features, splits }: Pick<TreeLibrary, "features" | "splits">,
+  problem: Problem,
+): number {
+  const subject = { problem, scope: problem };
+  return findLeaf(splits, (at) => Number(evaluateFeature(features[at] as Feature, subject)));
 }
 
 /**

@@ -12,13 +12,12 @@ export {
 } from "./export/export-selector.js";
 export { type GenerateKernel, measuredIn } from "./export/launcher/write-launcher.js";
 export { exportTorchPackage } from "./export/torch-package.js";
-export { describeFeature } from "./feature.js";
+export { describeFeature, leafOf } from "./feature.js";
 export { formatSelector } from "./file/format.js";
 export { maxSelectorLength, parseSelector } from "./file/parse.js";
 export { selectorJsonSchema } from "./file/schema.js";
 export { createSelector } from "./file/validate.js";
 export { type Guard, selectGuarded } from "./guard.js";
-export { leafOf } from "./learn/configurations.js";
 export { type LearntSelector, learnSelector } from "./learn/learn-selector.js";
 export type { LearnOptions } from "./learn/learn-tree.js";
 export { readTimingMatrix, type TimingMatrix } from "./learn/matrix.js";
@@ -27,6 +26,8 @@ export { misaligned, nearbySize, pick, varySizes } from "./learn/resize.js";
 export { type DeviceScore, type Score, scoreSelector } from "./learn/scores.js";
 export type { Specialiser, TimingRow, TimingTable } from "./learn/timing-table.js";
 export type {
+  Correction,
+  Corrections,
   FallbackLibrary,
   Feature,
   ForestLibrary,

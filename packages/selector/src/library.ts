@@ -140,7 +140,18 @@ export interface TreeLibrary {
   readonly splits: readonly Split[];
   /** Each leaf's kernels, best first. */
   readonly leaves: readonly (readonly number[])[];
+  /** For a caller that has the kernels' estimates, and chooses by those. */
+  readonly corrections?: Corrections;
 }
+
+/** A second tree, which cuts problems into regions where estimates are off alike. */
+export interface Corrections extends Pick<TreeLibrary, "features" | "splits"> {
+  /** The kernels worth estimating in each region. */
+  readonly leaves: readonly (readonly Correction[])[];
+}
+
+/** A kernel's position, and what its estimate is multiplied by before it is compared with others. */
+export type Correction = readonly [kernel: number, factor: number];
 
 /** Offers kernels in a fixed order, for the problems that nothing before it served. */
 export interface FallbackLibrary {
@@ -183,7 +194,10 @@ export function childrenOf(library: Library): [path: string, child: Library][] {
 export function kernelsIn(library: Library): number[] {
   if (library.kind === "single") return [library.kernel];
   if (library.kind === "fallback") return [...library.kernels];
-  if (library.kind === "tree") return library.leaves.flat();
+  if (library.kind === "tree") {
+    const corrected = (library.corrections?.leaves ?? []).flat().map(([kernel]) => kernel);
+    return [...library.leaves.flat(), ...corrected];
+  }
   return childrenOf(library).flatMap(([, child]) => kernelsIn(child));
 }
 
@@ -214,8 +228,15 @@ export function renumbered(library: Library, positionOf: (kernel: number) => num
   switch (library.kind) {
     case "single":
       return { ...library, kernel: positionOf(library.kernel) };
-    case "tree":
-      return { ...library, leaves: library.leaves.map((leaf) => leaf.map(positionOf)) };
+    case "tree": {
+      const leaves = library.leaves.map((leaf) => leaf.map(positionOf));
+      const { corrections } = library;
+      if (!corrections) return { ...library, leaves };
+      const regions = corrections.leaves.map((region) =>
+        region.map(([kernel, factor]): Correction => [positionOf(kernel), factor]),
+      );
+      return { ...library, leaves, corrections: { ...corrections, leaves: regions } };
+    }
     case "fallback":
       return { ...library, kernels: library.kernels.map(positionOf) };
     default:

@@ -3,6 +3,7 @@ import { always, describePredicate, explain, holds, type Predicate } from "@kern
 import { adapted } from "./adapt.js";
 import { describeFeature, evaluateFeature, type Subject } from "./feature.js";
 import type {
+  Corrections,
   FallbackLibrary,
   Feature,
   ForestLibrary,
@@ -21,6 +22,7 @@ interface Route {
   readonly via: Via;
   readonly depth: number;
   readonly matched?: MatchedRow;
+  readonly corrections?: Corrections;
 }
 
 function deeper(route: Route, via = route.via): Route {
@@ -209,12 +211,13 @@ export class Search {
     return found;
   }
 
-  #visitTree({ features, splits, leaves }: TreeLibrary, route: Route): boolean {
+  #visitTree({ features, splits, leaves, corrections }: TreeLibrary, route: Route): boolean {
     const value = (feature: number): number =>
       Number(evaluateFeature(features[feature] as Feature, this.#subject));
     const leaf = findLeaf(splits, value, this.#tracer(features, route));
     this.#note(route, () => "The tree ranks its kernels.");
-    const [ranked = [], inside] = [leaves[leaf], deeper(route, "tree")];
+    const ranked = leaves[leaf] ?? [];
+    const inside = { ...deeper(route, "tree"), ...(corrections && { corrections }) };
     if (this.#offerEach(ranked, inside)) return true;
     // No kernel was made for this layout and epilogue, but the same configurations can be.
     let found = false;

@@ -32,12 +32,11 @@ export function select(
   const search = new Search(selector.kernels, subject, options);
   search.visit(selector.library);
   const ranking = [...search.ranking];
-  const { via, matched } = search.route;
+  const { depth: _, ...route } = search.route;
   return {
     kernel: ranking[0] ?? null,
-    via,
+    ...route,
     ranking,
-    ...(matched && { matched }),
     ...(search.steps && { steps: search.steps }),
   };
 }

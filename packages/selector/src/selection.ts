@@ -1,4 +1,5 @@
 import type { FieldValue } from "@kernelpick/problem-key";
+import type { Corrections } from "./library.js";
 import type { SelectorDevice, SelectorKernel } from "./selector.js";
 
 /**
@@ -45,6 +46,8 @@ export interface Selection {
   readonly ranking: readonly SelectorKernel[];
   /** Present when the best kernel came from a table. */
   readonly matched?: MatchedRow;
+  /** @internal Those of the tree that the best kernel came from. */
+  readonly corrections?: Corrections;
   /** Present when an explanation was asked for. */
   readonly steps?: readonly Step[];
 }

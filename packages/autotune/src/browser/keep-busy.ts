@@ -9,6 +9,8 @@ import { instruments } from "@kernelpick/gpu-backend/instruments";
 
 /** A sample waits for the filler before it, so each is short. */
 const fillerMicros = 2000;
+/** The gaps within a trial are too short to lower the clock, and a filler would lengthen them. */
+const harmlessGapMilliseconds = 5;
 /** Long enough to bridge the compiling of a kernel. */
 const lingerMilliseconds = 2000;
 
@@ -21,6 +23,7 @@ export async function keptBusy(device: Device): Promise<Device> {
   const filler = await fillerOn(device);
   let [until, sampling] = [0, 0];
   let running: Promise<void> | undefined;
+  let pending: ReturnType<typeof setTimeout> | undefined;
 
   function fill(): void {
     if (running || sampling > 0 || performance.now() > until) return;
@@ -46,8 +49,8 @@ export async function keptBusy(device: Device): Promise<Device> {
     } finally {
       sampling--;
       until = performance.now() + lingerMilliseconds;
-      // Another sample that follows at once needs no filler.
-      setTimeout(fill);
+      clearTimeout(pending);
+      pending = setTimeout(fill, harmlessGapMilliseconds);
     }
   }
 

@@ -3,6 +3,8 @@ import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 
 /** What it takes to read a clock well. */
 interface Calibration {
+  /** True without timestamps. */
+  readonly isWall: boolean;
   /** What the clock reads when nothing runs. */
   readonly idleMicros: number;
   /** A sample this long makes the clock's step and its idle reading small errors. */
@@ -11,7 +13,7 @@ interface Calibration {
 
 /** Chrome rounds timestamps to this. */
 const timestampStepMicros = 65.536;
-const stepsPerSample = 25;
+const stepsPerSample = { timestamps: 20, wall: 25 };
 const tripsPerSample = 8;
 /** However poor the clock, a submission stays far below a watchdog's two seconds. */
 const longestSampleMicros = 150_000;
@@ -46,15 +48,19 @@ export async function withSteadyClock(device: Device): Promise<Device> {
 
 async function calibrate(device: Device): Promise<Calibration> {
   if (device.info.features.includes("timestamp-query")) {
-    return { idleMicros: 0, leastMicros: stepsPerSample * timestampStepMicros };
+    return {
+      isWall: false,
+      idleMicros: 0,
+      leastMicros: stepsPerSample.timestamps * timestampStepMicros,
+    };
   }
   const nothing = await device.record([]);
   const readings: number[] = [];
   while (readings.length < idleReadings) readings.push(await nothing.measureMicros());
   nothing.dispose();
   const idleMicros = readings.sort((first, second) => first - second)[idleReadings >> 1] ?? 0;
-  const wanted = stepsPerSample * wallStepMicros() + tripsPerSample * idleMicros;
-  return { idleMicros, leastMicros: Math.min(wanted, longestSampleMicros) };
+  const wanted = stepsPerSample.wall * wallStepMicros() + tripsPerSample * idleMicros;
+  return { isWall: true, idleMicros, leastMicros: Math.min(wanted, longestSampleMicros) };
 }
 
 /** From 5 µs to a millisecond or more, by the browser and the page's isolation. */
@@ -71,7 +77,7 @@ function wallStepMicros(): number {
 async function repeated(
   record: Device["record"],
   commands: readonly Command[],
-  { idleMicros, leastMicros }: Calibration,
+  { isWall, idleMicros, leastMicros }: Calibration,
 ): Promise<Recording> {
   const mostRepeats = Math.ceil(mostCommands / Math.max(1, commands.length));
   for (let repeats = 1; ; ) {
@@ -79,8 +85,8 @@ async function repeated(
     const read = async (): Promise<number> =>
       Math.max(0, (await recording.measureMicros()) - idleMicros);
     const first = await read();
-    // One late reading must not pass for a long sample, unless a second would be costly.
-    const isDoubtful = first >= leastMicros && first < longestSampleMicros;
+    // A late reading of the wall clock must not pass for a long sample, unless a second is costly.
+    const isDoubtful = isWall && first >= leastMicros && first < longestSampleMicros;
     const micros = isDoubtful ? Math.min(first, await read()) : first;
     if (micros >= leastMicros || repeats >= mostRepeats) {
       let unspent: number | undefined = micros;

@@ -1,8 +1,14 @@
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
 import type { Problem } from "@kernelpick/problem-key";
-import { type LearnOptions, type LearntSelector, learnSelector } from "@kernelpick/selector";
-import type { Catalog } from "../catalog.js";
+import {
+  type LearnOptions,
+  type LearntSelector,
+  learnSelector,
+  type TimingTable,
+} from "@kernelpick/selector";
+import type { Setting } from "../kernel-space.js";
 import { learning } from "../policy.js";
+import { withCorrections } from "./corrections.js";
 import type { ShapeSampler } from "./shape-sampler.js";
 import { tablesOf } from "./timing-tables.js";
 
@@ -24,7 +30,7 @@ export class Learner {
   readonly draft: LearntSelector;
   /** Untimed problems that the selector will be asked about. */
   readonly expected: readonly Problem[];
-  readonly #catalog: Catalog;
+  readonly #setting: Setting;
   readonly #trials: readonly Trial[];
   readonly #options: LearnerOptions;
   readonly #effort: number;
@@ -32,10 +38,10 @@ export class Learner {
   readonly #millisecondsPerEffort: number;
 
   /** `trials` goes on growing, and each selector is learnt from what it then holds. */
-  constructor(catalog: Catalog, trials: readonly Trial[], options: LearnerOptions) {
+  constructor(setting: Setting, trials: readonly Trial[], options: LearnerOptions) {
     const { budgetSeconds, tasks, sampler } = options;
     const { problems, budgetShare } = learning.expected;
-    this.#catalog = catalog;
+    this.#setting = setting;
     this.#trials = trials;
     this.#options = options;
     this.#effort = Math.min(learning.mostEffort, budgetSeconds / learning.secondsPerEffort);
@@ -45,7 +51,7 @@ export class Learner {
       ...tasks.flatMap(({ problem, bestMicros }) => (bestMicros === undefined ? problem : [])),
     ];
     const start = performance.now();
-    this.draft = this.#learn(this.#draftEffort);
+    this.draft = this.#learn(this.#tables(), this.#draftEffort);
     const milliseconds = performance.now() - start;
     this.#millisecondsPerEffort = (milliseconds * learning.growth) / this.#draftEffort;
   }
@@ -54,21 +60,29 @@ export class Learner {
   within(milliseconds: number): LearntSelector {
     const wanted = Math.max(this.#effort, this.#draftEffort);
     const effort = Math.min(wanted, milliseconds / this.#millisecondsPerEffort);
-    return effort >= this.#draftEffort ? this.#learn(effort) : this.draft;
+    const tables = this.#tables();
+    const learnt = effort >= this.#draftEffort ? this.#learn(tables, effort) : this.draft;
+    // A limit on kernels is one on what has to be compiled, and corrections name further ones.
+    if (this.#options.maxKernels !== undefined) return learnt;
+    return { ...learnt, selector: withCorrections(learnt.selector, tables, this.#setting) };
   }
 
-  #learn(effort: number): LearntSelector {
-    const { tasks, maxKernels, seed } = this.#options;
+  #learn(tables: readonly TimingTable[], effort: number): LearntSelector {
+    const { maxKernels, seed } = this.#options;
+    return learnSelector(tables, { maxKernels, seed, effort });
+  }
+
+  #tables(): TimingTable[] {
+    const { tasks } = this.#options;
     const counts = new Map(tasks.map(({ key, count }) => [key, count]));
     // A sampled shape has no calls of its own, so it counts as much as a typical problem.
     const typical = [...counts.values()].sort((a, b) => a - b)[counts.size >> 1] || 1;
     const weights = new Map(
       this.#trials.map(({ problem }) => [problem, counts.get(problem) ?? typical]),
     );
-    const tables = tablesOf(this.#trials, this.#catalog, weights).map((table) => ({
+    return tablesOf(this.#trials, this.#setting.catalog, weights).map((table) => ({
       ...table,
       expected: this.expected.filter(({ op }) => op === table.op),
     }));
-    return learnSelector(tables, { maxKernels, seed, effort });
   }
 }

@@ -5,6 +5,11 @@ import type { SelectorKernel, TimingTable } from "@kernelpick/selector";
 import { isVendors } from "../catalog.js";
 import { learning } from "../policy.js";
 
+/** Whether a kernel is the vendor's library itself, and not one of its algorithms. */
+export function isLibrary({ vendor, parameters }: SelectorKernel): boolean {
+  return Boolean(vendor && parameters && Object.keys(parameters).length === 0);
+}
+
 /**
  * Adds the vendor's library as one more kernel, which a tree may rank. Its time on a problem is that
  * of its first choice, which is always tried before its other algorithms.

@@ -54,16 +54,23 @@ export class DeviceTestbed {
     name: string,
     sampleMicros: number,
     equip: (resources: Resources) => Promise<Candidate>,
+    expectedMicros?: number,
   ): Promise<Timer> {
     const { resources } = this;
     const timer =
-      this.#kept.get(name) ?? (await this.time(await equip(resources), sampleMicros, resources));
+      this.#kept.get(name) ??
+      (await this.time(await equip(resources), sampleMicros, resources, expectedMicros));
     this.#kept.set(name, timer);
     return timer;
   }
 
   /** Starts timing a candidate. `resources` holds what that takes. */
-  async time(candidate: Candidate, sampleMicros: number, resources: Resources): Promise<Timer> {
+  async time(
+    candidate: Candidate,
+    sampleMicros: number,
+    resources: Resources,
+    expectedMicros?: number,
+  ): Promise<Timer> {
     const { device } = this;
     const sets = this.#rotation ?? [await this.verifier.realisticOperands()];
     const own = (set: number): readonly Command[] =>
@@ -73,7 +80,7 @@ export class DeviceTestbed {
       const slice = await startRollingTimer(device, nextCall, sampleMicros / slicesPerSample);
       return inSlices(slice, slicesPerSample, sampleMicros);
     }
-    const options = { sets: sets.length, sampleMicros };
+    const options = { sets: sets.length, sampleMicros, expectedMicros };
     // An empty problem launches nothing, so there is nothing to come between.
     if (!this.#neighbour || own(0).length === 0) {
       return startTimer(device, { ...options, call: own }, resources);

@@ -16,11 +16,15 @@ export interface TimerOptions {
   readonly call: (set: number) => readonly Command[];
   readonly sets: number;
   readonly sampleMicros: number;
+  /** A guess at the time of one call. A good one saves the samples that would find it out. */
+  readonly expectedMicros?: number;
 }
 
 const mostCalls = 4096;
 /** A kernel that takes longer than this to go through every set hardly notices the cache. */
 const longestRotationMicros = 20_000;
+/** A search needs no further round once two have given ratios this close. */
+const agreement = 1.01;
 
 /**
  * Records more and more calls until a sample is long enough that neither the clock's step nor the
@@ -28,7 +32,7 @@ const longestRotationMicros = 20_000;
  */
 export async function startTimer(
   device: Device,
-  { call, sets, sampleMicros }: TimerOptions,
+  { call, sets, sampleMicros, expectedMicros }: TimerOptions,
   resources: Resources,
 ): Promise<Timer> {
   const commands: (readonly Command[])[] = [];
@@ -36,7 +40,8 @@ export async function startTimer(
     commands[index % sets] ??= call(index % sets);
     return commands[index % sets] ?? [];
   };
-  for (let calls = 1; ; ) {
+  const guessed = expectedMicros && callsWanted(1, expectedMicros, sets, sampleMicros);
+  for (let calls = guessed || 1; ; ) {
     const recorded = Array.from({ length: calls }, (_, index) => commandsOf(index)).flat();
     if (recorded.length === 0) return { firstMicros: 0, sample: async () => 0 };
     const recording: Recording = resources.hold(await device.record(recorded));
@@ -119,7 +124,10 @@ export async function interleave(
   return lanes.map(({ samples }) => samples);
 }
 
-/** Samples a candidate in turns with a reference, and stops early if it is `cutoffRatio` times slower. */
+/**
+ * Samples a candidate in turns with a reference. It stops early if the candidate is `cutoffRatio`
+ * times slower, or if two rounds agree.
+ */
 export async function beside(
   candidate: Timer,
   reference: Timer,
@@ -132,6 +140,8 @@ export async function beside(
   const theirs = [await reference.sample()];
   while (ours.length < rounds && !isSlow && 1000 * (performance.now() - start) <= patienceMicros) {
     if (Math.min(...ours) > cutoffRatio * Math.max(...theirs)) break;
+    const ratios = ours.map((micros, round) => micros / (theirs[round] as number));
+    if (ratios.length > 1 && Math.max(...ratios) <= agreement * Math.min(...ratios)) break;
     ours.push(await candidate.sample());
     theirs.push(await reference.sample());
   }

@@ -20,11 +20,15 @@ const sampling: Record<Job["stage"], Sampling> = {
 /** Verifies each entrant by itself, and times those that pass against each other. */
 export function race(testbed: DeviceTestbed, job: Job, equip: Equip): Promise<Outcome[]> {
   const sampleMicros = traitsOf(testbed.device.info).sampleMicros[job.stage];
+  const expectedMicros = job.reference?.micros;
 
   async function admit(entrant: Entrant, resources: Resources): Promise<Admission> {
     if (isYardstick(entrant, job)) {
-      const timer = await testbed.keptTimer(entrant.name, sampleMicros, (kept) =>
-        equip(entrant, kept),
+      const timer = await testbed.keptTimer(
+        entrant.name,
+        sampleMicros,
+        (kept) => equip(entrant, kept),
+        expectedMicros,
       );
       return { timer, relativeError: null };
     }
@@ -32,7 +36,8 @@ export function race(testbed: DeviceTestbed, job: Job, equip: Equip): Promise<Ou
     const { fault, relativeError, inconclusive } = await testbed.verifier.verify(candidate);
     if (fault && inconclusive) throw new DeviceError("device-lost", fault);
     if (fault) return { status: "wrong-result", reason: fault };
-    return { timer: await testbed.time(candidate, sampleMicros, resources), relativeError };
+    const timer = await testbed.time(candidate, sampleMicros, resources, expectedMicros);
+    return { timer, relativeError };
   }
 
   return withResources(async (resources) => {

@@ -1,6 +1,6 @@
-import type { Kernel } from "@kernelpick/kernels";
+import type { Kernel, KernelChoice } from "@kernelpick/kernels";
 import type { Problem } from "@kernelpick/problem-key";
-import { sampling } from "../policy.js";
+import { sampling, vetoes } from "../policy.js";
 import type { Run } from "./run.js";
 import { Task } from "./task.js";
 import { WarmStarts } from "./warm-starts.js";
@@ -15,7 +15,32 @@ export function affordableUntil(run: Run, end: number): (problem: Problem) => bo
   };
 }
 
-/** The kernels that are worth timing on a shape that gets no search. */
+/**
+ * What a selector might well answer for a shape: of the kernels that did well nearby, the best
+ * estimated in turns with the nearest. Most are compiled already, and no space has to be surveyed.
+ */
+export function provenKernels({ history }: Run, task: Task): Kernel[] {
+  const { space, problem } = task;
+  const pool = new Set<KernelChoice>();
+  for (const kernel of history.winnersNear(problem, sampling.pool.fromEach)) {
+    if (pool.add(kernel).size >= sampling.pool.size) break;
+  }
+  const nearestFirst = [...pool]
+    .flatMap((kernel) => space.join(kernel) ?? [])
+    .map((choice) => ({ choice, slowdown: space.slowdownOf(choice) }))
+    .filter(({ slowdown }) => slowdown <= vetoes.outclassed);
+  const inTurns = nearestFirst
+    .toSorted((first, second) => first.slowdown - second.slowdown)
+    .flatMap((estimated, turn) => [estimated, nearestFirst[turn] ?? estimated]);
+  const kernels = new Set<Kernel>();
+  for (const { choice } of inTurns) {
+    const kernel = space.resolve(choice);
+    if (kernel && kernels.add(kernel).size >= sampling.kernelsPerShape) break;
+  }
+  return [...kernels];
+}
+
+/** The kernels that may be the fastest on a shape that gets no search, tried before or not. */
 export function likeliestKernels(run: Run, task: Task): Kernel[] {
   return new WarmStarts(run, task, sampling.kernelsPerShape).withRunnersUp;
 }

@@ -31,9 +31,12 @@ export class Timetable {
       (task) => !task.affordsRace && task.trialMilliseconds < patience.greatestShare * span,
     );
     const treeSpan = learnsTree ? span * (isPressed ? shares.whenPressed : 1) : 0;
+    const round = tasks.reduce((sum, task) => sum + task.trialMilliseconds, 0);
+    const isAmple = shares.whenAmple.trials * round <= span * run.runners.length;
     const comparisons = Number(tasks.length > 1) + Number(run.vendorMayWin);
     this.#run = run;
-    this.#samplingShare = hasRanges ? shares.samplingRanges : shares.sampling;
+    this.#samplingShare =
+      shares.sampling + (hasRanges ? shares.forRanges : 0) + (isAmple ? shares.whenAmple.share : 0);
     this.#earliestSearchEnd = start + shares.search * span;
     this.#comparingMilliseconds = comparisons * shares.comparing * treeSpan;
     this.lastTrial = run.deadline - shares.closing * span;

@@ -3,7 +3,7 @@ import { KernelSpace, type Setting } from "../kernel-space.js";
 import { Learner } from "../learn/learner.js";
 import { ShapeSampler } from "../learn/shape-sampler.js";
 import { sparingUnreached, untunedSelector } from "../learn/untuned-rows.js";
-import { widenLeeways, withdrawLosers } from "../learn/withdraw.js";
+import { withdrawLosers } from "../learn/withdraw.js";
 import { neverPassed } from "../standings.js";
 import { withTimeLimit } from "../time-limit.js";
 import { compareWinners, tryVendorKernels } from "./phases/compare.js";
@@ -100,7 +100,7 @@ async function learnSelector(
   }
   const tuned = tasks.filter(({ bestMicros }) => bestMicros !== undefined);
   const sampler = new ShapeSampler(run, tuned, options.ranges ?? []);
-  const learner = new Learner(run.catalog, history.trials, { ...options, tasks, sampler });
+  const learner = new Learner(run, history.trials, { ...options, tasks, sampler });
 
   if (!signal.aborted) {
     options.onPhase?.("sampling");
@@ -117,7 +117,7 @@ async function learnSelector(
     sound,
   );
   return {
-    selector: sparingUnreached(widenLeeways(selector, validation.contests), untried),
+    selector: sparingUnreached(selector, untried),
     portfolio: learnt.portfolio,
     ...summariseValidation(validation, withdrawn, learnt.heldOutEfficiency),
   };

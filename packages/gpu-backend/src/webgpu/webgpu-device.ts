@@ -13,6 +13,7 @@ import { gpuBufferOf, roundUp, usage, WebGpuBuffer } from "./buffers.js";
 import { bestClock } from "./clocks.js";
 import { PassList } from "./command-list.js";
 import { asDispatch, prepareOwned } from "./dispatches.js";
+import { hasten } from "./hasten.js";
 import { WordWriter } from "./word-writer.js";
 
 /**
@@ -79,13 +80,17 @@ export class WebGpuDevice extends BasicWebGpuDevice implements Device {
       const clock = bestClock(this.gpu);
       return {
         measureMicros: (): Promise<number> =>
-          this.faults.perform(() => clock.measureMicros(dispatches.encode)),
+          this.#hastened(this.faults.perform(() => clock.measureMicros(dispatches.encode))),
         dispose(): void {
           dispatches.dispose();
           clock.dispose();
         },
       };
     });
+  }
+
+  override read(range: BufferRange): Promise<ArrayBuffer> {
+    return this.#hastened(super.read(range));
   }
 
   createCommandList(): CommandList {
@@ -99,6 +104,11 @@ export class WebGpuDevice extends BasicWebGpuDevice implements Device {
 
   protected override writeTail(range: BufferRange, word: number): void {
     this.#words().fill({ ...range, bytes: 4 }, word, ~0 << (8 * range.bytes));
+  }
+
+  async #hastened<Result>(awaited: Promise<Result>): Promise<Result> {
+    await hasten(this.gpu, awaited);
+    return awaited;
   }
 
   #words(): WordWriter {

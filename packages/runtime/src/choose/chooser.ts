@@ -29,9 +29,6 @@ interface Question {
   defaults(): readonly KernelChoice[];
 }
 
-/** A built-in tree is coarse, so its answer is passed over if estimated at this many untuned times. */
-const builtInLeeway = 1.25;
-
 /** Finds one family's kernel for a problem: by the caller's selector, the built-in one, or none. */
 export class Chooser {
   readonly catalog: Catalog;
@@ -90,30 +87,16 @@ export class Chooser {
 
     this.#builtIn ??= configurationSelector(this.#shipped);
     if (this.#builtIn.kernels.length > 0) notes?.push("the built-in selector:");
-    const builtIn = this.#ask(this.#builtIn, question, this.#follower(question));
+    // Its configurations are made into kernels for this problem's types and layout.
+    const builtIn = this.#ask(this.#builtIn, question, (listed) => {
+      const choice = joinChoice(kernels, listed as KernelChoice, problem, this.#device);
+      return choice ? this.catalog.resolve(choice) : "it does not suit this problem";
+    });
     if (builtIn) return builtIn;
 
     const kernel = this.catalog.resolve(this.#untuned(question));
     notes?.push(`the untuned choice: ${kernel.name}`);
     return { kernel, via: kernels.exactOnly ? "planner" : "default" };
-  }
-
-  /** Makes a built-in configuration into the kernel for one problem's types and layout. */
-  #follower(question: Question): Realise {
-    const { problem, guard } = question;
-    let bar: number | undefined;
-    return ({ variant = "", parameters = {} }) => {
-      const choice = joinChoice(
-        this.#shipped.kernels,
-        { variant, parameters },
-        problem,
-        this.#device,
-      );
-      if (!choice) return "it does not suit this problem";
-      bar ??= builtInLeeway * (guard.estimateMicros(this.#untuned(question)) ?? 0);
-      if ((guard.estimateMicros(choice) ?? 0) > bar) return "it is estimated to be slow here";
-      return this.catalog.resolve(choice);
-    };
   }
 
   #ask(selector: Selector, question: Question, realise: Realise): Answer | undefined {
@@ -130,10 +113,15 @@ export class Chooser {
       return typeof realised !== "string";
     };
     const options = { device: this.#device, explain: notes !== undefined, accept };
-    const { via, steps = [], kernel: listed } = selectGuarded(selector, problem, guard, options);
+    const estimateMicros = (listed: SelectorKernel): number | undefined =>
+      guard.estimateMicros(accepted.get(listed) ?? listed);
+    const selection = selectGuarded(selector, problem, { ...guard, estimateMicros }, options);
+    const { via, steps = [], kernel: listed } = selection;
     notes?.push(...steps.map(({ depth, text }) => "  ".repeat(depth + 1) + text), ...passedOver);
     const kernel = listed && accepted.get(listed);
     if (!kernel || via === "none") return undefined;
+    // Only the guard's untuned choice comes with its source.
+    if ("source" in listed) return via === "tree" ? { kernel, via: "default" } : undefined;
 
     // A learnt selector ends in last resorts, which are made to apply everywhere and not for speed.
     const last = via === "fallback" && this.#shipped.kernels.defaults(problem, this.#device).at(-1);

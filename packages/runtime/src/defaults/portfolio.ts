@@ -87,13 +87,17 @@ function assemble(families: readonly Shipped[], describe: Describe): Selector {
   return { format: "kernelpick-selector", version: 1, devices: [], kernels, library };
 }
 
+/** A built-in tree is coarse, so its answer is passed over if estimated at this many untuned times. */
+const leeway = 1.25;
+
 /** A selector that ranks bare configurations, for whoever asks it to join with a problem. */
 export function configurationSelector(shipped: Shipped): Selector {
-  return assemble([shipped], (configuration, _, { name }) => ({
+  const selector = assemble([shipped], (configuration, _, { name }) => ({
     ...configuration,
     name: kernelName(name, configuration),
     predicate: always,
   }));
+  return { ...selector, leeways: { [shipped.kernels.name]: leeway } };
 }
 
 /** A selector that ranks whole kernels, those for the plain layout of each portfolio in turn. */

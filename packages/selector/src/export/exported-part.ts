@@ -1,7 +1,7 @@
 import { kernelsIn, type Library, renumbered, withChildren } from "../library.js";
 import type { Selector } from "../selector.js";
 
-/** A selector without the rows that are not for export, and the kernels that only those name. */
+/** A selector without its corrections, the rows that are not for export, and the kernels of those alone. */
 export function exportedPart(selector: Selector): Selector {
   const library = exportedRows(selector.library);
   const [before, after] = [selector.library, library].map((one) => new Set(kernelsIn(one)));
@@ -15,6 +15,7 @@ export function exportedPart(selector: Selector): Selector {
 }
 
 function exportedRows(library: Library): Library {
+  if (library.kind === "tree") return { ...library, corrections: undefined };
   const kept = library.kind === "rows" && library.rows.filter((row) => row.exported !== false);
   return withChildren(kept ? { kind: "rows", rows: kept } : library, exportedRows);
 }

@@ -46,6 +46,8 @@ const split = z
 const features = z.array(feature);
 const splits = z.array(split);
 
+const correction = z.tuple([position, z.number().positive()]);
+
 const library: z.ZodType<Library> = z
   .lazy(() =>
     z.discriminatedUnion("kind", [
@@ -86,6 +88,9 @@ const library: z.ZodType<Library> = z
         features,
         splits,
         leaves: z.array(z.array(position)),
+        corrections: z
+          .strictObject({ features, splits, leaves: z.array(z.array(correction)) })
+          .optional(),
       }),
       z.strictObject({ kind: z.literal("fallback"), kernels: z.array(position) }),
       z.strictObject({ kind: z.literal("planner") }),

@@ -1,5 +1,11 @@
 import { TreeError, validateForest, validateRankingTree } from "@kernelpick/decision-tree";
-import { childrenOf, type Library, type MapLibrary, type TableLibrary } from "../library.js";
+import {
+  childrenOf,
+  type Library,
+  type MapLibrary,
+  type TableLibrary,
+  type TreeLibrary,
+} from "../library.js";
 import { type Selector, SelectorError } from "../selector.js";
 
 function tableFault({ features, match, rows }: TableLibrary): string | undefined {
@@ -39,6 +45,13 @@ function treeFault(validate: () => void): string | undefined {
   }
 }
 
+function validateTree({ corrections, ...tree }: TreeLibrary, kernelCount: number): void {
+  validateRankingTree(tree, tree.features.length, kernelCount);
+  if (!corrections) return;
+  const leaves = corrections.leaves.map((region) => region.map(([kernel]) => kernel));
+  validateTree({ ...tree, ...corrections, leaves }, kernelCount);
+}
+
 function faultOf(library: Library, kernelCount: number): string | undefined {
   switch (library.kind) {
     case "single":
@@ -54,7 +67,7 @@ function faultOf(library: Library, kernelCount: number): string | undefined {
       return treeFault(() => validateForest({ trees }, library.features.length));
     }
     case "tree":
-      return treeFault(() => validateRankingTree(library, library.features.length, kernelCount));
+      return treeFault(() => validateTree(library, kernelCount));
     case "rows":
     case "planner":
       return undefined;

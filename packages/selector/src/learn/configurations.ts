@@ -1,9 +1,9 @@
 // A tree is learnt on tuned configurations, so that what one layout shows counts for the others.
 // Each then stands in a leaf as its whole kernels, of which the predicates pick one.
-import { findLeaf } from "@kernelpick/decision-tree";
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
-import { evaluateExpression, or, type Predicate } from "@kernelpick/predicates";
+import { or, type Predicate } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
+import { leafOf } from "../feature.js";
 import type { TreeLibrary } from "../library.js";
 import type { SelectorKernel } from "../selector.js";
 import { Clauses, onAnyOf } from "./applicability.js";
@@ -23,11 +23,6 @@ const mostKernels = 192;
 export interface Ranked {
   readonly library: TreeLibrary;
   readonly kernels: readonly SelectorKernel[];
-}
-
-/** @internal The leaf that a problem reaches. A learnt tree's features are all expressions. */
-export function leafOf({ features, splits }: TreeLibrary, problem: Problem): number {
-  return findLeaf(splits, (at) => Number(evaluateExpression(features[at] as string, problem)));
 }
 
 /** One table's kernels, grouped by their tuned configurations. */

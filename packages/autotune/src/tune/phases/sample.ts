@@ -2,7 +2,7 @@ import type { Problem } from "@kernelpick/problem-key";
 import type { ShapeSampler } from "../../learn/shape-sampler.js";
 import { sampling } from "../../policy.js";
 import { Boundaries } from "../boundaries.js";
-import { affordableUntil, likeliestKernels } from "../fresh-shapes.js";
+import { affordableUntil, likeliestKernels, provenKernels } from "../fresh-shapes.js";
 import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
 import { type Batch, runBatches } from "../scheduler.js";
@@ -39,7 +39,10 @@ export function sampleShapes(
       if (tasks.length === 0 && reach === "near") return;
       for (const task of tasks) {
         const vendors = run.vendorMayWin ? await vendorKernelsFor(run, run.runners[0], task) : [];
-        const kernels = [task.space.untuned, vendors[0], ...likeliestKernels(run, task)];
+        const proven = reach === "near" ? provenKernels(run, task) : [];
+        const isEnough = proven.length === sampling.kernelsPerShape;
+        const ours = isEnough ? proven : likeliestKernels(run, task);
+        const kernels = [task.space.untuned, vendors[0], ...ours];
         yield { task, entrants: task.claim(kernels) };
       }
     }

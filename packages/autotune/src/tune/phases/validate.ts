@@ -112,7 +112,5 @@ function contestOf({
     gain: untuned / micros,
     peerGain: vendorMicros && vendorMicros / micros,
   });
-  return [
-    { space, ...gainsOf(trees), slowdown: space.slowdownOf(unguarded), guarded: gainsOf(runtimes) },
-  ];
+  return [{ space, ...gainsOf(trees), guarded: { ...gainsOf(runtimes), kernel: answer.name } }];
 }

@@ -1,0 +1,111 @@
+/** Cuts the problems that a selector expects into compact regions, as a k-d tree does. */
+import type { Problem } from "@kernelpick/problem-key";
+import type { TreeLibrary } from "@kernelpick/selector";
+
+/** An expression that a cut compares, and how far apart its values put two problems, in octaves. */
+interface Axis {
+  readonly feature: string;
+  read(problem: Problem): number;
+  octavesOf(value: number): number;
+}
+
+interface Cut {
+  readonly axis: number;
+  readonly threshold: number;
+  /** The squared distances that it takes away. */
+  readonly gain: number;
+}
+
+interface Node {
+  readonly problems: readonly Problem[];
+  readonly cut: Cut | undefined;
+  sides?: readonly [atMost: Node, above: Node];
+}
+
+/** Problems of other types or layouts, or with a size that is less aligned, lie this far apart. */
+const octaves = { kind: 4, alignment: 1 };
+const alignment = 8;
+const leastProblems = 6;
+
+/** At most `most` regions, each with its problems. There must be at least one problem. */
+export function regionsOf(
+  problems: readonly Problem[],
+  sizes: readonly string[],
+  most: number,
+): Pick<TreeLibrary, "features" | "splits"> & { regions: (readonly Problem[])[] } {
+  const axes = axesOf(problems, sizes);
+  const nodeOf = (own: readonly Problem[]): Node => ({ problems: own, cut: bestCut(own, axes) });
+  const root = nodeOf(problems);
+  const open = [root];
+  while (open.length < most) {
+    const node = open.sort((a, b) => (b.cut?.gain ?? 0) - (a.cut?.gain ?? 0)).shift() as Node;
+    if (!node.cut) break;
+    const { axis, threshold } = node.cut;
+    const side = (isAbove: boolean): Node =>
+      nodeOf(node.problems.filter((of) => (axes[axis] as Axis).read(of) > threshold === isAbove));
+    node.sides = [side(false), side(true)];
+    open.push(...node.sides);
+  }
+
+  const splits: TreeLibrary["splits"][number][] = [];
+  const regions: (readonly Problem[])[] = [];
+  function place({ problems: own, cut, sides }: Node): number {
+    if (!cut || !sides) return -regions.push(own);
+    const at = splits.length++;
+    const [atMost, above] = sides.map(place) as [number, number];
+    splits[at] = { feature: cut.axis, threshold: cut.threshold, atMost, above };
+    return at;
+  }
+  place(root);
+  return { features: axes.map(({ feature }) => feature), splits, regions };
+}
+
+function axesOf(problems: readonly Problem[], sizes: readonly string[]): Axis[] {
+  const test = (feature: string, apart: number, holds: (problem: Problem) => boolean): Axis => ({
+    feature,
+    read: (problem) => Number(holds(problem)),
+    octavesOf: (value) => apart * value,
+  });
+  const kinds = Object.entries(problems[0] ?? {})
+    .filter(([field, value]) => typeof value !== "number" && problems.every((of) => field in of))
+    .flatMap(([field]) => {
+      const values = [...new Set(problems.map((problem) => problem[field]))];
+      return (values.length > 1 ? values : []).map((value) => {
+        const feature = typeof value === "string" ? `${field} == ${JSON.stringify(value)}` : field;
+        const wanted = typeof value === "string" ? value : true;
+        return test(feature, octaves.kind, (problem) => problem[field] === wanted);
+      });
+    });
+  const ofSizes = sizes.flatMap((size): Axis[] => [
+    {
+      feature: size,
+      read: (problem) => Number(problem[size]),
+      octavesOf: (value) => Math.log2(Math.max(1, value)),
+    },
+    test(
+      `${size} % ${alignment} == 0`,
+      octaves.alignment,
+      (of) => Number(of[size]) % alignment === 0,
+    ),
+  ]);
+  return [...new Map([...ofSizes, ...kinds].map((axis) => [axis.feature, axis])).values()];
+}
+
+function bestCut(problems: readonly Problem[], axes: readonly Axis[]): Cut | undefined {
+  const { length } = problems;
+  let best: Cut | undefined;
+  for (const [axis, { read, octavesOf }] of axes.entries()) {
+    const values = Float64Array.from(problems, read).sort();
+    const total = values.reduce((sum, value) => sum + octavesOf(value), 0);
+    let below = 0;
+    for (let count = 1; count <= length - leastProblems; count++) {
+      const [low, high] = [values[count - 1] as number, values[count] as number];
+      below += octavesOf(low);
+      if (low === high || count < leastProblems) continue;
+      const gain =
+        below ** 2 / count + (total - below) ** 2 / (length - count) - total ** 2 / length;
+      if (gain > (best?.gain ?? 0)) best = { axis, threshold: (low + high) / 2, gain };
+    }
+  }
+  return best;
+}
