@@ -7,9 +7,9 @@ export const budgetShares = {
   sampling: 0.1,
   /** More of it for whoever gives a range, and wants the shapes between its samples served well. */
   forRanges: 0.1,
-  /** And more where the budget is this many trials of every problem, as searches then gain little. */
-  whenAmple: { share: 0.12, trials: 100 },
   learning: 0.1,
+  /** What is added if the budget is this many trials of every problem, as searches then gain little. */
+  whenAmple: { sampling: 0.1, learning: 0.05, trials: 130 },
   validating: 0.07,
   closing: 0.03,
   /** What is left of the shares for the tree while a dominant problem is too slow for a race. */
@@ -161,8 +161,10 @@ export const learning = {
   mostEffort: 3,
   leastEffort: 0.03,
   draftShare: 0.1,
-  /** The final selector is learnt from more trials than the draft that its time is forecast from. */
-  growth: 1.2,
+  /** The final selector has more trials than the draft that its time is forecast from, and corrections. */
+  growth: 1.4,
+  /** Much of the work is fixed, so the time grows as this power of the effort. */
+  timePower: 0.65,
   /** How many untimed problems are drawn at an effort of 1, within this share of the budget. */
   expected: { problems: 8000, budgetShare: 0.01 },
   /** A configuration is joined with this many problems of a kind, before it is taken not to serve it. */
@@ -183,18 +185,18 @@ export const learning = {
 export const guarding = {
   /** An answer must be estimated at this multiple of the untuned choice's time, or less. */
   leeway: 0.98,
-  /** A correction errs on the slow side by this many deviations, against each kind of rival. */
-  caution: { untuned: 0.5, vendor: 0.5 },
+  /** A kernel must beat each kind of rival by this many deviations, for that to be believed. */
+  caution: { untuned: 0.9, vendor: 0.5 },
   /** The most regions. Each is known by a few of its problems, and by the nearest timed ones. */
-  regions: 64,
-  witnesses: 10,
-  neighbours: 30,
+  regions: 32,
+  witnesses: 24,
+  neighbours: 60,
   /** Of a problem's timings, the first few by time and by estimate count. */
   observations: { perProblem: 10, perRegion: 160 },
   /** A region weighs the best estimated on each witness, and the fastest of the nearest problems. */
   candidates: { byEstimate: 8, nearest: 12, fromEach: 3 },
   /** It keeps the cheapest few on each witness. */
-  leaders: 3,
+  leaders: 6,
 };
 
 /** Trying a shipped selector's kernels on a visitor's device. */

@@ -62,6 +62,8 @@ export interface KernelCode {
   readonly source: string;
   /** Named sizes, each an expression that may use the ones before it. */
   readonly derived?: Readonly<Record<string, Size>>;
+  /** @internal How many waves of tiles it runs, as such an expression. Its time jumps with them. */
+  readonly waves?: string;
   readonly scratch?: readonly Scratch[];
   readonly constants?: readonly Constant[];
   readonly launches: readonly Launch[];

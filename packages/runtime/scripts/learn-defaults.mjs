@@ -2,13 +2,13 @@
 // Usage, after a build:
 //   node packages/runtime/scripts/learn-defaults.mjs [--card H100] STORE...
 import { parseArgs } from "node:util";
-import { timingTables } from "../../autotune/dist/index.js";
+import { isVendors, timingTables } from "../../autotune/dist/index.js";
 import { openSqliteStore } from "../../kernel-cache-nearest/dist/sqlite/index.js";
 import { gemmFamily, topkFamily } from "../../kernels/dist/index.js";
 import { and, equal, oneOf } from "../../predicates/dist/index.js";
 import { gemm, topk } from "../../problem-key/dist/index.js";
 import { learnSelector } from "../../selector/dist/index.js";
-import { configurationTable } from "./configuration-table.mjs";
+import { Configurations } from "../../selector/dist/learn/configurations.js";
 import { writePortfolios } from "./portfolio-file.mjs";
 
 const families = [gemmFamily, topkFamily];
@@ -53,8 +53,16 @@ async function readTrials(path) {
     ({ device, kernel, cache }) =>
       device.name.toLowerCase().includes(flags.card.toLowerCase()) &&
       cache === "cold" &&
-      !kernel.variant.startsWith("vendor-"),
+      !isVendors(kernel),
   );
+}
+
+/** What a variant adds to a configuration for the first of some problems that it takes. */
+function compiledIn(family, name, problems, device) {
+  const variant = family.variants.find((candidate) => candidate.name === name);
+  const [space] = problems.flatMap((problem) => variant.space(problem, device) ?? []);
+  const own = Object.entries(space.parameters).filter(([of]) => !variant.tuned.includes(of));
+  return Object.fromEntries(own.map(([parameter, [value]]) => [parameter, value]));
 }
 
 function learnPortfolio(family, table, { label, types, plain }) {
@@ -66,9 +74,10 @@ function learnPortfolio(family, table, { label, types, plain }) {
       Object.keys(micros).length >= 4,
   );
   if (rows.length < leastShapes) return [];
-  const configurations = configurationTable(family, { ...table, rows });
+  const timings = rows.map(({ winner: _, ...row }) => row);
+  const configurations = new Configurations({ ...table, rows: timings }, table.specialiser).table;
   const { selector, leaves } = learnSelector(
-    [{ ...configurations, specialiser: undefined }],
+    [{ ...configurations, lastResorts: [], specialiser: undefined }],
     limits,
   );
   console.log(
@@ -88,7 +97,7 @@ function learnPortfolio(family, table, { label, types, plain }) {
     ),
     configurations: kept.map(({ variant, parameters }) => ({ variant, parameters })),
     plainLayout: Object.fromEntries(
-      kept.map(({ variant }) => [variant, configurations.compiledIn(variant, plain)]),
+      kept.map(({ variant }) => [variant, compiledIn(family, variant, plain, device)]),
     ),
     tree: {
       ...tree,

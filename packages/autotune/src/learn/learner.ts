@@ -35,7 +35,7 @@ export class Learner {
   readonly #options: LearnerOptions;
   readonly #effort: number;
   readonly #draftEffort: number;
-  readonly #millisecondsPerEffort: number;
+  readonly #draftMilliseconds: number;
 
   /** `trials` goes on growing, and each selector is learnt from what it then holds. */
   constructor(setting: Setting, trials: readonly Trial[], options: LearnerOptions) {
@@ -52,14 +52,14 @@ export class Learner {
     ];
     const start = performance.now();
     this.draft = this.#learn(this.#tables(), this.#draftEffort);
-    const milliseconds = performance.now() - start;
-    this.#millisecondsPerEffort = (milliseconds * learning.growth) / this.#draftEffort;
+    this.#draftMilliseconds = performance.now() - start;
   }
 
   /** The best selector that can be learnt in some time, which may be only the draft. */
   within(milliseconds: number): LearntSelector {
     const wanted = Math.max(this.#effort, this.#draftEffort);
-    const effort = Math.min(wanted, milliseconds / this.#millisecondsPerEffort);
+    const drafts = milliseconds / (learning.growth * this.#draftMilliseconds);
+    const effort = Math.min(wanted, this.#draftEffort * drafts ** (1 / learning.timePower));
     const tables = this.#tables();
     const learnt = effort >= this.#draftEffort ? this.#learn(tables, effort) : this.draft;
     // A limit on kernels is one on what has to be compiled, and corrections name further ones.

@@ -11,6 +11,7 @@ import { guarding } from "../policy.js";
 import { neverPassed, Standings } from "../standings.js";
 import { describeKernel, FamilySpecialiser } from "./specialiser.js";
 import { withVendorLibrary } from "./vendor-library.js";
+import { wavesOn } from "./waves.js";
 
 /** How to read trials. */
 export interface TimingTableOptions {
@@ -63,8 +64,14 @@ export function tablesOf(
       const ofFamily = freshTrials(alike, family, device, catalog);
       if (ofFamily.length === 0) return [];
       const table = tableOf(family, device, ofFamily, catalog.schemas, counts);
+      const wavesOf = ({
+        variant = "",
+        parameters = {},
+        vendor,
+      }: SelectorKernel): string | undefined =>
+        vendor ? undefined : wavesOn(catalog.resolve(family, { variant, parameters }), device);
       return withVendorLibrary(
-        { ...table, estimateMicros: estimatorOf(family, measured) },
+        { ...table, estimateMicros: estimatorOf(family, measured), wavesOf },
         ofFamily,
       );
     });

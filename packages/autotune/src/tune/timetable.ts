@@ -21,6 +21,7 @@ export class Timetable {
   readonly #earliestSearchEnd: number;
   readonly #comparingMilliseconds: number;
   readonly #samplingShare: number;
+  readonly #learningShare: number;
 
   constructor(run: Run, tasks: readonly Task[], hasRanges: boolean) {
     const start = performance.now();
@@ -36,12 +37,15 @@ export class Timetable {
     const comparisons = Number(tasks.length > 1) + Number(run.vendorMayWin);
     this.#run = run;
     this.#samplingShare =
-      shares.sampling + (hasRanges ? shares.forRanges : 0) + (isAmple ? shares.whenAmple.share : 0);
+      shares.sampling +
+      (hasRanges ? shares.forRanges : 0) +
+      (isAmple ? shares.whenAmple.sampling : 0);
+    this.#learningShare = shares.learning + (isAmple ? shares.whenAmple.learning : 0);
     this.#earliestSearchEnd = start + shares.search * span;
     this.#comparingMilliseconds = comparisons * shares.comparing * treeSpan;
     this.lastTrial = run.deadline - shares.closing * span;
     this.finalsEnd =
-      this.lastTrial - (this.#samplingShare + shares.learning + shares.validating) * treeSpan;
+      this.lastTrial - (this.#samplingShare + this.#learningShare + shares.validating) * treeSpan;
   }
 
   /** What is left for the search and the final races together, on all runners. */
@@ -61,12 +65,12 @@ export class Timetable {
   }
 
   samplingEnd(): number {
-    const later = shares.learning + shares.validating;
+    const later = this.#learningShare + shares.validating;
     return performance.now() + this.#portion(this.#samplingShare, later);
   }
 
   learningMilliseconds(): number {
-    return this.#portion(shares.learning, shares.validating);
+    return this.#portion(this.#learningShare, shares.validating);
   }
 
   /** The last phases divide whatever the earlier ones have left. */

@@ -64,8 +64,10 @@ export interface TrainedTree {
 }
 
 const foldCount = 5;
-/** Picking the portfolio takes this share of the variations that the tree gets. */
-const portfolioEffort = 0.15;
+/** Picking the portfolio takes this share of the variations that the tree gets, up to some effort. */
+const portfolioShare = { share: 0.15, fullEffort: 0.4 };
+/** Estimates jump from one shape to the next, so a tree with fewer points a leaf would learn those. */
+const leafSize = { points: 25, leastLeaves: 32 };
 
 /** Deals groups into folds, and gives the examples of each. One group alone makes no fold. */
 function dealFolds(
@@ -167,26 +169,33 @@ export function trainTree(examples: readonly Example[], options: TrainOptions = 
       : [[...samples.keys()]];
   const ensemble = new Ensemble({ objective, shares, choiceCount, describeChoice, effort }, random);
 
-  function transferSetOn(offered: ReadonlySet<number>, share: number): Point[] {
+  function transferSetOn(offered: ReadonlySet<number>, part: number): Point[] {
     const own = samples.map((sample) => among(sample, (choice) => offered.has(choice)));
-    return transferSet(own, objective, share * effort, (at) => {
+    return transferSet(own, objective, part * effort, (at) => {
       const situation = vary?.(positions[at] as number, random, offered);
       return situation && restricted(situation, offered);
     });
   }
 
-  const survey = (): Point[] => transferSetOn(contendersOf(samples, choiceCount), portfolioEffort);
+  const { share, fullEffort } = portfolioShare;
+  const survey = (): Point[] =>
+    transferSetOn(
+      contendersOf(samples, choiceCount),
+      share / Math.sqrt(Math.max(1, effort / fullEffort)),
+    );
   const portfolio = maxChoices
     ? forecastPortfolio(ensemble, survey(), choiceCount, maxChoices)
     : undefined;
   const offered = new Set(portfolio?.map(({ choice }) => choice) ?? examples[0]?.costs.keys());
   const answers = answersOf(samples, offered, ensemble);
+  const points = transferSetOn(offered, 1);
+  const supported = Math.max(leafSize.leastLeaves, points.length / leafSize.points);
   const distillation = {
     ensemble,
     offered: [...offered],
-    points: transferSetOn(offered, 1),
+    points,
     folds: folds.map((fold) => new Map(fold.map((at) => [at, answers[at] as Sample]))),
-    maxLeaves,
+    maxLeaves: estimateCost ? Math.min(maxLeaves, supported) : maxLeaves,
   };
   const { tree, regret } = distil(distillation, random);
   return {

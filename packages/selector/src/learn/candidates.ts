@@ -9,6 +9,8 @@ import { crossings } from "./variations.js";
 export interface Candidates {
   /** The most useful first, as far as the timings tell. */
   readonly kernels: readonly SelectorKernel[];
+  /** Those that are expected to be chosen, each as often. */
+  readonly favourites?: readonly SelectorKernel[];
   /** If present, the learner is to keep no more than this many of them. */
   readonly mostKept?: number;
   /** The efficiency of a perfect choice among the first 1, 2, … kernels. */
@@ -51,9 +53,15 @@ export function candidatesOf(
   const curve = steps.map(({ efficiency }) => efficiency);
   const useful = steps.map(({ choice }) => own[choice] as SelectorKernel);
   if (table.estimateMicros && devices.length === 1 && useful.length > 0) {
-    const all = [...useful, ...own, ...untunedChoices(table, effort)];
+    const untuned = untunedChoices(table, effort);
+    const all = [...useful, ...own, ...untuned];
     const kernels = [...new Map(all.map((kernel) => [kernel.name, kernel])).values()];
-    return { kernels, mostKept: maxKernels ?? usual.byEstimates, curve };
+    return {
+      kernels,
+      favourites: [...useful, ...untuned],
+      mostKept: maxKernels ?? usual.byEstimates,
+      curve,
+    };
   }
   const count = maxKernels ?? worthwhileSteps(steps, usual.byTimings).length;
   // Nothing says where a matrix's kernels apply, so any of them may be the only one that does.

@@ -3,27 +3,17 @@
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { or, type Predicate } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
-import { leafOf } from "../feature.js";
-import type { TreeLibrary } from "../library.js";
 import type { SelectorKernel } from "../selector.js";
-import { Clauses, onAnyOf } from "./applicability.js";
+import { Clauses } from "./applicability.js";
 import { misaligned } from "./resize.js";
 import type { DescribedTable, Specialiser, TimingRow } from "./timing-table.js";
+import { type Ranked, withUsedKernels } from "./used-kernels.js";
 import { crossings } from "./variations.js";
 
 /** A configuration that never came this near the best is only learnt from, and needs no other kernels. */
 const contendingRatio = 1.12;
 /** How many untimed problems show which kernels a configuration needs, and which of them a tree uses. */
-const witnesses = { specialising: 300, using: 4000 };
-
-/** An export holds the source of each. */
-const mostKernels = 192;
-
-/** A tree whose leaves name kernels by their position in `kernels`. */
-export interface Ranked {
-  readonly library: TreeLibrary;
-  readonly kernels: readonly SelectorKernel[];
-}
+const witnesses = { specialising: 1500, using: 4000, crossed: 300 };
 
 /** One table's kernels, grouped by their tuned configurations. */
 export class Configurations {
@@ -41,7 +31,7 @@ export class Configurations {
   readonly #usual: readonly Problem[];
 
   constructor(whole: DescribedTable, specialiser: Specialiser) {
-    const { rows, kernels, expected = [], estimateMicros, untunedChoice } = whole;
+    const { rows, kernels, expected = [], estimateMicros, untunedChoice, wavesOf } = whole;
     const timed = rows.map(({ problem }) => problem);
     this.#whole = whole;
     this.#specialiser = specialiser;
@@ -62,6 +52,8 @@ export class Configurations {
         group.some(({ name }) => contenders.has(name)),
       );
     }
+    const membersOf = ({ name }: SelectorKernel): readonly SelectorKernel[] =>
+      this.#members.get(this.#byName.get(name) as SelectorKernel) ?? [];
     this.table = {
       ...whole,
       kernels: [...this.#byName.values()],
@@ -78,6 +70,10 @@ export class Configurations {
           const kernel = this.#kernelFor(configuration, problem);
           return kernel && estimateMicros(kernel, problem);
         }),
+      wavesOf(configuration): string | undefined {
+        const [kernel] = membersOf(configuration);
+        return kernel && wavesOf?.(kernel);
+      },
       untunedChoice:
         untunedChoice &&
         ((problem) => {
@@ -95,34 +91,13 @@ export class Configurations {
     const leaves = library.leaves.map((leaf) =>
       leaf.flatMap((at) => groups[at] ?? []).map((kernel) => positions.get(kernel) as number),
     );
-    const { device, expected = [] } = this.#whole;
-    const problems = [
-      ...this.#usual,
+    const { expected = [] } = this.#whole;
+    const others = [
       ...expected.slice(0, witnesses.using),
-      ...crossings(this.#whole, witnesses.specialising),
+      ...crossings(this.#whole, witnesses.crossed),
     ];
-    const applies = onAnyOf([device], all);
-    const answerTo = (problem: Problem): number | undefined =>
-      leaves[leafOf(library, problem)]?.find(applies(problem));
-    const answers = problems.flatMap((problem) => answerTo(problem) ?? []);
-    const byUse = [...groupBy(answers, (position) => position)].sort(
-      ([, a], [, b]) => b.length - a.length,
-    );
-    // Every kind of problem that was timed keeps a kernel, however rare it is.
-    const used = new Set([
-      ...byUse.slice(0, mostKernels).map(([position]) => position),
-      ...this.#usual.map(answerTo),
-    ]);
-    const places = new Map(
-      [...all.keys()].filter((at) => used.has(at)).map((at, place) => [at, place]),
-    );
-    return {
-      library: {
-        ...library,
-        leaves: leaves.map((leaf) => leaf.flatMap((at) => places.get(at) ?? [])),
-      },
-      kernels: all.filter((_, at) => used.has(at)),
-    };
+    const whole = { library: { ...library, leaves }, kernels: all };
+    return withUsedKernels(whole, this.#whole, { vital: this.#usual, others });
   }
 
   #configurationWith(kernel: SelectorKernel): SelectorKernel {

@@ -11,6 +11,7 @@ import { deriveFeatures } from "./features.js";
 import { describeKernels } from "./kernel-traits.js";
 import type { DescribedTable, TimingRow } from "./timing-table.js";
 import { drawProblem, nearRowFinder } from "./variations.js";
+import { waveRatios } from "./wave-ratios.js";
 
 /** Limits on what is learnt. Each holds for one operation on one device, or group of devices. */
 export interface LearnOptions {
@@ -74,12 +75,20 @@ function rankKernels(
   devices: readonly SelectorDevice[],
 ): LearntTree {
   const { estimateMicros } = table;
-  const { kernels, mostKept, curve } = candidatesOf(table, devices, { maxKernels, effort });
+  const {
+    kernels,
+    favourites = [],
+    mostKept,
+    curve,
+  } = candidatesOf(table, devices, { maxKernels, effort });
   const applies = table.columns ? undefined : onAnyOf(devices, kernels);
-  const features = deriveFeatures(table, kernels);
+  const plain = deriveFeatures(table, kernels);
+  const ratios = waveRatios(table, favourites);
+  const features = [...plain, ...ratios.features];
   const problems = new WeakMap<readonly number[], Problem>();
   const keyOf = (problem: Problem): number[] => {
-    const key = features.map((feature) => Number(evaluateExpression(feature, problem)));
+    const key = plain.map((feature) => Number(evaluateExpression(feature, problem)));
+    key.push(...ratios.valuesOn(problem));
     problems.set(key, problem);
     return key;
   };

@@ -47,6 +47,8 @@ export interface TimingTable {
   readonly lastResorts: readonly string[];
   /** A rough time for any kernel on any problem, which learning corrects. */
   readonly estimateMicros?: (kernel: SelectorKernel, problem: Problem) => number | undefined;
+  /** @internal How many waves of tiles a kernel runs, as an expression in a problem's fields. */
+  readonly wavesOf?: (kernel: SelectorKernel) => string | undefined;
   /** The kernel that would run without a selector. With estimates, a tree may use it untimed. */
   readonly untunedChoice?: (problem: Problem) => SelectorKernel | undefined;
   /** Becomes the selector's leeway for this operation. */

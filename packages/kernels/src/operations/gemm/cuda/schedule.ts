@@ -197,3 +197,10 @@ export function pieces({ tileM, tileN, paired }: Schedule, blocksPerWorker: numb
       }
     };`;
 }
+
+/** The time of the busiest worker, in whole tiles. It uses the names of {@link scheduleSizes}. */
+export function wavesOf({ sharing }: Schedule): string {
+  if (sharing === "none") return "ceil(tiles / slots)";
+  if (sharing === "stream") return "tiles / slots";
+  return "(tiles - 1) // slots + 1 / (slots // ((tiles - 1) % slots + 1))";
+}

@@ -10,6 +10,7 @@ import {
   type Schedule,
   scheduleParameters,
   scheduleSizes,
+  wavesOf,
 } from "./schedule.js";
 
 /** What sets one tiled kernel apart from the others. */
@@ -81,6 +82,7 @@ export function emitTiled(kernel: TiledKernel): KernelCode {
       scheduleSizes(schedule, product.extents),
       ...preparations.map(({ derived }) => derived),
     ),
+    waves: wavesOf(schedule),
     scratch: [
       ...partialScratch(kernel.teams, kernel.partialBytes),
       ...preparations.flatMap(({ scratch = [] }) => scratch),
