@@ -2,7 +2,6 @@
 import {
   type Benchmark,
   type BenchRow,
-  bench,
   type Runner,
   type Tuning,
 } from "@kernelpick/autotune";
@@ -12,6 +11,8 @@ import { type KernelChoice, resolveKernel } from "@kernelpick/kernels";
 import { builtInSchemas, type Problem } from "@kernelpick/problem-key";
 import { failuresOf, formatRow, speedupFigures, summarise, type Target } from "../comparison.js";
 import { joinNeeds, type Settings, type Suite } from "../suite.js";
+import { besideBusyProcesses } from "./busy.js";
+import { benchWith, type FurtherRace } from "./further-races.js";
 import { openDevice } from "./open-device.js";
 import type { OpenPeer, Peer } from "./peer.js";
 import { type Entry, type RaceTimes, runRace, type Timing } from "./race.js";
@@ -42,6 +43,9 @@ export interface KernelSuite extends Shapes {
   readonly everyAlgorithm?: boolean;
   /** Times a device copy of the same bytes too, as each row's `copyMicros`. */
   readonly withCopy?: boolean;
+  readonly further?: readonly FurtherRace[];
+  /** How many other processes keep a core busy while it tunes. */
+  readonly busyProcesses?: number;
   readonly timing?: Timing;
   readonly targets?: readonly Target<KernelRow>[];
   /** Measures further fields of each row. */
@@ -56,7 +60,8 @@ const bestAlgorithm: Target<KernelRow> = {
 };
 
 export function kernelSuite(suite: KernelSuite): Suite<KernelResult> {
-  const { name, targets = [] } = suite;
+  const { name, further = [] } = suite;
+  const targets = [...(suite.targets ?? []), ...further.map(({ target }) => target)];
   const targetsFor = (rows: readonly KernelRow[]): readonly Target<KernelRow>[] =>
     rows.some(({ peerBestMicros }) => peerBestMicros) ? [bestAlgorithm, ...targets] : targets;
   return {
@@ -129,13 +134,13 @@ async function tuneAndBench(
 ): Promise<{ tuned: Tuned; benchmark: Benchmark }> {
   const { name, budgetSeconds, vendor, against, everyAlgorithm } = suite;
   const { cache, between } = suite.timing ?? {};
-  const tuned = await tuneAfresh(name, {
+  const tuned = await besideBusyProcesses(suite.busyProcesses ?? 0, () => tuneAfresh(name, {
     ...{ problems: entries, ranges, runners: [runner], budgetSeconds, vendor, cache, between },
-  });
-  const benchmark = await bench({
+  }));
+  const benchmark = await benchWith({
     ...{ problems: timed, selector: tuned.selector, runner, cache, between, everyAlgorithm },
     against: typeof against === "string" ? against : undefined,
-  });
+  }, suite.further);
   if (typeof against === "string" && !benchmark.peer) {
     throw new Error(`${against} does not load, or takes none of these problems`);
   }

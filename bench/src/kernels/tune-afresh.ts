@@ -12,6 +12,9 @@ export interface Tuned {
   readonly tuning?: Tuning;
 }
 
+/** Leaves every problem to the untuned choice. */
+export const noSelector: Selector = createSelector({ kernels: [], library: { kind: "rows", rows: [] } });
+
 /** Where a suite leaves its store and its selector. */
 export function folderOf(suite: string): string {
   return join("kernelpick-out", suite);
@@ -22,10 +25,7 @@ export async function tuneAfresh(
   suite: string,
   options: Omit<TuneOptions, "store">,
 ): Promise<Tuned> {
-  if (options.budgetSeconds === 0) {
-    const selector = createSelector({ kernels: [], library: { kind: "rows", rows: [] } });
-    return { selector, tuningSeconds: 0 };
-  }
+  if (options.budgetSeconds === 0) return { selector: noSelector, tuningSeconds: 0 };
   const store = await emptyStore(suite);
   const start = performance.now();
   const tuning = await tune({ ...options, store }).finally(() => store.close());

@@ -1,4 +1,5 @@
 /** Selectors asked about shapes that were never timed. */
+import { exported, untunedAgainstCublas } from "../kernels/further-races.js";
 import { kernelSuite } from "../kernels/kernel-suite.js";
 import { pageSuite } from "../kernels/page-suite.js";
 import type { Suite } from "../suite.js";
@@ -22,6 +23,15 @@ const bertAndTinyLlama = [
   "gemm:m=2048,n=1|128,k=5632,typeA=q4,blockSize=32",
 ];
 
+const onWasm = {
+  backend: "wasm",
+  workload: ["gemm:m=384|1536,n=1|9|64,k=384", "gemm:m=384,n=1|9|64,k=1536"],
+  neighbours: 48,
+  budgetSeconds: 60,
+  against: "untuned",
+  targets: [{ atLeast: 0.98 }],
+} as const;
+
 export const selectorSuites: readonly Suite[] = [
   kernelSuite({
     name: "cuda-ranges-vendor",
@@ -32,6 +42,7 @@ export const selectorSuites: readonly Suite[] = [
     vendor: true,
     against: "cublas",
     timing: { between: true },
+    further: [exported],
     targets: [{ atLeast: 1.03 }, { worst: 1, atLeast: 0.96 }],
   }),
   kernelSuite({
@@ -41,6 +52,7 @@ export const selectorSuites: readonly Suite[] = [
     neighbours: 84,
     budgetSeconds: 60,
     against: "untuned",
+    further: [exported, untunedAgainstCublas(0.97)],
     targets: [{ atLeast: 1.02 }, { worst: 1, atLeast: 0.92 }],
   }),
   pageSuite({
@@ -51,13 +63,6 @@ export const selectorSuites: readonly Suite[] = [
     leastTrialsPerSecond: 25,
     targets: [{ atLeast: 1.05 }, { worst: 1, atLeast: 0.9 }],
   }),
-  kernelSuite({
-    name: "wasm-neighbours",
-    backend: "wasm",
-    workload: ["gemm:m=384|1536,n=1|9|64,k=384", "gemm:m=384,n=1|9|64,k=1536"],
-    neighbours: 48,
-    budgetSeconds: 60,
-    against: "untuned",
-    targets: [{ atLeast: 0.98 }],
-  }),
+  kernelSuite({ name: "wasm-neighbours", ...onWasm }),
+  kernelSuite({ name: "wasm-neighbours-busy", ...onWasm, busyProcesses: 2 }),
 ];

@@ -74,8 +74,9 @@ export class KernelSpace {
   /** What a selector answers in the runtime, where the estimates check its tree. */
   answerOf(selector: Selector): SelectorKernel | null {
     const { family, problem } = this;
-    const guard = guardFor(family, problem, this.#setting.device, (choice) => this.resolve(choice));
-    return selectGuarded(selector, problem, guard).kernel;
+    const { device } = this.#setting;
+    const guard = guardFor(family, problem, device, (choice) => this.resolve(choice));
+    return selectGuarded(selector, problem, guard, { device }).kernel;
   }
 
   /** What a configuration, or another problem's kernel, comes to on this problem. */

@@ -80,29 +80,44 @@ describe("a tree that was tuned on one layout", async () => {
   });
 });
 
-describe("on a GPU, where estimates say that the tree's answer is slow", () => {
-  const family = sweepFamily();
-  async function tilesAt(slowdown: number, sizes: number[]) {
-    const estimateMicros = ({ tile }: Configuration, { n }: Problem) =>
-      tile === 1 ? 10 : n === 4099 ? 12 : slowdown * 10;
-    const families = [
-      { ...family, variants: family.variants.map((of) => ({ ...of, estimateMicros })) },
-    ];
+describe("on a GPU, estimates choose among a tree's kernels", () => {
+  const family = sweepFamily({ tiles: [1, 8] });
+  /** The larger tile meets a cliff at one size, which the estimates know of. */
+  const microsOf = ({ tile }: Configuration, { n }: Problem) =>
+    tile === 1 ? 10 : n === 4099 ? 15 : 7;
+  async function tilesAt(sizes: number[], errorAt: (n: number) => number) {
+    const estimateMicros = (parameters: Configuration, problem: Problem) =>
+      microsOf(parameters, problem) * (parameters.tile === 1 ? 1 : errorAt(Number(problem.n)));
+    const variants = [{ ...family.variants[0], estimateMicros }];
+    const families = [{ ...family, variants }];
     const runner = simulatedRunner({
-      behaviour: (_job, { parameters }) => sweepMicros(sweep(4096), parameters),
+      behaviour: ({ problem }, { parameters }) => microsOf(parameters, problem),
     });
-    const { selector } = await simulate([4096], { families, runners: [runner], budgetSeconds: 8 });
+    const tuning = await simulate([4096], { families, runners: [runner], budgetSeconds: 8 });
+    const selector = parseSelector(formatSelector(tuning.selector));
     const { rows } = await bench({ problems: sizes.map(sweep), selector, runner, families });
     return rows.map(({ kernel }) => Number(/tile=(\d+)/.exec(kernel)?.[1]));
   }
 
-  test("the untuned choice runs instead", async () => {
-    expect(await tilesAt(0.9, [4097, 4099])).toEqual([8, 1]);
+  test.each([1, 1.6, 0.6])("also when they are off by a factor of %d", async (error) => {
+    expect(await tilesAt([4097, 4099], () => error)).toEqual([8, 1]);
   });
 
-  test("unless fresh shapes showed the estimates to be wrong", async () => {
-    expect(await tilesAt(1.25, [4097, 4099])).toEqual([8, 8]);
+  test("and when they are off for some sizes only", async () => {
+    expect(await tilesAt([1501, 4099, 9001], (n) => (n < 2500 ? 1.8 : 1))).toEqual([8, 1, 8]);
   });
+});
+
+test("a type that was never timed gets the untuned choice, not the last resort", async () => {
+  const runner = simulatedRunner({ behaviour: estimateOf, jobMilliseconds: 20 });
+  const options = { runners: [runner], families: [gemmFamily], budgetSeconds: 0.5 };
+  const { selector } = await simulate([], {
+    ...options,
+    problems: [{ problem: gemm({ m: 64, n: 64, k: 64, type: "f64" }) }],
+  });
+  const problems = [gemm({ m: 2048, n: 4, k: 2048 })];
+  const [row] = (await bench({ problems, selector, runner, against: "untuned" })).rows;
+  expect(row).toMatchObject({ via: "fallback", micros: row.peerMicros });
 });
 
 test("with the vendor, a leaf answers its library unless ours is clearly faster", async () => {

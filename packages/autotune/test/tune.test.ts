@@ -312,7 +312,7 @@ describe("the store", () => {
     const problems = ["gelu", "geluTanh"].map((activation) => ({
       problem: gemm({ m: 8, n: 8, k: 8, activation }),
     }));
-    const options = { problems, families: [gemmFamily], budgetSeconds: 0.4 };
+    const options = { problems, families: [gemmFamily], budgetSeconds: 0.8 };
     await simulate([], { ...options, ...behaving(() => 10), store });
     const kernel = { family: "gemm", variant: "vendor-cublas", parameters: {}, name: "theirs" };
     const trials = (await store.find()).map((trial) => ({ ...trial, kernel }));

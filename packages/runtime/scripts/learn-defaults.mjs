@@ -90,7 +90,7 @@ function learnPortfolio(family, table, { label, types, plain }) {
   const measured = (field, values) =>
     values.filter((value) => rows.some(({ problem }) => problem[field] === value));
   return {
-    label: `tree for ${label}, learnt on ${device.name}`,
+    label: `tree for ${label}, learnt on ${flags.card}`,
     predicate: and(
       ...traits.map((trait) => equal(`device.${trait}`, device[trait])),
       ...Object.entries(types).map(([field, values]) => oneOf(field, measured(field, values))),

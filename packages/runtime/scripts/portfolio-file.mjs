@@ -10,16 +10,15 @@ function nested(tree, at) {
 }
 
 function inRows({ configurations, tree, plainLayout: _, ...rest }) {
-  const columns = {};
-  for (const { variant, parameters } of configurations) {
-    columns[variant] = [...new Set([...(columns[variant] ?? []), ...Object.keys(parameters)])];
-  }
+  const columns = Object.fromEntries(
+    configurations.map(({ variant, parameters }) => [variant, Object.keys(parameters)]),
+  );
   return {
     ...rest,
     columns,
     configurations: configurations.map(({ variant, parameters }) => [
       variant,
-      ...columns[variant].map((name) => parameters[name] ?? null),
+      ...columns[variant].map((name) => parameters[name]),
     ]),
     features: tree.features,
     root: nested(tree, tree.splits.length > 0 ? 0 : ~0),

@@ -144,8 +144,8 @@ export interface TreeLibrary {
   readonly corrections?: Corrections;
 }
 
-/** A second tree, which cuts problems into regions where estimates are off alike. */
-export interface Corrections extends Pick<TreeLibrary, "features" | "splits"> {
+/** A second tree over the same features, which cuts problems into regions where estimates are off alike. */
+export interface Corrections extends Pick<TreeLibrary, "splits"> {
   /** The kernels worth estimating in each region. */
   readonly leaves: readonly (readonly Correction[])[];
 }

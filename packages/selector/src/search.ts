@@ -3,7 +3,7 @@ import { always, describePredicate, explain, holds, type Predicate } from "@kern
 import { adapted } from "./adapt.js";
 import { describeFeature, evaluateFeature, type Subject } from "./feature.js";
 import type {
-  Corrections,
+  Correction,
   FallbackLibrary,
   Feature,
   ForestLibrary,
@@ -22,7 +22,7 @@ interface Route {
   readonly via: Via;
   readonly depth: number;
   readonly matched?: MatchedRow;
-  readonly corrections?: Corrections;
+  readonly corrections?: readonly Correction[];
 }
 
 function deeper(route: Route, via = route.via): Route {
@@ -217,7 +217,8 @@ export class Search {
     const leaf = findLeaf(splits, value, this.#tracer(features, route));
     this.#note(route, () => "The tree ranks its kernels.");
     const ranked = leaves[leaf] ?? [];
-    const inside = { ...deeper(route, "tree"), ...(corrections && { corrections }) };
+    const region = corrections?.leaves[findLeaf(corrections.splits, value)];
+    const inside = { ...deeper(route, "tree"), corrections: region };
     if (this.#offerEach(ranked, inside)) return true;
     // No kernel was made for this layout and epilogue, but the same configurations can be.
     let found = false;

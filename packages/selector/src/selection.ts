@@ -1,5 +1,5 @@
 import type { FieldValue } from "@kernelpick/problem-key";
-import type { Corrections } from "./library.js";
+import type { Correction } from "./library.js";
 import type { SelectorDevice, SelectorKernel } from "./selector.js";
 
 /**
@@ -46,8 +46,8 @@ export interface Selection {
   readonly ranking: readonly SelectorKernel[];
   /** Present when the best kernel came from a table. */
   readonly matched?: MatchedRow;
-  /** @internal Those of the tree that the best kernel came from. */
-  readonly corrections?: Corrections;
+  /** @internal Those for this problem, if the best kernel came from a tree that has any. */
+  readonly corrections?: readonly Correction[];
   /** Present when an explanation was asked for. */
   readonly steps?: readonly Step[];
 }

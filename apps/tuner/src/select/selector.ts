@@ -64,15 +64,13 @@ async function askerOf(
   return (problem, options) => {
     const device = options.device ?? selector.devices[0];
     const [family, resolve] = [...resolvers].find(([{ name }]) => name === problem.op) ?? [];
-    if (!family || !resolve || !device || !("limits" in device) || refusalOf(problem)) {
-      return select(selector, problem, options);
-    }
-    return selectGuarded(
-      selector,
-      problem,
-      guardFor(family, problem, device as DeviceInfo, resolve),
-      options,
-    );
+    const own = select(selector, problem, options);
+    if (!family || !resolve || !device || !("limits" in device) || refusalOf(problem)) return own;
+    const guard = guardFor(family, problem, device as DeviceInfo, resolve);
+    const guarded = selectGuarded(selector, problem, guard, { ...options, device });
+    const others = own.ranking.filter(({ name }) => name !== guarded.kernel?.name);
+    const ranking = guarded.kernel ? [guarded.kernel, ...others] : others;
+    return { ...guarded, ranking: ranking.slice(0, options.top ?? 1) };
   };
 }
 

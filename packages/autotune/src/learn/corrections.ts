@@ -3,6 +3,7 @@ import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import type { Problem } from "@kernelpick/problem-key";
 import {
   type Correction,
+  type Feature,
   leafOf,
   type Selector,
   type SelectorKernel,
@@ -47,7 +48,12 @@ export function withCorrections(
     const corrected = regions.map((region) =>
       region.leaders().map((of): Correction => [enlist(of), +region.factorOf(of).toPrecision(3)]),
     );
-    return { ...tree, leaves, corrections: { ...cuts, leaves: corrected } };
+    const features = [...new Set([...tree.features, ...cuts.features])];
+    const splits = cuts.splits.map((split) => ({
+      ...split,
+      feature: features.indexOf(cuts.features[split.feature] as Feature),
+    }));
+    return { ...tree, features, leaves, corrections: { splits, leaves: corrected } };
   });
 }
 

@@ -14,7 +14,10 @@ export function editTrees(
   const positions = new Map(kernels.map(({ name }, position) => [name, position]));
   const enlist: Enlist = (kernel) => {
     if (!positions.has(kernel.name)) positions.set(kernel.name, kernels.push(kernel) - 1);
-    return positions.get(kernel.name) as number;
+    const position = positions.get(kernel.name) as number;
+    // A listed kernel may be barred from some problems, and yet not know how to adapt.
+    kernels[position] = { ...kernel, ...kernels[position] };
+    return position;
   };
   function edited(inner: Library, op: unknown): Library {
     if (inner.kind === "tree") return edit(inner, op, enlist);

@@ -57,7 +57,12 @@ export function regionsOf(
     return at;
   }
   place(root);
-  return { features: axes.map(({ feature }) => feature), splits, regions };
+  const used = [...new Set(splits.map(({ feature }) => feature))];
+  return {
+    features: used.map((axis) => (axes[axis] as Axis).feature),
+    splits: splits.map((split) => ({ ...split, feature: used.indexOf(split.feature) })),
+    regions,
+  };
 }
 
 function axesOf(problems: readonly Problem[], sizes: readonly string[]): Axis[] {

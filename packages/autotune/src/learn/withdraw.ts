@@ -1,13 +1,14 @@
 /** What validation changes in a selector: it takes back the answers that lost. */
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
-import type { Kernel } from "@kernelpick/kernels";
+import type { Kernel, KernelChoice } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
-import { type Corrections, leafOf, type Selector, type SelectorKernel } from "@kernelpick/selector";
+import { leafOf, type Selector, type SelectorKernel, type TreeLibrary } from "@kernelpick/selector";
 import { identityOf } from "../catalog.js";
 import { KernelSpace, type Setting } from "../kernel-space.js";
 import { learning } from "../policy.js";
 import { editTrees } from "./edit-trees.js";
+import { FamilySpecialiser } from "./specialiser.js";
 import { isLibrary } from "./vendor-library.js";
 
 /** An answer's rivals' times over its own. */
@@ -70,8 +71,7 @@ export function withdrawLosers(
       withdrawn += Number(first.length > 0);
       return [...new Set([...first, ...ranking])];
     });
-    const corrections = tree.corrections && withoutLosers(tree.corrections, own, given.kernels);
-    return { ...tree, leaves, ...(corrections && { corrections }) };
+    return withoutLosers({ ...tree, leaves }, own, given.kernels);
   });
   return { selector, withdrawn };
 }
@@ -81,11 +81,14 @@ function hasLost(gains: readonly number[]): boolean {
 }
 
 function withoutLosers(
-  corrections: Corrections,
+  tree: TreeLibrary,
   contests: readonly Contest[],
   kernels: readonly SelectorKernel[],
-): Corrections {
-  const byRegion = groupBy(contests, ({ space }) => leafOf(corrections, space.problem));
+): TreeLibrary {
+  const { corrections } = tree;
+  if (!corrections) return tree;
+  const regions = { ...tree, splits: corrections.splits };
+  const byRegion = groupBy(contests, ({ space }) => leafOf(regions, space.problem));
   const leaves = corrections.leaves.map((region, at) => {
     const byAnswer = groupBy(byRegion.get(at) ?? [], ({ guarded }) => guarded.kernel);
     return region.filter(([position]) => {
@@ -93,19 +96,27 @@ function withoutLosers(
       return !met || !hasLost(met.map(({ guarded }) => guarded.gain));
     });
   });
-  return { ...corrections, leaves };
+  return { ...tree, corrections: { ...corrections, leaves } };
 }
 
 /** The untuned choices of some problems, by their estimates on all those that they can run. */
-function untunedRanking(spaces: readonly KernelSpace[], { device }: Setting): SelectorKernel[] {
+function untunedRanking(
+  spaces: readonly KernelSpace[],
+  { device, catalog, admits }: Setting,
+): SelectorKernel[] {
   const slowdownOf = (kernel: Kernel): number =>
     geometricMean(
       spaces
         .filter(({ problem }) => holds(kernel.predicate, { ...problem, device }))
         .map((space) => space.slowdownOf(kernel) || 1),
     );
-  return [...new Set(spaces.flatMap(({ untuned }) => untuned ?? []))]
+  const ranking = [...new Set(spaces.flatMap(({ untuned }) => untuned ?? []))]
     .map((kernel) => ({ kernel, slowdown: slowdownOf(kernel) }))
     .sort((first, second) => first.slowdown - second.slowdown)
     .map(({ kernel }) => ({ ...identityOf(kernel), predicate: kernel.predicate }));
+  const [{ family }] = spaces as [KernelSpace];
+  const problems = spaces.map(({ problem }) => problem);
+  const mayRun = (kernel: SelectorKernel): boolean =>
+    admits(catalog.resolve(family, kernel as KernelChoice));
+  return new FamilySpecialiser(family, device, mayRun).adapt(ranking, problems);
 }

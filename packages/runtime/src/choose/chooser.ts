@@ -1,6 +1,6 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { Kernel, KernelChoice } from "@kernelpick/kernels";
-import { guardFor, joinChoice, kernelName, storageBytes } from "@kernelpick/kernels/core";
+import { guardFor, joinChoice, storageBytes } from "@kernelpick/kernels/core";
 import type { Problem, Schema } from "@kernelpick/problem-key";
 import type { Selector, SelectorKernel } from "@kernelpick/selector";
 import { selectGuarded } from "@kernelpick/selector/answer";
@@ -120,12 +120,11 @@ export class Chooser {
     notes?.push(...steps.map(({ depth, text }) => "  ".repeat(depth + 1) + text), ...passedOver);
     const kernel = listed && accepted.get(listed);
     if (!kernel || via === "none") return undefined;
-    // Only the guard's untuned choice comes with its source.
-    if ("source" in listed) return via === "tree" ? { kernel, via: "default" } : undefined;
 
     // A learnt selector ends in last resorts, which are made to apply everywhere and not for speed.
     const last = via === "fallback" && this.#shipped.kernels.defaults(problem, this.#device).at(-1);
-    if (!last || kernelName(kernel.family, last) !== kernel.name) return { kernel, via };
+    const isUntuned = last && [this.catalog.resolve(last), guard.untuned()].includes(kernel);
+    if (!isUntuned) return { kernel, via };
     notes?.push("  that is only a last resort");
     return undefined;
   }

@@ -17,7 +17,7 @@ export interface Portfolio {
   /** Rows keep a bundle small. */
   readonly configurations: readonly (readonly [
     variant: string,
-    ...(Configuration[string] | null)[],
+    ...Configuration[string][],
   ])[];
   readonly features: TreeLibrary["features"];
   readonly root: Node;
@@ -35,16 +35,12 @@ export interface Shipped {
   readonly portfolios: readonly Portfolio[];
 }
 
-type Describe = (
-  configuration: KernelChoice,
-  portfolio: Portfolio,
-  family: Kernels,
-) => SelectorKernel;
+const header = { format: "kernelpick-selector", version: 1, devices: [] } as const;
 
 function configurationsOf({ columns, configurations }: Portfolio): KernelChoice[] {
   return configurations.map(([variant, ...values]) => {
     const entries = values.map((value, at) => [columns[variant]?.[at], value]);
-    return { variant, parameters: Object.fromEntries(entries.filter(([, one]) => one !== null)) };
+    return { variant, parameters: Object.fromEntries(entries) };
   });
 }
 
@@ -68,36 +64,21 @@ function isSplit(node: Node): node is Split {
   return Array.isArray(node[2]);
 }
 
-function assemble(families: readonly Shipped[], describe: Describe): Selector {
-  const kernels: SelectorKernel[] = [];
-  const rows: Row[] = [];
-  for (const { kernels: family, portfolios } of families) {
-    for (const portfolio of portfolios) {
-      const { label, predicate } = portfolio;
-      const library = treeOf(portfolio, kernels.length);
-      rows.push({ label, predicate: and(equal("op", family.name), predicate), library });
-      kernels.push(
-        ...configurationsOf(portfolio).map((configuration) =>
-          describe(configuration, portfolio, family),
-        ),
-      );
-    }
-  }
-  const library = { kind: "rows", rows } as const;
-  return { format: "kernelpick-selector", version: 1, devices: [], kernels, library };
-}
-
 /** A built-in tree is coarse, so its answer is passed over if estimated at this many untuned times. */
 const leeway = 1.25;
 
 /** A selector that ranks bare configurations, for whoever asks it to join with a problem. */
-export function configurationSelector(shipped: Shipped): Selector {
-  const selector = assemble([shipped], (configuration, _, { name }) => ({
-    ...configuration,
-    name: kernelName(name, configuration),
-    predicate: always,
-  }));
-  return { ...selector, leeways: { [shipped.kernels.name]: leeway } };
+export function configurationSelector({ kernels: { name }, portfolios }: Shipped): Selector {
+  const kernels: SelectorKernel[] = [];
+  const rows = portfolios.map((portfolio): Row => {
+    const { label, predicate } = portfolio;
+    const library = treeOf(portfolio, kernels.length);
+    for (const configuration of configurationsOf(portfolio)) {
+      kernels.push({ ...configuration, name: kernelName(name, configuration), predicate: always });
+    }
+    return { label, predicate, library };
+  });
+  return { ...header, leeways: { [name]: leeway }, kernels, library: { kind: "rows", rows } };
 }
 
 /** A selector that ranks whole kernels, those for the plain layout of each portfolio in turn. */
@@ -105,13 +86,17 @@ export function selectorOf(
   families: readonly Shipped[],
   layouts: readonly PlainLayout[],
 ): Selector {
-  const portfolios = families.flatMap((shipped) => shipped.portfolios);
-  return assemble(families, (configuration, portfolio, { name: family, variants }) => {
-    const plain = layouts[portfolios.indexOf(portfolio)]?.[configuration.variant];
-    const parameters = { ...plain, ...configuration.parameters };
-    const choice = { variant: configuration.variant, parameters };
-    const variant = variants.find(({ name }) => name === configuration.variant);
-    const predicate = variant?.predicate(parameters) ?? never;
-    return { name: kernelName(family, choice), family, ...choice, predicate };
-  });
+  const kernels: SelectorKernel[] = [];
+  const rows = families
+    .flatMap(({ kernels: family, portfolios }) => portfolios.map((of) => [family, of] as const))
+    .map(([{ name: family, variants }, portfolio], at): Row => {
+      const library = treeOf(portfolio, kernels.length);
+      for (const { variant, parameters: tuned } of configurationsOf(portfolio)) {
+        const choice = { variant, parameters: { ...layouts[at]?.[variant], ...tuned } };
+        const predicate = variants.find(({ name }) => name === variant)?.predicate(choice.parameters);
+        kernels.push({ name: kernelName(family, choice), family, ...choice, predicate: predicate ?? never });
+      }
+      return { label: portfolio.label, predicate: and(equal("op", family), portfolio.predicate), library };
+    });
+  return { ...header, kernels, library: { kind: "rows", rows } };
 }

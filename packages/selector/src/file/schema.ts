@@ -88,9 +88,7 @@ const library: z.ZodType<Library> = z
         features,
         splits,
         leaves: z.array(z.array(position)),
-        corrections: z
-          .strictObject({ features, splits, leaves: z.array(z.array(correction)) })
-          .optional(),
+        corrections: z.strictObject({ splits, leaves: z.array(z.array(correction)) }).optional(),
       }),
       z.strictObject({ kind: z.literal("fallback"), kernels: z.array(position) }),
       z.strictObject({ kind: z.literal("planner") }),

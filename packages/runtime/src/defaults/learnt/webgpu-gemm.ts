@@ -3,7 +3,7 @@ import type { PlainLayout, Portfolio } from "../portfolio.js";
 
 export const portfolios: readonly Portfolio[] = [
   {
-    label: "tree for f32, learnt on nvidia-h100-80gb-hbm3",
+    label: "tree for f32, learnt on H100",
     predicate: {
       kind: "and",
       operands: [
@@ -155,7 +155,7 @@ export const portfolios: readonly Portfolio[] = [
     ],
   },
   {
-    label: "tree for 16-bit, learnt on nvidia-h100-80gb-hbm3",
+    label: "tree for 16-bit, learnt on H100",
     predicate: {
       kind: "and",
       operands: [
@@ -318,7 +318,7 @@ export const portfolios: readonly Portfolio[] = [
     ],
   },
   {
-    label: "tree for 4-bit by f32, learnt on nvidia-h100-80gb-hbm3",
+    label: "tree for 4-bit by f32, learnt on H100",
     predicate: {
       kind: "and",
       operands: [

@@ -3,7 +3,7 @@ import type { PlainLayout, Portfolio } from "../portfolio.js";
 
 export const portfolios: readonly Portfolio[] = [
   {
-    label: "tree for f32, learnt on nvidia-h100-80gb-hbm3",
+    label: "tree for f32, learnt on H100",
     predicate: {
       kind: "and",
       operands: [
