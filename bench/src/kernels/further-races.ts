@@ -21,10 +21,14 @@ function furtherRace(
 }
 
 /** Without leeways, the tree alone answers, as it does in an export. */
-export const exported: FurtherRace = furtherRace("exportGain", { name: "an export" }, (options) => ({
-  ...options,
-  selector: { ...options.selector, leeways: undefined },
-}));
+export const exported: FurtherRace = furtherRace(
+  "exportGain",
+  { name: "an export" },
+  (options) => ({
+    ...options,
+    selector: { ...options.selector, leeways: undefined },
+  }),
+);
 
 export function untunedAgainstCublas(atLeast: number): FurtherRace {
   const target = { name: "the untuned choice against cuBLASLt", atLeast };

@@ -1,10 +1,5 @@
 /** The suites that tune some problems from an empty store, and race the winners against peers. */
-import {
-  type Benchmark,
-  type BenchRow,
-  type Runner,
-  type Tuning,
-} from "@kernelpick/autotune";
+import type { Benchmark, BenchRow, Runner, Tuning } from "@kernelpick/autotune";
 import { startRunner } from "@kernelpick/autotune/node";
 import type { Backend, Device, DeviceInfo } from "@kernelpick/gpu-backend";
 import { type KernelChoice, resolveKernel } from "@kernelpick/kernels";
@@ -134,13 +129,18 @@ async function tuneAndBench(
 ): Promise<{ tuned: Tuned; benchmark: Benchmark }> {
   const { name, budgetSeconds, vendor, against, everyAlgorithm } = suite;
   const { cache, between } = suite.timing ?? {};
-  const tuned = await besideBusyProcesses(suite.busyProcesses ?? 0, () => tuneAfresh(name, {
-    ...{ problems: entries, ranges, runners: [runner], budgetSeconds, vendor, cache, between },
-  }));
-  const benchmark = await benchWith({
-    ...{ problems: timed, selector: tuned.selector, runner, cache, between, everyAlgorithm },
-    against: typeof against === "string" ? against : undefined,
-  }, suite.further);
+  const tuned = await besideBusyProcesses(suite.busyProcesses ?? 0, () =>
+    tuneAfresh(name, {
+      ...{ problems: entries, ranges, runners: [runner], budgetSeconds, vendor, cache, between },
+    }),
+  );
+  const benchmark = await benchWith(
+    {
+      ...{ problems: timed, selector: tuned.selector, runner, cache, between, everyAlgorithm },
+      against: typeof against === "string" ? against : undefined,
+    },
+    suite.further,
+  );
   if (typeof against === "string" && !benchmark.peer) {
     throw new Error(`${against} does not load, or takes none of these problems`);
   }

@@ -13,7 +13,10 @@ export interface Tuned {
 }
 
 /** Leaves every problem to the untuned choice. */
-export const noSelector: Selector = createSelector({ kernels: [], library: { kind: "rows", rows: [] } });
+export const noSelector: Selector = createSelector({
+  kernels: [],
+  library: { kind: "rows", rows: [] },
+});
 
 /** Where a suite leaves its store and its selector. */
 export function folderOf(suite: string): string {

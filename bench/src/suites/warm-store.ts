@@ -50,7 +50,12 @@ async function search(
   const earlyGains = searched
     .slice(0, earlyTrials)
     .map((trial) => (trial.reference ? trial.reference.micros / medianMicros(trial) : 1));
-  return { tried, winner, earlyGain: Math.max(...earlyGains), gain: micros && defaultMicros ? defaultMicros / micros : 1 };
+  return {
+    tried,
+    winner,
+    earlyGain: Math.max(...earlyGains),
+    gain: micros && defaultMicros ? defaultMicros / micros : 1,
+  };
 }
 
 export const warmStore: Suite<{ device: DeviceInfo; rows: Row[] }> = defineSuite({
@@ -62,8 +67,18 @@ export const warmStore: Suite<{ device: DeviceInfo; rows: Row[] }> = defineSuite
       const store = memoryStore();
       const { winner } = await search(tuned, store, runner, budgetSeconds);
       async function outcomeWith(given: TrialStore): Promise<Outcome> {
-        const { tried, earlyGain, gain } = await search(key, given, runner, shortShare * budgetSeconds);
-        return { reachedAt: tried.indexOf(winner ?? "") + 1 || null, trials: tried.length, earlyGain, gain };
+        const { tried, earlyGain, gain } = await search(
+          key,
+          given,
+          runner,
+          shortShare * budgetSeconds,
+        );
+        return {
+          reachedAt: tried.indexOf(winner ?? "") + 1 || null,
+          trials: tried.length,
+          earlyGain,
+          gain,
+        };
       }
       rows.push({
         tuned,

@@ -129,6 +129,8 @@ export const sampling = {
   doubtfulAmong: 6,
   /** One in this many lies far from the workload, to show the tree where its winners give out. */
   farEvery: 8,
+  /** Without ranges, nothing says that the sizes between problems matter, so fewer turns go there. */
+  boundaryEvery: 5,
   /** How far sizes typically move from a tuned problem's, in octaves. */
   octaves: { near: 1, far: 3 },
   /** A size of 1 mostly marks a case of its own, such as no batch. */

@@ -114,7 +114,7 @@ test("a GPU is kept busy between samples, never during one, and not for long aft
   await vi.runAllTimersAsync();
   const recording = await (await opening).record([]);
   log.length = 0;
-  for (const gap of [11, 10_000]) {
+  for (const gap of [21, 10_000]) {
     void recording.measureMicros();
     await vi.advanceTimersByTimeAsync(gap);
   }

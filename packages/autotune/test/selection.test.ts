@@ -1,9 +1,11 @@
 import { bench, type Job } from "@kernelpick/autotune";
 import { type Configuration, gemmFamily, resolveKernel } from "@kernelpick/kernels";
-import { holds } from "@kernelpick/predicates";
+import { evaluateExpression, holds } from "@kernelpick/predicates";
 import { gemm, type Problem } from "@kernelpick/problem-key";
 import { exportSelector, formatSelector, parseSelector, select } from "@kernelpick/selector";
+import { transform } from "esbuild";
 import { describe, expect, test } from "vitest";
+import { wavesOn } from "../src/learn/waves.js";
 import {
   simulate,
   simulatedDevice,
@@ -56,6 +58,17 @@ describe("a tree that was tuned on one layout", async () => {
     expect(select(selector, gemm({ ...sizes, type: "f64" })).via).toBe("fallback");
   });
 
+  test("compares tilings by their waves, and its export does the same", async () => {
+    const source = exportSelector(selector, "ts");
+    expect(source).toMatch(/\/ Math\.max\(.*, 0\.001\)/);
+    const { code } = await transform(source, { loader: "ts" });
+    const { selectGemm } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+    for (let n = 0; n < 3000; n += 37) {
+      const problem = gemm({ m: 100 + ((n * 7) % 1900), n, k: 512 });
+      expect(selectGemm(problem)?.name).toBe(select(selector, problem).kernel.name);
+    }
+  });
+
   test("is exported without the last resorts of other types and layouts", () => {
     const source = exportSelector(selector, "ts");
     const lastResortOf = (changes: object) =>
@@ -78,6 +91,19 @@ describe("a tree that was tuned on one layout", async () => {
       expect(parameters).toMatchObject({ transA: "N", transB: "N", bias: false });
     }
   });
+});
+
+test.each([
+  ["none", [1, 1, 2, 2]],
+  ["split", [1 / 2, 1, 1 + 1 / 8, 2]],
+  ["stream", [3 / 8, 1, 9 / 8, 2]],
+])("3, 8, 9 and 16 tiles that are shared by %s take %j waves of 8", (sharing, expected) => {
+  const problem = gemm({ m: 512, n: 512, k: 512 });
+  const [{ variant, parameters }] = gemmFamily.defaults(problem, simulatedDevice);
+  const kernel = resolveKernel(gemmFamily, { variant, parameters: { ...parameters, sharing, fill: 1 } });
+  const waves = wavesOn(kernel, simulatedDevice);
+  const wavesOf = (batch: number) => evaluateExpression(waves, { m: 1, n: 1, batch });
+  expect([3, 8, 9, 16].map(wavesOf)).toEqual(expected);
 });
 
 describe("on a GPU, estimates choose among a tree's kernels", () => {

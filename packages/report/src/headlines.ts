@@ -46,7 +46,7 @@ function raceOf({ heldOutRace }: Results): string | undefined {
   const [ours, exported] = [gain, exportGain].map(formatRatio);
   return [
     `On ${plural(shapes, "fresh shape")}, the selector ran at ${ours} the untuned choice's speed${peer}.`,
-    ours !== exported && `An export, which has no estimates to check its tree, ran at ${exported}.`,
+    ours !== exported && `An export, which has only the tree and no estimates, ran at ${exported}.`,
     withdrawn > 0 && `${losers} then withdrawn.`,
   ]
     .filter(Boolean)

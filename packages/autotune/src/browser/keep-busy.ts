@@ -10,7 +10,7 @@ import { instruments } from "@kernelpick/gpu-backend/instruments";
 /** A sample waits for the filler before it, so each is short. */
 const fillerMicros = 2000;
 /** The gaps within a trial are too short to lower the clock, and a filler would lengthen them. */
-const harmlessGapMilliseconds = 5;
+const harmlessGapMilliseconds = 10;
 /** Long enough to bridge the compiling of a kernel. */
 const lingerMilliseconds = 2000;
 

@@ -31,6 +31,10 @@ export class ShapeSampler {
     this.#ranges = ranges;
   }
 
+  get hasRanges(): boolean {
+    return this.#ranges.length > 0;
+  }
+
   /** A shape that a tree could answer for and that was not drawn before, if one can be found. */
   draw(
     accept: (problem: Problem) => boolean,

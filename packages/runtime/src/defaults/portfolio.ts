@@ -15,10 +15,7 @@ export interface Portfolio {
   /** For each variant, the parameters that its configurations have values for. */
   readonly columns: Readonly<Record<string, readonly string[]>>;
   /** Rows keep a bundle small. */
-  readonly configurations: readonly (readonly [
-    variant: string,
-    ...Configuration[string][],
-  ])[];
+  readonly configurations: readonly (readonly [variant: string, ...Configuration[string][]])[];
   readonly features: TreeLibrary["features"];
   readonly root: Node;
 }
@@ -93,10 +90,21 @@ export function selectorOf(
       const library = treeOf(portfolio, kernels.length);
       for (const { variant, parameters: tuned } of configurationsOf(portfolio)) {
         const choice = { variant, parameters: { ...layouts[at]?.[variant], ...tuned } };
-        const predicate = variants.find(({ name }) => name === variant)?.predicate(choice.parameters);
-        kernels.push({ name: kernelName(family, choice), family, ...choice, predicate: predicate ?? never });
+        const predicate = variants
+          .find(({ name }) => name === variant)
+          ?.predicate(choice.parameters);
+        kernels.push({
+          name: kernelName(family, choice),
+          family,
+          ...choice,
+          predicate: predicate ?? never,
+        });
       }
-      return { label: portfolio.label, predicate: and(equal("op", family), portfolio.predicate), library };
+      return {
+        label: portfolio.label,
+        predicate: and(equal("op", family), portfolio.predicate),
+        library,
+      };
     });
   return { ...header, kernels, library: { kind: "rows", rows } };
 }

@@ -34,7 +34,8 @@ export function sampleShapes(
     const most = Math.max(sampling.atLeast, sampling.perProblem * tuned.length);
     for (let index = 0; index < most && performance.now() < end; index++) {
       const reach = index % sampling.farEvery === 1 ? "far" : "near";
-      const sides = boundaries.next().filter(({ problem }) => isAffordable(problem));
+      const bisects = sampler.hasRanges || index % sampling.boundaryEvery === 0;
+      const sides = (bisects ? boundaries.next() : []).filter((of) => isAffordable(of.problem));
       const tasks = [...sides, ...drawn(index, reach)];
       if (tasks.length === 0 && reach === "near") return;
       for (const task of tasks) {
