@@ -25,7 +25,11 @@ export function pageSuite(suite: PageSuite): Suite<PageResult> {
     measure: (settings) => measure(suite, settings),
     figures: ({ rows, trialsPerSecond }) => [
       ...speedupFigures(rows, suite.targets),
-      { name: "trials a second while searching", value: trialsPerSecond.searching, atLeast: suite.leastTrialsPerSecond },
+      {
+        name: "trials a second while searching",
+        value: trialsPerSecond.searching,
+        atLeast: suite.leastTrialsPerSecond,
+      },
       { name: "trials a second overall", value: trialsPerSecond.overall },
     ],
     failures: ({ rows }) => failuresOf(rows),
@@ -36,7 +40,9 @@ async function measure(suite: PageSuite, settings: Settings): Promise<PageResult
   const { budgetSeconds = settings.smoke ? 0 : suite.budgetSeconds } = settings;
   const { tuned, timed } = await casesOf(suite, settings);
   const problems = tuned.entries.map(({ problem, count }) => ({ problem, count }));
-  const { tuning, tuningSeconds, searchRate, trials, benchmark } = await inChromium<typeof tuneAndRace>(
+  const { tuning, tuningSeconds, searchRate, trials, benchmark } = await inChromium<
+    typeof tuneAndRace
+  >(
     "tune-and-race",
     [{ problems, budgetSeconds }, timed],
     { "/trial-worker.js": benchPath("dist/trial-worker.browser.js") },
@@ -52,7 +58,10 @@ async function measure(suite: PageSuite, settings: Settings): Promise<PageResult
     device: tuning.device,
     cache: tuning.cache,
     tuningSeconds,
-    trialsPerSecond: { searching: searchRate, overall: trials.filter(({ stage }) => stage === "search").length / tuningSeconds },
+    trialsPerSecond: {
+      searching: searchRate,
+      overall: trials.filter(({ stage }) => stage === "search").length / tuningSeconds,
+    },
     speedup: summarise(rows),
     ...(benchmark as Benchmark),
   };

@@ -26,7 +26,8 @@ export default async function tuneAndRace(
     onTrial: (trial) => trials.push(trial),
     onPhase(phase): void {
       if (phase === "searching") searchStart = performance.now();
-      if (phase === "comparing") searchRate = (1000 * trials.length) / (performance.now() - searchStart);
+      if (phase === "comparing")
+        searchRate = (1000 * trials.length) / (performance.now() - searchStart);
     },
   });
   const tuned = { tuning, tuningSeconds: (performance.now() - start) / 1000, searchRate, trials };

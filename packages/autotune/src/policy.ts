@@ -113,6 +113,8 @@ export const sampling = {
   /** The most, however much time is left: a few for each tuned problem, and at least some. */
   perProblem: 16,
   atLeast: 64,
+  /** Where the search has tried every kernel, and only one has passed. */
+  forLoneKernel: 12,
   /** Validation times the likeliest kernels on this many, within a share of its time. */
   validating: 60,
   thoroughShare: 0.5,

@@ -100,7 +100,10 @@ test.each([
 ])("3, 8, 9 and 16 tiles that are shared by %s take %j waves of 8", (sharing, expected) => {
   const problem = gemm({ m: 512, n: 512, k: 512 });
   const [{ variant, parameters }] = gemmFamily.defaults(problem, simulatedDevice);
-  const kernel = resolveKernel(gemmFamily, { variant, parameters: { ...parameters, sharing, fill: 1 } });
+  const kernel = resolveKernel(gemmFamily, {
+    variant,
+    parameters: { ...parameters, sharing, fill: 1 },
+  });
   const waves = wavesOn(kernel, simulatedDevice);
   const wavesOf = (batch: number) => evaluateExpression(waves, { m: 1, n: 1, batch });
   expect([3, 8, 9, 16].map(wavesOf)).toEqual(expected);

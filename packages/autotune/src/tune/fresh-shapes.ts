@@ -15,6 +15,13 @@ export function affordableUntil(run: Run, end: number): (problem: Problem) => bo
   };
 }
 
+/** How many fresh shapes are worth timing, of `most`. A lone kernel only has to be checked. */
+export function shapesWorthTiming(tuned: readonly Task[], most: number): number {
+  if (!tuned.every(({ exhausted }) => exhausted)) return most;
+  const passed = tuned.flatMap(({ standings }) => standings.ranking().map(({ name }) => name));
+  return new Set(passed).size > 1 ? most : sampling.forLoneKernel;
+}
+
 /**
  * What a selector might well answer for a shape: of the kernels that did well nearby, the best
  * estimated in turns with the nearest. Most are compiled already, and no space has to be surveyed.

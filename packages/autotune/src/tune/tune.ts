@@ -109,7 +109,13 @@ async function learnSelector(
   const learnt = signal.aborted ? learner.draft : learner.within(timetable.learningMilliseconds());
 
   options.onPhase?.("validating");
-  const validation = await validateSelector(run, sampler, learnt.selector, timetable.lastTrial);
+  const validation = await validateSelector(
+    run,
+    sampler,
+    learnt.selector,
+    tuned,
+    timetable.lastTrial,
+  );
   const { selector, withdrawn } = withdrawLosers(
     learnt.selector,
     validation.contests,

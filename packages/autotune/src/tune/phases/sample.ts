@@ -2,7 +2,12 @@ import type { Problem } from "@kernelpick/problem-key";
 import type { ShapeSampler } from "../../learn/shape-sampler.js";
 import { sampling } from "../../policy.js";
 import { Boundaries } from "../boundaries.js";
-import { affordableUntil, likeliestKernels, provenKernels } from "../fresh-shapes.js";
+import {
+  affordableUntil,
+  likeliestKernels,
+  provenKernels,
+  shapesWorthTiming,
+} from "../fresh-shapes.js";
 import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
 import { type Batch, runBatches } from "../scheduler.js";
@@ -31,7 +36,10 @@ export function sampleShapes(
   }
 
   async function* batches(): AsyncGenerator<Batch> {
-    const most = Math.max(sampling.atLeast, sampling.perProblem * tuned.length);
+    const most = shapesWorthTiming(
+      tuned,
+      Math.max(sampling.atLeast, sampling.perProblem * tuned.length),
+    );
     for (let index = 0; index < most && performance.now() < end; index++) {
       const reach = index % sampling.farEvery === 1 ? "far" : "near";
       const bisects = sampler.hasRanges || index % sampling.boundaryEvery === 0;

@@ -3,7 +3,7 @@ import type { ShapeSampler } from "../../learn/shape-sampler.js";
 import type { Contest, Gains } from "../../learn/withdraw.js";
 import { sampling } from "../../policy.js";
 import type { Entrant } from "../../runner/runner.js";
-import { affordableUntil, likeliestKernels } from "../fresh-shapes.js";
+import { affordableUntil, likeliestKernels, shapesWorthTiming } from "../fresh-shapes.js";
 import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
 import { type Batch, runBatches } from "../scheduler.js";
@@ -34,13 +34,15 @@ export async function validateSelector(
   run: Run,
   sampler: ShapeSampler,
   selector: Selector,
+  tuned: readonly Task[],
   end: number,
 ): Promise<Validation> {
+  const most = shapesWorthTiming(tuned, sampling.racing);
   const isAffordable = affordableUntil(run, end);
   const thoroughEnd = end - (1 - sampling.thoroughShare) * (end - performance.now());
   const asked: Question[] = [];
   async function* questions(): AsyncGenerator<Batch> {
-    for (let index = 0; index < sampling.racing && performance.now() < end; index++) {
+    for (let index = 0; index < most && performance.now() < end; index++) {
       const problem = sampler.draw(isAffordable);
       if (!problem) return;
       const hasTime = index < sampling.validating && performance.now() < thoroughEnd;
