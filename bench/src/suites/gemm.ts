@@ -173,7 +173,7 @@ export const gemmSuites: readonly Suite[] = [
     workload: ["row", "block"].flatMap((scales) =>
       llama([1, 16, 64, 256, 4096], `type=f8,typeC=bf16,transA=T,scales=${scales}`),
     ),
-    budgetSeconds: 20,
+    budgetSeconds: 0,
     targets: [{ atLeast: 1.2 }, { worst: 1, atLeast: 0.85 }],
   }),
 ];

@@ -26,6 +26,7 @@ test.each([
 test.each([
   [{ scales: "block" }, hopper, "cuda-8bit-wgmma"],
   [{ scales: "row", n: 4096 }, hopper, "cuda-8bit-wgmma"],
+  [{ scales: "block", n: 4096 }, hopper, "cuda-8bit-wgmma-transposed"],
   [{ scales: "block" }, ada, "cuda-8bit-mma"],
   [{ type: "i8", typeC: "i32", n: 384 }, hopper, "cuda-8bit-wgmma"],
   [{ type: "i8", typeC: "i32", n: 384 }, ampere, "cuda-8bit-mma"],
@@ -110,6 +111,7 @@ describeCudaCompiler((compiler) => {
     { card: hopper, fields: { scales: "block", n: 4096, bias: true } },
     { card: hopper, fields: { scales: "row", n: 4096, bias: true } },
     { card: hopper, fields: { type: "u8", typeA: "i8", typeC: "f32", zeroPoints: true, n: 64 } },
+    { card: hopper, fields: { type: "i8", scales: "row", n: 64 } },
     { card: ada, fields: { scales: "block", transB: "T" } },
     { card: ampere, fields: { type: "i8", scales: "row" } },
   ])(
@@ -147,6 +149,23 @@ describeEachDevice(["cuda"], (device) => {
     for (const choice of gemmFamily.defaults(linear(fields), device.info)) {
       await expectCorrect(device, gemmFamily, choice, linear(fields));
     }
+  });
+
+  test.skipIf(!device.info.features.includes("wgmma"))("a pair shares a single step", async () => {
+    const paired = untuned(linear({ scales: "block" }), device.info);
+    const parameters = {
+      ...paired.parameters,
+      sharing: "pair",
+      resident: 1,
+      clusterM: 1,
+      clusterN: 1,
+    };
+    await expectCorrect(
+      device,
+      gemmFamily,
+      { ...paired, parameters },
+      linear({ k: 96, scales: "block" }),
+    );
   });
 
   test.skipIf(lacksFp8)("small products are not lost behind a large early sum", async () => {

@@ -60,8 +60,12 @@ function tunedSpace(problem: GemmProblem, device: DeviceInfo): SpaceDefinition {
   const { parameters, constraints = [] } = mmaSpace(problem, device);
   return {
     parameters: { ...parameters, tileK: [64, 128] },
-    // The widest warps have no registers left for scales.
-    constraints: [...constraints, "scales != 'block' or warpN < 64"],
+    // The largest warps have no registers left for promotion, nor the widest for scales.
+    constraints: [
+      ...constraints,
+      "type != 'f8' or warpM * warpN < 64 * 64",
+      "scales != 'block' or warpN < 64",
+    ],
   };
 }
 

@@ -54,6 +54,7 @@ export function stagingFeed(feed: Feed, tile: ScaledTile): Feed {
         const int row = ${row} + GROUP * lane, column = ${column} + lane;
         const float* ofRows = scaleA + ((long long)piece.batch * blocksM + row / BLOCK) * blocksK + piece.firstK / BLOCK;
         const float* ofColumns = scaleB + ((long long)piece.batch * blocksK + piece.firstK / BLOCK) * n + column;
+        const bool hasDepth = piece.depth > 0;  // The second of a pair may have nothing to add.
         awaitPreviousLaunch();
         #pragma unroll 1
         for (int steps = piece.steps(); steps > 0; steps--, ofRows++, ofColumns += n, ring.advance()) {
@@ -61,9 +62,9 @@ export function stagingFeed(feed: Feed, tile: ScaledTile): Feed {
           awaitPhase(ring.emptied(ring.stage), ring.parity ^ 1);
           #pragma unroll
           for (int j = 0; j < TOKENS; j += 32) {
-            if (j + lane < TOKENS) copyAsync<4>(staged + j + place, ofColumns + j, column + j < n);
+            if (j + lane < TOKENS) copyAsync<4>(staged + j + place, ofColumns + j, hasDepth && column + j < n);
           }
-          if (lane < GROUPS) copyAsync<4>(staged + TOKENS + lane, ofRows, row < m);
+          if (lane < GROUPS) copyAsync<4>(staged + TOKENS + lane, ofRows, hasDepth && row < m);
           asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" :: "r"(ring.filled(ring.stage)) : "memory");
         }
       }

@@ -1,6 +1,6 @@
 /**
- * With many tokens along the instruction's N, each step's scales cost more shared memory's bandwidth
- * than the products leave. This variant computes Cᵀ = op(B)ᵀ · op(A)ᵀ, in which a thread needs few.
+ * With many tokens along the instruction's N, each step's scales take longer to read and apply
+ * than its products do to run. This variant computes Cᵀ = op(B)ᵀ · op(A)ᵀ, in which a thread needs few.
  */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { SpaceDefinition } from "@kernelpick/predicates";
@@ -22,10 +22,10 @@ import {
   type ByteSpecialised,
   type ByteTiling,
   bytePredicate,
-  estimateBytes,
   isClustered,
   specialiseBytes,
 } from "./wgmma.js";
+import { estimatePromoting } from "./wgmma-estimate.js";
 import { promotingProduct } from "./wgmma-promotion.js";
 import { stagedBytes, stagingFeed, tokensAlongM } from "./wgmma-scales.js";
 
@@ -171,9 +171,10 @@ const shortlist = table(
   [128, 256, 2, 1, "none", 1],
   [112, 256, 2, 1, "none", 1],
   [128, 192, 2, 1, "split", 1],
+  [128, 128, 1, 2, "none", 2],
   [128, 128, 1, 2, "split", 2],
-  [96, 128, 1, 2, "none", 2],
-  [64, 128, 2, 1, "none", 2],
+  [96, 128, 2, 1, "none", 2],
+  [128, 64, 1, 2, "none", 2],
 );
 
 /** fp8 with blocks' scales, and with the tokens along the instruction's M. */
@@ -191,9 +192,10 @@ export const transposedWgmma: DefinedVariant<GemmProblem> = defineVariant<
   predicate: bytePredicate,
   emit,
   estimateMicros: (parameters, problem, device) =>
-    estimateBytes(
+    estimatePromoting(
       tilingOfTranspose(parameters),
       { ...problem, m: problem.n, n: problem.m },
       device,
+      false,
     ),
 });

@@ -13,16 +13,18 @@ import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { guessesWithin, table } from "../../../spaces.js";
-import { fitsIndex } from "../cuda/schedule.js";
+import { fitsIndex, sharings } from "../cuda/schedule.js";
 import { allowsBulkStore } from "../cuda/tensor-maps.js";
 import { emitTiled } from "../cuda/tiled-kernel.js";
 import { estimateWgmma, type Multiplier, wgmma, wgmmaKernel, wgmmaSpace } from "../cuda/wgmma.js";
 import { consumerProduct } from "../cuda/wgmma-consumer.js";
 import { mappedOperands } from "../cuda/wgmma-operands.js";
+import { outboxFor } from "../cuda/wgmma-outbox.js";
 import type { WgmmaTiling } from "../cuda/wgmma-plan.js";
 import { type Feed, matrixFeed } from "../cuda/wgmma-producer.js";
 import { byteProduct, estimateLineSums, preparationsOf } from "./product.js";
 import { alongK, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { estimatePromoting } from "./wgmma-estimate.js";
 import { type Promotion, promotingProduct } from "./wgmma-promotion.js";
 import { type ScaledTile, stagedBytes, stagingFeed, tokensAlongN } from "./wgmma-scales.js";
 
@@ -45,6 +47,27 @@ function tileOf({ tileM, tileN }: WgmmaTiling): ScaledTile {
   return { rows: tileM, columns: tileN, transposed: false };
 }
 
+/** Integers become floats before they go to the dense outbox. */
+function integerEpilogue(parameters: Parameters): Multiplier["epilogue"] {
+  return {
+    definitions: code`
+      namespace dense {
+
+      ${outboxFor(parameters)}
+
+      }  // namespace dense
+
+      using dense::Outbox;`,
+    store: code`
+      float restored[Layout::COUNT];
+      result.restore<Layout>(restored, sums, piece.batch, row + Layout::firstRow(), column + Layout::firstColumn());
+      #pragma unroll
+      for (float& value : restored) value *= alpha;
+      result.finish<Layout>(restored, row + Layout::firstRow());
+      outbox.send(mapC, restored, piece.batch, row, column);`,
+  };
+}
+
 function multiplierOf(parameters: Parameters): Multiplier {
   const { type, typeA, scales, tileM, tileN, consumers, stepSets } = parameters;
   if (type !== "f8") {
@@ -52,7 +75,8 @@ function multiplierOf(parameters: Parameters): Multiplier {
       __device__ void pinSum(int& sum) { asm volatile("" : "+r"(sum) :: "memory"); }
 
       ${consumerProduct(isClustered(parameters))}`;
-    return { instruction: { typeA }, definitions };
+    const epilogue = parameters.bulkStore ? integerEpilogue(parameters) : undefined;
+    return { instruction: { typeA }, definitions, epilogue };
   }
   const scaled = scales === "block";
   const spare = registersFor(parameters) - ((tileM / 64 / consumers + stepSets) * tileN) / 2;
@@ -105,8 +129,7 @@ export function specialiseBytes(
 ): ByteSpecialised | undefined {
   const signature = device.features.includes("wgmma") && signatureOf(problem, device);
   if (!signature) return undefined;
-  const { type, typeC } = problem;
-  const isShort = type === "f8" && elementBytes(typeC) === 2;
+  const isShort = elementBytes(problem.typeC) === 2;
   const bulkStore = isShort && holds(allowsBulkStore(problem), problem);
   return Object.assign(signature, { bulkStore });
 }
@@ -117,11 +140,17 @@ function tunedSpace(problem: GemmProblem): SpaceDefinition {
   // A consumer's sums of one step need registers too, and another's products must hide their promotion.
   const registers = "(tileM / 64 / consumers + stepSets) * tileN / 2";
   return {
-    parameters: { ...parameters, alternate: [false], stepSets: [1, 2] },
+    parameters: {
+      ...parameters,
+      alternate: [false],
+      sharing: [...sharings, "pair"],
+      stepSets: [1, 2],
+    },
     constraints: [
       ...constraints,
       `${registers} <= (48 if consumers * resident == 4 else 128 if consumers == 3 or resident == 2 else 192)`,
       "stepSets == 1 or tileM == 64 * consumers",
+      "sharing != 'pair' or clusterM * clusterN * resident == 1",
     ],
   };
 }
@@ -139,27 +168,33 @@ export function bytePredicate(
   );
 }
 
-export function estimateBytes(
-  parameters: Parameters,
-  problem: GemmProblem,
-  device: DeviceInfo,
-): number {
-  return estimateWgmma(parameters, problem, device) + estimateLineSums(problem, device);
+function estimateMicros(parameters: Parameters, problem: GemmProblem, device: DeviceInfo): number {
+  return parameters.type === "f8"
+    ? estimatePromoting(parameters, problem, device, parameters.scales === "block")
+    : estimateWgmma(parameters, problem, device) + estimateLineSums(problem, device);
 }
 
 const shortlist = table(
   "tileM tileN consumers alternate clusterM clusterN resident sharing",
   [256, 128, 2, false, 1, 2, 1, "none"],
-  [128, 192, 2, false, 2, 1, 1, "none"],
-  [192, 128, 3, false, 1, 2, 1, "none"],
+  [192, 128, 3, false, 1, 2, 1, "split"],
   [128, 128, 2, false, 1, 2, 1, "none"],
+  [128, 128, 2, false, 1, 2, 1, "split"],
   [128, 96, 2, false, 2, 1, 1, "none"],
-  [128, 64, 2, false, 1, 2, 1, "split"],
+  [192, 64, 3, false, 1, 2, 1, "none"],
+  [128, 64, 2, false, 1, 2, 1, "none"],
+  [128, 64, 2, false, 1, 1, 1, "none"],
   [128, 64, 2, false, 1, 1, 1, "split"],
-  [64, 64, 1, false, 1, 1, 2, "split"],
-  [64, 32, 1, false, 1, 1, 2, "split"],
-  [64, 16, 1, false, 1, 1, 2, "split"],
+  [128, 32, 2, false, 1, 1, 1, "none"],
+  [128, 16, 2, false, 1, 1, 1, "none"],
+  [64, 64, 1, false, 1, 1, 1, "none"],
+  [64, 64, 1, false, 1, 1, 1, "pair"],
+  [64, 32, 1, false, 1, 2, 1, "none"],
+  [64, 32, 1, false, 1, 1, 1, "split"],
+  [64, 32, 1, false, 1, 1, 1, "pair"],
   [64, 16, 1, false, 1, 1, 2, "none"],
+  [64, 16, 1, false, 1, 1, 2, "split"],
+  [64, 16, 1, false, 1, 1, 1, "pair"],
 ).flatMap((tiling) => [2, 1].map((stepSets) => ({ ...tiling, stepSets })));
 
 /** 8-bit factors in Hopper's warpgroup kernel. The tokens, which may be few, lie along the instruction's N. */
@@ -176,5 +211,5 @@ export const byteWgmma: DefinedVariant<GemmProblem> = defineVariant<
   guesses: guessesWithin(tunedSpace, shortlist),
   predicate: bytePredicate,
   emit,
-  estimateMicros: estimateBytes,
+  estimateMicros,
 });
