@@ -38,16 +38,20 @@ export function selectGuarded(
     costs.set(kernel.name, cost);
     return cost;
   };
-  const passes = (kernel: SelectorKernel): boolean =>
-    accept?.(kernel) !== false && costOf(kernel) <= leeway * costOf(untuned);
+  // Estimates cost less than predicates, so those are asked only of the kernels that would win.
   const contenders = corrections?.flatMap(([position, factor]) => {
-    const kernel = adapted(selector.kernels[position] as SelectorKernel, { ...problem, device });
-    return kernel && costOf(kernel, factor) ? kernel : [];
+    const listed = selector.kernels[position] as SelectorKernel;
+    return costOf(listed, factor) ? listed : [];
   });
-  const winner = contenders
-    ? contenders.sort((a, b) => costOf(a) - costOf(b)).find(passes)
-    : select(selector, problem, { device, accept: passes }).kernel;
-  const kernel = winner ?? (accept?.(untuned) !== false && untuned);
+  const isAccepted = (kernel?: SelectorKernel | null): boolean => !!kernel && accept?.(kernel) !== false;
+  const wins = (kernel: SelectorKernel): boolean => costOf(kernel) <= leeway * costOf(untuned);
+  const winners = contenders
+    ?.filter(wins)
+    .sort((a, b) => costOf(a) - costOf(b))
+    .map((listed) => adapted(listed, { device, ...problem })) ?? [
+    select(selector, problem, { device, accept: (of) => isAccepted(of) && wins(of) }).kernel,
+  ];
+  const kernel = [...winners, untuned].find(isAccepted);
   if (!kernel) return selection;
   const steps = selection.steps?.concat({ depth: 0, text: `The estimates choose ${kernel.name}.` });
   return { via, kernel, steps };

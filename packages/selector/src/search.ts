@@ -218,7 +218,7 @@ export class Search {
     this.#note(route, () => "The tree ranks its kernels.");
     const ranked = leaves[leaf] ?? [];
     const region = corrections?.leaves[findLeaf(corrections.splits, value)];
-    const inside = { ...deeper(route, "tree"), corrections: region };
+    const inside = { ...deeper(route, "tree"), ...(region && { corrections: region }) };
     if (this.#offerEach(ranked, inside)) return true;
     // No kernel was made for this layout and epilogue, but the same configurations can be.
     let found = false;

@@ -202,5 +202,7 @@ export function pieces({ tileM, tileN, paired }: Schedule, blocksPerWorker: numb
 export function wavesOf({ sharing }: Schedule): string {
   if (sharing === "none") return "ceil(tiles / slots)";
   if (sharing === "stream") return "tiles / slots";
-  return "(tiles - 1) // slots + 1 / (slots // ((tiles - 1) % slots + 1))";
+  // No remainders, which are slow on an export's floating-point numbers.
+  const full = "(ceil(tiles / slots) - 1)";
+  return `${full} + 1 / floor(slots / (tiles - ${full} * slots))`;
 }
