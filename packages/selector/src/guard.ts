@@ -43,7 +43,8 @@ export function selectGuarded(
     const listed = selector.kernels[position] as SelectorKernel;
     return costOf(listed, factor) ? listed : [];
   });
-  const isAccepted = (kernel?: SelectorKernel | null): boolean => !!kernel && accept?.(kernel) !== false;
+  const isAccepted = (kernel?: SelectorKernel | null): boolean =>
+    !!kernel && accept?.(kernel) !== false;
   const wins = (kernel: SelectorKernel): boolean => costOf(kernel) <= leeway * costOf(untuned);
   const winners = contenders
     ?.filter(wins)
