@@ -137,6 +137,19 @@ describe("on a GPU, estimates choose among a tree's kernels", () => {
   });
 });
 
+test("a run that reaches only wide problems still gives thin shapes a thin kernel", async () => {
+  const device = { ...simulatedDevice, computeUnits: 1 };
+  const jobMilliseconds = ({ problem }: Job) => (problem.n === 1 ? 1e5 : 40);
+  const { selector, problems } = await simulate([], {
+    problems: [512, 1].map((n) => ({ problem: gemm({ m: 2048, n, k: 2048 }) })),
+    families: [gemmFamily],
+    runners: [simulatedRunner({ behaviour: estimateOf, jobMilliseconds, device })],
+    budgetSeconds: 1,
+  });
+  expect(problems.map(({ micros }) => micros !== null)).toEqual([true, false]);
+  expect(select(selector, gemm({ m: 1536, n: 1, k: 2560 })).kernel.variant).toBe("cuda-thin");
+});
+
 test("a type that was never timed gets the untuned choice, not the last resort", async () => {
   const runner = simulatedRunner({ behaviour: estimateOf, jobMilliseconds: 20 });
   const options = { runners: [runner], families: [gemmFamily], budgetSeconds: 0.5 };

@@ -100,7 +100,9 @@ async function learnSelector(
   }
   const tuned = tasks.filter(({ bestMicros }) => bestMicros !== undefined);
   const sampler = new ShapeSampler(run, tuned, options.ranges ?? []);
-  const learner = new Learner(run, history.trials, { ...options, tasks, sampler });
+  // A selector is asked about the neighbours of the problems that were not reached, too.
+  const expecting = new ShapeSampler(run, tasks, options.ranges ?? []);
+  const learner = new Learner(run, history.trials, { ...options, tasks, sampler: expecting });
 
   if (!signal.aborted) {
     options.onPhase?.("sampling");

@@ -17,8 +17,8 @@ export interface Objective {
   readonly boosting: number;
   /** How much their prediction counts against a measurement. */
   readonly ensembleWeight: number;
-  /** About how many variations they should label in all, and the most of one sample. */
-  readonly variations: { readonly total: number; readonly each: number };
+  /** About how many variations they should label in all, the most of one sample, and the fewest at any effort. */
+  readonly variations: { readonly total: number; readonly each: number; readonly least: number };
   /** The loss that is learnt in place of a regret. */
   lossOf(regret: number): number;
   regretOf(loss: number): number;
@@ -62,7 +62,7 @@ export function fromScratch(samples: readonly Sample[], groupCount: number): Obj
     boosting: 1,
     // On few groups the models smooth away noise, and on many they would only blur what those show.
     ensembleWeight: Math.min(10, (1000 / groupCount) ** 2),
-    variations: { total: Math.max(4000, 10_000 - 2 * samples.length), each: 64 },
+    variations: { total: Math.max(4000, 10_000 - 2 * samples.length), each: 64, least: 0 },
     lossOf: soften,
     regretOf: (loss) => fineRegret * Math.expm1(loss / fineRegret),
   };
@@ -95,7 +95,7 @@ export function fromEstimates(samples: readonly Sample[], estimateCost: Estimate
     estimateCost,
     boosting: 0.45,
     ensembleWeight: 10,
-    variations: { total: 10_000, each: 200 },
+    variations: { total: 10_000, each: 200, least: 240 },
     lossOf: (regret) => regret,
     regretOf: (loss) => loss,
   };

@@ -171,7 +171,7 @@ export function trainTree(examples: readonly Example[], options: TrainOptions = 
 
   function transferSetOn(offered: ReadonlySet<number>, part: number): Point[] {
     const own = samples.map((sample) => among(sample, (choice) => offered.has(choice)));
-    return transferSet(own, objective, part * effort, (at) => {
+    return transferSet(own, objective, { effort, share: part }, (at) => {
       const situation = vary?.(positions[at] as number, random, offered);
       return situation && restricted(situation, offered);
     });

@@ -17,10 +17,12 @@ export interface Point extends Situation {
 export function transferSet(
   samples: readonly Sample[],
   { ensembleWeight, variations }: Objective,
-  effort: number,
+  { effort, share }: { readonly effort: number; readonly share: number },
   vary: (sample: number) => Situation | undefined,
 ): Point[] {
-  const usual = effort * Math.min(variations.each, variations.total / samples.length);
+  const { total, each, least } = variations;
+  const wanted = effort * Math.min(each, total / samples.length);
+  const usual = share * Math.max(wanted, least / samples.length);
   const points = samples.flatMap(({ key, choices, losses, weight }, origin): Point[] => {
     const copies = Math.max(1, Math.round(usual * weight));
     return [

@@ -6,7 +6,7 @@ import type { DescribedTable, TimingRow } from "./timing-table.js";
 const odds = { changed: 0.6, borrowed: 0.1, seen: 0.5 };
 
 /** The share of draws that are expected problems, given so many of them; and of the rest, recombined. */
-const draws = { expected: 0.8, among: 2000, recombined: 0.5 };
+const draws = { expected: 0.8, among: { estimated: 200, timed: 2000 }, recombined: 0.5 };
 
 const primes = [2, 3, 5, 7, 11, 13];
 
@@ -69,7 +69,8 @@ export function drawProblem(
 ): Problem | undefined {
   const { expected = [], estimateMicros } = table;
   const { problem } = table.rows[row] as TimingRow;
-  const expectedShare = Math.min(draws.expected, expected.length / draws.among);
+  const among = draws.among[estimateMicros ? "estimated" : "timed"];
+  const expectedShare = Math.min(draws.expected, expected.length / among);
   if (expectedShare > 0 && random() < expectedShare) return pick(expected, random);
   // Only estimates can judge a problem that is far from every row.
   const roams = estimateMicros && random() < draws.recombined;
