@@ -8,6 +8,9 @@ import { digest, released } from "./fixture.js";
 
 const devices = released("devices.json");
 
+/** Variants that were made faster since the release, at the price of their stored trials. */
+const revised = new Set(["gemm.cuda-wgmma"]);
+
 test.each(released("keys.json"))("$text keeps its key and fields", ({ text, key, problem }) => {
   // A field that was added since must be at its default, or the key would show it.
   expect(parseProblem(text)).toMatchObject(problem);
@@ -22,17 +25,27 @@ describe.each(Object.entries<never[]>(released("kernels.json")))("%s", (name, sa
   const variant = family.variants.find((each) => each.name === variantName);
   const kernelOf = ({ parameters }) => resolveKernel(family, { variant: variantName, parameters });
 
-  test("emits the released source", () => {
-    const source = readFileSync(new URL(`fixtures/sources/${name}.txt`, import.meta.url), "utf8");
-    expect(kernelOf(samples[0]).source).toBe(source);
-  });
+  if (revised.has(name)) {
+    test("keeps its kernels' names, and finds their trials stale", () => {
+      for (const sample of samples) {
+        const kernel = kernelOf(sample);
+        expect(digest(kernel.name), kernel.name).toBe(sample.hashes[0]);
+        expect(sourceHashOf(kernel), kernel.name).not.toBe(sample.hashes[1]);
+      }
+    });
+  } else {
+    test("emits the released source", () => {
+      const source = readFileSync(new URL(`fixtures/sources/${name}.txt`, import.meta.url), "utf8");
+      expect(kernelOf(samples[0]).source).toBe(source);
+    });
 
-  test("keeps stored trials fresh", () => {
-    for (const sample of samples) {
-      const kernel = kernelOf(sample);
-      expect([digest(kernel.name), sourceHashOf(kernel)], kernel.name).toEqual(sample.hashes);
-    }
-  });
+    test("keeps stored trials fresh", () => {
+      for (const sample of samples) {
+        const kernel = kernelOf(sample);
+        expect([digest(kernel.name), sourceHashOf(kernel)], kernel.name).toEqual(sample.hashes);
+      }
+    });
+  }
 
   test("still offers the released configurations", () => {
     for (const { key, device: deviceName, isSearched, parameters } of samples.slice(0, 4)) {

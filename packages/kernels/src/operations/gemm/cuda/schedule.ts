@@ -28,6 +28,8 @@ export interface Schedule {
   readonly persistent?: boolean;
   /** Whether a worker is two blocks, which take half of a tile's steps each. */
   readonly paired?: boolean;
+  /** Whether a worker finds its tile without the divisions that would give 0. */
+  readonly skipsDivisions?: boolean;
 }
 
 const indexLimit = 2 ** 30;
@@ -122,8 +124,39 @@ export function forEachPiece(body: string): string {
     }`;
 }
 
+const locate = code`
+  __device__ void locate(Index tile, Index tilesM, Index tilesN) {
+    batch = tile / (tilesM * tilesN);
+    tile -= batch * tilesM * tilesN;
+    const Index top = tile / tilesN / BAND * BAND, height = min(tilesM - top, (Index)BAND);
+    tile -= top * tilesN;
+    row = (top + tile % height) * ROWS;
+    column = tile / height * COLUMNS;
+  }`;
+
+/** The same, but sooner. The other kernels keep the source above, and so their stored trials. */
+const quickLocate = code`
+  __device__ void locate(Index tile, Index tilesM, Index tilesN) {
+    batch = quotient(tile, tilesM * tilesN);
+    tile -= batch * tilesM * tilesN;
+    const Index top = quotient(tile / BAND, tilesN) * BAND, height = min(tilesM - top, (Index)BAND);
+    tile -= top * tilesN;
+    const Index across = quotient(tile, height);
+    row = (top + tile - across * height) * ROWS;
+    column = across * COLUMNS;
+  }
+
+  // A division delays the first load by a tenth of a microsecond, and most here would give 0.
+  __device__ static Index quotient(Index dividend, Index divisor) {
+    __builtin_assume(divisor > 0);
+    return dividend < divisor ? 0 : dividend / divisor;
+  }`;
+
 /** Expects TILE_K. Takes nothing that only changes a launch, so that those kernels share a source. */
-export function pieces({ tileM, tileN, paired }: Schedule, blocksPerWorker: number = 1): string {
+export function pieces(
+  { tileM, tileN, paired, skipsDivisions }: Schedule,
+  blocksPerWorker: number = 1,
+): string {
   const perWorker = blocksPerWorker > 1 ? ` / ${blocksPerWorker}` : "";
   return code`
     // The steps of the tiles that are not taken whole lie end to end, cut into equal shares.
@@ -180,21 +213,7 @@ export function pieces({ tileM, tileN, paired }: Schedule, blocksPerWorker: numb
       }
 
       // Tiles run down a band of rows and then across it, so that a wave's inputs stay in L2.
-      __device__ void locate(Index tile, Index tilesM, Index tilesN) {
-        batch = quotient(tile, tilesM * tilesN);
-        tile -= batch * tilesM * tilesN;
-        const Index top = quotient(tile / BAND, tilesN) * BAND, height = min(tilesM - top, (Index)BAND);
-        tile -= top * tilesN;
-        const Index across = quotient(tile, height);
-        row = (top + tile - across * height) * ROWS;
-        column = across * COLUMNS;
-      }
-
-      // A division delays the first load by a tenth of a microsecond, and most here would give 0.
-      __device__ static Index quotient(Index dividend, Index divisor) {
-        __builtin_assume(divisor > 0);
-        return dividend < divisor ? 0 : dividend / divisor;
-      }
+      ${skipsDivisions ? quickLocate : locate}
     };`;
 }
 

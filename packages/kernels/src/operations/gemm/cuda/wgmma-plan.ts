@@ -105,6 +105,7 @@ export function planOf(parameters: WgmmaParameters, extras: Extras = {}): Plan {
       combineSteps: 2,
       // A pair adds its sums where the stages lie, so it takes one tile only.
       persistent: !paired,
+      skipsDivisions: true,
       paired,
     },
   };

@@ -69,6 +69,15 @@ export function planOf(parameters: Parameters): Plan {
     outboxBytes,
     sharedBytes: alignmentBytes + stages * stageBytes + consumers * outboxBytes + barrierBytes,
     registers,
-    schedule: { tileM, tileN, tileK, sharing, fill: resident, combineSteps: 1, persistent: true },
+    schedule: {
+      tileM,
+      tileN,
+      tileK,
+      sharing,
+      fill: resident,
+      combineSteps: 1,
+      persistent: true,
+      skipsDivisions: true,
+    },
   };
 }
