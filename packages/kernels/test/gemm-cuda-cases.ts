@@ -111,3 +111,9 @@ export const rareTilings = [
   const parameters = { ...first, consumers: tiling.tileM / 64, ...tiling };
   return { title, problem, choice: { variant: variant.name, parameters } };
 });
+
+export function variantNamed(name: string) {
+  const variant = cudaVariants.find((candidate) => candidate.name === name);
+  if (!variant) throw new Error(`no variant is named ${name}`);
+  return variant;
+}

@@ -3,25 +3,18 @@ import { buildSpace, holds } from "@kernelpick/predicates";
 import { formatProblem, gemm } from "@kernelpick/problem-key";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { describeCudaCompiler } from "../../../test/devices.js";
 import {
   ampere,
   cudaVariants,
   hopper,
   randomCases,
   randomProblem,
-  rareTilings,
   turing,
   types,
+  variantNamed,
 } from "./gemm-cuda-cases.js";
 
 const cards = [turing, ampere, hopper];
-
-function variantNamed(name: string) {
-  const variant = cudaVariants.find((candidate) => candidate.name === name);
-  if (!variant) throw new Error(`no variant is named ${name}`);
-  return variant;
-}
 
 function dispatchesOf(kernel, problem, card) {
   const bound = bindKernel(kernel, problem, card);
@@ -29,40 +22,6 @@ function dispatchesOf(kernel, problem, card) {
   const names = ["a", "b", "c", "bias", ...bound.scratch.map(({ name }) => name)];
   return bound.dispatches({ dispose() {} }, Object.fromEntries(names.map((name) => [name, range])));
 }
-
-describeCudaCompiler((compiler) => {
-  const samples = [
-    { name: "cuda-simt", card: turing, count: 2 },
-    { name: "cuda-simt", card: hopper, count: 1 },
-    { name: "cuda-mma", card: ampere, count: 3 },
-    { name: "cuda-wgmma", card: hopper, count: 5 },
-    { name: "cuda-thin", card: turing, count: 1 },
-    { name: "cuda-thin", card: hopper, count: 2 },
-    { name: "cuda-direct", card: hopper, count: 1 },
-    { name: "cuda-universal", card: turing, count: 1 },
-  ];
-  test.each(samples)(
-    "$name compiles for $card.architecture",
-    async ({ name, card, count }) => {
-      const options = { count, largest: 300, random: seededRandom(3) };
-      const cases = randomCases(variantNamed(name), card, options);
-      expect(cases).toHaveLength(count);
-      for (const { choice } of cases) {
-        const { source, launches } = resolveKernel(gemmFamily, choice);
-        const cubin = Buffer.from(await compiler.compile(source, card.architecture));
-        for (const { entry } of launches) expect(cubin.includes(`.text.${entry}`)).toBe(true);
-      }
-    },
-    120_000,
-  );
-
-  test.for(rareTilings)("cuda-wgmma offers and compiles $title", async ({ problem, choice }) => {
-    const space = variantNamed(choice.variant).space(problem, hopper);
-    expect(buildSpace(space).contains(choice.parameters)).toBe(true);
-    const cubin = await compiler.compile(resolveKernel(gemmFamily, choice).source, "sm_90");
-    expect(Buffer.from(cubin).includes(".text.gemm")).toBe(true);
-  });
-});
 
 describe("defaults", () => {
   test.each(cards)("on $architecture all apply, and lie in their spaces", (device) => {
