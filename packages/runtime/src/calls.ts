@@ -84,15 +84,8 @@ export interface ProductCall extends Call {
   readonly activation?: GemmProblem["activation"];
   /** How many quantised weights share a scale; 32 by default. */
   readonly blockSize?: number;
-  /**
-   * A scale for each block of quantised weights, of the activations' type. For 8-bit factors, what
-   * shares one of the scales in `scaleA` and `scaleB`.
-   */
-  readonly scales?: Operand | GemmProblem["scales"];
-  /** The f32 scales of an 8-bit A. */
-  readonly scaleA?: Operand;
-  /** The f32 scales of an 8-bit B. */
-  readonly scaleB?: Operand;
+  /** A scale for each block of quantised weights, of the activations' type. */
+  readonly scales?: Operand;
   /** A zero point for each block, as wide as a weight. Without them, it is 8, or 128 for 8 bits. */
   readonly zeroPoints?: Operand;
 }

@@ -40,7 +40,7 @@ test.for([
 test("a product's scales may be named as a field, and fp8 is refused without tensor cores", async () => {
   const [a, b, scale] = [new Uint8Array(8), new Uint8Array(12), new Float32Array(3)];
   const call = { ...good, a, b, type: "f8", typeC: "f32", scaleA: scale, scaleB: scale };
-  await expect(runtime.matmul({ ...call, scales: "row" })).rejects.toThrow(
+  await expect(runtime.run("matmul", { ...call, scales: "row" })).rejects.toThrow(
     /scales=row cannot be run: f8 needs .* sm_89 or later, and this is wasm/,
   );
 });
