@@ -15,6 +15,7 @@ import {
 } from "../../../toolkit/cuda/entry-point.js";
 import { loadMatrices, multiplyBlock } from "../../../toolkit/cuda/mma.js";
 import { prelude } from "../../../toolkit/cuda/prelude.js";
+import { evictFirst } from "../../../toolkit/cuda/tma.js";
 import { result, resultParameters } from "../cuda/result.js";
 import { planOf, sharedBytesOf, type Tiling, warpDepth } from "./mma-plan.js";
 import type { Signature } from "./signature.js";
@@ -22,15 +23,24 @@ import { takeTerm, termsOf } from "./splitting.js";
 import { tableParameters, tables } from "./tables.js";
 import { factorType, unpacker } from "./unpacking.js";
 
-/** Defines `readInputs`, which gives the pairs of B that go with one word of weights. */
+const unpackPair = code`
+  // Numbers i and i + PAIRS of a word, which one mask yields.
+  __device__ Word unpackPair(unsigned word, int i, unsigned offset) {
+    const bool first = BITS * i % 8 == 0;
+    return multiplyAddPairs(word >> BITS * i / 8 * 8 & (first ? FIRST_MASK : LAST_MASK), first ? FIRST_GAIN : LAST_GAIN, offset);
+  }`;
+
+/** Defines `readInputs`, which gives the elements of B that go with a word, in the same pairs. */
 function inputs({ type }: Signature): string {
-  const pair =
-    type === "f32" ? "takeTerm(run.elements[2 * i], run.elements[2 * i + 1])" : "run.elements[i]";
+  const [run, pair] =
+    type === "f32"
+      ? ["float, 2 * PAIRS", "takeTerm(run.elements[i], run.elements[i + PAIRS])"]
+      : ["Word, PAIRS", "__byte_perm(run.elements[i / 2], run.elements[(i + PAIRS) / 2], i % 2 ? 0x7632 : 0x5410)"];
   return code`
     ${type === "f32" && takeTerm}
 
     __device__ void readInputs(Word (&pairs)[TERMS][PAIRS], const unsigned char* from) {
-      auto run = *(const Vector<${type === "f32" ? "float, 2 * PAIRS" : "Word, PAIRS"}>*)from;
+      auto run = *(const Vector<${run}>*)from;
       #pragma unroll
       for (int term = 0; term < TERMS; term++) {
         #pragma unroll
@@ -64,7 +74,7 @@ const fetching = code`
       const int at = step * 16 * CHUNKS_A;
       #pragma unroll
       for (int i = 0; i < LOADS_A; i++) {
-        copyAsync<16>(tileA + (ownRow + i * ROWS_AT_ONCE) * PITCH_A + ownByte, rows[i] + at, at + ownByte < rowBytes);
+        copyUpTo16(tileA + (ownRow + i * ROWS_AT_ONCE) * PITCH_A + ownByte, rows[i] + at, at + ownByte < rowBytes ? 16 : 0, streamsA);
       }
       #pragma unroll
       for (int i = 0; i < TILE_N * CHUNKS_B; i += THREADS) {
@@ -91,11 +101,11 @@ const multiplying = code`
   for (int group = 0; group < GROUPS; group++) {
     Sum parts[BLOCKS][4] = {};
     float scales[2 * ROW_BLOCKS];
-    Unpacker unpackers[2 * ROW_BLOCKS];
+    unsigned offsets[2 * ROW_BLOCKS];
     #pragma unroll
     for (int i = 0; i < 2 * ROW_BLOCKS; i++) {
       const Entry entry = GROUPS > 1 ? entries[i].ofMember(group) : entries[i];
-      scales[i] = entry.scale, unpackers[i] = Unpacker(entry.zero);
+      scales[i] = entry.scale, offsets[i] = offsetFor(entry.zero);
     }
     #pragma unroll
     for (int chunk = group * CHUNKS; chunk < (group + 1) * CHUNKS; chunk++) {
@@ -106,7 +116,7 @@ const multiplying = code`
         if (chunk % 2 == 0) loadMatrices<false>(words[row], weights + 16 * row * PITCH_A + 16 * chunk);
         #pragma unroll
         for (int i = 0; i < 2 * PAIRS; i++) {
-          fragments[row][i] = unpackers[2 * row + i % 2].pair(words[row][chunk % 2 * 2 + i % 2], Unpacker::select(i / 2));
+          fragments[row][i] = unpackPair(words[row][chunk % 2 * 2 + i % 2], i / 2, offsets[2 * row + i % 2]);
         }
       }
       #pragma unroll
@@ -183,6 +193,8 @@ export function emitMma(parameters: Signature & Tiling): KernelCode {
     const unsigned blocks = (k + BLOCK_SIZE - 1u) / BLOCK_SIZE;
     const int rowBytes = blocks * (BLOCK_SIZE * BITS / 8), steps = (k + TILE_K - 1) / TILE_K;
 
+    const bool streamsA = gridDim.y == 1;
+
     ${fetching}
 
     admitNextLaunch();
@@ -193,7 +205,7 @@ export function emitMma(parameters: Signature & Tiling): KernelCode {
       const int bytes = min(TILE_M, m - top) * bytesPerRow;
       #pragma unroll 1
       for (int at = 16 * thread; at < bytes; at += 16 * THREADS) {
-        copyUpTo16(end + at, (const char*)table + (top * bytesPerRow + at), min(bytes - at, 16));
+        copyUpTo16(end + at, (const char*)table + (top * bytesPerRow + at), min(bytes - at, 16), streamsA);
       }
       return (end += TILE_M * bytesPerRow) - TILE_M * bytesPerRow;
     };
@@ -230,6 +242,8 @@ export function emitMma(parameters: Signature & Tiling): KernelCode {
 
     ${asyncCopies}
 
+    ${evictFirst}
+
     ${partialCopy}
 
     ${multiplyBlock(factorType(parameters))}
@@ -239,6 +253,8 @@ export function emitMma(parameters: Signature & Tiling): KernelCode {
     ${unpacker(parameters)}
 
     ${tables(parameters, "shared")}
+
+    ${unpackPair}
 
     ${inputs(parameters)}
 

@@ -28,7 +28,7 @@ function tunedSpace({ n }: GemmProblem): SpaceDefinition {
 }
 
 // biome-ignore format: a table
-const shapes = [[1, 1, 8], [2, 1, 4], [3, 1, 8], [2, 2, 4], [2, 4, 2], [2, 4, 1], [4, 4, 1]] as const;
+const shapes = [[1, 1, 8], [2, 1, 4], [2, 1, 8], [3, 1, 8], [2, 2, 4], [4, 2, 2], [2, 4, 2], [2, 4, 1], [4, 4, 1]] as const;
 const guesses = table(
   "rowBlocks warpsM warpsK tileN stages",
   ...shapes.flatMap((shape) => [1, 2, 4, 8, 16, 32, 64].map((tileN) => [...shape, tileN, 3])),

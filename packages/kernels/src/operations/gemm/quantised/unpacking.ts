@@ -7,18 +7,22 @@ export function factorType({ type }: Pick<Signature, "type">): "f16" | "bf16" {
   return type === "f16" ? "f16" : "bf16";
 }
 
-/** Each type's largest power of two, its last exponent bit, and their product with its least number. */
+/**
+ * The bits of each type's largest power of two, of its 1, and of a step in its exponent. The largest
+ * power times the least subnormal is 1 / `unit`.
+ */
 const formats = {
-  f16: { largest: 0x7800, doubling: 0x400, unit: 512 },
-  bf16: { largest: 0x7f00, doubling: 0x80, unit: 64 },
+  f16: { largest: 0x7800, one: 0x3c00, doubling: 0x400, unit: 512 },
+  bf16: { largest: 0x7f00, one: 0x3f80, doubling: 0x80, unit: 64 },
 };
 
-/** Defines `BITS`, `Unpacker`, and `WEIGHT_UNIT`, by which its pairs are too small. */
-export function unpacker(signature: Pick<Signature, "type" | "typeA">): string {
+/** Defines `BITS`, the means to unpack pairs, and `WEIGHT_UNIT`, the factor by which they come out too small. */
+export function unpacker(signature: Signature): string {
   const type = factorType(signature);
-  const { largest, doubling, unit } = formats[type];
+  const { largest, one, doubling, unit } = formats[type];
   const isNibble = signature.typeA === "q4";
-  const hex = (high: number, low: number): string => `0x${(high * 0x10000 + low).toString(16)}`;
+  const middle = 0x8000 + one + doubling * Math.log2((isNibble ? 8 : 128) / unit);
+  const pairOf = (half: number): string => `0x${(half * 0x10001).toString(16)}`;
   return code`
     constexpr int BITS = ${isNibble ? 4 : 8};
     constexpr float WEIGHT_UNIT = ${unit};
@@ -28,25 +32,13 @@ export function unpacker(signature: Pick<Signature, "type" | "typeA">): string {
       return a;
     }
 
-    // Masked where it lies, a number is a subnormal float. One exact multiply-add then raises it
-    // and subtracts the zero point.
-    struct Unpacker {
-      unsigned gain = ${hex(isNibble ? largest - 4 * doubling : largest, largest)}, offset;
+    // Masked where it lies in the low byte of a 16-bit float, a number is a multiple of the least
+    // subnormal. One exact multiply-add, by a gain and an offset, raises it and subtracts the zero
+    // point. The first number of a byte and the last differ in their masks and gains.
+    constexpr unsigned FIRST_MASK = ${pairOf(isNibble ? 0x0f : 0xff)}, FIRST_GAIN = ${pairOf(largest)};
+    constexpr unsigned LAST_MASK = ${pairOf(isNibble ? 0xf0 : 0xff)}, LAST_GAIN = ${pairOf(isNibble ? largest - 4 * doubling : largest)};
 
-      __device__ explicit Unpacker(int zero = 0)
-          : offset(multiplyAddPairs(zero * 0x10001, ${hex(largest + 0x8000, largest + 0x8000)}, 0)) {}
-
-      __device__ void multiplyBy(unsigned factors) {
-        gain = multiplyAddPairs(gain, factors, 0), offset = multiplyAddPairs(offset, factors, 0);
-      }
-
-      // The selector that makes pair() take numbers 2i and 2i + 1 of a word.
-      __device__ static constexpr unsigned select(int i) { return ${isNibble ? "0x0101 * i" : "0x0100 + 0x0202 * i"}; }
-
-      __device__ unsigned pair(unsigned word, unsigned selector) const {
-        unsigned halves;
-        asm("prmt.b32 %0, %1, 0, %2;" : "=r"(halves) : "r"(word), "r"(selector));
-        return multiplyAddPairs(halves & ${isNibble ? "0x00f0000f" : "0x00ff00ff"}, gain, offset);
-      }
-    };`;
+    __device__ unsigned offsetFor(int zero) {
+      return ${signature.zeroPoints ? "multiplyAddPairs(zero * 0x10001, FIRST_GAIN | 0x80008000, 0)" : pairOf(middle)};
+    }`;
 }

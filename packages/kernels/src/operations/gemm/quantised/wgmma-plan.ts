@@ -15,7 +15,7 @@ export type Tiling = {
   readonly tileN: number;
   /** The blocks that share a multiprocessor. */
   readonly resident: number;
-  readonly sharing: Sharing;
+  readonly sharing: Sharing | "pair";
 };
 
 export type Parameters = Specialised & Tiling;
@@ -58,6 +58,7 @@ export function planOf(parameters: Parameters): Plan {
   const outboxes = widths.map((columns) => 2 * 128 * columns);
   const stages = Math.max(...outboxes.map(stagesBeside));
   const outboxBytes = outboxes.find((bytes) => stagesBeside(bytes) === stages) ?? 0;
+  const paired = sharing === "pair";
   const share = registerShares[consumers];
   const needed = tileN / 2 + 80;
   const registers = share && resident === 1 && needed > share.even ? share : undefined;
@@ -73,10 +74,12 @@ export function planOf(parameters: Parameters): Plan {
       tileM,
       tileN,
       tileK,
-      sharing,
-      fill: resident,
+      sharing: paired ? "none" : sharing,
+      fill: paired ? resident / 2 : resident,
       combineSteps: 1,
-      persistent: true,
+      // A pair adds its sums where the stages lie, so it takes one tile only.
+      persistent: !paired,
+      paired,
       skipsDivisions: true,
     },
   };

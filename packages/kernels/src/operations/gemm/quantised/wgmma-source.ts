@@ -1,10 +1,10 @@
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
+import { clusterBarriers, memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
 import { narrowPair } from "../../../toolkit/cuda/elements.js";
-import { constants } from "../../../toolkit/cuda/entry-point.js";
+import { constants, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { storeTransposed } from "../../../toolkit/cuda/mma.js";
-import { loadBox, storeBox, tensorMapParameter, tensorMaps } from "../../../toolkit/cuda/tma.js";
+import { evictFirst, loadBox, storeBox, tensorMapParameter, tensorMaps } from "../../../toolkit/cuda/tma.js";
 import {
   productGroups,
   registerTransfers,
@@ -17,6 +17,7 @@ import { resultMap } from "../cuda/tensor-maps.js";
 import { emitTiled } from "../cuda/tiled-kernel.js";
 import { consumerLayout } from "../cuda/wgmma-consumer.js";
 import { outboxFor } from "../cuda/wgmma-outbox.js";
+import { pairExchange } from "../cuda/wgmma-pair.js";
 import { type Feed, producer, stageRing } from "../cuda/wgmma-producer.js";
 import { wgmmaBody } from "../cuda/wgmma-source.js";
 import { splitting, termsOf } from "./splitting.js";
@@ -31,9 +32,13 @@ const tiles = code`
   struct TileB { static constexpr int BYTES = TERMS * TILE_N * TILE_K * 2; };`;
 
 const feed: Feed = {
+  parameters: "bool streamsA",
+  arguments: "tilesN == 1",
   beforeWait: "const int k = piece.firstK + step * TILE_K;",
   loads: code`
-    loadBox(a, int2{k / (8 / BITS), row}, ring.a(), filled);
+    const int2 at{k / (8 / BITS), row};
+    if (streamsA) loadBox(a, at, ring.a(), filled, evictFirst());
+    else loadBox(a, at, ring.a(), filled);
     loadBox(b, int3{k, column, 0}, ring.b(), filled);
     loadBox(b, int3{k + 64, column, 0}, ring.b() + TileB::BYTES / 2, filled);`,
 };
@@ -47,10 +52,11 @@ export function emitWgmma(parameters: Parameters): KernelCode {
   const product = { ...gemmProduct(signature), entry: "multiply" };
   const bulkStore = plan.outboxBytes > 0;
   const bytes = `ceil(k / ${blockSize}) * ${(blockSize * rowBytes) / tileK}`;
+  const { paired } = plan.schedule;
   const terms = termsOf(parameters);
-  const multiply = `multiplyPiece(sums, piece, {scales, ${zeroPoints ? "zeroPoints, " : ""}m, (k + BLOCK_SIZE - 1) / BLOCK_SIZE}, firstRow, ring);`;
+  const multiply = `multiplyPiece(sums, piece, {scales, ${zeroPoints ? "zeroPoints, " : ""}m, blocks}, firstRow, ring);`;
   const body = wgmmaBody(
-    { clustered: false, alternate: false, bulkStore, registers, multiply },
+    { clustered: false, paired, alternate: false, bulkStore, registers, multiply },
     product,
     feed,
   );
@@ -73,7 +79,9 @@ export function emitWgmma(parameters: Parameters): KernelCode {
       consumerLayout,
       memoryBarriers,
       tensorMaps,
+      evictFirst,
       loadBox(2),
+      loadBox(2, true),
       loadBox(3),
       narrowPair(type),
       ...(bulkStore ? [storeTransposed, storeBox(3)] : []),
@@ -89,6 +97,7 @@ export function emitWgmma(parameters: Parameters): KernelCode {
       unpacker(parameters),
       tables(parameters, "global"),
       stageRing,
+      ...(paired ? [clusterBarriers, pairExchange] : []),
       producer(false, feed),
       consumerProduct(parameters),
       bulkStore ? outboxFor(parameters) : writeMatrixSums,
@@ -105,6 +114,7 @@ export function emitWgmma(parameters: Parameters): KernelCode {
           swizzleBytes: rowBytes as 64 | 128,
         }),
         ...tableParameters(parameters),
+        scalar("int", "blocks", `ceil(k / ${blockSize})`),
       ],
       [
         tensorMapParameter("b", {
@@ -122,6 +132,7 @@ export function emitWgmma(parameters: Parameters): KernelCode {
     ],
     body,
     threads,
+    blocksPerWorker: paired ? 2 : 1,
     occupancy: parameters.resident,
     sharedBytes: plan.sharedBytes,
   });

@@ -27,16 +27,17 @@ function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | und
 }
 
 function tunedSpace(problem: GemmProblem): SpaceDefinition {
-  const widths = [16, 32, 64, 128, 256].filter((width) => width * termsOf(problem) <= 384);
+  const widths = [16, 32, 48, 64, 96, 128, 192, 256].filter((width) => width * termsOf(problem) <= 384);
   return {
     parameters: {
       consumers: [1, 2, 3, 4],
       tileN: sizesCovering(problem.n, widths),
       resident: [1, 3],
-      sharing: sharings,
+      sharing: [...sharings, "pair"],
     },
     constraints: [
       "consumers * tileN <= (512 if consumers < 4 else 256)",
+      "type != 'f32' or consumers * tileN <= 256",
       "resident == 1 or consumers == 1 and tileN <= (64 if type != 'f32' else 32)",
     ],
   };
@@ -46,7 +47,7 @@ function tunedSpace(problem: GemmProblem): SpaceDefinition {
 const shapes = [[1, 16, 3], [4, 16, 1], [1, 32, 3], [4, 32, 1], [1, 64, 3], [2, 64, 1], [4, 64, 1], [2, 128, 1], [3, 128, 1], [2, 256, 1]];
 const guesses = table(
   "consumers tileN resident sharing",
-  ...shapes.flatMap((shape) => ["none", "stream"].map((sharing) => [...shape, sharing])),
+  ...shapes.flatMap((shape) => ["none", "stream", "pair"].map((sharing) => [...shape, sharing])),
 );
 
 function estimateMicros(parameters: Parameters, problem: GemmProblem, device: DeviceInfo): number {
@@ -62,7 +63,7 @@ function estimateMicros(parameters: Parameters, problem: GemmProblem, device: De
   const groups = Math.max(1, tileK / blockSize);
   const multiplying = 4 * tileN * termsOf(parameters);
   const phase = (workers: number, stepsEach: number): number => {
-    const blocks = Math.ceil(workers / machine.units);
+    const blocks = Math.ceil((workers * (schedule.paired ? 2 : 1)) / machine.units);
     const step = consumers * (160 + 0.8 * multiplying + 0.7 * tileN * (groups - 1));
     const waits = 480 * Math.ceil(blocks / parameters.resident);
     return stepsEach * (waits + blocks * step) + 0.05 * blocks * tileM * tileN;
