@@ -159,12 +159,14 @@ export const gemmSuites: readonly Suite[] = [
     name: "cuda-gemm-q4",
     ...againstPytorch,
     workload: llama([1, 16, 64, 256]),
+    budgetSeconds: 16,
     targets: [{ atLeast: 1.6 }],
   }),
   kernelSuite({
     name: "cuda-gemm-q4-long",
     ...againstPytorch,
     workload: llama([4096]),
+    budgetSeconds: 3,
     targets: [{ atLeast: 0.8 }],
   }),
   kernelSuite({

@@ -20,14 +20,9 @@ export const asyncCopies = code`
   template <int PENDING>
   __device__ void awaitCopies() { asm volatile("cp.async.wait_group %0;" :: "n"(PENDING) : "memory"); }`;
 
-/** Defines `copyUpTo16`, which fills the rest of the 16 bytes with zeros. Expects `evictFirst`. */
+/** Defines `copyUpTo16`, for the end of an array. It fills the rest of the 16 bytes with zeros. */
 export const partialCopy = code`
-  __device__ void copyUpTo16(void* target, const void* source, int bytes, bool readOnce) {
-    const unsigned address = (unsigned)__cvta_generic_to_shared(target);
-    if (readOnce) {
-      asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2, %3;"
-                   :: "r"(address), "l"(source), "r"(bytes), "l"(evictFirst()));
-    } else {
-      asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" :: "r"(address), "l"(source), "r"(bytes));
-    }
+  __device__ void copyUpTo16(void* target, const void* source, int bytes) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+                 :: "r"((unsigned)__cvta_generic_to_shared(target)), "l"(source), "r"(bytes));
   }`;

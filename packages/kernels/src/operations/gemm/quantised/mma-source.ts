@@ -15,7 +15,6 @@ import {
 } from "../../../toolkit/cuda/entry-point.js";
 import { loadMatrices, multiplyBlock } from "../../../toolkit/cuda/mma.js";
 import { prelude } from "../../../toolkit/cuda/prelude.js";
-import { evictFirst } from "../../../toolkit/cuda/tma.js";
 import { result, resultParameters } from "../cuda/result.js";
 import { planOf, sharedBytesOf, type Tiling, warpDepth } from "./mma-plan.js";
 import type { Signature } from "./signature.js";
@@ -35,7 +34,10 @@ function inputs({ type }: Signature): string {
   const [run, pair] =
     type === "f32"
       ? ["float, 2 * PAIRS", "takeTerm(run.elements[i], run.elements[i + PAIRS])"]
-      : ["Word, PAIRS", "__byte_perm(run.elements[i / 2], run.elements[(i + PAIRS) / 2], i % 2 ? 0x7632 : 0x5410)"];
+      : [
+          "Word, PAIRS",
+          "__byte_perm(run.elements[i / 2], run.elements[(i + PAIRS) / 2], i % 2 ? 0x7632 : 0x5410)",
+        ];
   return code`
     ${type === "f32" && takeTerm}
 
@@ -74,7 +76,7 @@ const fetching = code`
       const int at = step * 16 * CHUNKS_A;
       #pragma unroll
       for (int i = 0; i < LOADS_A; i++) {
-        copyUpTo16(tileA + (ownRow + i * ROWS_AT_ONCE) * PITCH_A + ownByte, rows[i] + at, at + ownByte < rowBytes ? 16 : 0, streamsA);
+        copyAsync<16>(tileA + (ownRow + i * ROWS_AT_ONCE) * PITCH_A + ownByte, rows[i] + at, at + ownByte < rowBytes);
       }
       #pragma unroll
       for (int i = 0; i < TILE_N * CHUNKS_B; i += THREADS) {
@@ -193,8 +195,6 @@ export function emitMma(parameters: Signature & Tiling): KernelCode {
     const unsigned blocks = (k + BLOCK_SIZE - 1u) / BLOCK_SIZE;
     const int rowBytes = blocks * (BLOCK_SIZE * BITS / 8), steps = (k + TILE_K - 1) / TILE_K;
 
-    const bool streamsA = gridDim.y == 1;
-
     ${fetching}
 
     admitNextLaunch();
@@ -205,7 +205,7 @@ export function emitMma(parameters: Signature & Tiling): KernelCode {
       const int bytes = min(TILE_M, m - top) * bytesPerRow;
       #pragma unroll 1
       for (int at = 16 * thread; at < bytes; at += 16 * THREADS) {
-        copyUpTo16(end + at, (const char*)table + (top * bytesPerRow + at), min(bytes - at, 16), streamsA);
+        copyUpTo16(end + at, (const char*)table + (top * bytesPerRow + at), min(bytes - at, 16));
       }
       return (end += TILE_M * bytesPerRow) - TILE_M * bytesPerRow;
     };
@@ -241,8 +241,6 @@ export function emitMma(parameters: Signature & Tiling): KernelCode {
     constexpr int CHUNKS = GROUP / (8 * PAIRS);
 
     ${asyncCopies}
-
-    ${evictFirst}
 
     ${partialCopy}
 

@@ -2,7 +2,14 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, includes, type SpaceDefinition, satisfies } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
-import { machineOf, memoryMicros, overlapped } from "../../../machine/machine.js";
+import {
+  lanesPerUnit,
+  machineOf,
+  memoryMicros,
+  overlapped,
+  registersPerUnit,
+  roundsOf,
+} from "../../../machine/machine.js";
 import { guessesWithin, sizesCovering, table } from "../../../spaces.js";
 import { planOf, sharedBytesOf, type Tiling, warpDepth } from "./mma-plan.js";
 import { emitMma } from "./mma-source.js";
@@ -12,6 +19,7 @@ import {
   type Signature,
   tensorCoreSignatureOf,
 } from "./signature.js";
+import { termsOf } from "./splitting.js";
 
 function tunedSpace({ n }: GemmProblem): SpaceDefinition {
   return {
@@ -57,26 +65,34 @@ export const quantisedMma: DefinedVariant<GemmProblem> = defineVariant<
   estimateMicros,
 });
 
+/** Its figures are fitted to the reference machine. */
 function estimateMicros(
   parameters: Signature & Tiling,
   { m, n, k }: GemmProblem,
   device: DeviceInfo,
 ): number {
-  const { type, typeA, blockSize, rowBlocks, tileN, warpsM } = parameters;
-  const { tileM, columnBlocks, tileK } = planOf(parameters);
+  const { type, typeA, blockSize, rowBlocks, tileN } = parameters;
+  const { threads, tileM, columnBlocks, tileK, sharedBytes } = planOf(parameters);
   const machine = machineOf(device);
-  const blocksEach = Math.ceil((Math.ceil(m / tileM) * Math.ceil(n / tileN)) / machine.units);
-  const depth = Math.ceil(k / tileK) * tileK;
-  const terms = type === "f32" ? 3 : 1;
-  // A warp's cycles for a depth of 32. A unit runs four warps at once.
-  const scaling = 128 / Math.min(blockSize, warpDepth);
-  const step =
-    10 + 46 * rowBlocks + columnBlocks * (10 * terms + rowBlocks * (10 * terms + scaling));
-  const issuing = (blocksEach * warpsM * step * depth) / (4 * 32);
-  const bytes = k * (tileM * elementBytes(typeA) + Math.min(n, tileN) * elementBytes(type));
-  const fetching = (blocksEach * bytes) / machine.cacheBytesPerCycle;
-  const working = overlapped(issuing, fetching) / machine.cyclesPerMicro;
-  return (
-    machine.launchMicros + overlapped(working, memoryMicros(m * k * elementBytes(typeA), machine))
+  const blocks = Math.ceil((Math.ceil(m / tileM) * Math.ceil(n / tileN)) / machine.units);
+  const registers = threads * (40 + 10 * rowBlocks * (1 + columnBlocks));
+  const room = Math.min(
+    device.limits.sharedBytesPerGroup / (sharedBytes + 2048),
+    registersPerUnit / registers,
   );
+  const rounds = roundsOf(blocks, room);
+
+  // A warp's cycles for a step. A unit runs four warps at once.
+  const [terms, groups] = [termsOf(parameters), Math.max(1, warpDepth / blockSize)];
+  const multiplying = terms * (48 + 47 * rowBlocks) + 8 * groups * rowBlocks;
+  const step = 8 + 148 * rowBlocks + columnBlocks * multiplying;
+  const bytes = tileK * (tileM * elementBytes(typeA) + Math.min(n, tileN) * elementBytes(type));
+  const stepping = overlapped(
+    (blocks * threads * step) / lanesPerUnit,
+    (blocks * bytes) / machine.cacheBytesPerCycle,
+    rounds * step,
+  );
+  const working = (Math.ceil(k / tileK) * stepping + 1490 * rounds) / machine.cyclesPerMicro;
+  const moving = memoryMicros(m * k * elementBytes(typeA), machine);
+  return 1.6 * machine.launchMicros + overlapped(working, moving);
 }

@@ -52,7 +52,7 @@ export function unpacking(
       const { units, cyclesPerMicro, launchMicros } = machineOf(device);
       const instructions = m * k * Math.ceil(n / columns) * (4 + columns) * (aligned ? 1 : 2);
       const cycles = instructions / (0.5 * lanesPerUnit * units) + (40 * k) / team;
-      return launchMicros + cycles / cyclesPerMicro;
+      return 1.6 * launchMicros + cycles / cyclesPerMicro;
     },
   });
 }

@@ -4,7 +4,13 @@ import { clusterBarriers, memoryBarriers, warpgroupTeam } from "../../../toolkit
 import { narrowPair } from "../../../toolkit/cuda/elements.js";
 import { constants, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { storeTransposed } from "../../../toolkit/cuda/mma.js";
-import { evictFirst, loadBox, storeBox, tensorMapParameter, tensorMaps } from "../../../toolkit/cuda/tma.js";
+import {
+  evictFirst,
+  loadBox,
+  storeBox,
+  tensorMapParameter,
+  tensorMaps,
+} from "../../../toolkit/cuda/tma.js";
 import {
   productGroups,
   registerTransfers,

@@ -10,7 +10,7 @@ import {
 } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
-import { machineOf, memoryMicros, overlapped } from "../../../machine/machine.js";
+import { machineOf, memoryMicros, overlapped, roundsOf } from "../../../machine/machine.js";
 import { guessesWithin, sizesCovering, table } from "../../../spaces.js";
 import { divide, fitsIndex, sharings } from "../cuda/schedule.js";
 import { allowsBulkStore } from "../cuda/tensor-maps.js";
@@ -27,7 +27,9 @@ function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | und
 }
 
 function tunedSpace(problem: GemmProblem): SpaceDefinition {
-  const widths = [16, 32, 48, 64, 96, 128, 192, 256].filter((width) => width * termsOf(problem) <= 384);
+  const widths = [16, 32, 48, 64, 96, 128, 192, 256].filter(
+    (width) => width * termsOf(problem) <= 384,
+  );
   return {
     parameters: {
       consumers: [1, 2, 3, 4],
@@ -44,38 +46,42 @@ function tunedSpace(problem: GemmProblem): SpaceDefinition {
 }
 
 // biome-ignore format: a table
-const shapes = [[1, 16, 3], [4, 16, 1], [1, 32, 3], [4, 32, 1], [1, 64, 3], [2, 64, 1], [4, 64, 1], [2, 128, 1], [3, 128, 1], [2, 256, 1]];
+const shapes = [[1, 16, 3], [4, 16, 1], [1, 32, 3], [4, 32, 1], [1, 64, 3], [2, 64, 1], [3, 64, 1], [4, 64, 1], [2, 96, 1], [2, 128, 1], [3, 128, 1], [2, 192, 1], [2, 256, 1]];
 const guesses = table(
   "consumers tileN resident sharing",
   ...shapes.flatMap((shape) => ["none", "stream", "pair"].map((sharing) => [...shape, sharing])),
 );
 
+/** Its figures are fitted to the reference machine. */
 function estimateMicros(parameters: Parameters, problem: GemmProblem, device: DeviceInfo): number {
-  const { consumers, tileN, blockSize } = parameters;
-  const { m, k, typeA } = problem;
+  const { consumers, tileN, resident, blockSize } = parameters;
+  const { m, n, k, typeA } = problem;
   const machine = machineOf(device);
-  const { schedule, tileM } = planOf(parameters);
+  const { schedule, tileM, rowBytes } = planOf(parameters);
   const { steps, wholeTiles, sharers, shareSteps, sharedTiles } = divide(
     schedule,
     problem,
     machine.units,
   );
-  const groups = Math.max(1, tileK / blockSize);
-  const multiplying = 4 * tileN * termsOf(parameters);
+  const [terms, groups] = [termsOf(parameters), Math.max(1, tileK / blockSize)];
+  // A consumer's cycles for a step. Its unpacking hardly hides behind the others' products.
+  const step = 265 + tileN * (2.7 * terms + 0.85 * (groups - 1));
+  const bytes = tileM * rowBytes + 2 * terms * Math.min(n, tileN) * tileK;
   const phase = (workers: number, stepsEach: number): number => {
     const blocks = Math.ceil((workers * (schedule.paired ? 2 : 1)) / machine.units);
-    const step = consumers * (160 + 0.8 * multiplying + 0.7 * tileN * (groups - 1));
-    const waits = 480 * Math.ceil(blocks / parameters.resident);
-    return stepsEach * (waits + blocks * step) + 0.05 * blocks * tileM * tileN;
+    const stepping = overlapped(
+      blocks * consumers * step,
+      roundsOf(blocks, resident) * (238 * groups + step),
+      (blocks * bytes) / (1.6 * machine.cacheBytesPerCycle),
+    );
+    return stepsEach * stepping + 0.05 * blocks * tileM * tileN;
   };
-  const combining = sharers > sharedTiles ? 6000 + 0.25 * tileM * tileN : 0;
-  const working =
-    (phase(wholeTiles, steps) + phase(sharers, shareSteps) + combining) / machine.cyclesPerMicro;
-  const launches = termsOf(parameters) > 1 ? 2.5 : 1.5;
-  return (
-    launches * machine.launchMicros +
-    overlapped(working, memoryMicros(m * k * elementBytes(typeA), machine))
-  );
+  const working = (phase(wholeTiles, steps) + phase(sharers, shareSteps)) / machine.cyclesPerMicro;
+  const moving = memoryMicros(m * k * elementBytes(typeA), machine);
+  const pairing = schedule.paired ? 1450 : 0;
+  const combining = sharers > sharedTiles ? 5610 + 0.3 * tileM * tileN : pairing;
+  const launching = (2.4 + Number(terms > 1)) * machine.launchMicros;
+  return launching + overlapped(working, moving) + combining / machine.cyclesPerMicro;
 }
 
 export const quantisedWgmma: DefinedVariant<GemmProblem> = defineVariant<
