@@ -153,7 +153,7 @@ export const gemmSuites: readonly Suite[] = [
     budgetSeconds: 60,
     against: [wasmOnnxRuntime],
     timing: onOneThread,
-    targets: [{ atLeast: 1.3 }],
+    targets: [{ atLeast: 1.3 }, { name: "8-bit integers", where: ({ key }) => key.includes("i8") }],
   }),
   kernelSuite({
     name: "cuda-gemm-q4",
