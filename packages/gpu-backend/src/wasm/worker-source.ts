@@ -12,7 +12,7 @@ export const words = {
   count: 80,
 } as const;
 
-/** About 100 µs: the gap between two kernels is shorter, and waking a thread takes longer. */
+/** About a millisecond, which outlasts the gap between two kernels, since waking a thread is slow. */
 export const spins = 100_000;
 
 /**
