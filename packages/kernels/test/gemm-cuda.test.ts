@@ -62,6 +62,19 @@ describe("defaults", () => {
     expect(grid[0]).toBe(128);
   });
 
+  test.each([
+    [6144, 32, 4096],
+    [5120, 256, 5120],
+    [1280, 256, 5120],
+  ])("a layer of %i x %i x %i leaves little of its last tiles empty", (m, n, k) => {
+    const [{ parameters }] = gemmFamily.defaults(
+      gemm({ m, n, k, type: "bf16", transA: "T" }),
+      hopper,
+    );
+    const width = parameters.tileN * parameters.clusterN;
+    expect(Math.ceil(n / width) * width - n).toBeLessThan(32);
+  });
+
   test("the last resort applies at every size", () => {
     const size = fc.oneof(fc.nat(40), fc.nat(2 ** 17), fc.constant(2 ** 31 + 1));
     const sizes = fc

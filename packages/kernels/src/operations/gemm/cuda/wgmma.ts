@@ -252,9 +252,15 @@ export function estimateWgmma(
   // Every byte moved costs power, and so clock speed, even when the products hide it.
   const moving = 0.08 * (tileM + tileN) + 0.00036 * stepBytes;
   const storing = 450 + tileM * tileN * (bulkStore ? 0.052 : 0.37);
+  const { wholeTiles, sharedTiles } = divide(schedule, problem, device.computeUnits);
+  const waves = Math.ceil(((wholeTiles + sharedTiles) * blocksPerWorker) / device.computeUnits);
+  // The TMA is slow to fill in lines that lie past B's end. That holds up the last column's workers.
+  const columns = Math.ceil(problem.n / schedule.tileN);
+  const overhang = b.alongK ? Math.min(tileN, columns * schedule.tileN - problem.n) : 0;
+  const filling = (3 * overhang) / Math.max(1, Math.min(waves, columns));
   const costs = {
     step: (tileM / 16) * softMaximum(tileN / 2, 8 + tileN / 3) + moving,
-    stepLatency: 68 + 0.78 * (tileM + tileN) + 850 / (stages - 1),
+    stepLatency: 68 + 0.78 * (tileM + tileN) + 850 / (stages - 1) + filling,
     // The TMA gets more out of L2 than threads do, above all of the smaller input, which stays there.
     stepBytes: 0.33 * stepBytes + 0.5 * (shareOfA * bytesA + (1 - shareOfA) * bytesB),
     piece: (alternate ? 0.2 * storing : storing) + (paired ? 330 + 0.14 * tileM * tileN : 0),
@@ -267,8 +273,7 @@ export function estimateWgmma(
     (blocksPerWorker > 1 ? 0.12 : 0) +
     (alternate ? storing / 1500 : 0);
   // Pairs do not stay resident, so each wave of them starts from cold.
-  const { wholeTiles } = divide(schedule, problem, device.computeUnits);
-  const restarts = paired ? Math.floor(Math.max(0, 2 * wholeTiles - 1) / device.computeUnits) : 0;
+  const restarts = paired ? Math.max(0, waves - 1) : 0;
   return (
     2 * restarts +
     starting +
