@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from torch import nn
+from torch._C import _is_any_autocast_enabled
 from torch.nn.modules.module import _global_forward_hooks, _global_forward_pre_hooks
 from torch.overrides import _get_current_function_mode_stack
 from torch.utils._device import DeviceContext
@@ -46,10 +47,13 @@ def _serving(operator: Operator, router: Router, *, has_hook: bool = False) -> S
 
 
 def _guarded(fused: Forward, skipped: list[tuple[str, nn.Module]]) -> Forward:
-    """A fused `forward` no longer calls some children, so it gives way once those calls matter."""
+    """A fused `forward` no longer calls some children, so it gives way once those calls matter.
+
+    It also does under autocast, where `a += b` and `a + b` may differ in type, and are spelt alike.
+    """
 
     def forward(module: Any, original: Forward, *inputs: Any) -> Any:
-        if _global_forward_hooks or _global_forward_pre_hooks:
+        if _global_forward_hooks or _global_forward_pre_hooks or _is_any_autocast_enabled():
             return original(module, *inputs)
         for name, child in skipped:
             if module._modules.get(name) is not child or is_watched(child):

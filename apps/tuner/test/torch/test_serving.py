@@ -179,6 +179,12 @@ class Modules(PackageTest):
         self.assert_close(model.train()(x), expected, 1e-3)
         self.assert_close(model.state_dict().values(), twin.state_dict().values())
 
+    def test_a_residual_keeps_its_type_under_autocast(self):
+        block, x = resnet()[0][1], draw(2, 16, 6, 4)
+        self.tuned.enable(block)
+        with torch.autocast(DEVICE, BF16):
+            self.assertEqual(block(x).dtype, BF16)
+
     def test_another_rotary_embedding_is_left(self):
         model, x = decoder()
         with mock.patch("models.apply_rotary_pos_emb", models.interleaved_rotary):
