@@ -20,6 +20,7 @@ import { rowSuites } from "./rows.js";
 import { selectorSuites } from "./selectors.js";
 import { topkSuites } from "./topk.js";
 import { pytorchSuites } from "./torch.js";
+import { torchHost } from "./torch-host.js";
 import { warmStore } from "./warm-store.js";
 
 export const suites: readonly Suite[] = [
@@ -35,6 +36,7 @@ export const suites: readonly Suite[] = [
   ...pytorchSuites,
   ...defaultsSuites,
   ...fftAccuracySuites,
+  torchHost,
   fftPlanner,
   search,
   selection,

@@ -1,0 +1,98 @@
+/** What a repeated call costs the host when the package for PyTorch serves it, with untuned kernels. */
+import { mkdir, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
+import { builtInFamilies, type Kernel, resolveKernel } from "@kernelpick/kernels";
+import { and, equal } from "@kernelpick/predicates";
+import { builtInSchemas, type Problem } from "@kernelpick/problem-key";
+import { createSelector, declareSchemas, exportTorchPackage, type Row } from "@kernelpick/selector";
+import { type ComparedRow, failuresOf, formatRow } from "../comparison.js";
+import { openDevice } from "../kernels/open-device.js";
+import { folderOf } from "../kernels/tune-afresh.js";
+import { type PythonProcess, startPython } from "../peers/python-process.js";
+import { median } from "../statistics.js";
+import { defineSuite, isWanted, type Suite } from "../suite.js";
+import { mediansInTurns } from "../timing.js";
+
+const rounds = 9;
+const allowedError = 1e-2;
+const isDeclined = (key: string): boolean => key.endsWith("declined");
+
+async function writePackage(folder: string, files: Record<string, string>): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
+}
+
+function untunedPackage(problems: readonly Problem[], device: DeviceInfo): Record<string, string> {
+  const kernels = new Map<string, Kernel>();
+  const rowOf = ({ op, ...fields }: Problem): Row => {
+    const family = builtInFamilies.find(({ name }) => name === op);
+    const [choice] = family?.defaults({ op, ...fields }, device, 1) ?? [];
+    if (!family || !choice) throw new Error(`there is no kernel for ${op}`);
+    const kernel = resolveKernel(family, choice);
+    const position = [...kernels.set(kernel.name, kernel).keys()].indexOf(kernel.name);
+    const predicate = and(...Object.entries(fields).map(([name, value]) => equal(name, value)));
+    return { predicate, library: { kind: "single", kernel: position } };
+  };
+  const entries = [...groupBy(problems, ({ op }) => op)].map(([value, own]) => ({
+    value,
+    library: { kind: "rows", rows: own.map(rowOf) } as const,
+  }));
+  const selector = createSelector({
+    devices: [device],
+    ...declareSchemas([...new Set(problems.map((problem) => builtInSchemas.of(problem)))]),
+    kernels: [...kernels.values()].map(({ name, predicate }) => ({ name, predicate })),
+    library: { kind: "map", feature: "op", entries },
+  });
+  return exportTorchPackage({ selector, generate: ({ name }) => kernels.get(name) });
+}
+
+async function timeCall(python: PythonProcess, name: string): Promise<ComparedRow> {
+  const { error, served } = await python.ask<{ error: number; served: number }>("check", { name });
+  if (error > allowedError || served !== (isDeclined(name) ? 0 : 1)) {
+    const failure = `${served} calls were served, with a relative error of ${error}`;
+    return { key: name, micros: null, peerMicros: null, failure };
+  }
+  const sampler = (side: string) => () => python.ask<number>("sample", { name, side });
+  const [micros = null, peerMicros = null] = await mediansInTurns(
+    ["ours", "theirs"].map(sampler),
+    rounds,
+  );
+  return { key: name, micros, peerMicros };
+}
+
+export const torchHost: Suite = defineSuite({
+  name: "torch-host",
+  async measure(settings) {
+    const folder = resolve(folderOf("torch-host"));
+    const [device, python] = await Promise.all([
+      openDevice("cuda"),
+      startPython("python/torch_host.py"),
+      writePackage(join(folder, "recorder"), exportTorchPackage()),
+    ]);
+    const texts = await python.ask<string[]>("record", { folder });
+    const problems = texts.map((text) => builtInSchemas.parse(text));
+    await writePackage(join(folder, "tuned"), untunedPackage(problems, device.info));
+    const { peer, names } = await python.ask<{ peer: string; names: string[] }>("open", {});
+    const rows: ComparedRow[] = [];
+    for (const name of names.filter((key) => isWanted(key, settings))) {
+      const row = await timeCall(python, name);
+      console.log(formatRow(row));
+      rows.push(row);
+    }
+    python.close();
+    await device.dispose();
+    return { device: device.info, peer, rows };
+  },
+  figures({ rows }) {
+    const served = rows.filter(({ key }) => !isDeclined(key));
+    const isWhole = served.length > 0 && served.every(({ micros }) => micros !== null);
+    const times = served.map(({ micros }) => micros ?? 0);
+    return [
+      { name: "µs for the median served call", value: isWhole ? median(times) : null },
+      { name: "µs for the dearest", value: isWhole ? Math.max(...times) : null, atMost: 22 },
+    ];
+  },
+  failures: ({ rows }) => failuresOf(rows),
+});
