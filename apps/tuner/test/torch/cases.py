@@ -50,6 +50,8 @@ def convolve(**options):
 CASES = {
     "linear": ("mm", F.linear, lambda: (draw(2, 9, 64), draw(48, 64))),
     "linear with a bias": ("addmm", F.linear, lambda: (draw(2, 9, 64), draw(48, 64), draw(48))),
+    # Inductor takes the bias off the network's layers, and leaves this product.
+    "linear as compiled": ("mm", F.linear, lambda: (draw(16, 128), draw(128, 128))),
     "one token": ("mm", F.linear, lambda: (draw(1, 512, dtype=BF16), draw(96, 512, dtype=BF16))),
     "tensor maps": ("mm", F.linear, lambda: tuple(draw(2, 1024, 512, dtype=BF16))),
     "deep": ("mm", torch.mm, lambda: (draw(64, 16384) / 128, draw(16384, 64))),
