@@ -1,13 +1,12 @@
 /** What else a selector's suite may race on the same shapes. Each gives a ratio for every row. */
 import { type Benchmark, type BenchOptions, bench } from "@kernelpick/autotune";
-import type { Target } from "../comparison.js";
-import type { KernelRow } from "./kernel-suite.js";
+import type { ComparedRow, Target } from "../comparison.js";
 import { noSelector } from "./tune-afresh.js";
 
 export interface FurtherRace {
   /** The field of a row that gets the peer's time over ours. */
   readonly field: string;
-  readonly target: Target<KernelRow>;
+  readonly target: Target;
   change(options: BenchOptions): BenchOptions;
 }
 
@@ -16,7 +15,7 @@ function furtherRace(
   target: Pick<Target, "name" | "atLeast">,
   change: FurtherRace["change"],
 ): FurtherRace {
-  const against = (row: KernelRow): number => (row.micros ?? 0) * Number(Reflect.get(row, field));
+  const against = (row: ComparedRow): number => (row.micros ?? 0) * Number(Reflect.get(row, field));
   return { field, target: { ...target, against }, change };
 }
 

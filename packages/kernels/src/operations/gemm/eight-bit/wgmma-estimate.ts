@@ -7,7 +7,7 @@ import { divide } from "../cuda/schedule.js";
 import { lineBytes } from "../cuda/tensor-maps.js";
 import { planOf } from "../cuda/wgmma-plan.js";
 import { isPacked } from "./signature.js";
-import type { ByteSpecialised, ByteTiling } from "./wgmma.js";
+import type { ByteSpecialised, ByteTiling } from "./wgmma-parameters.js";
 
 /**
  * The tiling and the problem are those that the kernel sees. With `scalesColumns`, each step's sums

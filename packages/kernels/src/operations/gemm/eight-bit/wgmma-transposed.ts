@@ -18,14 +18,9 @@ import { mappedOperands } from "../cuda/wgmma-operands.js";
 import { matrixFeed } from "../cuda/wgmma-producer.js";
 import { byteProduct, preparationsOf } from "./product.js";
 import { alongK } from "./signature.js";
-import {
-  type ByteSpecialised,
-  type ByteTiling,
-  bytePredicate,
-  isClustered,
-  specialiseBytes,
-} from "./wgmma.js";
+import { bytePredicate, isClustered, specialiseBytes } from "./wgmma.js";
 import { estimatePromoting } from "./wgmma-estimate.js";
+import type { ByteSpecialised, ByteTiling } from "./wgmma-parameters.js";
 import { promotingProduct } from "./wgmma-promotion.js";
 import { stagedBytes, stagingFeed, tokensAlongM } from "./wgmma-scales.js";
 

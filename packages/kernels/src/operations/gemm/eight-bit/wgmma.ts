@@ -23,13 +23,12 @@ import { outboxFor } from "../cuda/wgmma-outbox.js";
 import type { WgmmaTiling } from "../cuda/wgmma-plan.js";
 import { type Feed, matrixFeed } from "../cuda/wgmma-producer.js";
 import { byteProduct, estimateLineSums, preparationsOf } from "./product.js";
-import { alongK, matchesSignature, type Signature, signatureOf } from "./signature.js";
+import { alongK, matchesSignature, signatureOf } from "./signature.js";
 import { estimatePromoting } from "./wgmma-estimate.js";
-import { type Promotion, promotingProduct } from "./wgmma-promotion.js";
+import type { ByteSpecialised, ByteTiling } from "./wgmma-parameters.js";
+import { promotingProduct } from "./wgmma-promotion.js";
 import { type ScaledTile, stagedBytes, stagingFeed, tokensAlongN } from "./wgmma-scales.js";
 
-export type ByteSpecialised = Signature & { readonly bulkStore: boolean };
-export type ByteTiling = WgmmaTiling & Pick<Promotion, "stepSets">;
 type Parameters = ByteSpecialised & ByteTiling;
 type Clusters = Pick<WgmmaTiling, "clusterM" | "clusterN">;
 
