@@ -4,6 +4,17 @@ import { code, times } from "../../source-text.js";
 import { accumulatorType } from "./elements.js";
 import { byteTypes, isByteType } from "./mma.js";
 
+const sharedBytesPerUnit = 228 * 1024;
+/** The driver keeps this much for each block. */
+const reservedBytes = 1024;
+/** What aligning a block's tiles in shared memory may waste. */
+export const alignmentBytes = 1024;
+
+/** The shared memory that each of a multiprocessor's `resident` blocks has, once it is aligned. */
+export function sharedRoomOf(resident: number): number {
+  return sharedBytesPerUnit / resident - reservedBytes - alignmentBytes;
+}
+
 /** Defines `keepRegisters<COUNT>` and `takeRegisters<COUNT>`, which move registers between warpgroups. */
 export const registerTransfers = code`
   template <int COUNT> __device__ void keepRegisters() { asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" :: "n"(COUNT)); }

@@ -17,8 +17,10 @@ import {
 import { prelude } from "../../../toolkit/cuda/prelude.js";
 import { loadBox, tensorMaps } from "../../../toolkit/cuda/tma.js";
 import {
+  alignmentBytes,
   productGroups,
   registerTransfers,
+  sharedRoomOf,
   tileDescriptors,
   warpgroupProduct,
 } from "../../../toolkit/cuda/wgmma.js";
@@ -48,10 +50,6 @@ type Tiling = {
 
 type Parameters = MatrixSignature & Tiling;
 
-const sharedBytesPerUnit = 228 * 1024;
-/** The driver reserves a KiB for each block, and aligning the tiles may waste another. */
-const reservedBytes = 1024;
-const alignmentBytes = 1024;
 const barrierBytes = 256;
 const slots = { least: 3, ample: 4, most: 8 };
 const inputs = ["q", "k", "v"] as const;
@@ -77,7 +75,7 @@ function planOf(parameters: Signature & Tiling): Plan {
   const tileRows = 64 * consumers;
   const queryBytes = 128 * tileRows * Math.ceil(headSize / 64);
   const keyBytes = 128 * tileKeys * Math.ceil(Math.max(headSize, valueSize) / 64);
-  const room = sharedBytesPerUnit / resident - reservedBytes - alignmentBytes - barrierBytes;
+  const room = sharedRoomOf(resident) - barrierBytes;
   const slotsBeside = (querySlots: number): number =>
     Math.min(slots.most, Math.floor((room - querySlots * queryBytes) / keyBytes));
   const querySlots = slotsBeside(2) >= slots.ample ? 2 : 1;

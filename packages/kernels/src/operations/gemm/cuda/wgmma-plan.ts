@@ -1,4 +1,5 @@
 import { elementBytes } from "@kernelpick/problem-key";
+import { alignmentBytes, sharedRoomOf } from "../../../toolkit/cuda/wgmma.js";
 import { type Input, inputsOf, vectorFor } from "./inputs.js";
 import type { Schedule, Sharing } from "./schedule.js";
 import type { Signature } from "./signature.js";
@@ -31,10 +32,6 @@ export type WgmmaTiling = {
 
 export type WgmmaParameters = WgmmaSpecialised & WgmmaTiling;
 
-const sharedBytesPerUnit = 228 * 1024;
-/** The driver reserves a KiB for each block, and aligning the stages may waste another. */
-const reservedBytes = 1024;
-const alignmentBytes = 1024;
 const barrierBytes = 512;
 const mostStages = 16;
 /** How the registers are shared out, by the number of consumers. */
@@ -69,7 +66,7 @@ export function planOf(parameters: WgmmaParameters, extras: Extras = {}): Plan {
   const strips = tileM / 64 / (alternate ? 1 : consumers);
   const stageBytes = (tileM + tileN) * lineBytes;
   const { registers = 0, stageBytes: tableBytes = 0 } = extras;
-  const room = sharedBytesPerUnit / resident - reservedBytes - alignmentBytes - barrierBytes;
+  const room = sharedRoomOf(resident) - barrierBytes;
   const stagesBeside = (outboxBytes: number): number =>
     Math.min(mostStages, Math.floor((room - consumers * outboxBytes) / (stageBytes + tableBytes)));
   // Wide buffers for C save barriers, but are not worth a stage.

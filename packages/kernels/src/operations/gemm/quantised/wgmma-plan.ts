@@ -1,5 +1,6 @@
 /** The sizes of Hopper's kernel for block-quantised weights. */
 import { elementBytes } from "@kernelpick/problem-key";
+import { alignmentBytes, sharedRoomOf } from "../../../toolkit/cuda/wgmma.js";
 import type { Schedule, Sharing } from "../cuda/schedule.js";
 import type { Signature } from "./signature.js";
 import { termsOf } from "./splitting.js";
@@ -23,9 +24,7 @@ export type Parameters = Specialised & Tiling;
 export const tileK = 128;
 const mostStages = 8;
 
-const sharedBytesPerUnit = 228 * 1024;
-/** The driver reserves a KiB for each block, and aligning the stages may waste another. */
-const [reservedBytes, alignmentBytes, barrierBytes] = [1024, 1024, 256];
+const barrierBytes = 256;
 /** How the registers are shared out, by the number of consumers, and what each has otherwise. */
 const registerShares: Readonly<
   Record<number, { producer: number; consumer: number; even: number }>
@@ -51,7 +50,7 @@ export function planOf(parameters: Parameters): Plan {
   const { consumers, tileN, resident, sharing } = parameters;
   const [tileM, rowBytes] = [64 * consumers, tileK * elementBytes(parameters.typeA)];
   const stageBytes = tileM * rowBytes + termsOf(parameters) * tileN * tileK * 2;
-  const room = sharedBytesPerUnit / resident - reservedBytes - alignmentBytes - barrierBytes;
+  const room = sharedRoomOf(resident) - barrierBytes;
   const stagesBeside = (outboxBytes: number): number =>
     Math.min(mostStages, Math.floor((room - consumers * outboxBytes) / stageBytes));
   const widths = parameters.bulkStore && tileN >= 64 ? [64, 32, 16] : [0];
