@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,6 +18,15 @@ export const commandPath: string = benchPath("dist/kernelpick.js");
 
 /** The interpreter that has the Python peers. */
 export const python: string = process.env.KERNELPICK_PYTHON ?? "python3";
+
+/** Writes each text into a folder, under its name. */
+export async function writeFiles(
+  folder: string,
+  files: Readonly<Record<string, string>>,
+): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
+}
 
 export async function withScratchFolder<Result>(
   work: (folder: string) => Promise<Result>,

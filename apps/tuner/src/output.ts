@@ -1,5 +1,5 @@
 import { mkdir, stat, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 
 /** Prints the one document that `--json` promises. */
@@ -72,6 +72,14 @@ export async function writeOutput(
     const isOfTheFile = cause instanceof Error && "syscall" in cause;
     throw isOfTheFile ? new Error(`cannot write ${path}: ${cause.message}`, { cause }) : cause;
   }
+}
+
+/** Writes each text into a folder, under its name. */
+export async function writeFiles(
+  folder: string,
+  files: Readonly<Record<string, string>>,
+): Promise<void> {
+  for (const [name, text] of Object.entries(files)) await writeOutput(join(folder, name), text);
 }
 
 /** Names from users' files must not steer the terminal. */

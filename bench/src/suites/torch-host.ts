@@ -1,5 +1,4 @@
 /** What a repeated call costs the host when the package for PyTorch serves it, with untuned kernels. */
-import { mkdir, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
@@ -10,6 +9,7 @@ import { createSelector, declareSchemas, exportTorchPackage, type Row } from "@k
 import { type ComparedRow, failuresOf, formatRow } from "../comparison.js";
 import { openDevice } from "../kernels/open-device.js";
 import { folderOf } from "../kernels/tune-afresh.js";
+import { writeFiles } from "../paths.js";
 import { type PythonProcess, startPython } from "../peers/python-process.js";
 import { median } from "../statistics.js";
 import { defineSuite, isWanted, type Suite } from "../suite.js";
@@ -18,11 +18,6 @@ import { mediansInTurns } from "../timing.js";
 const rounds = 9;
 const allowedError = 1e-2;
 const isDeclined = (key: string): boolean => key.endsWith("declined");
-
-async function writePackage(folder: string, files: Record<string, string>): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
-}
 
 function untunedPackage(problems: readonly Problem[], device: DeviceInfo): Record<string, string> {
   const kernels = new Map<string, Kernel>();
@@ -69,11 +64,11 @@ export const torchHost: Suite = defineSuite({
     const [device, python] = await Promise.all([
       openDevice("cuda"),
       startPython("python/torch_host.py"),
-      writePackage(join(folder, "recorder"), exportTorchPackage()),
+      writeFiles(join(folder, "recorder"), exportTorchPackage()),
     ]);
     const texts = await python.ask<string[]>("record", { folder });
     const problems = texts.map((text) => builtInSchemas.parse(text));
-    await writePackage(join(folder, "tuned"), untunedPackage(problems, device.info));
+    await writeFiles(join(folder, "tuned"), untunedPackage(problems, device.info));
     const { peer, names } = await python.ask<{ peer: string; names: string[] }>("open", {});
     const rows: ComparedRow[] = [];
     for (const name of names.filter((key) => isWanted(key, settings))) {

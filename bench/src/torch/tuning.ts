@@ -1,11 +1,11 @@
 /** The `torch-*` suites share one tuning, which is made with the command, as a user makes it. */
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { exportTorchPackage, parseSelector, type Selector } from "@kernelpick/selector";
 import { folderOf } from "../kernels/tune-afresh.js";
-import { commandPath } from "../paths.js";
+import { commandPath, writeFiles } from "../paths.js";
 import { type PythonProcess, startPython } from "../peers/python-process.js";
 import type { Settings } from "../suite.js";
 import type { TorchCase } from "./cases.js";
@@ -37,10 +37,7 @@ export async function exportTuned(
   const { budgetSeconds = usualBudgetSeconds } = settings;
   if (settings.budgetSeconds !== undefined || !existsSync(selectorPath)) {
     await rm(folder, { recursive: true, force: true });
-    await mkdir(packagePath, { recursive: true });
-    for (const [name, text] of Object.entries(exportTorchPackage())) {
-      await writeFile(join(packagePath, name), text);
-    }
+    await writeFiles(packagePath, exportTorchPackage());
     await writeFile(problemsPath, await record(cases, settings));
     if (budgetSeconds === 0 || !isOnGpu(settings)) return undefined;
     const flags = ["--backend", "cuda", "--between", "--budget", `${budgetSeconds}s`];

@@ -7,7 +7,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { seconds, selectorIn, wholeNumber } from "../arguments.js";
 import { writeTorchPackage } from "../export/torch-package.js";
 import { plural } from "../figures.js";
-import { note, printJson, warn, writeOutput } from "../output.js";
+import { note, printJson, warn, writeFiles, writeOutput } from "../output.js";
 import { readSelector } from "../selector-files.js";
 import { statusOf } from "../try/child.js";
 import { type Count, recordedProblems } from "../try/recorded-problems.js";
@@ -130,9 +130,7 @@ async function tryProgram(program: UserProgram, scratch: string, flags: Flags): 
 
 /** A package without kernels, whose hooks can only take notes. */
 async function writeRecorder(folder: string): Promise<Probe> {
-  for (const [name, text] of Object.entries(exportTorchPackage())) {
-    await writeOutput(join(folder, name), text);
-  }
+  await writeFiles(folder, exportTorchPackage());
   return { task: "record", package: folder };
 }
 

@@ -1,8 +1,8 @@
 import { readdir } from "node:fs/promises";
-import { basename, join, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { builtInFamilies } from "@kernelpick/kernels";
 import { exportTorchPackage, type Selector } from "@kernelpick/selector";
-import { writeOutput } from "../output.js";
+import { writeFiles } from "../output.js";
 import { within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 import { generatorOf } from "./generator.js";
@@ -24,7 +24,7 @@ export async function writeTorchPackage(
   const files = within(file, () =>
     exportTorchPackage({ selector: withUntunedKernels(withRulesWidened(selector)), generate }),
   );
-  for (const [path, text] of Object.entries(files)) await writeOutput(join(folder, path), text);
+  await writeFiles(folder, files);
 }
 
 async function refuseForeignPackage(folder: string): Promise<void> {

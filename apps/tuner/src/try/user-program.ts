@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
-import { mkdir, mkdtemp, open, readdir, readFile, writeFile } from "node:fs/promises";
+import { mkdtemp, open, readdir, readFile } from "node:fs/promises";
 import { delimiter, join, resolve } from "node:path";
+import { writeFiles } from "../output.js";
 import { UsageError } from "../usage-error.js";
 import { statusOf } from "./child.js";
 import { probeFiles } from "./probe.embedded.js";
@@ -62,9 +63,7 @@ export class UserProgram {
 
   async #probing(setting: Probe & { notes: string }): Promise<NodeJS.ProcessEnv> {
     const folder = join(this.places.scratch, "probe");
-    await mkdir(folder, { recursive: true });
-    for (const [name, text] of Object.entries(probeFiles))
-      await writeFile(join(folder, name), text);
+    await writeFiles(folder, probeFiles);
     return {
       // The usual check starts CUDA, after which a program could no longer fork its workers.
       PYTORCH_NVML_BASED_CUDA_CHECK: "1",
