@@ -7,14 +7,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { blocksOf, brokenPromises, read } from "./manual.mjs";
-import { entryPointsOf, root, workspace } from "./workspace.mjs";
+import { entryPointsOf, published, root } from "./workspace.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "kernelpick-"));
 // The READMEs take the checkout to lie beside the reader's project.
 symlinkSync(root, join(scratch, "kernelpick"));
 const npmSettings = { npm_config_prefer_offline: "true", npm_config_audit: "false" };
 const env = { ...process.env, ...npmSettings, NO_COLOR: "1", FORCE_COLOR: "0" };
-const published = workspace.filter((member) => !member.private);
 
 function run(cwd, program, ...words) {
   try {

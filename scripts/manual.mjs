@@ -1,7 +1,7 @@
 // Finds the manual's pages, and the examples in them and in the doc comments.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { root, workspace } from "./workspace.mjs";
+import { published, root } from "./workspace.mjs";
 
 export const read = (path) => readFileSync(join(root, path), "utf8");
 
@@ -10,8 +10,6 @@ function filesIn(folder, ending) {
     .filter((name) => name.endsWith(ending))
     .map((name) => `${folder}/${name}`);
 }
-
-const published = workspace.filter((member) => !member.private);
 
 export const pages = [
   "README.md",

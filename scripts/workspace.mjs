@@ -13,6 +13,8 @@ export const workspace = ["packages", "apps"]
   .flatMap((parent) => readdirSync(join(root, parent)).map((name) => `${parent}/${name}`))
   .map((folder) => ({ folder, ...readManifest(folder) }));
 
+export const published = workspace.filter((member) => !member.private);
+
 /** A package and those of the workspace that it needs, directly or not. */
 export function closureOf(name) {
   const found = workspace.find((member) => member.name === name);
