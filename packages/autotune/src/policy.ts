@@ -57,6 +57,8 @@ export const warmStarts = {
 export const searching = {
   /** A batch makes setting a problem up worth while, yet leaves the strategy its feedback. */
   batch: { least: 4, most: 12, milliseconds: 600 },
+  /** Proposing stops this often, so that a device that has finished gets its next job. */
+  sliceMilliseconds: 4,
   /** A variant's search ends after this many useless proposals in a row. */
   mostRefused: 24,
   /** A variant a fifth slower than the best gets about half as many trials. */

@@ -11,6 +11,11 @@ export function isTransient({ outcome }: Pick<Trial, "outcome">): boolean {
   return outcome.status === "out-of-memory" || outcome.status === "device-lost";
 }
 
+/** Whether a kernel passed or never ran, and so cannot have harmed those beside it. */
+export function isHarmless({ status }: Outcome): boolean {
+  return status === "measured" || status === "compile-failed";
+}
+
 /** The kernels that have failed on some problem, and passed on none. */
 export function neverPassed(trials: readonly Trial[]): Set<string> {
   const failures = trials.filter(

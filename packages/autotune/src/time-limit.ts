@@ -7,6 +7,11 @@ export function after(milliseconds: number, callback: () => void): () => void {
   return () => clearTimeout(timer);
 }
 
+/** Resolves after a time. With 0, that lets whatever is waiting go first. */
+export function pause(milliseconds: number): Promise<undefined> {
+  return new Promise((resolve) => after(milliseconds, () => resolve(undefined)));
+}
+
 /** Runs `work` with a signal that aborts when `outer` does, or when the time is up. */
 export async function withTimeLimit<Result>(
   milliseconds: number,

@@ -94,7 +94,7 @@ test("beside a reference, rounds go on while they disagree", async () => {
   let round = 0;
   const unsteady = { firstMicros: 100, sample: async () => 100 + 5 * round++ };
   const steady = { firstMicros: 100, sample: async () => 100 };
-  const [samples] = await beside(unsteady, steady, { ...sampling, cutoffRatio: 2 });
+  const [samples] = await beside([unsteady], steady, { ...sampling, cutoffRatio: 2 });
   expect(samples).toHaveLength(5);
 });
 
@@ -102,7 +102,9 @@ test("beside a reference, a loser is judged by their ratio", async () => {
   const { device } = deviceTicking(0.001);
   const lengthsAt = async (cutoffRatio: number) => {
     const timers = [await timerOf(device, 200), await timerOf(device, 100)] as const;
-    return (await beside(...timers, { ...sampling, cutoffRatio })).map(({ length }) => length);
+    return (await beside([timers[0]], timers[1], { ...sampling, cutoffRatio })).map(
+      ({ length }) => length,
+    );
   };
   expect([await lengthsAt(1.5), await lengthsAt(2.5)]).toEqual([
     [1, 1],

@@ -25,7 +25,8 @@ const behaving = (behaviour: Behaviour) => ({ runners: [simulatedRunner({ behavi
 const searched = (runner: ReturnType<typeof simulatedRunner>, n: number) =>
   runner.jobs
     .filter(({ stage, problem }) => stage === "search" && problem.n === n)
-    .map(({ entrants }) => entrants[0]?.name);
+    .flatMap(({ entrants, reference }) => entrants.slice(0, reference && -1))
+    .map(({ name }) => name);
 
 describe("winners", () => {
   test("each problem gets its fastest kernel, and the selector answers for others", async () => {
@@ -137,6 +138,20 @@ describe("winners", () => {
     expect(searched(runner, 64 * 77 ** 2).slice(0, 2)).toEqual([plain(1), plain(77)]);
   });
 
+  test("a kernel that crashes a whole heat is found out, and the others keep their trials", async () => {
+    const crash = { status: "crashed", reason: "a trap" } as const;
+    const runner = simulatedRunner({
+      behaviour: ({ problem, entrants }, { parameters }) =>
+        entrants.some(({ name }) => name === plain(4)) ? crash : sweepMicros(problem, parameters),
+    });
+    const store = memoryStore();
+    const { problems } = await simulate([4096], { runners: [runner], store });
+    expect(runner.jobs[1].entrants.length).toBeGreaterThan(2);
+    expect(problems[0]).toMatchObject({ kernel: plain(8), tried: 8 });
+    const failed = (await store.find()).filter(({ outcome }) => outcome.status !== "measured");
+    expect(new Set(failed.map(({ kernel }) => kernel.name))).toEqual(new Set([plain(4)]));
+  });
+
   test("problems that cannot run are listed with the reason, and the rest go on", async () => {
     const { problems, unsupported } = await simulate([13, 2 ** 32, 64]);
     expect(problems.map(({ status }) => status)).toEqual(["tuned"]);
@@ -242,7 +257,7 @@ describe("the store", () => {
     const [store, interruption] = [memoryStore(), new AbortController()];
     const [first, second] = [simulatedRunner(), simulatedRunner()];
     const sizes = upTo(10).map((index) => 100 * index);
-    const onTrial = () => first.jobs.length >= 24 && interruption.abort();
+    const onTrial = () => first.jobs.length >= 7 && interruption.abort();
     const cut = await simulate(sizes, {
       runners: [first],
       store,
@@ -315,7 +330,10 @@ describe("the store", () => {
     const options = { problems, families: [gemmFamily], budgetSeconds: 0.8 };
     await simulate([], { ...options, ...behaving(() => 10), store });
     const kernel = { family: "gemm", variant: "vendor-cublas", parameters: {}, name: "theirs" };
-    const trials = (await store.find()).map((trial) => ({ ...trial, kernel }));
+    const own = (await store.find()).filter(({ problem }) =>
+      problem.startsWith("gemm:m=8,n=8,k=8,"),
+    );
+    const trials = own.map((trial) => ({ ...trial, kernel }));
     expect(new Set(trials.map(({ problem }) => problem)).size).toBe(2);
     expect([...rankKernels(trials, gemmFamily, trials[0].device).keys()]).toEqual([
       "gemm:m=8,n=8,k=8,activation=geluTanh",

@@ -125,27 +125,33 @@ export async function interleave(
 }
 
 /**
- * Samples a candidate in turns with a reference. It stops early if the candidate is `cutoffRatio`
- * times slower, or if two rounds agree.
+ * Samples candidates in turns with a reference, whose samples come last. A candidate stops early if
+ * it is `cutoffRatio` times slower, or if two rounds agree.
  */
 export async function beside(
-  candidate: Timer,
+  candidates: readonly Timer[],
   reference: Timer,
   { rounds, patienceMicros, cutoffRatio }: Sampling & { readonly cutoffRatio: number },
-): Promise<[number[], number[]]> {
-  const start = performance.now();
+): Promise<number[][]> {
+  const end = performance.now() + (candidates.length * patienceMicros) / 1000;
+  const lanes = candidates.map((timer) => ({ timer, samples: [] as number[] }));
+  const theirs: number[] = [];
   // A first sample counts when the kernel is so slow that a second would only cost time.
-  const isSlow = candidate.firstMicros > patienceMicros;
-  const ours = [isSlow ? candidate.firstMicros : await candidate.sample()];
-  const theirs = [await reference.sample()];
-  while (ours.length < rounds && !isSlow && 1000 * (performance.now() - start) <= patienceMicros) {
-    if (Math.min(...ours) > cutoffRatio * Math.max(...theirs)) break;
+  const isSlow = ({ firstMicros }: Timer): boolean => firstMicros > patienceMicros;
+  const isDecided = (ours: readonly number[]): boolean => {
     const ratios = ours.map((micros, round) => micros / (theirs[round] as number));
-    if (ratios.length > 1 && Math.max(...ratios) <= agreement * Math.min(...ratios)) break;
-    ours.push(await candidate.sample());
+    const agree = ratios.length > 1 && Math.max(...ratios) <= agreement * Math.min(...ratios);
+    return agree || Math.min(...ours) > cutoffRatio * Math.max(...theirs);
+  };
+  for (let open = lanes; open.length > 0; ) {
+    for (const { timer, samples } of open) {
+      samples.push(isSlow(timer) ? timer.firstMicros : await timer.sample());
+    }
     theirs.push(await reference.sample());
+    if (theirs.length >= rounds || performance.now() > end) break;
+    open = open.filter(({ timer, samples }) => !isSlow(timer) && !isDecided(samples)).reverse();
   }
-  return [ours, theirs];
+  return [...lanes.map(({ samples }) => samples), theirs];
 }
 
 /** Leaves out what no clock should have said: a counter that wrapped, was reset or stood still. */

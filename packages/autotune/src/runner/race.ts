@@ -59,12 +59,12 @@ export function race(testbed: DeviceTestbed, job: Job, equip: Equip): Promise<Ou
 
 function sample(timers: readonly Timer[], job: Job): Promise<number[][]> {
   const { stage, cutoffMicros, reference } = job;
-  const [candidate, yardstick] = timers;
-  if (stage === "final" || !reference || !candidate || !yardstick || timers.length > 2) {
+  const [candidates, yardstick] = [timers.slice(0, -1), timers.at(-1)];
+  if (stage === "final" || !reference || !yardstick || candidates.length === 0) {
     return interleave(timers, { ...sampling[stage], cutoffMicros });
   }
   const cutoffRatio = (cutoffMicros ?? Infinity) / (reference.micros ?? 0);
-  return beside(candidate, yardstick, { ...sampling[stage], cutoffRatio });
+  return beside(candidates, yardstick, { ...sampling[stage], cutoffRatio });
 }
 
 /** A failure that leaves the device usable concerns one entrant alone. */

@@ -24,7 +24,7 @@ export interface Job {
   readonly problem: Problem;
   /** The key that its trials are stored under, as its schema writes it. By default `formatProblem`'s. */
   readonly key?: string;
-  /** A search's one candidate and then its reference, if it has one, or several for a race. */
+  /** A search's candidates and then their reference, if they have one, or the kernels of a race. */
   readonly entrants: readonly Entrant[];
   /**
    * Names the entrant that the others' times are related to, so that drift cancels. In a search it

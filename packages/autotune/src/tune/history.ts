@@ -15,7 +15,7 @@ import { freshTrials } from "../freshness.js";
 import type { Setting } from "../kernel-space.js";
 import { sameMode, type TimingMode } from "../measure/timing-mode.js";
 import type { Entrant, Job } from "../runner/runner.js";
-import { Standings } from "../standings.js";
+import { isHarmless, isTransient, Standings } from "../standings.js";
 import { trialsOf } from "../trials-of.js";
 
 /** What is known on one device in one timing mode: the store's trials, and this run's. */
@@ -29,6 +29,7 @@ export class History {
   readonly #mode: TimingMode;
   readonly #standings = new Map<string, Standings>();
   readonly #entrants = new Map<string, Entrant>();
+  readonly #failedVariants = new Set<string>();
   readonly #problems: NearestCache<Problem, Standings>;
   readonly #onTrial: ((trial: Trial) => void) | undefined;
   #lastStamp = 0;
@@ -89,6 +90,11 @@ export class History {
     return this.#entrants.get(name);
   }
 
+  /** Whether any kernel of the same variant has run and failed. */
+  hasVariantFailed({ family, variant }: Entrant): boolean {
+    return this.#failedVariants.has(`${family}.${variant}`);
+  }
+
   /** The best few kernels of each problem like this one, the nearest problem first. */
   *winnersNear(problem: Problem, each: number): Iterable<Entrant> {
     for (const { value } of this.#problems.query(problem, () => true)) {
@@ -134,6 +140,10 @@ export class History {
       this.#problems.add(this.#setting.catalog.schemas.parseKey(trial.problem), standings);
     }
     standings.add(trial);
+    const { kernel, outcome } = trial;
+    if (!isHarmless(outcome) && !isTransient(trial)) {
+      this.#failedVariants.add(`${kernel.family}.${kernel.variant}`);
+    }
     if (entrant) this.#entrants.set(entrant.name, entrant);
     this.trials.push(trial);
   }

@@ -34,19 +34,19 @@ export function jobFor(
   };
 }
 
-/** A search's trial of one kernel, in turns with a reference if one has passed. */
-export function trialJobFor(run: Run, task: Task, entrant: Entrant): Job {
+/** A search's trials of some kernels, in turns with a reference if one has passed. */
+export function trialJobFor(run: Run, task: Task, heat: readonly Entrant[]): Job {
   const { standings, space } = task;
   const ranking = standings.ranking().filter(({ name }) => run.history.entrant(name));
   const [best] = ranking;
-  if (!best) return jobFor(run, task, [entrant], "search");
+  if (!best) return jobFor(run, task, heat, "search");
   // Related to one fixed kernel, errors do not add up from one best to the next.
   const untuned = ranking.find(({ name }) => name === space.untuned?.name);
   const leeway = searching.slowReferenceSamples * traitsOf(run.device).sampleMicros.search;
   const { name, micros } = untuned && untuned.micros <= 2 * best.micros + leeway ? untuned : best;
   return {
-    ...jobFor(run, task, [entrant], "search"),
-    entrants: [entrant, run.history.entrant(name) as Entrant],
+    ...jobFor(run, task, heat, "search"),
+    entrants: [...heat, run.history.entrant(name) as Entrant],
     reference: { kernel: name, micros },
     cutoffMicros: searching.cutoffRatio * best.micros,
   };

@@ -3,6 +3,7 @@ import { searching, warmStarts } from "../policy.js";
 import type { Entrant } from "../runner/runner.js";
 import { type StrategyName, strategyOn } from "../search/create-strategy.js";
 import type { Strategy } from "../search/strategy.js";
+import { pause } from "../time-limit.js";
 import type { Run } from "./run.js";
 import type { Task } from "./task.js";
 import { type SurveyedSpace, WarmStarts } from "./warm-starts.js";
@@ -52,16 +53,20 @@ export class ProblemSearch {
   }
 
   /** Claims the next kernels to try: the untuned choice, warm starts, and new proposals. */
-  propose(count: number): Kernel[] {
+  async propose(count: number): Promise<Kernel[]> {
     const { task } = this;
     const batch: Kernel[] = [];
     for (const kernel of this.#firstOfAll)
       if (batch.length < count) batch.push(...task.claim([kernel]));
     const wanted = Math.min(Math.ceil(warmStarts.batchShare * count), count - batch.length);
     batch.push(...task.claimFrom(this.#warmStarts.kernels, wanted));
+    let sliceStart = performance.now();
     for (let arm = this.#nextArm(); arm && batch.length < count; arm = this.#nextArm()) {
       const kernel = this.#ask(arm);
       if (kernel) batch.push(kernel);
+      if (performance.now() - sliceStart < searching.sliceMilliseconds) continue;
+      await pause(0);
+      sliceStart = performance.now();
     }
     // When all else has failed, the last resort may still do.
     if (batch.length > 0 || task.bestMicros !== undefined) return batch;

@@ -72,6 +72,11 @@ export class Task {
     return milliseconds <= racing.greatestShare * this.#run.budgetMilliseconds;
   }
 
+  /** Whether a kernel has passed on it in this run, so that the time of a trial is known. */
+  get isPaced(): boolean {
+    return this.#durations.length > 0;
+  }
+
   /** How long a trial takes: as seen on this problem, or else as forecast. */
   get trialMilliseconds(): number {
     const sorted = this.#durations.toSorted((first, second) => first - second);

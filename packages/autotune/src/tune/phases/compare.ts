@@ -1,7 +1,8 @@
 import { comparing } from "../../policy.js";
+import type { Batch } from "../batch.js";
 import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
-import { type Batch, runBatches } from "../scheduler.js";
+import { runBatches } from "../scheduler.js";
 import type { Task } from "../task.js";
 
 /** Tries each of the vendor's algorithms, verified like any other candidate. */

@@ -1,6 +1,7 @@
 import type { Problem } from "@kernelpick/problem-key";
 import type { ShapeSampler } from "../../learn/shape-sampler.js";
 import { sampling } from "../../policy.js";
+import type { Batch } from "../batch.js";
 import { Boundaries } from "../boundaries.js";
 import {
   affordableUntil,
@@ -10,7 +11,7 @@ import {
 } from "../fresh-shapes.js";
 import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
-import { type Batch, runBatches } from "../scheduler.js";
+import { runBatches } from "../scheduler.js";
 import { Task } from "../task.js";
 
 /**

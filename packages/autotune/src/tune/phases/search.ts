@@ -1,10 +1,11 @@
 import { searching, warmStarts } from "../../policy.js";
 import type { StrategyName } from "../../search/index.js";
 import { admit } from "../admission.js";
+import type { Batch } from "../batch.js";
 import { workloadMicrosOf } from "../priorities.js";
 import { ProblemSearch } from "../problem-search.js";
 import type { Run } from "../run.js";
-import { type Batch, runBatches } from "../scheduler.js";
+import { runBatches } from "../scheduler.js";
 import type { Task } from "../task.js";
 import type { Timetable } from "../timetable.js";
 
@@ -41,7 +42,7 @@ export async function searchProblems(
       const { task } = search;
       const isSlow = !task.affordsRace && task.bestMicros !== undefined;
       const isLate = isSlow && performance.now() + task.trialMilliseconds > end();
-      const batch = task.abandoned || isLate ? undefined : batchOf(search);
+      const batch = task.abandoned || isLate ? undefined : await batchOf(search);
       if (batch) yield batch;
       else open.delete(search);
     }
@@ -68,10 +69,10 @@ function batchSizeOf({ affordsRace, trialMilliseconds }: Task): number {
   return affordsRace ? size : 1;
 }
 
-function batchOf(search: ProblemSearch): Batch | undefined {
+async function batchOf(search: ProblemSearch): Promise<Batch | undefined> {
   const { task } = search;
   const forecast = task.trialMilliseconds;
-  const entrants = search.propose(batchSizeOf(task));
+  const entrants = await search.propose(batchSizeOf(task));
   task.exhausted = entrants.length === 0;
   if (task.exhausted) return undefined;
   // Charged at once, or the same search would fill the queue while its kernels compile.

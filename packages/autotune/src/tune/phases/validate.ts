@@ -3,10 +3,11 @@ import type { ShapeSampler } from "../../learn/shape-sampler.js";
 import type { Contest, Gains } from "../../learn/withdraw.js";
 import { sampling } from "../../policy.js";
 import type { Entrant } from "../../runner/runner.js";
+import type { Batch } from "../batch.js";
 import { affordableUntil, likeliestKernels, shapesWorthTiming } from "../fresh-shapes.js";
 import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
-import { type Batch, runBatches } from "../scheduler.js";
+import { runBatches } from "../scheduler.js";
 import { Task } from "../task.js";
 
 /** How a selector did on shapes that it had never seen. */
