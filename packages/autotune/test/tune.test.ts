@@ -331,7 +331,7 @@ describe("the store", () => {
     await simulate([], { ...options, ...behaving(() => 10), store });
     const kernel = { family: "gemm", variant: "vendor-cublas", parameters: {}, name: "theirs" };
     const own = (await store.find()).filter(({ problem }) =>
-      problem.startsWith("gemm:m=8,n=8,k=8,"),
+      /^gemm:m=8,n=8,k=8,activation=\w+$/.test(problem),
     );
     const trials = own.map((trial) => ({ ...trial, kernel }));
     expect(new Set(trials.map(({ problem }) => problem)).size).toBe(2);
