@@ -124,7 +124,7 @@ async function measure(suite: KernelSuite, settings: Settings): Promise<KernelRe
 
 async function tuneAndBench(
   suite: KernelSuite,
-  { tuned: { entries, ranges }, timed }: Cases,
+  { tuned: { entries, ranges }, timed, families }: Cases,
   runner: Runner,
 ): Promise<{ tuned: Tuned; benchmark: Benchmark }> {
   const { name, budgetSeconds, vendor, against, everyAlgorithm } = suite;
@@ -132,6 +132,7 @@ async function tuneAndBench(
   const tuned = await besideBusyProcesses(suite.busyProcesses ?? 0, () =>
     tuneAfresh(name, {
       ...{ problems: entries, ranges, runners: [runner], budgetSeconds, vendor, cache, between },
+      families,
     }),
   );
   const benchmark = await benchWith(

@@ -29,7 +29,7 @@ interface DataFile {
 export interface Shapes {
   /** What is tuned. */
   readonly workload: readonly Source[];
-  /** What the selector is then asked about, if not the same. */
+  /** What the selector is then asked about, if not the same. Tuning never times these. */
   readonly timed?: readonly Source[];
   /** Asks it about so many seeded neighbours of the workload's problems instead. */
   readonly neighbours?: number;
@@ -41,6 +41,8 @@ export interface Shapes {
 export interface Cases {
   readonly tuned: Workload;
   readonly timed: readonly Problem[];
+  /** Those to tune with. They refuse the shapes that are asked about, if those must stay unseen. */
+  readonly families: readonly Family[];
   readonly otherKeys: ReadonlySet<string>;
 }
 
@@ -105,6 +107,16 @@ function neighboursOf({ entries }: Workload, count: number): string[] {
   return [...keys];
 }
 
+/** A range's stand-ins and the tuner's own samples would otherwise meet some of these problems. */
+function refusing(keys: readonly string[]): Family[] {
+  const heldOut = new Set(keys);
+  return builtInFamilies.map((family) => ({
+    ...family,
+    refusal: (problem, device) =>
+      heldOut.has(schemas.format(problem)) ? "it is held out" : family.refusal(problem, device),
+  }));
+}
+
 export async function casesOf(shapes: Shapes, settings: Settings): Promise<Cases> {
   const { workload, neighbours, others = [] } = shapes;
   const timed = neighbours ? neighboursOf(await readSources(workload), neighbours) : shapes.timed;
@@ -119,6 +131,7 @@ export async function casesOf(shapes: Shapes, settings: Settings): Promise<Cases
   return {
     tuned: timed ? await readSources(workload) : { ...asked, entries },
     timed: entries.map(({ problem }) => problem),
+    families: timed ? refusing((await readSources(timed)).entries.map(keyOf)) : builtInFamilies,
     otherKeys: new Set((await readSources(others)).entries.map(keyOf)),
   };
 }

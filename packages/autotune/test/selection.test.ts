@@ -210,6 +210,18 @@ test("where one size varies, both sides of the point at which the winner changes
   expect([376, 392].map((n) => select(selector, sweep(n)).kernel.parameters.tile)).toEqual([2, 4]);
 });
 
+test("a size that its family refuses is not measured, even beside such a point", async () => {
+  const runner = simulatedRunner({
+    behaviour: ({ problem }, { parameters: { tile } }) =>
+      tile === (Number(problem.n) <= 384 ? 2 : 4) ? 5 : 10,
+  });
+  const families = [{ ...sweepFamily(), refusal: ({ n }) => (n === 385 ? "no" : undefined) }];
+  const ranges = tokens(3, 6001, sweep);
+  await simulate([3, 31, 301, 3001], { runners: [runner], ranges, families });
+  const sizes = runner.jobs.map(({ problem }) => problem.n);
+  expect([384, 385].map((n) => sizes.includes(n))).toEqual([true, false]);
+});
+
 test("a leaf that loses to the untuned choice on fresh shapes is withdrawn", async () => {
   let phase = "searching";
   const runner = simulatedRunner({

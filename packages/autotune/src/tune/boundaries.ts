@@ -5,6 +5,7 @@ import { type Problem, schemaOf } from "@kernelpick/problem-key";
 import { varySizes } from "@kernelpick/selector";
 import { KernelSpace } from "../kernel-space.js";
 import { boundaries } from "../policy.js";
+import { refusalOn } from "../refusal.js";
 import type { Run } from "./run.js";
 import { Task } from "./task.js";
 
@@ -55,9 +56,11 @@ export class Boundaries {
     const [gap] = gaps.sort((first, second) => second.ratio - first.ratio);
     if (!gap) return [];
     const { line, below, above } = gap;
+    const { device, catalog } = this.#run;
     this.#visited.add(`${below.key} ${above.key}`);
     const sides = this.#sidesOf(gap)
       .flatMap((value) => resized(below, line.size, value) ?? [])
+      .filter((problem) => !refusalOn(device, problem, catalog.families))
       .map((problem) => new Task(this.#run, problem, 0))
       .filter(({ key }) => !this.#run.history.has(key));
     line.tasks.push(...sides);
