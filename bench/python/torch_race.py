@@ -63,9 +63,13 @@ class TorchRace:
         step = build_step(model, case)
         step()
         steps_in_a_second = 1e6 / self._time(step)
-        counts: collections.Counter[str] = collections.Counter()
+        counts: dict[str, float] = collections.defaultdict(float)
+
+        def count(problem: str, weight: float) -> None:
+            counts[problem] += weight
+
         recorder = importlib.import_module(f"{self._package.__name__}.recording")
-        recording = recorder.Recording(lambda text, _: counts.update([text]), self._device)
+        recording = recorder.Recording(count, self._device)
         try:
             recording.fuse(model)
             step()

@@ -1,4 +1,4 @@
-"""Records or serves one process's calls for `kernelpick try`, and leaves notes of them in a file.
+"""Records, serves or only times a process's calls for `kernelpick try`, and leaves notes in a file.
 
 KERNELPICK_TRY holds JSON: the `task`, the folder of the exported `package`, and one for `notes`.
 """
@@ -7,11 +7,14 @@ from __future__ import annotations
 
 import atexit
 import collections
+import contextlib
 import importlib.util
 import json
+import math
 import multiprocessing.util
 import os
 import sys
+import time
 import uuid
 import weakref
 from collections.abc import Callable
@@ -76,13 +79,37 @@ def at_exit(action: Callable[[], None]) -> None:
     )
 
 
-def record(package: ModuleType, notes: Notes) -> None:
-    counts: collections.Counter[str] = collections.Counter()
+def note_times(notes: Notes) -> None:
+    """Notes when the process first calls a module, and when it then ends."""
+    has_started = False
 
-    def count(problem: str, _theirs: object) -> None:
-        calls = counts[problem] = counts[problem] + 1
+    def start(_module: nn.Module, _args: object) -> None:
+        nonlocal has_started
+        if not torch.compiler.is_compiling():
+            has_started = True
+            hook.remove()
+            notes.write({"started": time.time()})
+
+    def end() -> None:
+        if has_started:
+            # The program need not have waited for its last kernels. If one failed, it has said so.
+            if torch.cuda.is_initialized():
+                with contextlib.suppress(RuntimeError):
+                    torch.cuda.synchronize()
+            notes.write({"ended": time.time()})
+
+    hook = nn.modules.module.register_module_forward_pre_hook(start)
+    at_exit(end)
+
+
+def record(package: ModuleType, notes: Notes) -> None:
+    counts: dict[str, float] = collections.defaultdict(float)
+
+    def count(problem: str, weight: float) -> None:
+        before = counts[problem]
+        calls = counts[problem] = before + weight
         # A worker that is killed has then still told of all its problems, and half of its calls.
-        if calls & (calls - 1) == 0:
+        if math.frexp(calls)[1] != math.frexp(before)[1]:
             notes.write({"problem": problem, "calls": calls})
 
     recorder = importlib.import_module(f"{_PACKAGE}.recording")
@@ -111,6 +138,9 @@ def attach() -> None:
     notes = Notes(setting["notes"])
     notes.write()
     try:
+        note_times(notes)
+        if setting["task"] == "time":
+            return
         task = {"record": record, "serve": serve}[setting["task"]]
         package = load_package(setting["package"])
         # If it cannot, it warns of the reason.

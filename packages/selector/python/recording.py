@@ -1,5 +1,6 @@
 """Notes the problems of a program's calls, through the very hooks that would serve them."""
 
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -13,14 +14,22 @@ from .operators import Operator, Route, Theirs
 from .quantized import routed_by
 from .swaps import Swaps
 
-Note = Callable[[str, Theirs], None]
+# Takes a call's problem as text, and how much the call should count in tuning.
+Note = Callable[[str, float], None]
+
+# The parts of a fused call run only if it loses its race, or the model is not given to `enable`.
+_WEIGHT_OF_A_PART = 1 / 16
+
+
+class _Thread(threading.local):
+    weight = 1.0
 
 
 class Recording:
-    """Until it is stopped, `note` gets each call's problem as text, and PyTorch's way to run it."""
+    """Until it is stopped, `note` hears of every call, and PyTorch runs it."""
 
     def __init__(self, note: Note, device_type: str = "cuda") -> None:
-        self.device_type, self._note = device_type, note
+        self.device_type, self._note, self._thread = device_type, note, _Thread()
         self._swaps, self._undoing = Swaps(self), ExitStack()
         self._undoing.callback(self._swaps.remove)
         self._undoing.callback(Hooks(self).remove)
@@ -37,11 +46,15 @@ class Recording:
         return True
 
     def route(self, _operator: Operator, call: Call, _device: torch.device) -> Route:
-        text = call.text
+        text, thread = call.text, self._thread
 
         def route(_args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
-            self._note(text, theirs)
-            return theirs()
+            weight, thread.weight = thread.weight, _WEIGHT_OF_A_PART
+            try:
+                self._note(text, weight)
+                return theirs()
+            finally:
+                thread.weight = weight
 
         return route
 

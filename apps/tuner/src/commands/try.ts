@@ -12,13 +12,14 @@ import { readSelector } from "../selector-files.js";
 import { statusOf } from "../try/child.js";
 import { type Count, recordedProblems } from "../try/recorded-problems.js";
 import {
+  type Comparison,
+  compare,
   operatorsOf,
   printResults,
   type ReportLine,
   type Results,
-  verdictOn,
 } from "../try/results.js";
-import { type Probe, ProgramFailure, type Run, UserProgram } from "../try/user-program.js";
+import { logsIn, type Probe, ProgramFailure, type Run, UserProgram } from "../try/user-program.js";
 import { UsageError } from "../usage-error.js";
 
 interface Flags {
@@ -62,7 +63,7 @@ export const command: Command = new Command("try")
       throw new UsageError(`cannot use --out ${flags.out}: ${cause.message}`, { cause });
     });
     const scratch = await mkdtemp(join(tmpdir(), "kernelpick-"));
-    const places = { scratch, log: join(flags.out, "try.log"), output: flags.json ? 2 : 1 };
+    const places = { scratch, out: flags.out, output: flags.json ? 2 : 1 };
     try {
       const results = await tryProgram(new UserProgram(words, places), scratch, flags);
       if (flags.json) printJson(results);
@@ -84,6 +85,7 @@ function twoOrMore(text: string): number {
 }
 
 const adviceFor = (out: string): string => `
+The program's own output is in ${Object.values(logsIn(out)).join(" and ")}.
 To use the kernels, copy the folder ${join(out, "tuned")} next to your program, and add:
   import tuned; tuned.enable(model)`;
 
@@ -102,7 +104,7 @@ async function tryProgram(program: UserProgram, scratch: string, flags: Flags): 
     await tune(problems, flags);
   }
   const file = selectorIn(flags.selector ?? out);
-  const probe: Probe = { task: "serve", package: join(out, "tuned") };
+  const probe = { task: "serve", package: join(out, "tuned") } as const;
   await writeTorchPackage(probe.package, await readSelector(file), file);
 
   announce("building the kernels, and racing each against PyTorch's");
@@ -111,20 +113,19 @@ async function tryProgram(program: UserProgram, scratch: string, flags: Flags): 
   if (lines.length === 0 && flags.selector) return withoutCalls(served);
   if (lines.length === 0) warn("the program ended abruptly, so only its whole run can be timed");
   const isWorthTiming = lines.length === 0 || lines.some((line) => line.served);
-  const [beforeSeconds, afterSeconds]: [number[], number[]] = [[], []];
-  while (isWorthTiming && afterSeconds.length < runs) {
+  const [before, after]: [Run<unknown>[], Run<unknown>[]] = [[], []];
+  while (isWorthTiming && after.length < runs) {
     announce("timing it as it is");
-    beforeSeconds.push((await program.run()).seconds);
+    before.push(await program.run({ task: "time" }));
     announce("timing it with the kernels");
     served = await program.run<ReportLine>(probe);
-    afterSeconds.push(served.seconds);
+    after.push(served);
   }
   return {
-    verdict: isWorthTiming ? verdictOn(beforeSeconds, afterSeconds) : "nothing served",
+    ...(compare(before, after, "seconds") ?? untimed("nothing served")),
+    fromFirstCall: compare(before, after, "workSeconds"),
     package: probe.package,
     operators: operatorsOf(served.processes.flat()),
-    beforeSeconds,
-    afterSeconds,
   };
 }
 
@@ -136,7 +137,11 @@ async function writeRecorder(folder: string): Promise<Probe> {
 
 function withoutCalls({ processes }: Run<unknown>): Results {
   const verdict = processes.length > 0 ? "no calls" : "no PyTorch";
-  return { verdict, package: null, operators: [], beforeSeconds: [], afterSeconds: [] };
+  return { ...untimed(verdict), fromFirstCall: null, package: null, operators: [] };
+}
+
+function untimed(verdict: Comparison["verdict"]): Comparison {
+  return { verdict, beforeSeconds: [], afterSeconds: [] };
 }
 
 /** In a process of its own, whose whole life the budget bounds. */
@@ -144,7 +149,7 @@ async function tune(problems: readonly Count[], { out, budget }: Flags): Promise
   const workload = join(out, "problems.txt");
   await writeOutput(
     workload,
-    problems.map(({ problem, calls }) => `${problem}@${calls}\n`).join(""),
+    problems.map(({ problem, calls }) => `${problem}@${Math.ceil(calls)}\n`).join(""),
   );
   note(`Tuning ${plural(problems.length, "problem")} for ${budget} s.`);
   const flags = ["--backend", "cuda", "--between", "--budget", `${budget}s`, `--out=${out}`];

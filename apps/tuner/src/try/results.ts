@@ -1,5 +1,6 @@
 import { formatMicros, formatSpeedup, plural } from "../figures.js";
 import { printLines, printTable } from "../output.js";
+import type { Run } from "./user-program.js";
 
 /** A line of the package's `report()`. */
 export interface ReportLine {
@@ -13,15 +14,20 @@ export interface ReportLine {
   readonly pytorch_micros: number | null;
 }
 
-/** What `--json` prints. */
-export interface Results {
+/** The timed runs of both sides. */
+export interface Comparison {
   readonly verdict: "no PyTorch" | "no calls" | "nothing served" | "no gain" | "faster" | "slower";
+  readonly beforeSeconds: readonly number[];
+  readonly afterSeconds: readonly number[];
+}
+
+/** What `--json` prints. Its own times are those of whole runs. */
+export interface Results extends Comparison {
+  /** The same runs, without what comes before the first call of a module. */
+  readonly fromFirstCall: Comparison | null;
   readonly package: string | null;
   /** With the calls of all processes added up, and those that save the most first. */
   readonly operators: readonly Operator[];
-  /** Each timed run, from its start to its end. */
-  readonly beforeSeconds: readonly number[];
-  readonly afterSeconds: readonly number[];
 }
 
 type Operator = Omit<ReportLine, "pytorch_micros"> & { readonly peerMicros: number | null };
@@ -54,6 +60,19 @@ export function verdictOn(before: readonly number[], after: readonly number[]): 
   return saved > 0 ? "faster" : "slower";
 }
 
+/** Null unless there are runs, and each of them has this time. */
+export function compare(
+  before: readonly Run<unknown>[],
+  after: readonly Run<unknown>[],
+  time: "seconds" | "workSeconds",
+): Comparison | null {
+  const timesOf = (runs: typeof before): number[] => runs.flatMap((run) => run[time] ?? []);
+  const [beforeSeconds, afterSeconds] = [timesOf(before), timesOf(after)];
+  const count = beforeSeconds.length + afterSeconds.length;
+  if (count === 0 || count < before.length + after.length) return null;
+  return { verdict: verdictOn(beforeSeconds, afterSeconds), beforeSeconds, afterSeconds };
+}
+
 function printServed(served: readonly Operator[]): void {
   const rest = served.length - shown.served;
   printLines(["", "Served, with the GPU's time for one call:"]);
@@ -80,7 +99,7 @@ function printDeclined(declined: readonly Operator[]): void {
   printTable([{ right: "calls" }, "reason"], reasons.slice(0, shown.declined));
 }
 
-function printTimes(served: readonly Operator[], { beforeSeconds, afterSeconds }: Results): void {
+function printTimes(served: readonly Operator[], results: Results): void {
   const [theirs = 0, ours = 0] = (["peerMicros", "micros"] as const).map((side) =>
     sum(served.map((line) => (line.calls * (line[side] ?? 0)) / 1000)),
   );
@@ -91,12 +110,21 @@ function printTimes(served: readonly Operator[], { beforeSeconds, afterSeconds }
     ...[theirs, ours].map((millis) => (millis ? `${millis.toFixed(1)} ms` : "-")),
     formatSpeedup(theirs, ours),
   ];
-  const gain = formatSpeedup(mean(beforeSeconds), mean(afterSeconds));
-  const whole = ["the whole run", seconds(beforeSeconds), seconds(afterSeconds), gain];
+  const line = (name: string, { beforeSeconds, afterSeconds }: Comparison): string[] => [
+    name,
+    ...[beforeSeconds, afterSeconds].map(seconds),
+    formatSpeedup(mean(beforeSeconds), mean(afterSeconds)),
+  ];
   printLines([""]);
   printTable(
     ["", { right: "before" }, { right: "after" }, { right: "gain" }],
-    served.length > 0 ? [operators, whole] : [whole],
+    [
+      ...(served.length > 0 ? [operators] : []),
+      ...(results.fromFirstCall
+        ? [line("from the model's first call", results.fromFirstCall)]
+        : []),
+      line("the whole run", results),
+    ],
   );
 }
 
@@ -118,4 +146,7 @@ export function printResults(results: Results): void {
   if (declined.length > 0) printDeclined(declined);
   if (results.afterSeconds.length > 0) printTimes(served, results);
   printLines(["", conclusions[results.verdict]]);
+  if (results.verdict !== "faster" && results.fromFirstCall?.verdict === "faster") {
+    printLines(["It is faster from the model's first call on, so a longer run would gain."]);
+  }
 }

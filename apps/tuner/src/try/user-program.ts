@@ -7,13 +7,16 @@ import { statusOf } from "./child.js";
 import { probeFiles } from "./probe.embedded.js";
 
 /** What the probe does inside the program, and with which exported package. */
-export interface Probe {
-  readonly task: "record" | "serve";
-  readonly package: string;
-}
+export type Probe =
+  { readonly task: "record" | "serve"; readonly package: string } | { readonly task: "time" };
+
+/** What the probe notes whatever its task. The times are in seconds. */
+type Mark = { started: number } | { ended: number } | { failure: string };
 
 export interface Run<Note> {
   readonly seconds: number;
+  /** From the first call of a module until the last process that called one ended. */
+  readonly workSeconds?: number;
   /** The notes of each process that imported PyTorch. */
   readonly processes: readonly (readonly Note[])[];
 }
@@ -30,38 +33,46 @@ export class ProgramFailure extends Error {
 
 const shownLines = 20;
 
+/** The files that get the output of the latest run of each side. */
+export const logsIn = (folder: string): Record<"before" | "after", string> => ({
+  before: join(folder, "before.log"),
+  after: join(folder, "after.log"),
+});
+
 /** A command that is run several times, each time with the same arguments and input. */
 export class UserProgram {
   readonly #input: Buffer[] = [];
   #hasRun = false;
 
-  /** The first run prints to the descriptor `output`, and the later ones to the file `log`. */
+  /** The first run prints to the descriptor `output`, and the later ones to logs in `out`. */
   constructor(
     private readonly words: readonly string[],
-    private readonly places: { scratch: string; log: string; output: number },
+    private readonly places: { scratch: string; out: string; output: number },
   ) {}
 
   /** Throws a {@link ProgramFailure} unless it succeeds. */
-  async run<Note extends object>(probe?: Probe): Promise<Run<Note>> {
+  async run<Note extends object>(probe: Probe): Promise<Run<Note>> {
     const notes = await mkdtemp(join(this.places.scratch, "notes-"));
-    const env = probe ? await this.#probing({ ...probe, notes }) : process.env;
+    const env = await this.#probing(probe, notes);
+    const log = logsIn(this.places.out)[probe.task === "serve" ? "after" : "before"];
     const isFirst = !this.#hasRun;
     this.#hasRun = true;
     const start = performance.now();
-    const status = await (isFirst ? this.#runAloud(env) : this.#runQuietly(env)).catch(
+    const status = await (isFirst ? this.#runAloud(env) : this.#runQuietly(env, log)).catch(
       (cause: Error) => {
         throw new UsageError(`cannot run ${this.words[0]}: ${cause.message}`, { cause });
       },
     );
     const seconds = (performance.now() - start) / 1000;
-    if (status === 0) return { seconds, processes: await readNotes<Note>(notes) };
-    const manner = probe?.task === "serve" ? " with the tuned kernels" : "";
-    const log = isFirst ? [] : (await readFile(this.places.log, "utf8")).trimEnd().split("\n");
-    const lines = [`the program ended with status ${status}${manner}`, ...log.slice(-shownLines)];
+    if (status === 0) return { seconds, ...(await readNotes<Note>(notes)) };
+    const manner = probe.task === "serve" ? " with the tuned kernels" : "";
+    const said = isFirst ? [] : (await readFile(log, "utf8")).trimEnd().split("\n");
+    const lines = [`the program ended with status ${status}${manner}`, ...said.slice(-shownLines)];
     throw new ProgramFailure(lines.join("\n  "), status);
   }
 
-  async #probing(setting: Probe & { notes: string }): Promise<NodeJS.ProcessEnv> {
+  async #probing(probe: Probe, notes: string): Promise<NodeJS.ProcessEnv> {
+    const setting = "package" in probe ? { ...probe, package: resolve(probe.package) } : probe;
     const folder = join(this.places.scratch, "probe");
     await writeFiles(folder, probeFiles);
     return {
@@ -69,7 +80,7 @@ export class UserProgram {
       PYTORCH_NVML_BASED_CUDA_CHECK: "1",
       ...process.env,
       PYTHONPATH: [folder, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
-      KERNELPICK_TRY: JSON.stringify({ ...setting, package: resolve(setting.package) }),
+      KERNELPICK_TRY: JSON.stringify({ ...setting, notes }),
     };
   }
 
@@ -85,16 +96,16 @@ export class UserProgram {
     return statusOf(child).finally(() => process.stdin.destroy());
   }
 
-  async #runQuietly(env: NodeJS.ProcessEnv): Promise<number> {
+  async #runQuietly(env: NodeJS.ProcessEnv, path: string): Promise<number> {
     const [file = "", ...words] = this.words;
-    const log = await open(this.places.log, "w");
+    const log = await open(path, "w");
     const child = spawn(file, words, { env, stdio: ["pipe", log.fd, log.fd] });
     child.stdin?.on("error", () => undefined).end(Buffer.concat(this.#input));
     return statusOf(child).finally(() => log.close());
   }
 }
 
-async function readNotes<Note extends object>(folder: string): Promise<Note[][]> {
+async function readNotes<Note extends object>(folder: string): Promise<Omit<Run<Note>, "seconds">> {
   const texts = await Promise.all(
     (await readdir(folder)).map((name) => readFile(join(folder, name), "utf8")),
   );
@@ -103,9 +114,18 @@ async function readNotes<Note extends object>(folder: string): Promise<Note[][]>
     text
       .split("\n")
       .slice(0, -1)
-      .map((line): Note | { failure: string } => JSON.parse(line)),
+      .map((line): Note | Mark => JSON.parse(line)),
   );
-  const failed = processes.flat().find((note) => "failure" in note);
-  if (failed) throw new Error(`cannot follow PyTorch's calls: ${failed.failure}`);
-  return processes as Note[][];
+  const isMark = (note: Note | Mark): note is Mark =>
+    "started" in note || "ended" in note || "failure" in note;
+  let [started, ended] = [Infinity, -Infinity];
+  for (const mark of processes.flat().filter(isMark)) {
+    if ("failure" in mark) throw new Error(`cannot follow PyTorch's calls: ${mark.failure}`);
+    if ("started" in mark) started = Math.min(started, mark.started);
+    else ended = Math.max(ended, mark.ended);
+  }
+  return {
+    workSeconds: ended > started ? ended - started : undefined,
+    processes: processes.map((notes) => notes.filter((note): note is Note => !isMark(note))),
+  };
 }

@@ -16,11 +16,14 @@ describe.skipIf(lacksPyTorch)("with PyTorch on a stand-in for a card", () => {
     expect(status, stderr).toBe(0);
     const problems = readFileSync(join(cwd, "kernelpick-out/problems.txt"), "utf8");
     expect(problems).toMatch(/^gemm:m=12,n=3,k=8,.*activation=relu@5$/m);
-    const { operators, beforeSeconds, afterSeconds } = JSON.parse(stdout);
+    // The plain product runs only if the fused one loses.
+    expect(problems).toMatch(/^gemm:m=12,n=3,k=8,.*type=f32@1$/m);
+    const { operators, beforeSeconds, afterSeconds, fromFirstCall } = JSON.parse(stdout);
     expect(operators).toMatchObject([
       { operator: "linear and activation", served: true, calls: 5, micros: 4, peerMicros: 10 },
     ]);
     expect([beforeSeconds.length, afterSeconds.length]).toEqual([2, 2]);
+    expect(fromFirstCall.beforeSeconds[0]).toBeLessThan(beforeSeconds[0]);
 
     const env = { OUR_MICROS: "11", XDG_CACHE_HOME: cwd };
     const losing = tryIn(cwd, ["--selector", "kernelpick-out", ...command], { env });

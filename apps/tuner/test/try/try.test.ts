@@ -50,24 +50,36 @@ describe("with a program that leaves the probe's notes itself", () => {
     const selector = selectorFor(["gemm:m=8,n=8,k=8"], released("devices.json").hopper);
     writeFileSync(join(cwd, "selector.json"), formatSelector(selector));
     const note = { operator: "mm", problem: "gemm:m=8,n=8,k=8", calls: 500, ...line };
-    const opening = `const tuned = JSON.parse(process.env.KERNELPICK_TRY ?? "null");
-      if (tuned) fs.writeFileSync(tuned.notes + "/1", JSON.stringify(${JSON.stringify(note)}) + '\\n{"cut sho');
+    const opening = `const { task, notes } = JSON.parse(process.env.KERNELPICK_TRY);
+      const tuned = task === "serve";
+      if (tuned) fs.writeFileSync(notes + "/1", JSON.stringify(${JSON.stringify(note)}) + '\\n{"cut sho');
       fs.appendFileSync("runs", (tuned ? "with " : "without ") + fs.readFileSync(0));
       const run = fs.readFileSync("runs", "utf8").split("\\n").length - 1;`;
     const words = ["--selector", "selector.json", ...node(opening + script)];
     const result = tryIn(cwd, words, { input: "input\n" });
-    return { ...result, runs: readFileSync(join(cwd, "runs"), "utf8").trim().split("\n") };
+    return { ...result, cwd, runs: readFileSync(join(cwd, "runs"), "utf8").trim().split("\n") };
   }
   const served = { served: true, reason: "by cuda-direct", micros: 4, pytorch_micros: 10 };
 
   test("the sides take turns on the same input, and only the first run is heard", () => {
-    const { status, stdout, runs } = tryScript(served, "console.log('run', run)");
+    const { status, stdout, runs, cwd } = tryScript(served, "console.log('run', run)");
     expect(runs).toEqual(["with", "without", "with", "without", "with"].map((s) => `${s} input`));
     expect(stdout.match(/^run \d/gm)).toEqual(["run 1"]);
     expect(stdout).toMatch(/500 +10\.0 +4\.00 +2\.50× +mm gemm:m=8,n=8,k=8/);
     expect(stdout).toMatch(/500 served calls, on the GPU +5\.0 ms +2\.0 ms +2\.50×/);
     expect(stdout).toMatch(/the whole run( +[\d.]+ ± [\d.]+ s){2}/);
+    const logOf = (side) => readFileSync(join(cwd, `kernelpick-out/${side}.log`), "utf8");
+    expect(["before", "after"].map(logOf)).toEqual(["run 4\n", "run 5\n"]);
     expect(status).toBe(0);
+  });
+
+  test("the time from the model's first call spans all processes", () => {
+    const script = `const note = (file, ...marks) =>
+        fs.writeFileSync(notes + file, marks.map((mark) => JSON.stringify(mark) + "\\n").join(""));
+      note("/2", { started: 100 }, { ended: 101 });
+      note("/3", { started: 100.5 }, { ended: tuned ? 102 : 103 });`;
+    const { stdout } = tryScript(served, script);
+    expect(stdout).toMatch(/first call +3\.00 ± 0\.00 s +2\.00 ± 0\.00 s +1\.50×/);
   });
 
   test("nothing is timed when nothing is served, and the reasons are given", () => {
