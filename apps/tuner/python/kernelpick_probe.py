@@ -16,6 +16,7 @@ import os
 import sys
 import time
 import uuid
+import warnings
 import weakref
 from collections.abc import Callable
 from pathlib import Path
@@ -136,15 +137,20 @@ def attach() -> None:
     """Whatever goes wrong here is noted, and must not stop the program."""
     setting = json.loads(os.environ["KERNELPICK_TRY"])
     notes = Notes(setting["notes"])
-    notes.write()
+    notes.write({"python": sys.executable})
     try:
         note_times(notes)
         if setting["task"] == "time":
             return
         task = {"record": record, "serve": serve}[setting["task"]]
         package = load_package(setting["package"])
-        # If it cannot, it warns of the reason.
-        if package.SERVER.can_serve():
+        # A process that has no use for the card, such as a loader of data, needs no warning.
+        with warnings.catch_warnings(record=True) as reasons:
+            warnings.simplefilter("always")
+            can_serve = package.SERVER.can_serve()
+        if can_serve:
             task(package, notes)
+        else:
+            notes.write({"obstacle": str(reasons[-1].message).partition(", since ")[2]})
     except Exception as error:
         notes.write({"failure": f"{type(error).__name__}: {error} (PyTorch {torch.__version__})"})

@@ -112,6 +112,9 @@ async function toOptions(flags: WorkloadFlags): Promise<WorkloadOptions> {
 function toInput(word: string): WorkloadInput {
   if (word === "-") return { name: "stdin", content: process.stdin };
   if (existsSync(word)) {
+    if (statSync(word).isDirectory()) {
+      throw new UsageError(`${word} is a folder; name a file in it, such as a model's config.json`);
+    }
     return {
       name: word,
       content: fileChunks(word),

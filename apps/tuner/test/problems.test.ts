@@ -48,7 +48,7 @@ test.skipIf(lacksData)("a gzipped model is listed whole, and case by case", asyn
 test.each([
   [["gemm:m=8,n=x,k=2"], 'n must be a whole number of at least 0, not "x"'],
   [["absent.csv"], "absent.csv is neither a file nor a problem"],
-  [["."], "cannot read ."],
+  [["."], ". is a folder; name a file in it"],
   [["fft:n=8", "--set", "type"], "Expected field=value"],
   [["fft:n=8", "--dim", "n=4"], "no input is a model"],
 ])("%j is bad input", async (words, message) => {

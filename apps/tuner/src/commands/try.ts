@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { exportTorchPackage } from "@kernelpick/selector";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { seconds, selectorIn, wholeNumber } from "../arguments.js";
@@ -101,7 +101,7 @@ async function tryProgram(program: UserProgram, scratch: string, flags: Flags): 
     const recorded = await program.run<Count>(await writeRecorder(join(scratch, "recorder")));
     const problems = recordedProblems(recorded.processes);
     if (problems.length === 0) return withoutCalls(recorded);
-    await tune(problems, flags);
+    await tune(problems, flags, recorded.python);
   }
   const file = selectorIn(flags.selector ?? out);
   const probe = { task: "serve", package: join(out, "tuned") } as const;
@@ -135,7 +135,8 @@ async function writeRecorder(folder: string): Promise<Probe> {
   return { task: "record", package: folder };
 }
 
-function withoutCalls({ processes }: Run<unknown>): Results {
+function withoutCalls({ processes, obstacle }: Run<unknown>): Results {
+  if (obstacle) warn(`no calls can be served, since ${obstacle}`);
   const verdict = processes.length > 0 ? "no calls" : "no PyTorch";
   return { ...untimed(verdict), fromFirstCall: null, package: null, operators: [] };
 }
@@ -145,7 +146,11 @@ function untimed(verdict: Comparison["verdict"]): Comparison {
 }
 
 /** In a process of its own, whose whole life the budget bounds. */
-async function tune(problems: readonly Count[], { out, budget }: Flags): Promise<void> {
+async function tune(
+  problems: readonly Count[],
+  { out, budget }: Flags,
+  python?: string,
+): Promise<void> {
   const workload = join(out, "problems.txt");
   await writeOutput(
     workload,
@@ -154,6 +159,9 @@ async function tune(problems: readonly Count[], { out, budget }: Flags): Promise
   note(`Tuning ${plural(problems.length, "problem")} for ${budget} s.`);
   const flags = ["--backend", "cuda", "--between", "--budget", `${budget}s`, `--out=${out}`];
   const words = [process.argv[1] ?? "", "tune", ...flags, "--", workload];
-  const child = spawn(process.execPath, words, { stdio: ["ignore", "ignore", "inherit"] });
+  // NVRTC is looked for among the packages of `python3`, and the program's own has one.
+  const PATH = [python && dirname(python), process.env.PATH].filter(Boolean).join(delimiter);
+  const env = { ...process.env, PATH };
+  const child = spawn(process.execPath, words, { env, stdio: ["ignore", "ignore", "inherit"] });
   if ((await statusOf(child)) !== 0) throw new Error(`could not tune ${workload}`);
 }

@@ -11,12 +11,24 @@ export type Probe =
   { readonly task: "record" | "serve"; readonly package: string } | { readonly task: "time" };
 
 /** What the probe notes whatever its task. The times are in seconds. */
-type Mark = { started: number } | { ended: number } | { failure: string };
+interface Mark {
+  readonly python?: string;
+  readonly obstacle?: string;
+  readonly failure?: string;
+  readonly started?: number;
+  readonly ended?: number;
+}
+
+const markNames: readonly (keyof Mark)[] = ["python", "obstacle", "failure", "started", "ended"];
 
 export interface Run<Note> {
   readonly seconds: number;
   /** From the first call of a module until the last process that called one ended. */
   readonly workSeconds?: number;
+  /** An interpreter that imported PyTorch. */
+  readonly python?: string;
+  /** Why a process could not be served, such as that it has no card. */
+  readonly obstacle?: string;
   /** The notes of each process that imported PyTorch. */
   readonly processes: readonly (readonly Note[])[];
 }
@@ -32,6 +44,10 @@ export class ProgramFailure extends Error {
 }
 
 const shownLines = 20;
+const startFailures: Readonly<Record<string, string>> = {
+  ENOENT: `there is no such program. For variables or a shell's syntax, write: -- sh -c "…"`,
+  EACCES: "it is not executable. Name its interpreter first, as in: -- python main.py",
+};
 
 /** The files that get the output of the latest run of each side. */
 export const logsIn = (folder: string): Record<"before" | "after", string> => ({
@@ -59,8 +75,9 @@ export class UserProgram {
     this.#hasRun = true;
     const start = performance.now();
     const status = await (isFirst ? this.#runAloud(env) : this.#runQuietly(env, log)).catch(
-      (cause: Error) => {
-        throw new UsageError(`cannot run ${this.words[0]}: ${cause.message}`, { cause });
+      (cause: NodeJS.ErrnoException) => {
+        const reason = startFailures[cause.code ?? ""] ?? cause.message;
+        throw new UsageError(`cannot run ${this.words[0]}: ${reason}`, { cause });
       },
     );
     const seconds = (performance.now() - start) / 1000;
@@ -116,16 +133,17 @@ async function readNotes<Note extends object>(folder: string): Promise<Omit<Run<
       .slice(0, -1)
       .map((line): Note | Mark => JSON.parse(line)),
   );
-  const isMark = (note: Note | Mark): note is Mark =>
-    "started" in note || "ended" in note || "failure" in note;
-  let [started, ended] = [Infinity, -Infinity];
-  for (const mark of processes.flat().filter(isMark)) {
-    if ("failure" in mark) throw new Error(`cannot follow PyTorch's calls: ${mark.failure}`);
-    if ("started" in mark) started = Math.min(started, mark.started);
-    else ended = Math.max(ended, mark.ended);
-  }
+  const isMark = (note: Note | Mark): note is Mark => markNames.some((name) => name in note);
+  const marks: Mark[] = processes.flat().filter(isMark);
+  const { python, obstacle, failure }: Mark = Object.assign({}, ...marks);
+  if (failure) throw new Error(`cannot follow PyTorch's calls: ${failure}`);
+  const span =
+    Math.max(...marks.flatMap(({ ended }) => ended ?? [])) -
+    Math.min(...marks.flatMap(({ started }) => started ?? []));
   return {
-    workSeconds: ended > started ? ended - started : undefined,
+    workSeconds: span > 0 ? span : undefined,
+    python,
+    obstacle,
     processes: processes.map((notes) => notes.filter((note): note is Note => !isMark(note))),
   };
 }

@@ -33,7 +33,9 @@ describe.skipIf(lacksPyTorch)("with PyTorch on a stand-in for a card", () => {
   test("calls on the processor are not those of a card", () => {
     const script = "import torch; torch.eye(3) @ torch.eye(3)";
     const words = ["--", python, "-c", script];
-    const { status, stdout } = tryIn(scratchFolder(), words, { env: { PYTHONPATH: "" } });
+    const env = { PYTHONPATH: "", CUDA_VISIBLE_DEVICES: "" };
+    const { status, stdout, stderr } = tryIn(scratchFolder(), words, { env });
+    expect(stderr).toContain("no calls can be served, since PyTorch finds no CUDA device\n");
     expect(stdout).toContain("No calls were seen. The program imported PyTorch");
     expect(status).toBe(0);
   });

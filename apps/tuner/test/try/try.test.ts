@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { formatSelector } from "@kernelpick/selector";
 import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../../../../test/command.js";
@@ -33,7 +34,8 @@ test("a program without PyTorch runs once, and its output stays out of the JSON"
 });
 
 test.each([
-  [["--", "no-such-program"], "cannot run no-such-program"],
+  [["--", "no-such-program"], "cannot run no-such-program: there is no such program"],
+  [["--", fileURLToPath(import.meta.url)], "it is not executable"],
   [["python", "main.py", "--json"], "put -- before the program"],
   [["--runs", "1", "--", "python"], "Expected 2 or more"],
   [["--selector", "absent.json", "--", "python"], "absent.json"],
