@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend
 
 from .calls import Call, Fields, dense, require, shared_type
+from .internals import attention_backend
 
 # Exporters write the usual scale in f32, and some as the square of its root.
 _SCALE_ROUNDING = 2**-21
@@ -134,7 +135,7 @@ def attention(
         inputs["mask"] = 3
     order = order or _order_of_result(
         q,
-        torch._fused_sdp_choice(q, k, v, mask, 0.0, is_causal, scale=scale, enable_gqa=enable_gqa),
+        attention_backend(q, k, v, mask, 0.0, is_causal, scale=scale, enable_gqa=enable_gqa),
     )
     result = dense((batch, heads, queries, value_size), q.dtype, order)
     o = torch.empty_strided(result.shape, result.strides, device="meta")

@@ -6,14 +6,14 @@ import torch
 from torch import Tensor
 
 from .calls import Call, Fields, dense, is_vector, present, require, shared_type
+from .internals import fp32_precision, has_cudnn
 
 _FORMATS = {"nchw": torch.contiguous_format, "nhwc": torch.channels_last}
 _ORDERS = {"nchw": (0, 1, 2, 3), "nhwc": (0, 2, 3, 1)}
 
 
 def allows_tf32() -> bool:
-    precision = torch._C._get_fp32_precision_getter("cuda", "conv")
-    return precision == "tf32" and torch._C._get_cudnn_enabled()
+    return bool(fp32_precision("cuda", "conv") == "tf32" and has_cudnn())
 
 
 def _has_channels_last(tensor: Tensor) -> bool:

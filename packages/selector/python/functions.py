@@ -12,8 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from . import attention, pointwise
-from .hooks import unhooked
-from .operators import Operator, Serve
+from .operators import Operator, Serve, unhooked
 
 ROTARY = Operator("rotary embedding", "elementwise", pointwise.rotary)
 GROUPED_ATTENTION = Operator(

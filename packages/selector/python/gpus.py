@@ -2,15 +2,18 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 import torch
+
+from . import internals
 
 _ROUNDS = 7
 # About half a millisecond, in which the host queues a whole call.
 _DELAY_CYCLES = 1_000_000
 
-# Takes a shape, strides and a type.
+# Takes a shape, strides and a type, and makes a tensor on the current device.
 Allocate = Callable[[Sequence[int], Sequence[int], torch.dtype], torch.Tensor]
 
 
@@ -24,35 +27,25 @@ class Cost(NamedTuple):
 class Gpus:
     device_type = "cuda"
 
+    def __init__(self) -> None:
+        self.current: Callable[[], int] = internals.current_device
+        self.stream: Callable[[int], int] = internals.current_stream
+        self.is_capturing: Callable[[], bool] = internals.is_capturing
+        self.allocate: Allocate = internals.allocate
+
     def is_available(self) -> bool:
         return torch.cuda.is_available() and torch.version.cuda is not None
-
-    def current(self) -> int:
-        return torch.cuda.current_device()
 
     def name(self, ordinal: int) -> str:
         return torch.cuda.get_device_name(ordinal)
 
-    def stream(self, ordinal: int) -> int:
-        return torch._C._cuda_getCurrentRawStream(ordinal)
-
-    def allocator(self, place: torch.device) -> Allocate:
-        """Compiled code's own way to a new tensor takes half the time, on the current device."""
-        if place.index is not None and torch._C._cuda_getDevice() == place.index:
-            guards: Any = torch._C._dynamo.guards
-            allocate: Allocate = guards._empty_strided_cuda
-            return allocate
-        return lambda shape, steps, dtype: torch.empty_strided(
-            shape, steps, dtype=dtype, device=place
-        )
-
-    def is_capturing(self) -> bool:
-        return torch._C._cuda_isCurrentStreamCapturing()
+    def using(self, ordinal: int) -> AbstractContextManager[object]:
+        return torch.cuda.device(ordinal)
 
     def measure(self, ordinal: int, ways: Sequence[Callable[[], object]]) -> list[Cost]:
         """Times some calls in turns, each with its operands out of the cache, as in a model."""
         samples: list[list[tuple[torch.cuda.Event, torch.cuda.Event, float]]] = [[] for _ in ways]
-        with torch.cuda.device(ordinal):
+        with self.using(ordinal):
             cache_bytes = torch.cuda.get_device_properties(ordinal).L2_cache_size
             evictor = torch.empty(cache_bytes // 2, dtype=torch.float32, device="cuda")
             for way in ways:
@@ -61,7 +54,7 @@ class Gpus:
                 for way, taken in zip(ways, samples, strict=True):
                     start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
                     evictor.amax()
-                    torch.cuda._sleep(_DELAY_CYCLES)
+                    internals.delay_stream(_DELAY_CYCLES)
                     start.record()
                     began = time.perf_counter()
                     way()

@@ -6,15 +6,16 @@ return statistics for the backward pass, which our kernels do not compute, so th
 composite operator and step aside when gradients are wanted.
 """
 
-import threading
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import torch
 
-from . import attention, convolution, products, rows
-from .operators import Dispatcher, Operator, Router, Theirs, never_compiled
+from . import attention, convolution, internals, products, rows
+from .dispatch import Dispatcher
+from .operators import THREAD, Operator, Router
 
 _FLOATS = ("f16", "bf16", "f32", "tf32", "f64")
 
@@ -53,32 +54,15 @@ _COMPOSITES = (
 )
 
 
-class _Thread(threading.local):
-    is_unhooked = False
-
-
-_thread = _Thread()
-
-
-def unhooked(run: Theirs) -> Any:
-    """Runs some of PyTorch's operators with its own kernels."""
-    before, _thread.is_unhooked = _thread.is_unhooked, True
-    try:
-        return run()
-    finally:
-        _thread.is_unhooked = before
-
-
 def _hook(call: Callable[..., Any], original: Any) -> Callable[..., Any]:
     theirs = original.call_boxed
 
-    @never_compiled
     def kernel(keys: torch.DispatchKeySet, *args: Any, **kwargs: Any) -> Any:
-        # TorchScript's tracer would record our reading of the shapes.
-        if _thread.is_unhooked or torch._C._is_tracing():
+        if THREAD.is_unhooked:
             return theirs(keys, *args, **kwargs)
-        return call(args, kwargs, lambda: theirs(keys, *args, **kwargs))
+        return call(args, lambda: theirs(keys, *args, **kwargs), kwargs)
 
+    internals.never_compile(kernel)
     return kernel
 
 
@@ -89,14 +73,14 @@ class Hooks:
         self._library = torch.library.Library("aten", "IMPL")
         backend = router.device_type.upper()
         for operator in filter(router.wants, _LEAVES):
-            call = Dispatcher(operator, router).call
+            call = Dispatcher(replace(operator, is_leaf=True), router).call
             self._override(operator.name, [backend], call)
             if operator in _WITH_OUT:
                 self._override(f"{operator.name}.out", [backend], call)
         for operator in filter(router.wants, _COMPOSITES):
             # Inference mode skips the first key. Without the first, autograd would lose the parts.
             keys = [f"Autograd{backend}", backend]
-            self._override(operator.name, keys, Dispatcher(operator, router).call_unobserved)
+            self._override(operator.name, keys, Dispatcher(operator, router).call)
 
     def _override(self, name: str, keys: list[str], call: Callable[..., Any]) -> None:
         originals = {key: torch.library.get_kernel(f"aten::{name}", key) for key in keys}
@@ -107,4 +91,4 @@ class Hooks:
                 self._library.impl(name, hook, key, with_keyset=True, allow_override=True)
 
     def remove(self) -> None:
-        self._library._destroy()
+        internals.destroy_library(self._library)

@@ -15,10 +15,15 @@ from .plan import Plan
 
 _ALIGNMENT = 32
 _LEAST_COUNTER_BYTES = 4096
+# Each stream keeps this much, which spares most calls an allocation.
+_KEPT_SCRATCH_BYTES = 4 << 20
 
 
 class Device:
-    """One GPU's kernels and counters."""
+    """One GPU's kernels, and the memory that outlives their calls.
+
+    That is not PyTorch's memory, since its compiled graphs allow nothing to outlive a call.
+    """
 
     def __init__(self, catalog: Catalog, gpus: Gpus, ordinal: int) -> None:
         self.gpus, self.ordinal = gpus, ordinal
@@ -26,63 +31,69 @@ class Device:
         # Plans are filled in and launched by one thread at a time.
         self.lock = threading.Lock()
         self._counters: dict[tuple[int, int | None], tuple[int, int]] = {}
+        self._scratch: dict[int, int] = {}
 
-    def counters(self, size: int, stream: int) -> int:
-        """Each stream has its own, and so does each graph, which may be replayed on any stream.
-
-        They are not PyTorch's memory, since its compiled graphs allow nothing to outlive a call.
-        """
-        context = self.card.context
-        key = (stream, context.capture_of(stream) if stream else None)
+    def counters(self, size: int, stream: int, is_capturing: bool) -> int:
+        """Each stream has its own, and so does each graph, which may be replayed on any stream."""
+        key = (stream, self.card.context.capture_of(stream) if is_capturing else None)
         address, room = self._counters.get(key, (0, 0))
         if room < size:
             room = max(2 * size, _LEAST_COUNTER_BYTES)
-            address = context.allocate_zeros(room, stream)
+            address = self.card.context.allocate_zeros(room, stream)
             self._counters[key] = address, room
         return address
+
+    def scratch(self, stream: int) -> int:
+        if stream not in self._scratch:
+            self._scratch[stream] = self.card.context.allocate_zeros(_KEPT_SCRATCH_BYTES, stream)
+        return self._scratch[stream]
 
 
 class Launch:
     """A bound plan, and where its operands come from."""
 
-    def __init__(
-        self, device: Device, plan: Plan, operands: Sequence[str], call: Call, place: torch.device
-    ) -> None:
-        self._device, self._plan, self._call, self._place = device, plan, call, place
-        self._memories = len(operands) + 2
+    def __init__(self, device: Device, plan: Plan, operands: Sequence[str], call: Call) -> None:
+        self._device, self._plan, self._call = device, plan, call
+        self._no_addresses = [0] * (len(operands) + 2)
         used = {operands[at]: at for at in plan.operands_used}
         self._inputs = [(used[name], at) for name, at in call.inputs.items() if name in used]
-        self._outputs = [(used[name], *output) for name, output in call.outputs.items()]
+        self._outputs = [(used[name], tuple(output)) for name, output in call.outputs.items()]
         if lacking := used.keys() - {*call.inputs, *call.outputs}:
             raise Declined(f"its kernel needs {' and '.join(sorted(lacking))}")
 
     def run(self, args: Sequence[Any], out: Tensor | None) -> Any:
         """PyTorch's result, or None if an operand is not aligned."""
         device, plan, call = self._device, self._plan, self._call
+        gpus = device.gpus
+        if gpus.current() != device.ordinal:
+            with gpus.using(device.ordinal):
+                return self.run(args, out)
         if call.prepare:
             args = call.prepare(*args)
-        addresses = [0] * self._memories
+        addresses = self._no_addresses.copy()
         for memory, position in self._inputs:
             address = addresses[memory] = args[position].data_ptr()
             if address % _ALIGNMENT or not address:
                 return None
         if out is not None and (out.data_ptr() % _ALIGNMENT or out.data_ptr() in addresses):
             return None
-        results, allocate = [], device.gpus.allocator(self._place)
-        for memory, shape, strides, dtype in self._outputs:
-            if (result := out) is None:
-                result = allocate(shape, strides, dtype)
+        results = []
+        for memory, output in self._outputs:
+            result = gpus.allocate(*output) if out is None else out
             addresses[memory] = result.data_ptr()
             results.append(result)
         if call.start is not None:
-            results[0].copy_(args[call.start])
-        if plan.scratch_bytes:
+            result.copy_(args[call.start])
+        stream = gpus.stream(device.ordinal)
+        is_capturing = stream != 0 and gpus.is_capturing()
+        if plan.scratch_bytes and (is_capturing or plan.scratch_bytes > _KEPT_SCRATCH_BYTES):
             # PyTorch's allocator lends it next only to later work of this stream or graph.
-            scratch = allocate((plan.scratch_bytes,), (1,), torch.uint8)
+            scratch = gpus.allocate((plan.scratch_bytes,), (1,), torch.uint8)
             addresses[-1] = scratch.data_ptr()
-        stream = device.gpus.stream(device.ordinal)
         with device.lock:
+            if plan.scratch_bytes and not addresses[-1]:
+                addresses[-1] = device.scratch(stream)
             if plan.counter_bytes:
-                addresses[-2] = device.counters(plan.counter_bytes, stream)
+                addresses[-2] = device.counters(plan.counter_bytes, stream, is_capturing)
             plan.run(addresses, stream)
-        return call.finish(*results) if call.finish else results[0]
+        return call.finish(*results) if call.finish else result

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import ctypes
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from .driver import Context, cuda_error, driver
+from .driver import Context, call_driver, cuda_error, driver
 
 _CLUSTER_ATTRIBUTE, _OVERLAP_ATTRIBUTE = 4, 6
 _MAP_BYTES = 128
 _PROMOTE_128_BYTES = 2
+_MOST_ENCODINGS = 1024
 
 
 class _LaunchConfig(ctypes.Structure):
@@ -27,6 +28,16 @@ class _Launch(NamedTuple):
     entry: str
     config: _LaunchConfig
     values: list[Any]
+
+
+class _TensorMap(NamedTuple):
+    """A kernel's argument that describes a matrix, and has to be encoded for each address."""
+
+    memory: int
+    value: Any
+    # A model's calls come back to the same few addresses.
+    encodings: dict[int, bytes]
+    encode: Callable[[int], None]
 
 
 def _c_array(kind: Any, values: Sequence[float]) -> Any:
@@ -49,17 +60,19 @@ class Plan:
         self._slots = [(memory, 0) for memory in range(operands)]
         self._pointers: list[tuple[ctypes.c_void_p, int, int]] = []
         self._launches: list[_Launch] = []
-        self._calls: list[tuple[Any, tuple[object, ...]]] = []
+        self._maps: list[_TensorMap] = []
+        self._calls: list[tuple[object, ...]] = []
+        self._stream: int | None = 0
+        self._launch_kernel = driver().cuLaunchKernelEx
         self._values: list[Any] = []
         self._axes: list[tuple[float, float, float]] = []
         self._windows: list[tuple[float, float, float]] = []
 
-    def _pointer(self, slot: int, offset: float = 0) -> ctypes.c_void_p:
-        (memory, start), pointer = self._slots[slot], ctypes.c_void_p()
-        self._pointers.append((pointer, memory, start + int(offset)))
+    def _use(self, slot: int) -> tuple[int, int]:
+        memory, start = self._slots[slot]
         if memory < self._operands:
             self.operands_used.add(memory)
-        return pointer
+        return memory, start
 
     def scratch(self, size: float, zeroed: int) -> None:
         padded = (int(size) + 255) // 256 * 256
@@ -71,7 +84,9 @@ class Plan:
             self.scratch_bytes += padded
 
     def buffer(self, slot: int, offset: float, _size: float) -> None:
-        self._values.append(self._pointer(slot, offset))
+        (memory, start), pointer = self._use(slot), ctypes.c_void_p()
+        self._pointers.append((pointer, memory, start + int(offset)))
+        self._values.append(pointer)
 
     def integer(self, value: float) -> None:
         # The low bytes come first, so one form serves integers of every width.
@@ -98,17 +113,27 @@ class Plan:
         tensor_map = (ctypes.c_char * _MAP_BYTES).from_buffer(room, aligned)
         self._values.append(tensor_map)
         if steps:
-            encode = driver().cuTensorMapEncodeIm2col
+            function = "cuTensorMapEncodeIm2col"
             corners = [_c_array(ctypes.c_int, corner) for corner in (lower, upper)]
             shape = [*corners, *box[:2], _c_array(ctypes.c_uint32, [1, *steps, 1])]
         else:
-            encode = driver().cuTensorMapEncodeTiled
+            function = "cuTensorMapEncodeTiled"
             shape = [_c_array(ctypes.c_uint32, sizes) for sizes in (box, [1] * len(box))]
         sizes = [_c_array(ctypes.c_uint64, sizes) for sizes in (extents, [*strides[1:], 0])]
         # The unsigned types and the swizzles are numbered in order of their sizes.
-        tensor = (element_bytes // 2, len(extents), self._pointer(slot), *sizes)
-        options = (0, min(swizzle_bytes // 32, 3), _PROMOTE_128_BYTES, 0)
-        self._calls.append((encode, (tensor_map, *tensor, *shape, *options)))
+        element, swizzle = element_bytes // 2, min(swizzle_bytes // 32, 3)
+        layout = (*sizes, *shape, 0, swizzle, _PROMOTE_128_BYTES, 0)
+        memory, start = self._use(slot)
+        encodings: dict[int, bytes] = {}
+
+        def encode(address: int) -> None:
+            first = ctypes.c_void_p(address + start)
+            call_driver(function, tensor_map, element, len(extents), first, *layout)
+            if len(encodings) >= _MOST_ENCODINGS:
+                encodings.clear()
+            encodings[address] = tensor_map.raw
+
+        self._maps.append(_TensorMap(memory, tensor_map, encodings, encode))
 
     def launch(self, entry: str, *sizes: float) -> None:
         *grid_and_block, x, y, z, shared_bytes, overlaps = (int(size) for size in sizes)
@@ -128,19 +153,24 @@ class Plan:
         for entry, config, values in self._launches:
             function = self._context.function(module, entry, config.sizes[6])
             addresses = _c_array(ctypes.c_void_p, [ctypes.addressof(value) for value in values])
-            arguments = (ctypes.byref(config), function, addresses, None)
-            calls.append((driver().cuLaunchKernelEx, arguments))
-        self._calls += calls
-        self.is_bound = True
+            calls.append((ctypes.byref(config), function, ctypes.byref(addresses), None))
+        self._calls, self.is_bound = calls, True
 
-    def run(self, addresses: Sequence[int], stream: int) -> None:
+    def run(self, addresses: Sequence[int], stream: int | None) -> None:
         if not self._context.is_current():
             with self._context.entered():
                 return self.run(addresses, stream)
         for pointer, memory, offset in self._pointers:
             pointer.value = addresses[memory] + offset
-        for launch in self._launches:
-            launch.config.stream = stream
-        for function, arguments in self._calls:
-            if status := function(*arguments):
-                raise cuda_error(function.__name__, status)
+        for memory, tensor_map, encodings, encode in self._maps:
+            if encoding := encodings.get(addresses[memory]):
+                tensor_map.raw = encoding
+            else:
+                encode(addresses[memory])
+        if stream != self._stream:
+            for launch in self._launches:
+                launch.config.stream = stream
+            self._stream = stream
+        for arguments in self._calls:
+            if status := self._launch_kernel(*arguments):
+                raise cuda_error("cuLaunchKernelEx", status)

@@ -5,17 +5,17 @@ PyTorch's row-major y = x @ w is our column-major C = A · B, with A = wᵀ and 
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from .calls import Call, Fields, dense, is_vector, present, require, shared_type
+from .internals import fp32_precision
 
 _SCALE_BLOCK = 128
 
-
-def matmul_precision() -> str:
-    return torch._C._get_fp32_precision_getter("cuda", "matmul")
+matmul_precision = partial(fp32_precision, "cuda", "matmul")
 
 
 def _product_type(*tensors: Tensor | None) -> str:

@@ -8,16 +8,16 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from . import products
-from .hooks import unhooked
+from . import internals, products
+from .dispatch import Dispatcher, is_observed
 from .layers import stored
-from .operators import Dispatcher, Operator, Router, is_observed
+from .operators import Operator, Router, unhooked
 from .server import SERVER
 
 _BLOCK = 128
 _ZERO = 8
 _TYPES = (torch.float16, torch.bfloat16, torch.float32)
-_INT4_LINEAR = Operator("int4 linear", "gemm", products.int4_linear, has_rival=False)
+_INT4_LINEAR = Operator("int4 linear", "gemm", products.int4_linear, has_rival=False, is_leaf=True)
 _dispatchers = [Dispatcher(_INT4_LINEAR, SERVER)]
 
 
@@ -55,7 +55,7 @@ def _define_operator() -> Callable[..., Tensor]:
     name = f"{__package__.replace('.', '_')}::int4_linear"
 
     def run(*args: Any) -> Any:
-        return _dispatchers[-1].call(args, {}, lambda: unhooked(lambda: _unpacked_linear(*args)))
+        return _dispatchers[-1].call(args, lambda: unhooked(lambda: _unpacked_linear(*args)))
 
     def fake(x: Tensor, packed: Tensor, _bias: Tensor | None, _scales: Tensor) -> Tensor:
         return x.new_empty(*x.shape[:-1], len(packed))
@@ -74,8 +74,10 @@ def _define_operator() -> Callable[..., Tensor]:
     operator.register_autograd(backward, setup_context=remember)
 
     def product(*args: Any) -> Any:
+        if internals.missing:
+            return _unpacked_linear(*args)
         # The operator costs the host more than the launch does, so it is for those who need it.
-        if torch.compiler.is_compiling() or torch._C._is_tracing() or is_observed(args):
+        if torch.compiler.is_compiling() or is_observed(args):
             return operator(*args)
         return run(*args)
 

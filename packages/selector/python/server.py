@@ -8,13 +8,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import selection
+from . import internals, selection
 from .calls import Call, Declined, require
 from .catalog import Recipe
 from .failures import Failures
 from .gpus import Gpus
 from .launches import Device, Launch
-from .operators import Operator, Route, Theirs, is_deterministic
+from .operators import Operator, Route, Theirs
 from .races import Race, Races
 from .reports import Line, Tally
 
@@ -29,6 +29,8 @@ class Server:
     def can_serve(self) -> bool:
         if not hasattr(torch.library, "get_kernel"):
             self.failure(f"it needs PyTorch 2.9, and this is {torch.__version__}")
+        elif internals.missing:
+            self.failure(f"PyTorch {torch.__version__} has no {' or '.join(internals.missing)}")
         elif not self.gpus.is_available():
             self.failure("PyTorch finds no CUDA device")
         else:
@@ -81,6 +83,10 @@ class Server:
             self.failure(each)
 
 
+def _is_deterministic() -> bool:
+    return bool(internals.has_deterministic_algorithms() or internals.has_deterministic_cudnn())
+
+
 @functools.cache
 def _digest(source: int) -> str:
     return hashlib.sha256(selection.CATALOG.source(source).encode()).hexdigest()
@@ -98,18 +104,18 @@ class _Contest:
         require(kernel, "no kernel was tuned for its types, layout and epilogue")
         require(not kernel.vendor, "the vendor's library won in tuning")
         recipe: Recipe = operation.recipes[selection.CATALOG.kernels.index(kernel)]
-        require(recipe.deterministic or not is_deterministic(), "its kernel is not deterministic")
+        require(recipe.deterministic or not _is_deterministic(), "its kernel is not deterministic")
 
         self._server, self._operator, self._call, self._kernel = server, operator, call, kernel
         self._device = device = server.device(place.index or 0)
         self._plan = device.card.plan(operation, recipe, problem)
-        self._launch = Launch(device, self._plan, operation.operands, call, place)
+        self._launch = Launch(device, self._plan, operation.operands, call)
         self._source = recipe.source
         self._key = server.races.key(
             operator.name, call, kernel.name, _digest(recipe.source), device.ordinal
         )
         # Where results must be reproducible, the choice may not depend on a timing.
-        self._needs_race = operator.has_rival and not is_deterministic()
+        self._needs_race = operator.has_rival and not _is_deterministic()
         self._is_capturing: Callable[[], bool] = server.gpus.is_capturing
         # What becomes of a call outside a graph, and in one.
         self._outcomes: tuple[Line, Line] | None = None

@@ -4,20 +4,17 @@ import inspect
 import re
 import weakref
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any
 
-import torch
 from torch import nn
-from torch._C import _is_any_autocast_enabled
-from torch.nn.modules.module import _global_forward_hooks, _global_forward_pre_hooks
-from torch.overrides import _get_current_function_mode_stack
-from torch.utils._device import DeviceContext
 
 from . import functions
+from .dispatch import Dispatcher
 from .fusions import FUSIONS
-from .hooks import unhooked
+from .internals import global_forward_hooks, global_forward_pre_hooks, has_autocast
 from .layers import LAYERS
-from .operators import Dispatcher, Operator, Router, Serve, Theirs, is_observed
+from .operators import Router
 from .patches import Forward, Patches
 from .spelling import is_watched, likeness, spelling
 
@@ -27,25 +24,6 @@ _CANDIDATES = re.compile(
 )
 
 
-def _serving(operator: Operator, router: Router, *, has_hook: bool = False) -> Serve:
-    """Where a hook would get the very same problem, it is not asked again."""
-    dispatcher, device_type = Dispatcher(operator, router), router.device_type
-
-    def serve(args: tuple[Any, ...], theirs: Theirs) -> Any:
-        # Under autocast, each of the parts has a type of its own.
-        if is_observed(args) or torch.is_autocast_enabled(device_type) or torch._C._is_tracing():
-            return theirs() if has_hook else dispatcher.observed(args, None, theirs)
-        if not torch._C._is_torch_function_mode_enabled():
-            return dispatcher.call(args, {}, (lambda: unhooked(theirs)) if has_hook else theirs)
-        # A default device is a mode too, but one that need not see these calls.
-        if any(type(mode) is not DeviceContext for mode in _get_current_function_mode_stack()):
-            return theirs()
-        with torch._C.DisableTorchFunction():
-            return serve(args, theirs)
-
-    return serve
-
-
 def _guarded(fused: Forward, skipped: list[tuple[str, nn.Module]]) -> Forward:
     """A fused `forward` no longer calls some children, so it gives way once those calls matter.
 
@@ -53,7 +31,7 @@ def _guarded(fused: Forward, skipped: list[tuple[str, nn.Module]]) -> Forward:
     """
 
     def forward(module: Any, original: Forward, *inputs: Any) -> Any:
-        if _global_forward_hooks or _global_forward_pre_hooks or _is_any_autocast_enabled():
+        if global_forward_hooks or global_forward_pre_hooks or has_autocast():
             return original(module, *inputs)
         for name, child in skipped:
             if module._modules.get(name) is not child or is_watched(child):
@@ -70,9 +48,10 @@ class Swaps:
         self._patches = Patches()
         for kind, operator, launch in LAYERS:
             if router.wants(operator):
-                self._swap_all(kind, launch(_serving(operator, router, has_hook=True)))
+                serve = Dispatcher(replace(operator, has_hook=True), router).call
+                self._swap_all(kind, launch(serve))
         fused = (*(of.operator for of in FUSIONS), functions.ROTARY, functions.GROUPED_ATTENTION)
-        self._servings = {of.name: _serving(of, router) for of in fused if router.wants(of)}
+        self._servings = {of.name: Dispatcher(of, router).call for of in fused if router.wants(of)}
         self._forwards: dict[type, weakref.WeakKeyDictionary[nn.Module, Forward]] = {}
         self._seen: weakref.WeakSet[object] = weakref.WeakSet()
 

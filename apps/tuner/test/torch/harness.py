@@ -51,7 +51,8 @@ class PackageTest(unittest.TestCase):
             tuned.SERVER.device_type = "cpu"
             gpus.is_available, gpus.current, gpus.name = (lambda: True), (lambda: 0), str
             gpus.stream, gpus.is_capturing = (lambda _: self.stream), (lambda: self.is_capturing)
-            emulation.install(tuned.catalog.Card, tuned.hooks.unhooked)
+            gpus.allocate = torch._C._dynamo.guards._empty_strided_cpu
+            emulation.install(tuned.catalog.Card, tuned.operators.unhooked)
 
     def served(self):
         """Each operator's count of served calls."""

@@ -87,21 +87,26 @@ class Choices(PackageTest):
 
 
 class Launches(PackageTest):
-    def test_each_stream_and_each_graph_has_counters_of_its_own(self):
+    def test_each_stream_and_each_graph_has_memory_of_its_own(self):
         self.tuned.enable()
         run("deep")
         with driver_records() as records:
             for self.stream in (5, 6, 5):
                 run("deep")
             self.set_variable("CAPTURE", "1")
+            self.is_capturing = True
             run("deep")
             run("deep")
         launches = [record for record in records if "launch" in record]
         cleared = [record for record in records if "cleared" in record]
         self.assertEqual([launch["launch"][-1] for launch in launches], [5, 6, 5, 5, 5])
-        self.assertEqual([record["stream"] for record in cleared], [5, 6, 5])
-        for launch, counters in zip(launches, (0, 1, 0, 2, 2), strict=True):
-            self.assertIn(cleared[counters]["cleared"], launch["words"])
+        self.assertEqual([record["stream"] for record in cleared], [5, 5, 6, 6, 5])
+        # A stream has scratch memory and counters. A graph takes the former from PyTorch.
+        owned = [
+            [at for at, record in enumerate(cleared) if record["cleared"] in launch["words"]]
+            for launch in launches
+        ]
+        self.assertEqual(owned, [[0, 1], [2, 3], [0, 1], [4], [4]])
 
     def test_a_thread_needs_no_context(self):
         self.set_variable("NO_CONTEXT", "1")

@@ -15,6 +15,7 @@ def rig(package):
     package.SERVER.device_type = "cpu"
     gpus.is_available, gpus.current, gpus.name = (lambda: True), (lambda: 0), str
     gpus.stream, gpus.is_capturing = (lambda _: 0), (lambda: False)
+    gpus.allocate = sys.modules["torch"]._C._dynamo.guards._empty_strided_cpu
     # PyTorch takes 10 µs for every call.
     times = float(os.environ.get("OUR_MICROS", 4)), 10
     gpus.measure = lambda *_: [package.gpus.Cost(micros, 0) for micros in times]

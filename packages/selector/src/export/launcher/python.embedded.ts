@@ -6,12 +6,14 @@ import calls from "../../../python/calls.py?raw" with { type: "text" };
 import catalog from "../../../python/catalog.py?raw" with { type: "text" };
 import compiler from "../../../python/compiler.py?raw" with { type: "text" };
 import convolution from "../../../python/convolution.py?raw" with { type: "text" };
+import dispatch from "../../../python/dispatch.py?raw" with { type: "text" };
 import driver from "../../../python/driver.py?raw" with { type: "text" };
 import failures from "../../../python/failures.py?raw" with { type: "text" };
 import functions from "../../../python/functions.py?raw" with { type: "text" };
 import fusions from "../../../python/fusions.py?raw" with { type: "text" };
 import gpus from "../../../python/gpus.py?raw" with { type: "text" };
 import hooks from "../../../python/hooks.py?raw" with { type: "text" };
+import internals from "../../../python/internals.py?raw" with { type: "text" };
 import launcher from "../../../python/launcher.py?raw" with { type: "text" };
 import launches from "../../../python/launches.py?raw" with { type: "text" };
 import layers from "../../../python/layers.py?raw" with { type: "text" };
@@ -51,12 +53,14 @@ export const packageModules: Readonly<Record<string, string>> = {
   catalog,
   compiler,
   convolution,
+  dispatch,
   driver,
   failures,
   functions,
   fusions,
   gpus,
   hooks,
+  internals,
   launches,
   layers,
   operators,
