@@ -12,7 +12,8 @@ from collections.abc import Collection
 
 from torch import nn
 
-from .hooks import Hooks
+from .hooks import install_hooks
+from .patches import Patches
 from .quantized import swap_linear_layers
 from .reports import Report
 from .server import SERVER
@@ -20,7 +21,8 @@ from .swaps import Swaps
 
 __all__ = ["disable", "enable", "quantize", "report", "warm_up"]
 
-_installed: tuple[Hooks, Swaps] | None = None
+_patches = Patches()
+_swaps: Swaps | None = None
 
 
 def enable(model: nn.Module | None = None) -> None:
@@ -28,22 +30,27 @@ def enable(model: nn.Module | None = None) -> None:
 
     Given a model, it also fuses the modules that spell out one of our kernels, such as RMS norms.
     """
-    global _installed
+    global _swaps
     if model is not None and not isinstance(model, nn.Module):
         raise TypeError(f"enable takes a torch.nn.Module, not {type(model).__name__}")
     if not SERVER.can_serve():
         return
-    _installed = _installed or (Hooks(SERVER), Swaps(SERVER))
-    if model is not None:
-        _installed[1].add(model)
+    try:
+        if not _swaps:
+            install_hooks(SERVER, _patches)
+            _swaps = Swaps(SERVER, _patches)
+        if model is not None:
+            _swaps.add(model)
+    except Exception as error:
+        disable()
+        SERVER.failure(f"it could not be put in place: {error!r}")
 
 
 def disable() -> None:
     """Undoes `enable`. Graphs that were captured meanwhile still replay our kernels."""
-    global _installed
-    for part in _installed or ():
-        part.remove()
-    _installed = None
+    global _swaps
+    _patches.close()
+    _swaps = None
 
 
 def report() -> Report:

@@ -81,3 +81,16 @@ def convolution(
     inputs = {"input": 0, "weights": 1} | present(bias=(2, bias))
     result = dense((batch, filters, rows, columns), x.dtype, _ORDERS[layout])
     return Call("conv", fields, inputs, {"output": result})
+
+
+def conv2d(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sequence[int] = (1,),
+    padding: Sequence[int] = (0,),
+    dilation: Sequence[int] = (1,),
+    groups: int = 1,
+) -> Call:
+    require(all(len(steps) <= 2 for steps in (stride, padding, dilation)), "it has too many steps")
+    return convolution(x, weight, bias, stride, padding, dilation, False, (), groups)

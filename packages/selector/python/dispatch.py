@@ -4,7 +4,6 @@ Every served call passes through here, so it takes as few of Python's steps as i
 """
 
 from collections.abc import Hashable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 import torch
@@ -14,6 +13,7 @@ from torch.autograd import forward_ad
 from . import internals
 from .calls import Call, Declined, require
 from .internals import (
+    any_requires_grad,
     count_dispatch_modes,
     has_autocast,
     has_deterministic_algorithms,
@@ -22,7 +22,7 @@ from .internals import (
     has_transforms,
     is_tracing,
 )
-from .operators import Operator, Route, Router, Theirs, unhooked
+from .operators import Operator, Route, Router, Theirs
 
 _PLAIN = frozenset((Tensor, torch.nn.Parameter))
 _LITERALS = frozenset((type(None), bool, int, float, str, tuple, torch.Size, torch.dtype))
@@ -31,15 +31,12 @@ _MOST_ROUTES = 4096
 
 
 def is_observed(args: Sequence[Any]) -> bool:
-    """Whether autograd, a transform or a tracer must see a call's parts, which we would skip."""
-    needs_gradients = is_grad_enabled()
-    for value in args:
-        if isinstance(value, Tensor) and (
-            type(value) not in _PLAIN or (needs_gradients and value.requires_grad)
-        ):
-            return True
+    """Whether autograd, a transform or a mode must see a call's parts, which we would skip."""
     return bool(
-        is_tracing() or count_dispatch_modes() or has_transforms() or forward_ad._current_level >= 0
+        (is_grad_enabled() and any_requires_grad(*args))
+        or count_dispatch_modes()
+        or has_transforms()
+        or forward_ad._current_level >= 0
     )
 
 
@@ -48,6 +45,7 @@ class Dispatcher:
 
     def __init__(self, operator: Operator, router: Router) -> None:
         self._operator, self._router, self._settings = operator, router, operator.settings
+        self._has_parts = not operator.is_leaf
         self._routes: dict[Hashable, Route] = {}
         self._observed = self._pass_on("gradients, autocast or a tracer need PyTorch's own steps")
         self._unusual = self._pass_on("an argument is nested, sparse or of a subclass")
@@ -58,13 +56,11 @@ class Dispatcher:
         # These would see our reading of the shapes.
         if is_tracing() or has_function_modes():
             return self._call_watched(args, theirs, kwargs)
-        signature: list[Hashable] = [
-            self._settings(),
-            has_deterministic_algorithms() or has_deterministic_cudnn(),
-            is_grad_enabled(),
-            has_autocast(),
-            count_dispatch_modes() or has_transforms() or forward_ad._current_level >= 0,
-        ]
+        # Under autocast, each of a call's parts has a type of its own.
+        if self._has_parts and (is_observed(args) or has_autocast()):
+            return self._observed(args, None, theirs)
+        is_deterministic = has_deterministic_algorithms() or has_deterministic_cudnn()
+        signature: list[Hashable] = [self._settings(), is_deterministic]
         values, out = args, None
         if kwargs:
             signature += kwargs
@@ -72,7 +68,7 @@ class Dispatcher:
         try:
             for x in values:
                 if (kind := type(x)) in _PLAIN:
-                    signature += x.shape, x.stride(), x.dtype, x.device, x.requires_grad
+                    signature += x.shape, x.stride(), x.dtype, x.device
                 elif kind in _LITERALS:
                     signature.append(x)
                 elif kind is list:
@@ -100,38 +96,29 @@ class Dispatcher:
             return self.call(args, theirs, kwargs)
 
     def _pass_on(self, reason: str) -> Route:
-        """A layer's call goes on to the hooks, which may serve it, and which count it."""
+        """A hook further down may serve the call after all, and otherwise counts it."""
         if self._operator.has_hook:
             return lambda _args, _out, theirs: theirs()
         return self._router.decline(self._operator, reason)
 
     def _find_route(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Route:
-        operator = self._operator
-        # Under autocast, each of the parts has a type of its own.
-        if not operator.is_leaf and (has_autocast() or is_observed(args)):
-            return self._observed
-        route = self._ask_router(args, kwargs)
-        if operator.has_hook:
-            return lambda args, out, theirs: route(args, out, partial(unhooked, theirs))
-        return route
-
-    def _ask_router(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Route:
         operator, router = self._operator, self._router
         out = kwargs.pop("out", None)
         tensors = [value for value in (*args, out) if isinstance(value, Tensor)]
         try:
             device = tensors[0].device
-            require(device.type == router.device_type, f"it is on {device}")
+            if device.type != router.device_type:
+                return router.decline(operator, f"it is on {device}")
             require(all(tensor.device == device for tensor in tensors), "its devices differ")
             require(all(of.layout == torch.strided for of in tensors), "a tensor is sparse")
             require(all(tensor.numel() for tensor in tensors), "a tensor is empty")
             call = operator.describe(*args, **kwargs)
             return router.route(operator, call if out is None else _into(out, call), device)
         except Declined as reason:
-            return router.decline(operator, str(reason))
+            return self._pass_on(str(reason))
         except Exception:
             # PyTorch will say what is wrong, in its own words.
-            return router.decline(operator, "its arguments are not valid")
+            return self._pass_on("its arguments are not valid")
 
 
 internals.never_compile(Dispatcher.call)

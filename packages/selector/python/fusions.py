@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from torch import Tensor, nn
 
 from . import pointwise, products, rows
-from .layers import BATCH_NORM, batch_norm_operands, layer_norm_operands, stored
+from .layers import BATCH_NORM, batch_norm_operands, layer_norm_operands, stored, weights
 from .operators import Operator, Serve
 from .patches import Forward
 from .spelling import is_watched
@@ -150,7 +150,7 @@ def _activated_linear(match: re.Match[str], serve: Serve) -> Forward:
         linear = module._modules[child]
         if not _is_plain(linear, nn.Linear):
             return original(module, x)
-        args = (x, stored(linear, "weight"), stored(linear, "bias"), name)
+        args = (x, *weights(linear), name)
         return serve(args, lambda: original(module, x))
 
     return forward

@@ -1,9 +1,9 @@
 """Puts our dispatchers in the place of ATen's kernels.
 
-Where it can, a hook takes a leaf such as `mm`, below autograd and autocast. It then also serves
-`linear`, `matmul`, backward passes and compiled code. The leaves of the norms and of attention
-return statistics for the backward pass, which our kernels do not compute, so those hooks take the
-composite operator and step aside when gradients are wanted.
+A hook on a leaf such as `mm` lies below autograd and autocast, and so also serves `matmul`,
+backward passes and compiled code. A hook on a composite operator steps aside when gradients are
+wanted. The norms and attention need one, since their leaves return statistics that our kernels do
+not compute. For `linear` and `conv2d` it spares the host PyTorch's way down to the leaf.
 """
 
 import warnings
@@ -16,33 +16,38 @@ import torch
 from . import attention, convolution, internals, products, rows
 from .dispatch import Dispatcher
 from .operators import THREAD, Operator, Router
+from .patches import Patches
 
 _FLOATS = ("f16", "bf16", "f32", "tf32", "f64")
 
 
-def product(name: str, describe: Callable[..., Any], **needs: tuple[object, ...]) -> Operator:
+def _product(name: str, describe: Callable[..., Any], **needs: tuple[object, ...]) -> Operator:
     plain = {"type": _FLOATS, "typeA": _FLOATS, "activation": ("none",)}
     return Operator(name, "gemm", describe, plain | needs, products.matmul_precision)
 
 
-CONVOLUTION = Operator("convolution", "conv", convolution.convolution, {}, convolution.allows_tf32)
+_CONVOLUTION = Operator("convolution", "conv", convolution.convolution, {}, convolution.allows_tf32)
+LINEAR = replace(_product("linear", products.linear), has_hook=True)
+CONV2D = replace(_CONVOLUTION, name="conv2d", describe=convolution.conv2d, has_hook=True)
 LAYER_NORM = Operator(
     "layer_norm", "norm", rows.layer_norm, {"kind": ("layer",), "residual": (False,)}
 )
 _WITH_OUT = (
-    product("mm", products.mm, bias=(False,)),
-    product("bmm", products.bmm, bias=(False,)),
-    product("addmm", products.addmm),
+    _product("mm", products.mm, bias=(False,)),
+    _product("bmm", products.bmm, bias=(False,)),
+    _product("addmm", products.addmm),
     Operator("_scaled_mm", "gemm", products.scaled_mm, {"type": ("f8",)}),
 )
 _LEAVES = (
     *_WITH_OUT,
-    CONVOLUTION,
+    _CONVOLUTION,
     Operator("_softmax", "softmax", rows.softmax, {"log": (False,)}),
     Operator("_log_softmax", "softmax", rows.log_softmax, {"log": (True,)}),
     Operator("topk", "topk", rows.topk),
 )
 _COMPOSITES = (
+    LINEAR,
+    CONV2D,
     LAYER_NORM,
     Operator("rms_norm", "norm", rows.rms_norm, {"kind": ("rms",), "residual": (False,)}),
     Operator(
@@ -66,29 +71,25 @@ def _hook(call: Callable[..., Any], original: Any) -> Callable[..., Any]:
     return kernel
 
 
-class Hooks:
-    """The hooks that a router wants. Even a declined call pays for one, so it gets no others."""
+def install_hooks(router: Router, patches: Patches) -> None:
+    """Those that the router wants. Even a declined call pays for one, so it gets no others."""
+    library = torch.library.Library("aten", "IMPL")
+    patches.callback(internals.destroy_library, library)
+    backend = router.device_type.upper()
 
-    def __init__(self, router: Router) -> None:
-        self._library = torch.library.Library("aten", "IMPL")
-        backend = router.device_type.upper()
-        for operator in filter(router.wants, _LEAVES):
-            call = Dispatcher(replace(operator, is_leaf=True), router).call
-            self._override(operator.name, [backend], call)
-            if operator in _WITH_OUT:
-                self._override(f"{operator.name}.out", [backend], call)
-        for operator in filter(router.wants, _COMPOSITES):
-            # Inference mode skips the first key. Without the first, autograd would lose the parts.
-            keys = [f"Autograd{backend}", backend]
-            self._override(operator.name, keys, Dispatcher(operator, router).call)
-
-    def _override(self, name: str, keys: list[str], call: Callable[..., Any]) -> None:
+    def override(name: str, keys: list[str], dispatcher: Dispatcher) -> None:
         originals = {key: torch.library.get_kernel(f"aten::{name}", key) for key in keys}
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
             for key, original in originals.items():
-                hook = _hook(call, original)
-                self._library.impl(name, hook, key, with_keyset=True, allow_override=True)
+                hook = _hook(dispatcher.call, original)
+                library.impl(name, hook, key, with_keyset=True, allow_override=True)
 
-    def remove(self) -> None:
-        internals.destroy_library(self._library)
+    for operator in filter(router.wants, _LEAVES):
+        dispatcher = Dispatcher(replace(operator, is_leaf=True), router)
+        override(operator.name, [backend], dispatcher)
+        if operator in _WITH_OUT:
+            override(f"{operator.name}.out", [backend], dispatcher)
+    for operator in filter(router.wants, _COMPOSITES):
+        # Inference mode skips the first key. Without the first, autograd would lose the parts.
+        override(operator.name, [f"Autograd{backend}", backend], Dispatcher(operator, router))

@@ -29,6 +29,7 @@ has_cudnn = _private("_C._get_cudnn_enabled")
 attention_backend = _private("_fused_sdp_choice")
 
 # Those who watch a program's calls.
+any_requires_grad = _private("_C._any_requires_grad")
 is_tracing = _private("_C._is_tracing")
 has_autocast = _private("_C._is_any_autocast_enabled")
 has_transforms = _private("_C._are_functorch_transforms_active")
@@ -39,6 +40,8 @@ without_function_modes = _private("_C.DisableTorchFunction")
 global_forward_hooks = _private("nn.modules.module._global_forward_hooks")
 global_forward_pre_hooks = _private("nn.modules.module._global_forward_pre_hooks")
 _private("autograd.forward_ad._current_level")
+_OF_A_MODULE = ("_modules", "_parameters", "_buffers", "_forward_hooks", "_forward_pre_hooks")
+missing += [f"Module.{name}" for name in _OF_A_MODULE if not hasattr(torch.nn.Module(), name)]
 
 destroy_library = _private("library.Library._destroy")
 

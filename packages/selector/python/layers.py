@@ -6,16 +6,16 @@ this way costs it less. A call that is declined here passes the hooks by.
 
 from collections.abc import Callable
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-import torch
 from torch import Tensor, nn
 
-from . import hooks, pointwise, products
+from . import hooks, pointwise
 from .operators import Operator, Serve
 from .patches import Forward
 
-_ABSENT = object()
+_WEIGHTS, _STATISTICS = itemgetter("weight", "bias"), itemgetter("running_mean", "running_var")
 
 
 class Layer(NamedTuple):
@@ -26,19 +26,22 @@ class Layer(NamedTuple):
 
 def stored(module: nn.Module, name: str) -> Any:
     """A parameter or buffer, in a tenth of the time that a module takes to find it."""
-    found = module._parameters.get(name, _ABSENT)
-    if found is _ABSENT:
-        found = module._buffers.get(name, _ABSENT)
-    return getattr(module, name) if found is _ABSENT else found
+    if name in (parameters := module._parameters):
+        return parameters[name]
+    return buffers[name] if name in (buffers := module._buffers) else getattr(module, name)
+
+
+def weights(module: Any) -> Any:
+    """Its weight and bias, which pruning and the like turn into plain attributes."""
+    try:
+        return _WEIGHTS(module._parameters)
+    except KeyError:
+        return module.weight, module.bias
 
 
 def _linear(serve: Serve) -> Forward:
     def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
-        # The hooks serve more layouts.
-        if x.layout is not torch.strided or not x.is_contiguous():
-            return original(module, x)
-        args = (x, stored(module, "weight"), stored(module, "bias"))
-        return serve(args, lambda: original(module, x))
+        return serve((x, *weights(module)), lambda: original(module, x))
 
     return forward
 
@@ -46,17 +49,16 @@ def _linear(serve: Serve) -> Forward:
 def _conv2d(serve: Serve) -> Forward:
     def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
         padding = module.padding
-        if module.padding_mode != "zeros" or type(padding) is str or x.dim() != 4:
+        if module.padding_mode != "zeros" or type(padding) is str:
             return original(module, x)
-        steps = (module.stride, padding, module.dilation, False, (), module.groups)
-        args = (x, stored(module, "weight"), stored(module, "bias"), *steps)
+        args = (x, *weights(module), module.stride, padding, module.dilation, module.groups)
         return serve(args, lambda: original(module, x))
 
     return forward
 
 
 def layer_norm_operands(module: Any) -> tuple[Any, ...]:
-    return module.normalized_shape, stored(module, "weight"), stored(module, "bias"), module.eps
+    return module.normalized_shape, *weights(module), module.eps
 
 
 def _layer_norm(serve: Serve) -> Forward:
@@ -67,8 +69,10 @@ def _layer_norm(serve: Serve) -> Forward:
 
 
 def batch_norm_operands(module: Any) -> tuple[Any, ...]:
-    mean, variance = stored(module, "running_mean"), stored(module, "running_var")
-    return mean, variance, stored(module, "weight"), stored(module, "bias"), module.eps
+    try:
+        return *_STATISTICS(module._buffers), *weights(module), module.eps
+    except KeyError:
+        return module.running_mean, module.running_var, *weights(module), module.eps
 
 
 def _batch_norm(serve: Serve) -> Forward:
@@ -83,8 +87,8 @@ def _batch_norm(serve: Serve) -> Forward:
 # Ours is the only pointwise problem that has three axes.
 BATCH_NORM = Operator("BatchNorm2d", "elementwise", pointwise.batch_norm, {"rank": (3,)})
 LAYERS = (
-    Layer(nn.Linear, hooks.product("Linear", products.linear), _linear),
-    Layer(nn.Conv2d, replace(hooks.CONVOLUTION, name="Conv2d"), _conv2d),
-    Layer(nn.LayerNorm, replace(hooks.LAYER_NORM, name="LayerNorm"), _layer_norm),
+    Layer(nn.Linear, replace(hooks.LINEAR, name="Linear"), _linear),
+    Layer(nn.Conv2d, replace(hooks.CONV2D, name="Conv2d"), _conv2d),
+    Layer(nn.LayerNorm, replace(hooks.LAYER_NORM, name="LayerNorm", has_hook=True), _layer_norm),
     Layer(nn.BatchNorm2d, BATCH_NORM, _batch_norm),
 )

@@ -38,6 +38,10 @@ class Operator:
     # Whether a hook would get the very same problem, and so need not be asked again.
     has_hook: bool = False
 
+    def their_way(self, theirs: Theirs) -> Any:
+        """Runs a call that was stated as a problem, and is left to PyTorch."""
+        return unhooked(theirs) if self.has_hook else theirs()
+
 
 class Router(Protocol):
     """Decides what becomes of calls: the server launches kernels, and the recorder takes notes."""

@@ -15,8 +15,15 @@ Forward = Callable[..., Tensor]
 
 class Patches(ExitStack):
     def set_entry(self, table: MutableMapping[str, Any], name: str, value: object) -> None:
-        self.callback(table.__setitem__, name, table[name])
-        table[name] = value
+        original, table[name] = table[name], value
+
+        def restore() -> None:
+            # transformers' tables lay an entry over a shared one, which then shows again.
+            table.pop(name, None)
+            if table.get(name) is not original:
+                table[name] = original
+
+        self.callback(restore)
 
     def set_forward(self, kind: type[nn.Module], find: Callable[[Any], Forward | None]) -> None:
         """`find` gives a module's own `forward`, if it has one.

@@ -125,7 +125,9 @@ def _layer(x: Tensor, outputs: int, inputs: int, bias: Tensor | None) -> Call:
     return Call("gemm", fields, operands, {"c": dense((*x.shape[:-1], outputs), x.dtype)})
 
 
-def linear(x: Tensor, weight: Tensor, bias: Tensor | None, activation: str | None = None) -> Call:
+def linear(
+    x: Tensor, weight: Tensor, bias: Tensor | None = None, activation: str | None = None
+) -> Call:
     require(weight.dim() == 2, "its weights are not a matrix")
     call = _layer(x, len(weight), weight.shape[1], bias)
     more: Fields = {"type": _product_type(x, weight, bias)}

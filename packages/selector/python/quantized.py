@@ -77,7 +77,8 @@ def _define_operator() -> Callable[..., Tensor]:
         if internals.missing:
             return _unpacked_linear(*args)
         # The operator costs the host more than the launch does, so it is for those who need it.
-        if torch.compiler.is_compiling() or is_observed(args):
+        is_traced = torch.compiler.is_compiling() or internals.is_tracing()
+        if is_traced or type(args[0]) is not Tensor or is_observed(args):
             return operator(*args)
         return run(*args)
 

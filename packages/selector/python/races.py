@@ -12,6 +12,8 @@ from .gpus import Cost, Gpus
 
 # Sizes that agree in this many leading bits share a race, so a growing size needs few.
 _SIZE_BITS = 3
+# A race cannot tell times apart that are as close as this.
+_TIE = 1.02
 
 
 class Race(NamedTuple):
@@ -22,11 +24,8 @@ class Race(NamedTuple):
         """Why PyTorch should keep the call. A graph's replay costs the host nothing."""
         ours, theirs = self
         # Outside one, the host and the GPU may wait for each other, or work side by side.
-        if (
-            ours.gpu < theirs.gpu
-            if in_graph
-            else sum(ours) < sum(theirs) and max(ours) <= max(theirs)
-        ):
+        is_repaid = sum(ours) < sum(theirs) and max(ours) <= _TIE * max(theirs)
+        if ours.gpu < theirs.gpu if in_graph else is_repaid:
             return None
         if ours.gpu >= theirs.gpu:
             return "PyTorch's kernel is faster"

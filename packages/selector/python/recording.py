@@ -2,15 +2,15 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from .calls import Call
-from .hooks import Hooks
+from .hooks import install_hooks
 from .operators import Operator, Route, Theirs
+from .patches import Patches
 from .quantized import routed_by
 from .swaps import Swaps
 
@@ -30,29 +30,29 @@ class Recording:
 
     def __init__(self, note: Note, device_type: str = "cuda") -> None:
         self.device_type, self._note, self._thread = device_type, note, _Thread()
-        self._swaps, self._undoing = Swaps(self), ExitStack()
-        self._undoing.callback(self._swaps.remove)
-        self._undoing.callback(Hooks(self).remove)
-        self._undoing.enter_context(routed_by(self))
+        self._patches = Patches()
+        self._swaps = Swaps(self, self._patches)
+        install_hooks(self, self._patches)
+        self._patches.enter_context(routed_by(self))
 
     def fuse(self, model: nn.Module) -> None:
         """Also notes the fused calls that `enable(model)` would make."""
         self._swaps.add(model)
 
     def stop(self) -> None:
-        self._undoing.close()
+        self._patches.close()
 
     def wants(self, _operator: Operator) -> bool:
         return True
 
-    def route(self, _operator: Operator, call: Call, _device: torch.device) -> Route:
+    def route(self, operator: Operator, call: Call, _device: torch.device) -> Route:
         text, thread = call.text, self._thread
 
         def route(_args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
             weight, thread.weight = thread.weight, _WEIGHT_OF_A_PART
             try:
                 self._note(text, weight)
-                return theirs()
+                return operator.their_way(theirs)
             finally:
                 thread.weight = weight
 

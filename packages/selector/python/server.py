@@ -51,7 +51,7 @@ class Server:
 
         def route(_args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
             line.calls += 1
-            return theirs()
+            return operator.their_way(theirs)
 
         return route
 
@@ -136,7 +136,7 @@ class _Contest:
                     return result
                 line = self._line("an operand is not aligned to 32 bytes, or is also the result")
         line.calls += 1
-        return theirs()
+        return self._operator.their_way(theirs)
 
     def _line(self, refusal: str | None, race: Race | None = None) -> Line:
         line = self._server.tally.line(
@@ -170,8 +170,9 @@ class _Contest:
                 # Nothing can be timed during a capture, so the selector's word stands for now.
                 if self._is_capturing() or ours() is None:
                     return (self._line(None),) * 2
+                rival = functools.partial(self._operator.their_way, theirs)
                 with self._server.tally.paused():
-                    race = races.run(self._key, self._device.ordinal, ours, theirs)
+                    race = races.run(self._key, self._device.ordinal, ours, rival)
         except torch.OutOfMemoryError:
             return self._fail("there was no room to race it")
         except RuntimeError as error:

@@ -4,7 +4,6 @@ import inspect
 import re
 import weakref
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from typing import Any
 
 from torch import nn
@@ -44,12 +43,11 @@ def _guarded(fused: Forward, skipped: list[tuple[str, nn.Module]]) -> Forward:
 class Swaps:
     """PyTorch's own layers are swapped at once, and a model's modules when it is added."""
 
-    def __init__(self, router: Router) -> None:
-        self._patches = Patches()
+    def __init__(self, router: Router, patches: Patches) -> None:
+        self._patches = patches
         for kind, operator, launch in LAYERS:
             if router.wants(operator):
-                serve = Dispatcher(replace(operator, has_hook=True), router).call
-                self._swap_all(kind, launch(serve))
+                self._swap_all(kind, launch(Dispatcher(operator, router).call))
         fused = (*(of.operator for of in FUSIONS), functions.ROTARY, functions.GROUPED_ATTENTION)
         self._servings = {of.name: Dispatcher(of, router).call for of in fused if router.wants(of)}
         self._forwards: dict[type, weakref.WeakKeyDictionary[nn.Module, Forward]] = {}
@@ -94,11 +92,8 @@ class Swaps:
             self._seen.add(fused := functions.fused_rotary(rotary, serve))
             self._patches.set_entry(names, "apply_rotary_pos_emb", fused)
 
-        table = getattr(names.get("ALL_ATTENTION_FUNCTIONS"), "_global_mapping", {})
+        table = names.get("ALL_ATTENTION_FUNCTIONS", {})
         attend, serve = table.get("sdpa"), self._servings.get(functions.GROUPED_ATTENTION.name)
         if serve and attend and self._is_new(attend) and functions.is_attention(attend):
             self._seen.add(fused := functions.fused_attention(attend, serve))
             self._patches.set_entry(table, "sdpa", fused)
-
-    def remove(self) -> None:
-        self._patches.close()

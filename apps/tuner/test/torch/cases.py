@@ -48,12 +48,16 @@ def convolve(**options):
 
 # Each has the hook that serves it, the call, and a maker of its arguments.
 CASES = {
-    "linear": ("mm", F.linear, lambda: (draw(2, 9, 64), draw(48, 64))),
-    "linear with a bias": ("addmm", F.linear, lambda: (draw(2, 9, 64), draw(48, 64), draw(48))),
+    "linear": ("linear", F.linear, lambda: (draw(2, 9, 64), draw(48, 64))),
+    "linear with a bias": ("linear", F.linear, lambda: (draw(2, 9, 64), draw(48, 64), draw(48))),
     # Inductor takes the bias off the network's layers, and leaves this product.
-    "linear as compiled": ("mm", F.linear, lambda: (draw(16, 128), draw(128, 128))),
-    "one token": ("mm", F.linear, lambda: (draw(1, 512, dtype=BF16), draw(96, 512, dtype=BF16))),
-    "tensor maps": ("mm", F.linear, lambda: tuple(draw(2, 1024, 512, dtype=BF16))),
+    "linear as compiled": ("mm", lambda x, w: x @ w.T, lambda: (draw(16, 128), draw(128, 128))),
+    "one token": (
+        "linear",
+        F.linear,
+        lambda: (draw(1, 512, dtype=BF16), draw(96, 512, dtype=BF16)),
+    ),
+    "tensor maps": ("linear", F.linear, lambda: tuple(draw(2, 1024, 512, dtype=BF16))),
     "deep": ("mm", torch.mm, lambda: (draw(64, 16384) / 128, draw(16384, 64))),
     "columns with gaps": ("mm", torch.mm, lambda: (draw(40, 32)[:, :24].T, draw(40, 64)[:, 8:28])),
     "a square of itself": ("mm", torch.mm, lambda: (draw(32, 32),) * 2),
@@ -67,6 +71,7 @@ CASES = {
         lambda *tensors: torch.addmm(*tensors, beta=0.5, alpha=2),
         lambda: (draw(18, 1), draw(18, 64), draw(64, 48)),
     ),
+    "a bias added": ("addmm", torch.addmm, lambda: (draw(48), draw(18, 64), draw(64, 48))),
     "batched": ("bmm", torch.bmm, lambda: (draw(3, 16, 40), draw(3, 24, 40).mT)),
     "broadcast": ("bmm", torch.bmm, lambda: (draw(16, 40).expand(3, -1, -1), draw(3, 40, 24))),
     "fp8": ("_scaled_mm", scaled_mm, lambda: (*fp8_factors(), draw().exp(), draw().exp())),
@@ -94,16 +99,21 @@ CASES = {
         lambda: (draw(2, 4, 8, 32), *draw(2, 2, 4, 24, 32), draw(4, 8, 24)),
     ),
     "channels first": (
-        "convolution",
+        "conv2d",
         convolve(stride=(2, 1), padding=(1, 2), dilation=(1, 2)),
         lambda: (draw(2, 16, 13, 11), draw(24, 16, 3, 2), draw(24)),
     ),
     "channels last": (
-        "convolution",
+        "conv2d",
         convolve(padding=1),
         lambda: (draw(2, 16, 9, 9).to(memory_format=LAST), draw(32, 16, 3, 3)),
     ),
-    "depthwise": ("convolution", convolve(groups=8), lambda: (draw(1, 8, 9, 9), draw(8, 1, 3, 3))),
+    "depthwise": ("conv2d", convolve(groups=8), lambda: (draw(1, 8, 9, 9), draw(8, 1, 3, 3))),
+    "padded to its size": (
+        "convolution",
+        convolve(padding="same"),
+        lambda: (draw(2, 16, 9, 9), draw(32, 16, 3, 3)),
+    ),
     "layer norm": (
         "layer_norm",
         lambda x, *vectors: F.layer_norm(x, (4, 32), *vectors),

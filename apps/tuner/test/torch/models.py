@@ -1,7 +1,6 @@
 """Modules that are spelt as transformers spells them, and near misses that must not be fused."""
 
 import math
-from types import SimpleNamespace
 
 import torch
 from torch import nn
@@ -116,7 +115,7 @@ def sdpa(module, q, k, v, mask, scaling=None, position_bias=None, **_):
     return result.transpose(1, 2).contiguous(), None
 
 
-ALL_ATTENTION_FUNCTIONS = SimpleNamespace(_global_mapping={"sdpa": sdpa})
+ALL_ATTENTION_FUNCTIONS = {"sdpa": sdpa}
 
 
 class Attention(nn.Module):
@@ -127,7 +126,7 @@ class Attention(nn.Module):
         angles = torch.arange(x.shape[1] * 32.0, device=x.device).view(1, -1, 32)
         q, k = apply_rotary_pos_emb(q, k, angles.cos(), angles.sin())
         mask = angles[:, None, :, : x.shape[1]].sin() > -0.5
-        attend = ALL_ATTENTION_FUNCTIONS._global_mapping["sdpa"]
+        attend = ALL_ATTENTION_FUNCTIONS["sdpa"]
         return attend(self, q, k, v, mask, scaling=0.3, **options)[0].flatten(2).repeat(1, 1, 2)
 
 

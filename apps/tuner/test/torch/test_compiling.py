@@ -34,7 +34,7 @@ class Compiling(PackageTest):
         with mock.patch.object(convert_frame, "_compile", wraps=convert_frame._compile) as spy:
             self.assert_close(compiled(*arguments), expected)
             started = {call.args[0].co_filename for call in spy.call_args_list}
-        self.assertEqual((started, self.served()), ({__file__}, {"mm": 1}))
+        self.assertEqual((started, self.served()), ({__file__}, {"linear": 1}))
 
     def test_replaced_functions_and_layers_compile_as_their_originals(self):
         for model, x in (decoder(), resnet()):

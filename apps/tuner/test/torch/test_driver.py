@@ -7,9 +7,10 @@ import threading
 import warnings
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import torch
-from cases import CASES
+from cases import CASES, network
 from harness import PackageTest
 
 
@@ -37,30 +38,30 @@ class Choices(PackageTest):
         self.costs = (31, 1), (30, 20)
         self.tuned.enable()
         run("linear")
-        self.assertEqual(self.reasons("mm"), ["PyTorch's kernel is faster"])
+        self.assertEqual(self.reasons("linear"), ["PyTorch's kernel is faster"])
 
     def test_a_gain_that_does_not_repay_the_host_is_taken_only_in_a_graph(self):
         self.costs = (8, 15), (10, 10)
         self.tuned.enable()
         run("linear")
-        self.assertIn("repay", self.reasons("mm")[0])
+        self.assertIn("repay", self.reasons("linear")[0])
         self.is_capturing = True
         run("linear")
-        self.assertEqual(self.served(), {"mm": 1})
+        self.assertEqual(self.served(), {"linear": 1})
 
     def test_a_kernel_that_only_spares_the_host_is_taken_only_outside_a_graph(self):
         self.costs = (6, 12), (5, 30)
         self.tuned.enable()
         for self.is_capturing in (False, True):
             run("linear")
-            self.assertEqual(self.served(), {"mm": 1})
+            self.assertEqual(self.served(), {"linear": 1})
 
     def test_a_race_is_run_once_and_kept_for_the_next_process(self):
         for _ in range(2):
             self.tuned.enable()
             run("linear")
             run("linear")
-            self.assertEqual((self.served(), self.races), ({"mm": 2}, 1))
+            self.assertEqual((self.served(), self.races), ({"linear": 2}, 1))
             self.tuned.disable()
             self.import_package()
 
@@ -68,7 +69,7 @@ class Choices(PackageTest):
         self.is_capturing = True
         self.tuned.enable()
         run("linear")
-        self.assertEqual((self.served(), self.races), ({"mm": 1}, 0))
+        self.assertEqual((self.served(), self.races), ({"linear": 1}, 0))
 
     def test_a_deterministic_choice_depends_on_no_timing(self):
         self.costs = (31, 1), (30, 20)
@@ -77,7 +78,7 @@ class Choices(PackageTest):
         self.addCleanup(torch._C._set_deterministic_algorithms, False)
         torch._C._set_deterministic_algorithms(True)
         run("linear")
-        self.assertEqual(self.served(), {"mm": 1})
+        self.assertEqual(self.served(), {"linear": 1})
 
     def test_an_operator_without_kernels_gets_no_hook(self):
         del self.tuned.selection.CATALOG.operations["topk"]
@@ -108,13 +109,48 @@ class Launches(PackageTest):
         ]
         self.assertEqual(owned, [[0, 1], [2, 3], [0, 1], [4], [4]])
 
+    def test_a_call_runs_on_its_tensors_device_and_not_the_current_one(self):
+        server, allocated = self.tuned.SERVER, []
+        gpus, route, allocate = server.gpus, server.route, server.gpus.allocate
+        gpus.stream = lambda ordinal: 10 + ordinal
+        gpus.using = lambda ordinal: mock.patch.object(gpus, "current", lambda: ordinal)
+        gpus.allocate = lambda *output: (allocated.append(gpus.current()), allocate(*output))[1]
+        for ordinal in (0, 1, 0):
+            # The processor's tensors have no number, so they are given one.
+            server.route = lambda *given, at=ordinal: route(*given[:2], torch.device("cpu", at))
+            self.tuned.enable()
+            allocated.clear()
+            with driver_records() as records:
+                run("deep")
+            self.tuned.disable()
+            launches = [record for record in records if "launch" in record]
+            self.assertEqual({each["launch"][-1] for each in launches}, {10 + ordinal})
+            self.assertEqual({each.get("card", 0) for each in records}, {ordinal})
+            self.assertEqual((set(allocated), gpus.current()), ({ordinal}, 0))
+        self.assertEqual(self.served(), {"mm": 3})
+
+    def test_a_tensor_map_is_encoded_once_for_each_address(self):
+        _, linear, make = CASES["tensor maps"]
+        (x, weight), (other, _) = make(), make()
+        result = torch.empty(len(x), len(weight), dtype=x.dtype)
+        self.tuned.SERVER.gpus.allocate = lambda *_: result
+        self.tuned.enable()
+        linear(x, weight)
+        with driver_records() as records:
+            for inputs in (other, x, other):
+                linear(inputs, weight)
+        self.assertEqual(sum("map" in record for record in records), 1)
+        words = [record["words"] for record in records if "launch" in record]
+        low = other.data_ptr() % 2**32
+        self.assertEqual([low in each for each in words], [True, False, True])
+
     def test_a_thread_needs_no_context(self):
         self.set_variable("NO_CONTEXT", "1")
         self.tuned.enable()
         thread = threading.Thread(target=run, args=["linear"])
         thread.start()
         thread.join()
-        self.assertEqual(self.served(), {"mm": 1})
+        self.assertEqual(self.served(), {"linear": 1})
 
 
 class Failures(PackageTest):
@@ -147,6 +183,25 @@ class Failures(PackageTest):
         self.tuned.SERVER.gpus.is_available = lambda: False
         self.assert_falls_back("no CUDA device")
 
+    def test_a_pytorch_without_a_private_name(self):
+        with mock.patch.dict(vars(torch._C._dynamo.eval_frame)) as names:
+            del names["_FrameAction"]
+            self.import_package()
+        self.assert_falls_back("has no torch._C._dynamo.eval_frame._FrameAction")
+        model, x = network()
+        expected = model(x)
+        self.tuned.quantize(model.output, "int4")
+        self.assert_close(model(x), expected, 0.5)
+
+    def test_a_hook_that_cannot_be_installed(self):
+        get_kernel = torch.library.get_kernel
+
+        def lacking(name, key):
+            return None if "norm" in name else get_kernel(name, key)
+
+        with mock.patch("torch.library.get_kernel", lacking):
+            self.assert_falls_back("could not be put in place")
+
     def test_what_was_warmed_up_needs_no_compiler_again(self):
         self.tuned.warm_up()
         self.import_package()
@@ -154,7 +209,7 @@ class Failures(PackageTest):
         self.tuned.enable()
         run("linear")
         run("TopK")
-        self.assertEqual(self.served(), {"mm": 1, "topk": 1})
+        self.assertEqual(self.served(), {"linear": 1, "topk": 1})
 
     def test_a_damaged_cache_is_passed_over(self):
         self.tuned.enable()
@@ -167,4 +222,4 @@ class Failures(PackageTest):
         self.import_package()
         self.tuned.enable()
         run("linear")
-        self.assertEqual((self.served(), self.races), ({"mm": 1}, 2))
+        self.assertEqual((self.served(), self.races), ({"linear": 1}, 2))

@@ -14,6 +14,8 @@ class Operators(PackageTest):
     def test_each_call_is_served_and_gives_pytorchs_result(self):
         for name, (operator, call, make) in CASES.items():
             with self.subTest(name):
+                if name == "fp8 by row" and DEVICE == "cpu" and torch.__version__ < "2.11":
+                    self.skipTest("PyTorch has no such product on the processor")
                 # The second call has other addresses, and takes the route that the first found.
                 arguments = [make(), make()]
                 self.tuned.disable()
@@ -32,6 +34,15 @@ class Operators(PackageTest):
         self.tuned.enable()
         x @ x
         self.assert_close(x @ w, expected)
+
+    def test_what_a_composite_cannot_state_goes_on_to_its_leaf(self):
+        layer, x = torch.nn.Linear(128, 128, bias=False, device=DEVICE), draw(2, 128, 8).mT
+        convolution, image = torch.nn.Conv2d(8, 8, 3, groups=8, bias=False), draw(8, 9, 9)
+        expected = layer(x), convolution.to(DEVICE)(image)
+        self.tuned.enable()
+        self.assert_close((layer(x), convolution(image)), expected)
+        calls = {line["operator"]: line["calls"] for line in self.tuned.report()}
+        self.assertEqual((calls.pop("convolution"), list(calls.values())), (1, [1]))
 
     def test_gradients_are_right(self):
         for name, (_, call, make) in CASES.items():
@@ -71,7 +82,7 @@ class Operators(PackageTest):
         heads = draw(3, 2, 4, 24, 32)
         attend = F.scaled_dot_product_attention
         calls = {
-            "not aligned": ("mm", F.linear, draw(18 * 64 + 1)[1:].view(18, 64), draw(48, 64)),
+            "not aligned": ("linear", F.linear, draw(18 * 64 + 1)[1:].view(18, 64), draw(48, 64)),
             "no kernel was tuned": ("mm", torch.mm, *draw(2, 8, 8, dtype=torch.float16)),
             "vendor's library": ("mm", torch.mm, draw(7, 7), draw(7, 7)),
             "neither contiguous": ("mm", torch.mm, draw(8, 16)[:, ::2], draw(8, 8)),
@@ -131,7 +142,7 @@ class Operators(PackageTest):
             owners = (models, models.RMSNorm, torch.nn.Linear, torch.nn.BatchNorm2d)
             return [
                 *map(dict, map(vars, owners)),
-                {**models.ALL_ATTENTION_FUNCTIONS._global_mapping},
+                {**models.ALL_ATTENTION_FUNCTIONS},
             ]
 
         before = functions()
