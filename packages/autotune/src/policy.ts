@@ -141,6 +141,8 @@ export const sampling = {
   onesKept: 0.75,
   /** Real sizes are mostly multiples of a power of two, but not all. */
   misalignedShare: 0.15,
+  /** A small size is often a count, as of tokens, whose neighbours are not aligned at all. */
+  counts: { upTo: 64, share: 0.4 },
   /** The share of shapes that come from the workload's ranges, if it has any. */
   rangeShare: 0.8,
 };
@@ -173,6 +175,8 @@ export const learning = {
   timePower: 0.65,
   /** How many untimed problems are drawn at an effort of 1, within this share of the budget. */
   expected: { problems: 8000, budgetShare: 0.01 },
+  /** A tree is distilled from the corrected estimates on up to this many, at an effort of 1. */
+  distilledProblems: 150000,
   /** A configuration is joined with this many problems of a kind, before it is taken not to serve it. */
   witnessesPerKind: 12,
   mostWitnesses: 1000,

@@ -6,6 +6,7 @@ import { exportSelector, formatSelector, parseSelector, select } from "@kernelpi
 import { transform } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { wavesOn } from "../src/learn/waves.js";
+import { geometricMean } from "../src/learn/withdraw.js";
 import {
   simulate,
   simulatedDevice,
@@ -67,6 +68,17 @@ describe("a tree that was tuned on one layout", async () => {
       const problem = gemm({ m: 100 + ((n * 7) % 1900), n, k: 512 });
       expect(selectGemm(problem)?.name).toBe(select(selector, problem).kernel.name);
     }
+  });
+
+  test("is level with the untuned choice on fresh shapes, without the estimates' help", () => {
+    const gains = Array.from({ length: 300 }, (_, at) => {
+      const sizeOf = (least: number, step: number) => least + 8 * ((at * step) % (least / 4 + 1));
+      const problem = gemm({ m: sizeOf(320, 7), n: sizeOf(320, 11) + at, k: sizeOf(320, 29) });
+      const [untuned] = gemmFamily.defaults(problem, simulatedDevice);
+      const { kernel } = select(selector, problem);
+      return estimateOf({ problem }, untuned) / estimateOf({ problem }, kernel);
+    });
+    expect(geometricMean(gains)).toBeGreaterThan(0.995);
   });
 
   test("is exported without the last resorts of other types and layouts", () => {
@@ -179,7 +191,7 @@ test("with the vendor, a leaf answers its library unless ours is clearly faster"
   runner.vendorKernels = async () => [{ ...identity, name, peer: "cublas", library: "cuBLASLt" }];
   const variants = gemmFamily.variants.filter(({ name }) => name === "cuda-universal");
   const families = [
-    { ...gemmFamily, variants, defaults: (...given) => gemmFamily.defaults(...given).slice(-1) },
+    { ...gemmFamily, variants, defaults: (problem, device) => gemmFamily.defaults(problem, device).slice(-1) },
   ];
   const { selector, heldOutRace } = await simulate([], {
     problems: [2, 8, 32, 128, 512, 2048].map((n) => ({ problem: problemOf(n) })),

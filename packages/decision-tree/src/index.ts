@@ -6,8 +6,14 @@ export { chooseFromForest, type Forest, type ForestOptions, validateForest } fro
 export { type FormatOptions, formatTree } from "./format.js";
 export type { DescribeChoice } from "./learn/cells.js";
 export type { EstimateCost } from "./learn/estimates.js";
-export type { Example, Situation } from "./learn/examples.js";
-export { growPortfolio, type PortfolioStep, worthwhileSteps } from "./learn/portfolio.js";
+export type { Example, Sample, Situation } from "./learn/examples.js";
+export { fitTree } from "./learn/fit.js";
+export {
+  growPortfolio,
+  type PortfolioStep,
+  portfolioSteps,
+  worthwhileSteps,
+} from "./learn/portfolio.js";
 export { type TrainedTree, type TrainOptions, trainTree } from "./learn/train.js";
 export {
   findLeaf,

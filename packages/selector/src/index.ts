@@ -5,6 +5,9 @@
  */
 
 export { demanding } from "./adapt.js";
+export { distilTree } from "./distil/distil-tree.js";
+export type { Teacher } from "./distil/teacher.js";
+export { type Enlist, withLibrary } from "./edit.js";
 export {
   type ExportLanguage,
   type ExportOptions,
@@ -22,7 +25,7 @@ export { type LearntSelector, learnSelector } from "./learn/learn-selector.js";
 export type { LearnOptions } from "./learn/learn-tree.js";
 export { readTimingMatrix, type TimingMatrix } from "./learn/matrix.js";
 export { type Records, readMatrixProblems } from "./learn/records.js";
-export { misaligned, nearbySize, pick, varySizes } from "./learn/resize.js";
+export { misaligned, nearbyFactor, nearbySize, pick, varySizes } from "./learn/resize.js";
 export { type DeviceScore, type Score, scoreSelector } from "./learn/scores.js";
 export type { Specialiser, TimingRow, TimingTable } from "./learn/timing-table.js";
 export type {

@@ -1,13 +1,11 @@
 /** For each region of shapes, the kernels worth estimating there, and how far their estimates are off. */
-import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import type { Problem } from "@kernelpick/problem-key";
-import {
-  type Correction,
-  type Feature,
-  leafOf,
-  type Selector,
-  type SelectorKernel,
-  type TimingTable,
+import type {
+  Correction,
+  Feature,
+  Selector,
+  SelectorKernel,
+  TimingTable,
 } from "@kernelpick/selector";
 import type { Setting } from "../kernel-space.js";
 import { guarding } from "../policy.js";
@@ -17,10 +15,7 @@ import { Evidence, type Neighbour, type Witness } from "./evidence.js";
 import { regionsOf } from "./regions.js";
 import { isLibrary } from "./vendor-library.js";
 
-/**
- * Adds corrections to the trees that the estimates guard. A leaf whose lead over the vendor's library
- * is in doubt gives it up.
- */
+/** Adds corrections to the trees that the estimates guard. */
 export function withCorrections(
   selector: Selector,
   tables: readonly TimingTable[],
@@ -30,21 +25,14 @@ export function withCorrections(
     const table = tables.find((of) => of.op === op && of.leeway);
     if (!table) return tree;
     const evidence = new Evidence(table, selector.kernels, setting);
-    const library = selector.kernels.find((kernel) => kernel.family === op && isLibrary(kernel));
+    const library = [...selector.kernels, ...table.kernels].find(
+      (kernel) => kernel.family === op && isLibrary(kernel),
+    );
     const problems = [...(table.expected ?? []), ...table.rows.map(({ problem }) => problem)];
     const most = Math.min(guarding.regions, table.rows.length);
     const { regions: parts, ...cuts } = regionsOf(problems, table.sizes, most);
     const regions = parts.map((part) => new Region(part, evidence, library));
 
-    const byLeaf = library && groupBy(problems, (problem) => leafOf(tree, problem));
-    const leaves = tree.leaves.map((leaf, at) => {
-      const ranking = leaf.map((position) => selector.kernels[position] as SelectorKernel);
-      const lead = witnessesOf(byLeaf?.get(at) ?? [], evidence).reduce((sum, witness) => {
-        const region = regions[leafOf(cuts, witness.problem)] as Region;
-        return sum + region.leadOf(ranking.find(witness.runs), witness);
-      }, 0);
-      return library && lead < 0 ? [...new Set([enlist(library), ...leaf])] : leaf;
-    });
     const corrected = regions.map((region) =>
       region.leaders().map((of): Correction => [enlist(of), +region.factorOf(of).toPrecision(3)]),
     );
@@ -53,7 +41,7 @@ export function withCorrections(
       ...split,
       feature: features.indexOf(cuts.features[split.feature] as Feature),
     }));
-    return { ...tree, features, leaves, corrections: { splits, leaves: corrected } };
+    return { ...tree, features, corrections: { splits, leaves: corrected } };
   });
 }
 
@@ -112,12 +100,6 @@ class Region {
     return [
       ...new Set([...this.#rivals.map(({ kernel }) => kernel), ...this.#untuned, ...cheapest]),
     ];
-  }
-
-  /** The logarithm of the library's cost over a kernel's, or 0 if either cannot run. */
-  leadOf(kernel: SelectorKernel | undefined, witness: Witness): number {
-    if (!kernel || !this.#library) return 0;
-    return Math.log(this.#costOn(witness, this.#library) / this.#costOn(witness, kernel));
   }
 
   #costOn(witness: Witness, kernel: SelectorKernel): number {

@@ -9,8 +9,9 @@ import {
 import type { Setting } from "../kernel-space.js";
 import { learning } from "../policy.js";
 import { withCorrections } from "./corrections.js";
+import { withDistilledTrees } from "./distil.js";
 import type { ShapeSampler } from "./shape-sampler.js";
-import { tablesOf } from "./timing-tables.js";
+import { rowsIn, tablesOf } from "./timing-tables.js";
 
 /** What a selector is wanted for. */
 export interface LearnerOptions extends Pick<LearnOptions, "maxKernels" | "seed"> {
@@ -58,13 +59,24 @@ export class Learner {
   /** The best selector that can be learnt in some time, which may be only the draft. */
   within(milliseconds: number): LearntSelector {
     const wanted = Math.max(this.#effort, this.#draftEffort);
-    const drafts = milliseconds / (learning.growth * this.#draftMilliseconds);
-    const effort = Math.min(wanted, this.#draftEffort * drafts ** (1 / learning.timePower));
+    const end = performance.now() + milliseconds;
     const tables = this.#tables();
-    const learnt = effort >= this.#draftEffort ? this.#learn(tables, effort) : this.draft;
     // A limit on kernels is one on what has to be compiled, and corrections name further ones.
-    if (this.#options.maxKernels !== undefined) return learnt;
-    return { ...learnt, selector: withCorrections(learnt.selector, tables, this.#setting) };
+    const guarded = tables.filter(({ leeway }) => leeway && this.#options.maxKernels === undefined);
+    // The guarded trees are about to be replaced, so their share of the time is kept for that.
+    const share = 1 - rowsIn(guarded) / rowsIn(tables);
+    const drafts = (share * milliseconds) / (learning.growth * this.#draftMilliseconds);
+    const effort = Math.min(wanted, this.#draftEffort * drafts ** (1 / learning.timePower));
+    const learnt = effort >= this.#draftEffort ? this.#learn(tables, effort) : this.draft;
+    const corrected = withCorrections(learnt.selector, guarded, this.#setting);
+    const { sampler } = this.#options;
+    return {
+      ...learnt,
+      selector: withDistilledTrees(corrected, guarded, this.#setting, sampler, {
+        effort: wanted,
+        end,
+      }),
+    };
   }
 
   #learn(tables: readonly TimingTable[], effort: number): LearntSelector {

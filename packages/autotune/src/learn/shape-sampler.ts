@@ -1,6 +1,7 @@
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import type { Random } from "@kernelpick/kernels";
 import { type Problem, schemaOf } from "@kernelpick/problem-key";
-import { nearbySize, pick, varySizes } from "@kernelpick/selector";
+import { nearbyFactor, nearbySize, pick, varySizes } from "@kernelpick/selector";
 import { familyOf } from "../family-of.js";
 import type { Setting } from "../kernel-space.js";
 import { sampling } from "../policy.js";
@@ -12,22 +13,26 @@ export interface TuningRange {
   sample(random: () => number): Problem[];
 }
 
+type Tuned = readonly { readonly problem: Problem }[];
+
 const mostDraws = 50;
 
 /** Draws shapes from the workload's ranges, or around its problems. */
 export class ShapeSampler {
   readonly #setting: Setting & { readonly random: Random };
-  readonly #tuned: readonly { readonly problem: Problem }[];
+  readonly #tuned: Tuned;
+  readonly #byOp: ReadonlyMap<string, Tuned>;
   readonly #ranges: readonly TuningRange[];
   readonly #drawn = new Set<string>();
 
   constructor(
     setting: Setting & { readonly random: Random },
-    tuned: readonly { readonly problem: Problem }[],
+    tuned: Tuned,
     ranges: readonly TuningRange[],
   ) {
     this.#setting = setting;
     this.#tuned = tuned;
+    this.#byOp = groupBy(tuned, ({ problem }) => problem.op);
     this.#ranges = ranges;
   }
 
@@ -64,16 +69,24 @@ export class ShapeSampler {
     return problems;
   }
 
-  #propose(octaves: number): Problem[] {
+  /** One draw of such shapes, for one operation. It may give several, or none. */
+  drawOf(op: string): Problem[] {
+    const own = this.#byOp.get(op) ?? [];
+    return this.#propose(sampling.octaves.near, own).filter((problem) => problem.op === op);
+  }
+
+  #propose(octaves: number, around: Tuned = this.#tuned): Problem[] {
     const { random, catalog } = this.#setting;
     const range = random() < sampling.rangeShare ? pick(this.#ranges, random) : undefined;
     if (range) return range.sample(random);
-    const { problem } = pick(this.#tuned, random) ?? {};
+    const { problem } = pick(around, random) ?? {};
     if (!problem) return [];
     const family = familyOf(problem, catalog.families);
     const varied = varySizes(schemaOf(family), problem, family.sizes, (name) => {
       const size = Number(problem[name]);
       if (size <= 1 && random() < sampling.onesKept) return size;
+      const isCount = size <= sampling.counts.upTo && random() < sampling.counts.share;
+      if (isCount) return Math.max(1, Math.round((size || 1) * nearbyFactor(random, octaves)));
       const near = nearbySize(size || 1, random, octaves);
       const isMisaligned = random() < sampling.misalignedShare;
       return isMisaligned ? Math.ceil(near * (1 - random() / 8)) : near;

@@ -64,12 +64,18 @@ export function tablesOf(
       const ofFamily = freshTrials(alike, family, device, catalog);
       if (ofFamily.length === 0) return [];
       const table = tableOf(family, device, ofFamily, catalog.schemas, counts);
+      const waves = new Map<string, string | undefined>();
       const wavesOf = ({
+        name,
         variant = "",
         parameters = {},
         vendor,
-      }: SelectorKernel): string | undefined =>
-        vendor ? undefined : wavesOn(catalog.resolve(family, { variant, parameters }), device);
+      }: SelectorKernel): string | undefined => {
+        if (!vendor && !waves.has(name)) {
+          waves.set(name, wavesOn(catalog.resolve(family, { variant, parameters }), device));
+        }
+        return waves.get(name);
+      };
       return withVendorLibrary(
         { ...table, estimateMicros: estimatorOf(family, measured), wavesOf },
         ofFamily,
@@ -147,7 +153,7 @@ function untunedChoiceOf(
   device: DeviceInfo,
 ): SelectorKernel | undefined {
   if (family.refusal(problem, device)) return undefined;
-  const [choice] = family.defaults(problem, device);
+  const [choice] = family.defaults(problem, device, 1);
   const variant = family.variants.find(({ name }) => name === choice?.variant);
   return choice && variant?.deterministic !== false ? describeKernel(family, choice) : undefined;
 }
@@ -169,4 +175,8 @@ function fallbacksOf(
     ...specimens.flatMap(({ choices }) => choices.slice(-1)),
     ...rows.flatMap(({ problem }) => family.defaults(problem, device).slice(-1)),
   ];
+}
+
+export function rowsIn(tables: readonly TimingTable[]): number {
+  return tables.reduce((sum, { rows }) => sum + rows.length, 0);
 }

@@ -48,3 +48,29 @@ export function toColumns(rows: readonly (readonly number[])[]): Float32Array[] 
     return column;
   });
 }
+
+/** The most ranges that a key's feature is cut into. A last wave can end within a percent of any size. */
+export const keyBinCount = 256;
+
+/** Samples' keys, binned. */
+export interface BinnedKeys {
+  readonly bins: readonly Uint8Array[];
+  /** What a feature's values in this bin and the lower ones are at most. */
+  thresholdOf(feature: number, bin: number): number;
+  /** The features that may tell some choices apart. */
+  featuresFor(contenders: readonly number[]): readonly number[];
+}
+
+export function binKeys(keys: readonly (readonly number[])[]): BinnedKeys {
+  return binColumns(toColumns(keys));
+}
+
+export function binColumns(columns: readonly Float32Array[]): BinnedKeys {
+  const thresholds = columns.map((values) => chooseThresholds(values, keyBinCount));
+  const features = [...columns.keys()];
+  return {
+    bins: columns.map((values, at) => toBins(values, thresholds[at] ?? [])),
+    thresholdOf: (feature, bin) => thresholds[feature]?.[bin] as number,
+    featuresFor: () => features,
+  };
+}

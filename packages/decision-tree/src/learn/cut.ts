@@ -1,3 +1,4 @@
+import { type BinnedKeys, keyBinCount } from "./bins.js";
 import type { Sample } from "./examples.js";
 
 /** Sends the samples whose bin of one feature is at most `bin` one way, and the rest the other. */
@@ -5,9 +6,6 @@ export interface Cut {
   readonly feature: number;
   readonly bin: number;
 }
-
-/** The most ranges that a feature is cut into. A last wave can end within a percent of any size. */
-export const keyBinCount = 256;
 
 /** A choice's merit falls by a factor of e with each such step of loss. */
 const meritScale = 0.05;
@@ -32,6 +30,8 @@ export function withMerits({ key, choices, losses, weight }: Sample): Merited {
 
 /** Each sample's available contenders, with how far their merit there is from their mean. */
 interface Entries {
+  /** The choice that each contender is. */
+  readonly best: readonly number[];
   readonly starts: Int32Array;
   readonly contenders: Uint8Array;
   readonly deviations: Float64Array;
@@ -71,6 +71,7 @@ function entriesOf(samples: readonly Merited[], choiceCount: number): Entries {
     starts[sample + 1] = size;
   });
   return {
+    best,
     starts,
     contenders,
     deviations,
@@ -149,7 +150,7 @@ function sweep(
 export function bestCut(
   samples: readonly Merited[],
   members: readonly number[],
-  bins: readonly Uint8Array[],
+  keys: BinnedKeys,
   choiceCount: number,
 ): Cut | undefined {
   const entries = entriesOf(samples, choiceCount);
@@ -158,12 +159,13 @@ export function bestCut(
   const shares = new Float64Array(entries.totals.length);
   let best: Cut | undefined;
   let bestScore = 1e-9;
-  bins.forEach((column, feature) => {
+  for (const feature of keys.featuresFor(entries.best)) {
+    const column = keys.bins[feature] as Uint8Array;
     const { bin, score } = sweep(column, members, entries, links, sums, shares);
     // Of features that cut alike, the earliest is kept, whatever the rounding.
-    if (score <= bestScore * (1 + 1e-6)) return;
+    if (score <= bestScore * (1 + 1e-6)) continue;
     best = { feature, bin };
     bestScore = score;
-  });
+  }
   return best;
 }

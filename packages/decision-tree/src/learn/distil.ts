@@ -1,8 +1,9 @@
 import type { RankingTree } from "../tree.js";
+import { binKeys } from "./bins.js";
 import { pruneByCrossValidation } from "./cross-validate.js";
 import type { Ensemble } from "./ensemble.js";
 import type { Sample } from "./examples.js";
-import { binKeys, grow, type Node } from "./grow.js";
+import { grow, type Node } from "./grow.js";
 import { label, type Point } from "./transfer-set.js";
 
 /** What one tree is distilled from. */

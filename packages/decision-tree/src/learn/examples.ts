@@ -25,7 +25,7 @@ export interface Situation {
   readonly choices: readonly number[];
 }
 
-/** A situation with a loss for each available choice, where lower is better. */
+/** @internal A situation with a loss for each available choice, where lower is better. */
 export interface Sample extends Situation {
   readonly losses: readonly number[];
   readonly weight: number;

@@ -1,5 +1,5 @@
-import { chooseThresholds, toBins, toColumns } from "./bins.js";
-import { bestCut, keyBinCount, type Merited, withMerits } from "./cut.js";
+import type { BinnedKeys } from "./bins.js";
+import { bestCut, type Merited, withMerits } from "./cut.js";
 import type { Sample } from "./examples.js";
 import { rankChoices } from "./ranking.js";
 
@@ -14,18 +14,6 @@ export interface Node {
     readonly atMost: Node;
     readonly above: Node;
   };
-}
-
-/** Samples' keys, binned. */
-export interface BinnedKeys {
-  readonly thresholds: readonly (readonly number[])[];
-  readonly bins: readonly Uint8Array[];
-}
-
-export function binKeys(keys: readonly (readonly number[])[]): BinnedKeys {
-  const columns = toColumns(keys);
-  const thresholds = columns.map((values) => chooseThresholds(values, keyBinCount));
-  return { thresholds, bins: columns.map((values, at) => toBins(values, thresholds[at] ?? [])) };
 }
 
 /** Bounds the cost of a look-up. */
@@ -56,13 +44,13 @@ export function grow(
       samples.reduce((sum, { weight }, at) => sum + weight * (losses[at] as number), 0) /
       totalWeight;
     const cut =
-      loss > leastLoss && depth < maxDepth && bestCut(samples, members, keys.bins, choiceCount);
+      loss > leastLoss && depth < maxDepth && bestCut(samples, members, keys, choiceCount);
     if (!cut) return { order, loss };
     const { feature, bin } = cut;
     const isAbove = (position: number): boolean => (keys.bins[feature]?.[position] as number) > bin;
     const fork = {
       feature,
-      threshold: keys.thresholds[feature]?.[bin] as number,
+      threshold: keys.thresholdOf(feature, bin),
       atMost: growNode(
         members.filter((position) => !isAbove(position)),
         scores,

@@ -39,9 +39,9 @@ export function growPortfolio(examples: readonly Example[]): PortfolioStep[] {
   return [...portfolioSteps(samples, examples[0]?.costs.length ?? 0)];
 }
 
-/** The same for samples, one step at a time. */
+/** @internal The same for samples, one step at a time. */
 export function* portfolioSteps(
-  samples: readonly Sample[],
+  samples: readonly Omit<Sample, "key">[],
   choiceCount: number,
 ): Generator<PortfolioStep> {
   const totalWeight = samples.reduce((sum, { weight }) => sum + weight, 0);

@@ -59,17 +59,19 @@ export const helpers: Partial<Record<Builtin, Lines>> = {
   floor: helper(
     "floor(double x)",
     "const double whole = x > -9e18 && x < 9e18 ? (double)(int64_t)x : x;",
-    "return whole - (whole > x);",
+    "return whole > x ? whole - 1 : whole;",
   ),
   ceil: helper(
     "ceil(double x)",
     "const double whole = x > -9e18 && x < 9e18 ? (double)(int64_t)x : x;",
     "return whole + (whole < x);",
   ),
-  ceilDivide: helper(
-    "ceilDivide(int64_t size, int64_t extent)",
-    "return (double)(int64_t)(((uint64_t)size + extent - 1) / extent);",
-  ),
+  ceilDivide: block("static inline int64_t kernelpick_ceilDivide(uint64_t size, uint64_t extent)", [
+    "return (int64_t)((size + extent - 1) / extent);",
+  ]),
+  times: block("static inline int64_t kernelpick_times(uint64_t a, uint64_t b)", [
+    "return (int64_t)(a * b);",
+  ]),
   modulo: helper(
     "modulo(double x, double divisor)",
     "return x - divisor * kernelpick_floor(x / divisor);",

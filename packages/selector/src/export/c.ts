@@ -166,8 +166,13 @@ export function cDialect(): Dialect {
         : `(${columns[column] === "word" ? types.word : "int"})row[${column}]`;
     },
     table: (table) => tableText(table, literal),
-    define: (name, section, parameter, body) =>
-      functionText(`int ${global(name)}`, section, parameter ? [`int ${parameter}`] : [], body),
+    define: ({ words: name, section, parameter, isReal }, body) =>
+      functionText(
+        `${isReal ? "double" : "int"} ${global(name)}`,
+        section,
+        parameter ? [`int ${parameter}`] : [],
+        body,
+      ),
     call: (name, argument) =>
       `${global(name)}(${argument ? `${argument}, ` : ""}problem, target, usable)`,
     file({ kernels, facts, sections }: Program): Lines {

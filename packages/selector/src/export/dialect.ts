@@ -8,8 +8,8 @@ export type ValueType = "integer" | "real" | "boolean" | "word";
 export type Lines = readonly string[];
 
 /**
- * What the languages spell differently. Each gives a real. `logRatio` is |ln(p / q)|, and
- * `ceilDivide` takes whole numbers, the second positive.
+ * What the languages spell differently. `logRatio` is |ln(p / q)|. `times` and `ceilDivide` take
+ * whole numbers and give one, and the others give reals.
  */
 export type Builtin =
   | "min"
@@ -17,6 +17,7 @@ export type Builtin =
   | "abs"
   | "ceil"
   | "ceilDivide"
+  | "times"
   | "floor"
   | "log2"
   | "sqrt"
@@ -83,10 +84,18 @@ export interface HashTerm {
   readonly multiplier: number;
 }
 
-/**
- * How one language spells an export. Every generated function takes `problem`, `target` and
- * `usable`, and returns a whole number.
- */
+/** A generated function, which takes `problem`, `target` and `usable`. */
+export interface Head {
+  /** These make its name. */
+  readonly words: string;
+  readonly section: string;
+  /** A further whole number that it takes first. */
+  readonly parameter?: string;
+  /** Whether it returns a real, and not a whole number. */
+  readonly isReal?: boolean;
+}
+
+/** How one language spells an export. */
 export interface Dialect {
   readonly operators: Readonly<Record<"and" | "or" | "not" | "==" | "!=", string>>;
   literal(value: FieldValue): string;
@@ -116,8 +125,7 @@ export interface Dialect {
   eachRow(table: Table, group: string, body: Lines): Lines;
   cell(table: Table, column: number): string;
   table(table: Table): Lines;
-  /** `words` make its name, and `parameter` is a further whole number that it takes first. */
-  define(words: string, section: string, parameter: string | undefined, body: Lines): Lines;
+  define(head: Head, body: Lines): Lines;
   call(words: string, argument?: string): string;
   file(program: Program): Lines;
 }

@@ -15,12 +15,16 @@ export interface Code {
   readonly binding: Binding;
   /** Set for a chain of `and`, so that it can be broken over lines. */
   readonly conjuncts?: readonly string[];
+  /** Set for a count of tiles. */
+  readonly isCount?: boolean;
   /** Set for a literal. */
   readonly value?: FieldValue;
 }
 
 /** Where a printer finds what names stand for. */
 export interface Scope {
+  /** Whether counts of tiles may be multiplied as whole numbers, which in C wrap at 2 ** 63. */
+  readonly countsMayWrap?: boolean;
   field(name: string): Code;
   /** A number of the device's, or whether a text of its is, or a list of its has, a word. */
   fact(path: readonly string[], question?: { kind: "is" | "has"; word: string }): Code;
@@ -35,7 +39,7 @@ export function typeOf(value: FieldValue): ValueType {
   return typeof value === "string" ? "word" : "boolean";
 }
 
-/** Whether it is a whole field or literal. Those are never negative. */
+/** Whether it is a whole field, literal or count. Those are never negative. */
 export function isWhole({ type, binding }: Code): boolean {
   return type === "integer" && binding === "atom";
 }
@@ -132,11 +136,15 @@ export class Printer {
   /** A whole number over a constant, rounded up, which C does far sooner without reals. */
   private tileCount(quotient: Expression | undefined): Code | undefined {
     if (quotient?.kind !== "binary" || quotient.operator !== "/") return undefined;
-    if (quotient.left.kind !== "name" || quotient.right.kind !== "literal") return undefined;
+    if (quotient.right.kind !== "literal") return undefined;
     const [size, extent] = [this.print(quotient.left), this.print(quotient.right)];
     return isWhole(size) && isWhole(extent) && extent.value !== 0
-      ? this.builtin("ceilDivide", size, extent)
+      ? this.count("ceilDivide", size, extent)
       : undefined;
+  }
+
+  private count(name: Builtin, ...operands: Code[]): Code {
+    return { ...this.builtin(name, ...operands), type: "integer", isCount: true };
   }
 
   private truth(code: Code): Code {
@@ -185,6 +193,9 @@ export class Printer {
   }
 
   arithmetic(left: Code, operator: "+" | "-" | "*" | "/", right: Code): Code {
+    const isCount = (left.isCount || right.isCount) && isWhole(left) && isWhole(right);
+    if (isCount && operator === "*" && this.scope.countsMayWrap)
+      return this.count("times", left, right);
     const second = this.number(right);
     const first = second.type === "real" ? this.number(left) : this.real(left);
     return this.infix(

@@ -48,6 +48,7 @@ const typeNamer: Lines[] = [
 
 function builtinText(name: Builtin, operands: readonly string[]): string {
   if (name === "ceilDivide") return `math.ceil(${operands.join(" / ")})`;
+  if (name === "times") return `(${operands.join(" * ")})`;
   if (name === "modulo") return `(${operands.map((one) => `(${one})`).join(" % ")})`;
   if (/\W/.test(name)) return `(${operands.map((one) => `int(${one})`).join(` ${name} `)})`;
   const spelt: Partial<Record<Builtin, string>> = {
@@ -197,7 +198,7 @@ export function pythonDialect(): Dialect {
     eachRow: (table, group, body) => block(`for row in ${tableName(table)}[${group}]`, body),
     cell: ({ columns }, column) => (columns.length === 1 ? "row" : `row[${column}]`),
     table: tableText,
-    define: (words, _section, parameter, body) =>
+    define: ({ words, parameter }, body) =>
       block(
         `def _${snake(words)}(${parameter ? `${parameter}, ` : ""}problem, target, usable)`,
         body,

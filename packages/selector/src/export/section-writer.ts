@@ -1,15 +1,19 @@
-import type { Predicate } from "@kernelpick/predicates";
+import type { Expression, Predicate } from "@kernelpick/predicates";
 import type { Feature, Library } from "../library.js";
 import { SelectorError, type SelectorKernel } from "../selector.js";
-import type { Dialect, Field, Lines, Table } from "./dialect.js";
+import type { Dialect, Field, Head, Lines, Table } from "./dialect.js";
 import { lowerFeature, lowerPredicate } from "./lower.js";
 import { atom, type Code, Printer, type Scope } from "./printer.js";
+
+const longestInline = 60;
 
 /** Collects the tables and functions that serve one operation. */
 export class SectionWriter {
   readonly definitions: Lines[] = [];
   readonly printer: Printer;
+  private readonly termPrinter: Printer;
   private readonly counts = new Map<string, number>();
+  private readonly terms = new Map<string, string>();
 
   constructor(
     readonly name: string,
@@ -19,7 +23,10 @@ export class SectionWriter {
     private readonly op: string | undefined,
     fact: Scope["fact"],
   ) {
-    this.printer = new Printer(dialect, { field: (field) => this.field(field), fact });
+    const scope: Scope = { field: (field) => this.field(field), fact };
+    this.printer = new Printer(dialect, scope);
+    // No device holds so many tiles, and the kernels' predicates refuse them whatever a tree says.
+    this.termPrinter = new Printer(dialect, { ...scope, countsMayWrap: true });
   }
 
   private field(name: string): Code {
@@ -30,7 +37,25 @@ export class SectionWriter {
   }
 
   feature(feature: Feature): Code {
-    return this.printer.print(lowerFeature(feature));
+    const expression = lowerFeature(feature);
+    const isRatio = expression.kind === "binary" && expression.operator === "/";
+    if (!isRatio) return this.printer.print(expression);
+    return this.printer.arithmetic(this.term(expression.left), "/", this.term(expression.right));
+  }
+
+  /** A tree's many ratios are of a few long terms, so each of those is a function. */
+  private term(expression: Expression): Code {
+    const { dialect, termPrinter: printer } = this;
+    if (expression.kind === "call" && expression.name === "max") {
+      const operands = expression.arguments.map((operand) => this.term(operand));
+      return operands.reduce((most, next) => printer.builtin("max", most, next));
+    }
+    const code = printer.number(printer.print(expression));
+    if (code.text.length <= longestInline) return code;
+    const words =
+      this.terms.get(code.text) ?? this.define("term", dialect.give(code.text), { isReal: true });
+    this.terms.set(code.text, words);
+    return atom(dialect.call(words), "real");
   }
 
   condition(predicate: Predicate): Code {
@@ -47,9 +72,9 @@ export class SectionWriter {
   }
 
   /** Adds a function, and gives the words by which to call it. */
-  define(role: string, body: Lines, parameter?: string): string {
+  define(role: string, body: Lines, head?: Pick<Head, "parameter" | "isReal">): string {
     const words = this.fresh(role);
-    this.definitions.push(this.dialect.define(words, this.name, parameter, body));
+    this.definitions.push(this.dialect.define({ ...head, words, section: this.name }, body));
     return words;
   }
 

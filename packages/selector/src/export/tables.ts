@@ -30,7 +30,7 @@ function entriesOf(
   const words = writer.define(
     "entry",
     [...dialect.choose("entry", cases), ...dialect.give(dialect.none)],
-    "entry",
+    { parameter: "entry" },
   );
   return {
     rows: sorted.map(({ key }, number) => ({ key, number })),

@@ -8,21 +8,24 @@ import { type Code, isWhole, type Printer } from "./printer.js";
 import type { SectionWriter, WriteLibrary } from "./section-writer.js";
 import { inert } from "./text.js";
 
-/** Python refuses a hundred levels of indentation, and a reader gives up sooner. */
-const maxNesting = 24;
+/** Compilers are slow on a long function, and JavaScript engines do not optimise one at all. */
+const mostSplitsPerFunction = 40;
 
-/** The splits that start a function: the first, those with several parents, and very deep ones. */
+/** The splits that start a function: the first, those with several parents, and those with many below. */
 function functionRoots(splits: readonly Split[]): number[] {
-  const depths = new Map([[0, maxNesting]]);
+  const parents = new Map([[0, 0]]);
+  for (const [position, { atMost, above }] of splits.entries()) {
+    if (!parents.has(position)) continue;
+    for (const child of [atMost, above]) parents.set(child, (parents.get(child) ?? 0) + 1);
+  }
+  const sizes = new Map<number, number>();
   const roots: number[] = [];
-  splits.forEach(({ atMost, above }, position) => {
-    const depth = depths.get(position);
-    if (depth === undefined) return;
-    if (depth >= maxNesting) roots.push(position);
-    for (const child of [atMost, above]) {
-      depths.set(child, depths.has(child) ? maxNesting : (depth % maxNesting) + 1);
-    }
-  });
+  for (const [position, { atMost, above }] of [...splits.entries()].reverse()) {
+    if (!parents.has(position)) continue;
+    const size = 1 + (sizes.get(atMost) ?? 0) + (sizes.get(above) ?? 0);
+    if (parents.get(position) !== 1 || 2 * size > mostSplitsPerFunction) roots.push(position);
+    else sizes.set(position, size);
+  }
   return roots;
 }
 
@@ -62,7 +65,7 @@ function writeSplits(
     return call ? dialect.give(call) : branch(splits[position] as Split);
   }
 
-  for (const root of functionRoots(splits).reverse()) {
+  for (const root of functionRoots(splits)) {
     calls.set(root, dialect.call(writer.define("leaf", branch(splits[root] as Split))));
   }
   return calls.get(0) ?? "0";

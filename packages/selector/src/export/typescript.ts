@@ -5,6 +5,7 @@ import type {
   Builtin,
   Dialect,
   Fact,
+  Head,
   Lines,
   Program,
   Section,
@@ -180,6 +181,7 @@ export function typeScriptDialect(): Dialect {
     builtin(name: Builtin, operands: readonly string[]): string {
       used.add(name);
       if (name === "ceilDivide") return `Math.ceil(${operands.join(" / ")})`;
+      if (name === "times") return `(${operands.join(" * ")})`;
       if (/\W/.test(name))
         return `Number(${operands.map((one) => `BigInt(${one})`).join(` ${name} `)})`;
       return `${name in helpers ? name : `Math.${name === "float32" ? "fround" : name}`}(${operands.join(", ")})`;
@@ -198,7 +200,7 @@ export function typeScriptDialect(): Dialect {
       ]),
     cell: ({ columns }, column) => (columns.length === 1 ? "row" : `row[${column}]`),
     table: tableText,
-    define(words: string, section: string, parameter: string | undefined, body: Lines): Lines {
+    define({ words, section, parameter }: Head, body: Lines): Lines {
       const all = [
         ...(parameter ? [`${parameter}: number`] : []),
         ...parameters(section, body, false),

@@ -53,3 +53,29 @@ export function onAnyOf(
     return (at) => judges.some((judge) => judge((kernels[at] as SelectorKernel).predicate));
   };
 }
+
+/**
+ * Quickly gives the positions of the kernels that run a problem like the `usual` ones, by taking a
+ * clause that holds of all those to hold of it too. Equal lists are one object.
+ */
+export function applicableAmong(
+  kernels: readonly SelectorKernel[],
+  device: SelectorDevice,
+  usual: readonly Problem[],
+): (problem: Problem) => readonly number[] {
+  const scopes = usual.map((problem) => ({ ...problem, device }));
+  const clauses = kernels.flatMap(({ predicate }) => clausesOf(predicate));
+  const telling = [...new Map(clauses.map((of) => [JSON.stringify(of), of])).values()].filter(
+    (clause) => !scopes.every((scope) => holds(clause, scope)),
+  );
+  const known = new Map<string, readonly number[]>();
+  return (problem) => {
+    const scope = { ...problem, device };
+    const verdicts = telling.map((clause) => Number(holds(clause, scope))).join("");
+    const positions =
+      known.get(verdicts) ??
+      kernels.flatMap(({ predicate }, at) => (holds(predicate, scope) ? at : []));
+    known.set(verdicts, positions);
+    return positions;
+  };
+}

@@ -7,13 +7,18 @@ export function pick<Item>(items: readonly Item[], random: () => number): Item |
   return items[Math.floor(random() * items.length)];
 }
 
+/** @internal A factor about `octaves` from 1, and at most three times as far. */
+export function nearbyFactor(random: () => number, octaves: number): number {
+  // The sum of three draws is bell-shaped, and 1.4 makes its deviation one octave.
+  return Math.exp(1.4 * octaves * (random() + random() + random() - 1.5));
+}
+
 /**
  * @internal A size about `octaves` from the given one, and at most three times as far. It is as well
  * aligned as the original, so far as it can be.
  */
 export function nearbySize(size: number, random: () => number, octaves: number = 1): number {
-  // The sum of three draws is bell-shaped, and 1.4 makes its deviation one octave.
-  const target = size * Math.exp(1.4 * octaves * (random() + random() + random() - 1.5));
+  const target = size * nearbyFactor(random, octaves);
   if (!Number.isInteger(size) || size <= 0) return target;
   let alignment = 1;
   while (alignment < 64 && size % (2 * alignment) === 0) alignment *= 2;

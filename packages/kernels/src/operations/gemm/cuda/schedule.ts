@@ -88,7 +88,8 @@ export function divide(schedule: Schedule, problem: GemmProblem, computeUnits: n
   const tiles = Math.ceil(problem.m / tileM) * Math.ceil(problem.n / tileN) * problem.batch;
   const steps = Math.max(1, Math.ceil(problem.k / tileK / (schedule.paired ? 2 : 1)));
   const slots = Math.max(1, Math.floor(computeUnits * fill));
-  const sharedTiles = sharing === "none" || slots * steps >= indexLimit ? 0 : tiles % slots;
+  const leftOver = tiles - slots * Math.floor(tiles / slots);
+  const sharedTiles = sharing === "none" || slots * steps >= indexLimit ? 0 : leftOver;
   const evenShare =
     sharing === "split"
       ? Math.ceil(steps / Math.floor(slots / Math.max(1, sharedTiles)))
