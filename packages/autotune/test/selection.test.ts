@@ -191,7 +191,11 @@ test("with the vendor, a leaf answers its library unless ours is clearly faster"
   runner.vendorKernels = async () => [{ ...identity, name, peer: "cublas", library: "cuBLASLt" }];
   const variants = gemmFamily.variants.filter(({ name }) => name === "cuda-universal");
   const families = [
-    { ...gemmFamily, variants, defaults: (problem, device) => gemmFamily.defaults(problem, device).slice(-1) },
+    {
+      ...gemmFamily,
+      variants,
+      defaults: (problem, device) => gemmFamily.defaults(problem, device).slice(-1),
+    },
   ];
   const { selector, heldOutRace } = await simulate([], {
     problems: [2, 8, 32, 128, 512, 2048].map((n) => ({ problem: problemOf(n) })),

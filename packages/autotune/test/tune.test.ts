@@ -210,7 +210,7 @@ describe("the budget", () => {
     });
     expect(problems.map(({ status }) => status)).toEqual(["tuned", "predicted", "predicted"]);
     expect(problems.map(({ kernel }) => kernel === plain(1))).toEqual([false, false, true]);
-    expect(selector && select(selector, sweep(4e8)).via).toBe("rule");
+    expect(selector && select(selector, sweep(4e8)).kernel?.name).toBe(plain(1));
   });
 
   test("an operation that is never reached still has its problems' kernels in a launcher", async () => {
