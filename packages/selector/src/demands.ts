@@ -6,7 +6,7 @@ export function clausesOf(predicate: Predicate): Predicate[] {
   return predicate.kind === "and" ? predicate.operands.flatMap(clausesOf) : [predicate];
 }
 
-/** The values that a predicate insists on, by field. */
+/** @internal The values that a predicate insists on, by field. */
 export function demandsOf(predicate: Predicate): [field: string, value: Value][] {
   return clausesOf(predicate).flatMap((clause) =>
     clause.kind === "equal" && /^\w+$/.test(clause.property)

@@ -1,4 +1,6 @@
+import type { Schema } from "@kernelpick/problem-key";
 import { kernelsIn, type Library, renumbered } from "./library.js";
+import { declareSchemas } from "./schemas.js";
 import type { Selector, SelectorKernel } from "./selector.js";
 
 /** @internal Gives a kernel's position in a selector, to which it is added if it is new. */
@@ -26,4 +28,25 @@ export function withLibrary(selector: Selector, make: (enlist: Enlist) => Librar
     kernels: kept.map(([, kernel]) => kernel),
     library: renumbered(library, (position) => places.get(position) as number),
   };
+}
+
+/**
+ * @internal A learnt selector with another library for one operation, which it need not have had.
+ * Any other selector is left as it is.
+ */
+export function withOperation(
+  selector: Selector,
+  schema: Schema,
+  make: (known: Library | undefined, enlist: Enlist) => Library,
+): Selector {
+  const { library } = selector;
+  if (library.kind !== "map" || library.feature !== "op") return selector;
+  const libraries = new Map(library.entries.map((entry) => [entry.value, entry.library]));
+  const known = libraries.get(schema.op);
+  const added = known ? undefined : declareSchemas([schema]).schemas;
+  const declared = added ? { ...selector, schemas: { ...added, ...selector.schemas } } : selector;
+  return withLibrary(declared, (enlist) => {
+    libraries.set(schema.op, make(known, enlist));
+    return { ...library, entries: [...libraries].map(([value, own]) => ({ value, library: own })) };
+  });
 }

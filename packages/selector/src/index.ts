@@ -5,9 +5,10 @@
  */
 
 export { demanding } from "./adapt.js";
+export { demandsOf } from "./demands.js";
 export { distilTree } from "./distil/distil-tree.js";
 export type { Teacher } from "./distil/teacher.js";
-export { type Enlist, withLibrary } from "./edit.js";
+export { type Enlist, withLibrary, withOperation } from "./edit.js";
 export {
   type ExportLanguage,
   type ExportOptions,

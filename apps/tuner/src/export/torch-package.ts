@@ -6,8 +6,8 @@ import { writeFiles } from "../output.js";
 import { within } from "../selector-files.js";
 import { UsageError } from "../usage-error.js";
 import { generatorOf } from "./generator.js";
+import { untunedProblemsOf } from "./torch-problems.js";
 import { withUntunedKernels } from "./untuned.js";
-import { withRulesWidened } from "./widened-rules.js";
 
 /** Writes the Python package for PyTorch into a folder. `file` is where the selector came from. */
 export async function writeTorchPackage(
@@ -22,7 +22,10 @@ export async function writeTorchPackage(
   await refuseForeignPackage(folder);
   const generate = generatorOf(builtInFamilies);
   const files = within(file, () =>
-    exportTorchPackage({ selector: withUntunedKernels(withRulesWidened(selector)), generate }),
+    exportTorchPackage({
+      selector: withUntunedKernels(selector, untunedProblemsOf(selector)),
+      generate,
+    }),
   );
   await writeFiles(folder, files);
 }

@@ -1,98 +1,52 @@
-// `quantize` and `enable(model)` make calls that the workload of a plain model does not have. They
-// get the families' untuned choices, behind whatever was tuned.
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { builtInFamilies, type Family, resolveKernel } from "@kernelpick/kernels";
 import { always } from "@kernelpick/predicates";
-import { convSchema, type FieldValue, gemmSchema, type Problem } from "@kernelpick/problem-key";
+import { type FieldValue, type Problem, schemaOf } from "@kernelpick/problem-key";
 import {
+  type Enlist,
   type Library,
-  measuredIn,
   type Selector,
-  type SelectorKernel,
   type TableRow,
+  withOperation,
 } from "@kernelpick/selector";
-import {
-  batchNormProblems,
-  normProblems,
-  quantisedProblems,
-  transformerProblems,
-} from "./fused-problems.js";
-
-type Parameters = NonNullable<SelectorKernel["parameters"]>;
-
-/** A selector that also answers for those calls, in the types of its products and convolutions. */
-export function withUntunedKernels(selector: Selector): Selector {
-  const [layers, convolutions] = [tunedFor(selector, gemmSchema), tunedFor(selector, convSchema)];
-  const types = storedTypes(layers);
-  const quantised = [false, true].flatMap((bias) =>
-    storedTypes(layers.filter((layer) => Boolean(layer.bias) === bias)).flatMap((type) =>
-      quantisedProblems(type, bias),
-    ),
-  );
-  const pointwise = [
-    ...types.flatMap(transformerProblems),
-    ...storedTypes(convolutions).flatMap(batchNormProblems),
-  ];
-  const withProducts = answering(selector, quantised, ["m", "n", "k"]);
-  return answering(answering(withProducts, types.flatMap(normProblems), ["n"]), pointwise);
-}
-
-function tunedFor({ library, kernels }: Selector, { op }: { op: string }): Parameters[] {
-  return measuredIn(library).flatMap((position) => {
-    const { family, parameters = {} } = kernels[position] as SelectorKernel;
-    return family === op ? [parameters] : [];
-  });
-}
-
-function storedTypes(kernels: readonly Parameters[]): string[] {
-  const types = kernels.map(({ type }) => (type === "tf32" ? "f32" : type));
-  return ["f16", "bf16", "f32"].filter((type) => types.includes(type));
-}
 
 /**
- * Adds the untuned choices for one operation's problems. The one that is nearest in these sizes
- * answers, or without sizes the first that applies.
+ * A selector that also carries some problems' untuned choices on its CUDA device. They come behind
+ * whatever was tuned, and that of the nearest problem answers, where it applies.
  */
-function answering(selector: Selector, problems: readonly Problem[], sizes?: string[]): Selector {
-  const { library, devices } = selector;
-  const device = devices.find(({ backend }) => backend === "cuda") as DeviceInfo | undefined;
-  const family = builtInFamilies.find(({ name }) => name === problems[0]?.op);
-  if (!device || !family || library.kind !== "map") return selector;
-
-  const kernels = [...selector.kernels];
-  const rows = problems.flatMap((problem): TableRow[] => {
-    const kernel = untunedChoice(family, problem, device);
-    if (!kernel) return [];
-    if (!kernels.some(({ name }) => name === kernel.name)) kernels.push(kernel);
-    const position = kernels.findIndex(({ name }) => name === kernel.name);
-    const key = (sizes ?? []).map((size) => problem[size] as FieldValue);
-    return [{ key, library: { kind: "single", kernel: position } }];
-  });
-  const untuned: Library[] = sizes
-    ? [{ kind: "table", features: sizes, match: "ratio", rows }]
-    : rows.map((row) => row.library);
-  const tuned = library.entries.find(({ value }) => value === family.name);
-  const parts = [...(tuned ? [tuned.library] : []), ...untuned];
-  const both: Library = {
-    kind: "rows",
-    rows: parts.map((part) => ({ predicate: always, library: part })),
-  };
-  const entries = library.entries.filter((entry) => entry !== tuned);
-  return {
-    ...selector,
-    schemas: { ...(tuned ? {} : { [family.name]: "built-in" }), ...selector.schemas },
-    kernels,
-    library: { ...library, entries: [...entries, { value: family.name, library: both }] },
-  };
+export function withUntunedKernels(selector: Selector, problems: readonly Problem[]): Selector {
+  const device = selector.devices.find(({ backend }) => backend === "cuda") as
+    | DeviceInfo
+    | undefined;
+  if (!device) return selector;
+  const byOp = groupBy(problems, ({ op }) => op);
+  return builtInFamilies.reduce((widened, family) => {
+    const own = byOp.get(family.name);
+    if (!own) return widened;
+    return withOperation(widened, schemaOf(family), (tuned, enlist) => {
+      const parts = [tuned ?? [], untunedTable(family, own, device, enlist)].flat();
+      return { kind: "rows", rows: parts.map((library) => ({ predicate: always, library })) };
+    });
+  }, selector);
 }
 
-function untunedChoice(
+function untunedTable(
   family: Family,
-  problem: Problem,
+  problems: readonly Problem[],
   device: DeviceInfo,
-): SelectorKernel | undefined {
-  const [choice] = family.defaults(problem, device, 1);
-  if (!choice) return undefined;
-  const { name, variant, parameters, predicate } = resolveKernel(family, choice);
-  return { name, family: family.name, variant, parameters, predicate };
+  enlist: Enlist,
+): Library {
+  const rows = problems.flatMap((problem) =>
+    family
+      .defaults(problem, device, 1)
+      .slice(0, 1)
+      .map((choice): TableRow => {
+        const { name, variant, parameters, predicate } = resolveKernel(family, choice);
+        const kernel = enlist({ name, family: family.name, variant, parameters, predicate });
+        const key = family.sizes.map((size) => problem[size] as FieldValue);
+        return { key, library: { kind: "single", kernel } };
+      }),
+  );
+  return { kind: "table", features: family.sizes, match: "ratio", rows };
 }

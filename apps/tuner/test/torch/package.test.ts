@@ -1,10 +1,12 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { gemmFamily, resolveKernel } from "@kernelpick/kernels";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../../test/command.js";
 import { writeTorchPackage } from "../../src/export/torch-package.js";
-import { device } from "./package.js";
+import { device, lacksPyTorch, writeRecorder } from "./package.js";
 import { selectorFor } from "./selector.js";
 
 const selector = selectorFor(
@@ -26,6 +28,15 @@ test("the sources are whole, and what they share is stored once", async () => {
     expect(texts).toContain(resolveKernel(gemmFamily, kernel).source);
   }
   expect(parts.join("").length).toBeLessThan(texts.join("").length / 2);
+});
+
+test.skipIf(lacksPyTorch)("the pointwise samples are what the package's Python makes", async () => {
+  const cwd = scratchFolder();
+  writeRecorder(cwd);
+  const script = fileURLToPath(new URL("pointwise_samples.py", import.meta.url));
+  const env = { ...process.env, PYTHONPATH: cwd };
+  const printed = execFileSync(process.env.KERNELPICK_PYTHON, [script], { env });
+  await expect(String(printed)).toMatchFileSnapshot("../../python/pointwise-samples.txt");
 });
 
 test("a folder that Python could not import, or that holds other code, is refused", async () => {

@@ -30,6 +30,14 @@ function withRecordingDriver(cwd: string) {
   return { LD_LIBRARY_PATH: cwd, KERNELPICK_NVRTC: "libcuda.so.1", MAJOR: "9" };
 }
 
+/** The package without a selector, as `recorder`. */
+export function writeRecorder(cwd: string) {
+  mkdirSync(join(cwd, "recorder"));
+  for (const [name, text] of Object.entries(exportTorchPackage())) {
+    writeFileSync(join(cwd, "recorder", name), text);
+  }
+}
+
 /**
  * Records the cases' problems, exports a package for them, and runs some Python tests on it. Without
  * a card, its kernels are emulated on the processor.
@@ -45,10 +53,7 @@ export async function expectToPass(modules: string[], card?) {
     PYTHONDONTWRITEBYTECODE: "1",
   };
 
-  mkdirSync(join(cwd, "recorder"));
-  for (const [name, text] of Object.entries(exportTorchPackage())) {
-    writeFileSync(join(cwd, "recorder", name), text);
-  }
+  writeRecorder(cwd);
   const problems = JSON.parse(execFileSync(python, ["-m", "cases"], { cwd, env }).toString());
   const tuned = problems.filter((text) => !isLeftUntuned.test(text));
   const selector = selectorFor(tuned, card ?? device, ["gemm:m=7,n=7,k=7"]);

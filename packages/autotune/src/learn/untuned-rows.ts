@@ -7,18 +7,16 @@ import { always, and, equal } from "@kernelpick/predicates";
 import { schemaOf } from "@kernelpick/problem-key";
 import {
   createSelector,
-  declareSchemas,
-  type Library,
-  type RowsLibrary,
+  type Enlist,
+  type Row,
   type Selector,
   type SelectorKernel,
   select,
+  withOperation,
 } from "@kernelpick/selector";
 import { identityOf } from "../catalog.js";
 import type { KernelSpace } from "../kernel-space.js";
 import { learning, vetoes } from "../policy.js";
-
-type Row = RowsLibrary["rows"][number];
 
 /** For a run that ended before it timed anything: the last resorts, unless they were seen to fail. */
 export function untunedSelector(
@@ -26,24 +24,16 @@ export function untunedSelector(
   untried: readonly KernelSpace[],
 ): Selector | null {
   if (untried.length === 0) return null;
-  const kernels: SelectorKernel[] = [];
-  const entries = [...new Set(untried.map(({ family }) => family))].map((family) => {
-    const own = family.exactOnly ? [] : untried.filter((space) => space.family === family);
-    const lastResorts = own.flatMap(({ defaults }) => defaults.slice(-1));
-    const library: Library = family.exactOnly
-      ? { kind: "planner" }
-      : {
-          kind: "fallback",
-          kernels: [...new Set(lastResorts.map((one) => positionIn(kernels, one)))],
-        };
-    return { value: family.name, library };
-  });
-  const library = { kind: "map", feature: "op", entries } as const;
-  const schemas = declareSchemas(untried.map(({ family }) => schemaOf(family)));
-  return sparingUnreached(
-    createSelector({ ...schemas, devices: [device], kernels, library }),
-    untried,
-  );
+  const library = { kind: "map", feature: "op", entries: [] } as const;
+  let selector = createSelector({ devices: [device], kernels: [], library });
+  for (const [family, own] of groupBy(untried, (space) => space.family)) {
+    selector = withOperation(selector, schemaOf(family), (_, enlist) => {
+      if (family.exactOnly) return { kind: "planner" };
+      const lastResorts = own.flatMap(({ defaults }) => defaults.slice(-1));
+      return { kind: "fallback", kernels: [...new Set(lastResorts.map(listed).map(enlist))] };
+    });
+  }
+  return sparingUnreached(selector, untried);
 }
 
 /**
@@ -52,8 +42,6 @@ export function untunedSelector(
  * check it by the estimates nor fall back on an untuned choice. The problems come weightiest first.
  */
 export function sparingUnreached(selector: Selector, untried: readonly KernelSpace[]): Selector {
-  const { library } = selector;
-  if (library.kind !== "map") return selector;
   const spared = untried
     .filter(({ family }) => !family.exactOnly)
     .slice(0, learning.mostReviewed)
@@ -61,8 +49,7 @@ export function sparingUnreached(selector: Selector, untried: readonly KernelSpa
       const kernel = replacementFor(space, selector);
       return kernel ? [{ space, kernel }] : [];
     });
-  const kernels = [...selector.kernels];
-  const rowFor = ({ space, kernel }: (typeof spared)[number]): Row => {
+  const rowFor = ({ space, kernel }: (typeof spared)[number], enlist: Enlist): Row => {
     const { op: _, ...fields } = space.problem;
     const isUntuned = kernel.name === space.untuned?.name;
     return {
@@ -71,23 +58,17 @@ export function sparingUnreached(selector: Selector, untried: readonly KernelSpa
         ...Object.entries(fields).map(([field, value]) => equal(field, value)),
         equal("device.backend", selector.devices[0]?.backend ?? ""),
       ),
-      library: { kind: "single", kernel: positionIn(kernels, kernel) },
+      library: { kind: "single", kernel: enlist(listed(kernel)) },
     };
   };
-  const libraries = new Map(library.entries.map((entry) => [entry.value, entry.library]));
-  for (const [op, own] of groupBy(spared, ({ space }) => space.problem.op)) {
-    const learnt = libraries.get(op);
-    const rest = learnt ? [{ predicate: always, library: learnt }] : [];
-    libraries.set(op, { kind: "rows", rows: [...own.map(rowFor), ...rest] });
+  let sparing = selector;
+  for (const [family, own] of groupBy(spared, ({ space }) => space.family)) {
+    sparing = withOperation(sparing, schemaOf(family), (learnt, enlist) => {
+      const rest = learnt ? [{ predicate: always, library: learnt }] : [];
+      return { kind: "rows", rows: [...own.map((one) => rowFor(one, enlist)), ...rest] };
+    });
   }
-  const entries = [...libraries].map(([value, library]) => ({ value, library }));
-  const added = declareSchemas(spared.map(({ space }) => schemaOf(space.family)));
-  return createSelector({
-    ...selector,
-    ...(added.schemas && { schemas: { ...added.schemas, ...selector.schemas } }),
-    kernels,
-    library: { ...library, entries },
-  });
+  return createSelector(sparing);
 }
 
 /** The kernel that a problem should get, unless the selector's own tables and trees give it that. */
@@ -103,10 +84,6 @@ function replacementFor(space: KernelSpace, selector: Selector): Kernel | undefi
   return isListed ? undefined : space.resolve(choice);
 }
 
-/** Where a kernel is in a selector's list, to which it is added if it is new. */
-function positionIn(kernels: SelectorKernel[], kernel: Kernel): number {
-  const known = kernels.findIndex(({ name }) => name === kernel.name);
-  return known >= 0
-    ? known
-    : kernels.push({ ...identityOf(kernel), predicate: kernel.predicate }) - 1;
+function listed(kernel: Kernel): SelectorKernel {
+  return { ...identityOf(kernel), predicate: kernel.predicate };
 }
