@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#ifndef _WIN32
+#include <pthread.h>
+#include <unistd.h>
+#endif
 
 #define KERNELPICK_ARCHITECTURE_ "sm_90a"
 enum { kernelpick_capability = 90, kernelpick_source_count = 1 };
@@ -21,7 +25,7 @@ typedef enum {
   kernelpick_failed       // The launcher's error says why.
 } kernelpick_status;
 
-enum { kernelpick_counter_bytes = 65536 };
+enum { kernelpick_counter_bytes = 65536, kernelpick_error_bytes = 4096, kernelpick_most_threads = 16 };
 
 // Device memory for one stream's calls, aligned to 256 bytes. Zero it once, and lend it to
 // nothing else: it starts with counters that kernels expect at zero, and leave so.
@@ -36,7 +40,7 @@ typedef struct {
   double units;
   CUmodule modules[kernelpick_source_count];
   bool tried[kernelpick_source_count];
-  char error[4096];
+  char error[kernelpick_error_bytes];
 } kernelpick_launcher;
 
 // One call in the making. It is gone through twice: to check it and size it, and then to launch.
@@ -242,8 +246,8 @@ static inline void kernelpick_write_cubin(const char *path, const char *cubin, s
   fclose(file);
 }
 
-// Gives NULL if it fails, and then the launcher's error has the compiler's log.
-static inline char *kernelpick_compile(kernelpick_launcher *launcher, const char *source, size_t *bytes) {
+// Gives NULL if it fails, and then `error` has the compiler's log.
+static inline char *kernelpick_compile(const char *source, size_t *bytes, char *error) {
   static const char *const options[] = {"--gpu-architecture=" KERNELPICK_ARCHITECTURE_, "--std=c++17"};
   nvrtcProgram program = NULL;
   char *cubin = NULL;
@@ -253,7 +257,7 @@ static inline char *kernelpick_compile(kernelpick_launcher *launcher, const char
   if (!result) result = (cubin = (char *)malloc(*bytes)) ? nvrtcGetCUBIN(program, cubin) : NVRTC_ERROR_OUT_OF_MEMORY;
   if (result) {
     char *log = program && !nvrtcGetProgramLogSize(program, bytes) ? (char *)malloc(*bytes) : NULL;
-    snprintf(launcher->error, sizeof launcher->error, "%s\n%s", nvrtcGetErrorString(result),
+    snprintf(error, kernelpick_error_bytes, "%s\n%s", nvrtcGetErrorString(result),
              log && !nvrtcGetProgramLog(program, log) ? log : "");
     free(log);
     free(cubin);
@@ -263,17 +267,22 @@ static inline char *kernelpick_compile(kernelpick_launcher *launcher, const char
   return cubin;
 }
 
-// Makes a source's module, from the cache on disk or by compiling it. It is tried only once.
-static inline bool kernelpick_load(kernelpick_launcher *launcher, int source) {
+// A source's cubin, from the cache on disk or by compiling it. Several threads may do this at once.
+static inline char *kernelpick_build(int source, char *error) {
   char path[4096];
   size_t bytes = 0;
   const bool has_cache = kernelpick_cache_path(kernelpick_sources[source], path, sizeof path);
   char *cubin = has_cache ? kernelpick_read_cubin(path) : NULL;
+  if (cubin) return cubin;
+  cubin = kernelpick_compile(kernelpick_sources[source], &bytes, error);
+  if (cubin && has_cache) kernelpick_write_cubin(path, cubin, bytes);
+  return cubin;
+}
+
+// Makes a source's module of its cubin, if it has one, and frees that. A source is tried only once.
+static inline bool kernelpick_load(kernelpick_launcher *launcher, int source, char *cubin) {
   launcher->tried[source] = true;
-  if (!cubin) {
-    if (!(cubin = kernelpick_compile(launcher, kernelpick_sources[source], &bytes))) return false;
-    if (has_cache) kernelpick_write_cubin(path, cubin, bytes);
-  }
+  if (!cubin) return false;
   // Loading is no work of the stream's, so it may happen while that is being captured.
   CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
   cuThreadExchangeStreamCaptureMode(&mode);
@@ -295,8 +304,11 @@ static inline bool kernelpick_commit(
     return false;
   }
   // A kernel that cannot be built fails once, and from then on its problems are not covered.
-  if (!launcher->tried[source] && !kernelpick_load(launcher, source)) run->status = kernelpick_failed;
-  else if (!launcher->modules[source]) run->status = kernelpick_not_covered;
+  if (!launcher->tried[source] && !kernelpick_load(launcher, source, kernelpick_build(source, launcher->error))) {
+    run->status = kernelpick_failed;
+  } else if (!launcher->modules[source]) {
+    run->status = kernelpick_not_covered;
+  }
   run->module = launcher->modules[source];
   run->stream = stream;
   run->workspace = (uintptr_t)workspace.memory;
@@ -332,11 +344,63 @@ static inline bool kernelpick_open(kernelpick_launcher *launcher) {
   return launcher->suits;
 }
 
-// Builds every kernel now, so that no call has to. False if any failed, and then the error says why.
+// One thread's share of a warm-up: every `step`-th source, from `first` on.
+typedef struct {
+  const bool *tried;
+  char **cubins;
+  int first, step;
+  char error[kernelpick_error_bytes];
+} kernelpick_share;
+
+static inline void *kernelpick_build_share(void *argument) {
+  kernelpick_share *share = (kernelpick_share *)argument;
+  for (int source = share->first; source < kernelpick_source_count; source += share->step) {
+    if (!share->tried[source]) share->cubins[source] = kernelpick_build(source, share->error);
+  }
+  return NULL;
+}
+
+#ifdef _WIN32
+static inline int kernelpick_thread_count(void) { return 1; }
+
+static inline void kernelpick_build_shares(kernelpick_share *shares, int count) {
+  while (count--) kernelpick_build_share(shares++);
+}
+#else
+static inline int kernelpick_thread_count(void) {
+  const long cores = sysconf(_SC_NPROCESSORS_ONLN), most = kernelpick_most_threads;
+  return (int)(cores < 1 ? 1 : cores < most ? cores : most);
+}
+
+// The calling thread builds the last share, and any for which no thread can be started.
+static inline void kernelpick_build_shares(kernelpick_share *shares, int count) {
+  pthread_t thread;
+  const bool is_started = count > 1 && !pthread_create(&thread, NULL, kernelpick_build_share, shares);
+  if (count > 1) kernelpick_build_shares(shares + 1, count - 1);
+  if (is_started) pthread_join(thread, NULL);
+  else kernelpick_build_share(shares);
+}
+#endif
+
+// Builds every kernel now, on all cores, so that no call has to. False if any failed, and then the
+// error says why.
 static inline bool kernelpick_warm_up(kernelpick_launcher *launcher) {
-  bool is_whole = launcher->suits;
-  for (int source = 0; launcher->suits && source < kernelpick_source_count; source++) {
-    if (!launcher->tried[source]) kernelpick_load(launcher, source);
+  if (!launcher->suits) return false;
+  char *cubins[kernelpick_source_count] = {NULL};
+  kernelpick_share shares[kernelpick_most_threads];
+  const int count = kernelpick_thread_count();
+  for (int at = 0; at < count; at++) {
+    const kernelpick_share share = {launcher->tried, cubins, at, count, ""};
+    shares[at] = share;
+  }
+  kernelpick_build_shares(shares, count);
+  for (int at = 0; at < count; at++) {
+    if (*shares[at].error) strcpy(launcher->error, shares[at].error);
+  }
+  // Only this thread has the context.
+  bool is_whole = true;
+  for (int source = 0; source < kernelpick_source_count; source++) {
+    if (!launcher->tried[source]) kernelpick_load(launcher, source, cubins[source]);
     if (!launcher->modules[source]) is_whole = false;
   }
   return is_whole;

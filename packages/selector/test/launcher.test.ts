@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Argument, DeviceInfo, Program } from "@kernelpick/gpu-backend";
@@ -223,7 +224,7 @@ for problem in json.loads(sys.argv[1]):
       }`,
     );
     const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
-    execFileSync("cc", [`-I${cudaHeaders}`, "main.c", driver, "-lm"], { cwd });
+    execFileSync("cc", [`-I${cudaHeaders}`, "main.c", driver, "-lm", "-pthread"], { cwd });
     const cache = join(cwd, ".cache/kernelpick");
     const run = (settings: object) =>
       execFileSync("./a.out", {
@@ -243,6 +244,41 @@ for problem in json.loads(sys.argv[1]):
     truncateSync(join(cache, readdirSync(cache)[0]), 100);
     expect(run({ BROKEN_NVRTC: "" })).toBe(failed);
     expect(run({ XDG_CACHE_HOME: "/dev/null" })).toBe(ran);
+  });
+
+  test.skipIf(cpus().length < 2)(
+    "in C warms up on several threads, and reports their failures",
+    () => {
+      const cwd = scratchFolder();
+      writeFileSync(join(cwd, "tuned.h"), exported(cases, tuned, "c"));
+      writeFileSync(
+        join(cwd, "main.c"),
+        `#include "tuned.h"
+      int main(void) {
+        kernelpick_launcher launcher;
+        kernelpick_open(&launcher);
+        const bool is_whole = kernelpick_warm_up(&launcher);
+        printf("%d %s", is_whole, launcher.error);
+        kernelpick_close(&launcher);
+      }`,
+      );
+      const driver = fileURLToPath(new URL("fixtures/recording-driver.c", import.meta.url));
+      execFileSync("cc", [`-I${cudaHeaders}`, "main.c", driver, "-lm", "-pthread"], { cwd });
+      const run = (settings: object) =>
+        String(execFileSync("./a.out", { cwd, env: { HOME: cwd, MAJOR: "9", ...settings } }));
+
+      expect(run({ BROKEN_NVRTC: "" })).toBe("0 refused\nline 1: the log");
+      expect(run({ MEETING: "" })).toBe("1 ");
+      expect(readdirSync(join(cwd, ".cache/kernelpick"))).toHaveLength(cases.length);
+      expect(run({ BROKEN_NVRTC: "" })).toBe("1 ");
+    },
+  );
+
+  test("in C keeps the members of a problem in the order that was released", () => {
+    const [, members] = /\{([^{}]*)\} kernelpick_gemm_problem;/.exec(exported(cases, tuned, "c"));
+    const released =
+      "m n k batch type typeA typeC transA transB lda ldb ldc strideA strideB strideC alpha beta bias activation blockSize zeroPoints";
+    expect(members.match(/\w+(?=;)/g).join(" ")).toMatch(new RegExp(`^${released}\\b`));
   });
 
   test("in Python finds an older NVRTC, makes its own context, and warns once of a failure", () => {

@@ -54,6 +54,7 @@ export const elementwiseSchema: Schema<ElementwiseProblem> = defineSchema<Elemen
       derived: axis === 0 ? 1 : ["*", `y${axis - 1}`, `n${axis - 1}`],
     })),
   },
+  operands: [],
   check: (problem) => checkRank(problem, "n") ?? checkOperands(problem),
   flops: countPositions,
 });

@@ -34,6 +34,7 @@ export const normSchema: Schema<NormProblem> = defineSchema<NormProblem>({
     residual: { role: "flag", default: false },
     sum: { role: "flag", default: false },
   },
+  operands: ["input", "output", "scale", "bias", "residual", "sum"],
   check({ epsilon, residual, sum }) {
     if (epsilon < 0) return `epsilon must not be negative, and is ${epsilon}`;
     return sum && !residual && "sum=true writes input + residual, so it needs residual=true";

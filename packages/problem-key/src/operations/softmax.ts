@@ -19,6 +19,7 @@ export const softmaxSchema: Schema<SoftmaxProblem> = defineSchema<SoftmaxProblem
     type: { role: "type", values: ["f32", "f16", "bf16"], default: "f32" },
     log: { role: "flag", default: false },
   },
+  operands: ["input", "output"],
   // A comparison, a difference, an exponential, a sum and a product for each element.
   flops: ({ rows, n }) => 5 * rows * n,
 });

@@ -12,6 +12,7 @@ import {
 import type {
   Builtin,
   Dialect,
+  Field,
   HashTerm,
   Lines,
   Program,
@@ -72,6 +73,11 @@ function tableText({ name, columns, groups }: Table, literal: Dialect["literal"]
   ];
 }
 
+/** A program may fill a struct by position, so its order must outlast changes to the defaults. */
+function asDeclared(fields: readonly Field[]): Field[] {
+  return fields.toSorted((first, second) => (first.place ?? 0) - (second.place ?? 0));
+}
+
 function maker({ name, fields }: Section): Lines {
   const type = global(`${name} problem`);
   const parameters = fields
@@ -85,7 +91,7 @@ function maker({ name, fields }: Section): Lines {
         field.isBasic ? [] : `const ${types[field.type]} ${field.name} = ${field.fallback};`,
       ),
       `const ${type} problem = {`,
-      ...indent(fill(fields.map((field) => field.name))),
+      ...indent(fill(asDeclared(fields).map((field) => field.name))),
       "};",
       "return problem;",
     ]),
@@ -97,7 +103,7 @@ function sectionText(section: Section, members: Names): Lines[] {
   return [
     structure(
       global(`${name} problem`),
-      fields.map((field) => `${types[field.type]} ${members.of(field.name)};`),
+      asDeclared(fields).map((field) => `${types[field.type]} ${members.of(field.name)};`),
     ),
     hasDefaults ? maker(section) : [],
     ...definitions,

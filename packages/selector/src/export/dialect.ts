@@ -41,6 +41,8 @@ export interface Field {
   readonly type: ValueType;
   /** Source for the default, in terms of earlier fields as plain variables. */
   readonly fallback?: string;
+  /** Where its schema declares it, which is where it stands in a C struct. */
+  readonly place?: number;
   /** Whether other defaults depend on it. */
   readonly isBasic?: boolean;
   /** Whether it names an element type, which callers spell in several ways. */

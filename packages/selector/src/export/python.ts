@@ -222,9 +222,14 @@ export function pythonDialect(): Dialect {
         "from types import SimpleNamespace",
         "from typing import NamedTuple, Optional",
       ];
+      const names = sections.flatMap(({ name, hasDefaults }) => [
+        ...(hasDefaults ? [`${name}_problem`] : []),
+        `select_${name}`,
+      ]);
+      const offered = ["Kernel", "KERNELS", "TUNED_TARGET", "target_of", ...names];
       return paragraphs(
         [
-          opening,
+          [...opening, "", "__all__ = [", ...indent(fill(offered.map(literal), 88), step), "]"],
           block("class Kernel(NamedTuple)", [
             "name: str",
             "parameters: dict",

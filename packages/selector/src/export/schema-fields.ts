@@ -72,7 +72,8 @@ export function schemaFields(schema: Schema, dialect: Dialect): Field[] {
   // A caller must settle these before the other defaults can be worked out.
   const read = [...fields.values()].flatMap(({ derived }) => fieldsReadBy(derived));
   return [...fields].map(([name, field]) => {
-    const known = { name, type: typeOfField(field), isElementType: field.role === "type" };
+    const place = Object.keys(schema.fields).indexOf(name);
+    const known = { name, place, type: typeOfField(field), isElementType: field.role === "type" };
     if (field.derived !== undefined) {
       const fallback = printer.print(lowerFormula(field.derived)).text;
       return { ...known, fallback, isBasic: field.basic };

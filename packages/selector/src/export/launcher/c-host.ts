@@ -7,7 +7,7 @@ import { cudaPart } from "./fixed-parts.embedded.js";
 import { fixedPart, type Host, type Launcher, linesOf, type Operation } from "./host.js";
 
 const opening = `
-// Runs the selected kernels on CUDA 12 or later. Link with -lcuda -lnvrtc.
+// Runs the selected kernels on CUDA 12 or later. Link with -lcuda -lnvrtc, and with -pthread to warm up.
 //
 //     kernelpick_launcher launcher;
 //     kernelpick_open(&launcher);
@@ -22,7 +22,11 @@ const opening = `
 #include <nvrtc.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>`;
+#include <sys/stat.h>
+#ifndef _WIN32
+#include <pthread.h>
+#include <unistd.h>
+#endif`;
 
 /** Launches through CUDA's driver API, from C or C++. */
 export const cHost: Host = {

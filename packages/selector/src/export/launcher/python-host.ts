@@ -39,6 +39,7 @@ export const pythonHost: Host = {
           "class Launcher(BaseLauncher):",
           ...indent(paragraphs([linesOf(opening), ...operations.map(methodsText)]), level),
         ],
+        ['__all__ += ["Launcher"]'],
       ],
       2,
     );

@@ -70,10 +70,9 @@ export function planLauncher(
       requireSelfContained(kernel);
       return [{ position, kernel }];
     });
-    const { operands: fixed = [] } = section;
-    const operands = [
-      ...new Set([...fixed, ...runnable.flatMap(({ kernel }) => operandsOf(kernel))]),
-    ];
+    const used = runnable.flatMap(({ kernel }) => operandsOf(kernel));
+    // The order of a caller's arguments must not turn on which kernels won.
+    const operands = [...new Set(section.operands ? [...section.operands, ...used.sort()] : used)];
     const plans: string[] = [];
     const kernels = runnable.map(({ position, kernel }) => ({
       position,
