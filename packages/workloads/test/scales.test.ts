@@ -1,6 +1,7 @@
 import { formatProblem } from "@kernelpick/problem-key";
+import { readWorkload } from "@kernelpick/workloads";
 import { expect, test } from "vitest";
-import { cublasLtLine, read } from "./read.js";
+import { cublasLtLine, file, listed, read } from "./read.js";
 
 const cublasLt = (compute: string) =>
   cublasLtLine({
@@ -74,4 +75,15 @@ test.each([
   expect((await read(text)).entries).toMatchObject([
     { problem: { scales }, note: `called with the scales ${given}` },
   ]);
+});
+
+test.each([
+  ["a8w8_blockscale_untuned_gemm.csv", "m=256,n=16,k=512,type=f8,typeC=bf16,transA=T,scales=block"],
+  ["aiter/a8w8_untuned_gemm.csv", "m=256,n=16,k=512,type=i8,typeC=bf16,transA=T,scales=row"],
+  ["a8w8_bpreshuffle_untuned_gemm.csv", "m=256,n=16,k=512,type=f8,typeC=bf16,transA=T,scales=row"],
+  ["bf16_untuned_gemm (1).csv", "m=256,n=16,k=512,type=bf16,transA=T"],
+  ["a8w8_untuned_gemm/shapes.csv", "m=16,n=256,k=512"],
+])("a table of sizes alone that is named %s holds %s", async (name, fields) => {
+  const workload = await readWorkload([{ ...file("M,N,K\n16, 256, 512\n"), name }]);
+  expect(listed(workload)).toEqual([`gemm:${fields}`]);
 });

@@ -12,6 +12,16 @@ const typesByName: readonly (readonly [RegExp, string])[] = [
   [/a8w8|i8gemm/i, "i8"],
 ];
 
+const fileOf = (path: string): string => path.replace(/.*[/\\]/, "");
+
+/** The name of one of aiter's tables, which is all that tells its types if it has only M, N and K. */
+export function aiterTableAt(path: string): string | undefined {
+  const name = fileOf(path);
+  return /^(a8w8(_blockscale)?(_bpreshuffle)?|bf16)_(un)?tuned_(batched_)?gemm/.test(name)
+    ? name
+    : undefined;
+}
+
 /**
  * What aiter leaves unsaid. It multiplies M tokens by N × K weights as PyTorch's linear layer does,
  * and works in bf16, also for the result of 8-bit operands. Its general table says by `scaleAB`
@@ -36,7 +46,7 @@ function read(record: string): Call[] {
   const setting = (key: string): string | undefined =>
     new RegExp(`\\b${key}[=:] ?'?([\\w.]+)`).exec(record)?.[1];
   const stated = setting("q_dtype_w") ?? setting("dtype");
-  const implied = aiterFields(stated, name.replace(/.*[/\\]/, ""), setting("scaleAB"));
+  const implied = aiterFields(stated, fileOf(name), setting("scaleAB"));
   const typeC = setting("otype") ?? implied.typeC;
   const unknown = [implied.type, typeC].find((type) => type !== undefined && !typeNamed(type));
   if (unknown) return [unknownType(unknown, 1)];

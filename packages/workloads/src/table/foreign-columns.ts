@@ -1,6 +1,6 @@
 /** The columns that tuning tools and profilers write: hipBLASLt's, rocBLAS's, CUTLASS's and aiter's. */
 import { gemmSchema, type Schema, typeNamed } from "@kernelpick/problem-key";
-import { aiterFields } from "../logs/aiter.js";
+import { aiterFields, aiterTableAt } from "../logs/aiter.js";
 import { ltActivations } from "../logs/rocm-call.js";
 import { ltScales, nearestScales } from "../logs/scales.js";
 import { excerpt, WorkloadError } from "../workload-error.js";
@@ -112,10 +112,12 @@ export function withForeignColumns(
   own: Given,
   others: readonly (readonly [title: string, cell: string])[],
   { op, names }: Schema,
+  path: string,
 ): { fields: Given; unused: string[] } {
   const isGemm = op === gemmSchema.op;
   const cells = new Map(others.map(([title, cell]) => [plainTitle(title), { title, cell }]));
-  const isAiter = isGemm && [...cells.keys()].some((title) => aiterTitle.test(title));
+  const aiterTable = aiterTableAt(path);
+  const isAiter = isGemm && (aiterTable || [...cells.keys()].some((of) => aiterTitle.test(of)));
   const foreign: Given = {};
   for (const [pattern, translate] of translations) {
     for (const [plain, { title, cell }] of cells) {
@@ -146,7 +148,7 @@ export function withForeignColumns(
     isAiter &&
     aiterFields(
       fields.type,
-      cells.get("kernelname")?.cell ?? "",
+      aiterTable ?? cells.get("kernelname")?.cell ?? "",
       cells.get("scaleab")?.cell.replace(/\.0+$/, ""),
     );
   return {

@@ -1,5 +1,6 @@
-import { fieldNames, gemmSchema, type SchemaRegistry } from "@kernelpick/problem-key";
+import { fieldNames, gemmSchema } from "@kernelpick/problem-key";
 import type { Row } from "@kernelpick/tables";
+import type { Reading } from "../lines.js";
 import { parseCount, parseTemplate, type Template } from "../template.js";
 import { withForeignColumns } from "./foreign-columns.js";
 import { type Column, fieldOf, hasGemmSizes, isLabel } from "./header.js";
@@ -8,7 +9,7 @@ import { type Column, fieldOf, hasGemmSizes, isLabel } from "./header.js";
 export function rowTemplate(
   { cells, plain }: Pick<Row, "cells" | "plain">,
   columns: readonly Column[],
-  schemas: SchemaRegistry,
+  { schemas, name: path }: Reading,
 ): { template: Template; unused: readonly string[] } {
   const meanings = columns.map(({ meaning }) => meaning);
   const cellOf = (meaning: string): string => cells[meanings.indexOf(meaning)] ?? "";
@@ -45,6 +46,6 @@ export function rowTemplate(
     else if (!column.meaning && !isLabel(column.title))
       foreign.push([column.title, cells[at] ?? ""]);
   }
-  const { fields, unused } = withForeignColumns(Object.fromEntries(own), foreign, schema);
+  const { fields, unused } = withForeignColumns(Object.fromEntries(own), foreign, schema, path);
   return { template: { op, fields, count }, unused };
 }

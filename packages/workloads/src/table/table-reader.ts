@@ -57,7 +57,7 @@ export class TableReader implements LineReader {
     const columns = this.#columns.get(header) ?? at(headerPlace, () => parseHeader(header.titles));
     this.#columns.set(header, columns);
     at(place, () => {
-      const { template, unused } = rowTemplate(row, columns, this.#reading.schemas);
+      const { template, unused } = rowTemplate(row, columns, this.#reading);
       this.#warnOfUnused(unused, headerPlace);
       addTemplate(template, place, this.#reading);
     });
