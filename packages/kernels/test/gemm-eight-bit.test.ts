@@ -17,6 +17,7 @@ test.each([
   [{}, { ...turing, backend: "webgpu", language: "wgsl" }, "sm_89 or later, and this is webgpu"],
   [{ type: "i8", scales: "row" }, turing, "i8 with scales=row needs the tensor cores"],
   [{ typeC: "f8" }, hopper, "typeC may be bf16, f16, f32"],
+  [{ typeA: "bf8" }, hopper, "no kernel multiplies bf8 by f8"],
   [{ type: "bf8" }, hopper, "no kernel multiplies bf8"],
   [{ type: "i8", scales: "block" }, hopper, "scales=block needs type=f8"],
 ])("%o is refused with its reason", (fields, device, reason) => {

@@ -20,19 +20,16 @@ export function refusalWith(defaults: Defaults): Family<GemmProblem>["refusal"] 
     refuseTypes(problem) ?? (device && refuseDevice(problem, device, defaults));
 }
 
-export function refuseTypes({
-  type,
-  typeA,
-  typeC,
-  batch,
-  blockSize,
-}: GemmProblem): string | undefined {
-  if (!outputTypes[type]) return `no kernel multiplies ${type}`;
+function factorTypes({ type, typeA }: GemmProblem): string {
+  return typeA === type ? type : `${typeA} by ${type}`;
+}
+
+export function refuseTypes(problem: GemmProblem): string | undefined {
+  const { type, typeA, typeC, batch, blockSize } = problem;
+  const goTogether = typeA === type || (blockSize && type !== "f64" && type !== "tf32");
+  if (!goTogether || !outputTypes[type]) return `no kernel multiplies ${factorTypes(problem)}`;
   if (!outputTypes[type].includes(typeC)) return `no kernel turns ${type} into ${typeC}`;
-  if (blockSize && type !== "f64" && type !== "tf32") {
-    return batch > 1 ? "no kernel takes a batch of quantised weights" : undefined;
-  }
-  return typeA === type ? undefined : `no kernel multiplies ${typeA} by ${type}`;
+  return blockSize && batch > 1 ? "no kernel takes a batch of quantised weights" : undefined;
 }
 
 function refuseDevice(
@@ -45,7 +42,5 @@ function refuseDevice(
     return `${backend} cannot address an operand of 2^31 elements or more`;
   }
   if (defaults(problem, device).length > 0) return undefined;
-  const { type, typeA } = problem;
-  const types = typeA === type ? type : `${typeA} by ${type}`;
-  return `no ${backend} kernel multiplies ${types} at these sizes on this device`;
+  return `no ${backend} kernel multiplies ${factorTypes(problem)} at these sizes on this device`;
 }
