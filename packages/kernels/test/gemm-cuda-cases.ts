@@ -112,6 +112,24 @@ export const rareTilings = [
   return { title, problem, choice: { variant: variant.name, parameters } };
 });
 
+/** Each of some values times each, in a sum deep enough for every variant. All products are exact. */
+export function extremeProducts() {
+  const largest = 2 ** 128 - 2 ** 104;
+  const ofA = [Infinity, -Infinity, NaN, 0, largest, -largest, 2 ** 24 - 1, Math.fround(1e-30)];
+  const ofB = [Infinity, -Infinity, NaN, 0, 1, -0.5];
+  const problem = gemm({ m: ofA.length, n: ofB.length, k: 128, transA: "T" });
+  const lines = (values: number[]) => ({
+    values: Float64Array.from(values.flatMap((value) => [value, ...Array(127).fill(0)])),
+  });
+  const values = Float64Array.from(ofB.flatMap((b) => ofA.map((a) => a * b)));
+  const check = {
+    name: "extreme values",
+    inputs: { a: lines(ofA), b: lines(ofB) },
+    outputs: { c: { values } },
+  };
+  return { problem, family: { ...gemmFamily, checks: () => [check] } };
+}
+
 export function variantNamed(name: string) {
   const variant = cudaVariants.find((candidate) => candidate.name === name);
   if (!variant) throw new Error(`no variant is named ${name}`);

@@ -2,7 +2,13 @@ import { gemmFamily, seededRandom } from "@kernelpick/kernels";
 import { formatProblem, type GemmProblem, parseProblem } from "@kernelpick/problem-key";
 import { test } from "vitest";
 import { describeEachDevice, expectCorrect } from "../../../test/devices.js";
-import { cudaVariants, randomCases, rareTilings } from "./gemm-cuda-cases.js";
+import {
+  cudaVariants,
+  extremeProducts,
+  randomCases,
+  randomChoice,
+  rareTilings,
+} from "./gemm-cuda-cases.js";
 
 const edges = [
   "m=0,n=5,k=7",
@@ -47,6 +53,14 @@ describeEachDevice(["cuda"], (device) => {
       await expectCorrect(device, gemmFamily, choice, problem);
     },
   );
+
+  test("every variant for f32 keeps all 24 bits, infinities and NaN", async () => {
+    const { problem, family } = extremeProducts();
+    for (const variant of cudaVariants) {
+      const choice = randomChoice(variant, problem, info, seededRandom(1));
+      if (choice) await expectCorrect(device, family, choice, problem);
+    }
+  });
 
   test.each(info.software ? edges.slice(0, -1) : [...edges, ...large])(
     "every default solves %s",

@@ -17,6 +17,7 @@ describeCudaCompiler((compiler) => {
     { name: "cuda-simt", card: hopper, count: 1 },
     { name: "cuda-mma", card: ampere, count: 3 },
     { name: "cuda-wgmma", card: hopper, count: 5 },
+    { name: "cuda-bf16x6", card: hopper, count: 2 },
     { name: "cuda-thin", card: turing, count: 1 },
     { name: "cuda-thin", card: hopper, count: 2 },
     { name: "cuda-direct", card: hopper, count: 1 },

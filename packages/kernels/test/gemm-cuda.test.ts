@@ -40,7 +40,9 @@ describe("defaults", () => {
   });
 
   test.each([
-    { fields: { m: 4096, n: 4096, k: 4096 }, card: hopper, first: "cuda-simt" },
+    { fields: { m: 4096, n: 4096, k: 4096 }, card: hopper, first: "cuda-bf16x6" },
+    { fields: { m: 4096, n: 4096, k: 96 }, card: hopper, first: "cuda-simt" },
+    { fields: { m: 4096, n: 4096, k: 4096 }, card: ampere, first: "cuda-simt" },
     { fields: { m: 4096, n: 4096, k: 4096, type: "f16" }, card: hopper, first: "cuda-wgmma" },
     { fields: { m: 4096, n: 4096, k: 4096, type: "f16" }, card: ampere, first: "cuda-mma" },
     { fields: { m: 4096, n: 4096, k: 4096, type: "f16" }, card: turing, first: "cuda-simt" },

@@ -27,7 +27,7 @@ function slowdown(name: string, text: string, factors: Record<string, number> = 
   );
 }
 
-const square = "gemm:m=4096,n=4096,k=4096";
+const square = "gemm:m=8192,n=8192,k=8192";
 const streaming = [
   "gemm:m=16384,n=1,k=8192",
   "fft:n=1024,batch=8192",

@@ -75,6 +75,7 @@ describeCudaCompiler((compiler) => {
     { name: "cuda-wgmma", card: hopper },
     { name: "cuda-mma", card: ampere },
     { name: "cuda-mma-decoding", card: ampere },
+    { name: "cuda-bf16x6", card: ampere },
     { name: "cuda-simt-tiled", card: turing },
     { name: "cuda-simt-decoding", card: turing },
   ])(

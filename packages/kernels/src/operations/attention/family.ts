@@ -1,7 +1,7 @@
 import type { AttentionProblem } from "@kernelpick/problem-key";
 import type { Family } from "../../family.js";
 import { assembleAttention } from "./assemble.js";
-import { mma, mmaDecoding } from "./cuda/mma.js";
+import { bf16x6, mma, mmaDecoding } from "./cuda/mma.js";
 import { wgmma } from "./cuda/wgmma.js";
 import { cuda } from "./simt/cuda.js";
 import { simtVariants } from "./simt/variants.js";
@@ -13,6 +13,7 @@ export const attentionFamily: Family<AttentionProblem> = assembleAttention([
   mmaDecoding,
   wgmma,
   mma,
+  bf16x6,
   ...simtVariants(cuda),
   ...simtVariants(wgsl),
   ...watVariants,

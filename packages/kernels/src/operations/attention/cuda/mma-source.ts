@@ -23,29 +23,53 @@ export const shares = code`
             int((keyTiles + tilesEach - 1) / tilesEach)};
   }`;
 
-export const warpProducts = code`
-  // A warp's rows: their queries, and their softmax so far.
-  struct Rows {
-    Word queries[STRIPS][PADDED_HEAD / 4];
-    Strip strips[STRIPS];
+/** How a warp keeps and multiplies its queries. */
+interface Multiplying {
+  /** Declares `queries`. */
+  readonly queries: string;
+  /** Reads a thread's two values at `column` of its row `i`, which starts at `source`. */
+  readonly readQueries: string;
+  /** Defines `attend`. */
+  readonly attend: string;
+}
 
-    // Rows past the last one repeat it.
-    __device__ Rows(const Problem& problem, const Work& work, int firstRow, int endKey) {
-      #pragma unroll
-      for (int i = 0; i < 2 * STRIPS; i++) {
-        const unsigned row = min(firstRow + Strip::row(i), problem.rows - 1);
-        const int head = work.head * problem.group + row % problem.group, query = row / problem.group;
-        const KeyRange seen = keysSeen(problem, work, query, query);
-        strips[i / 2].place(problem, i % 2, work.sequence, head, query, {seen.first, min(seen.end, endKey)});
-        const Input* source = problem.q + problem.qOffset + work.sequence * problem.qBatchStride +
-                              head * problem.qHeadStride + query * problem.qTokenStride + Strip::firstColumn();
+export function warpRows({ queries, readQueries, attend }: Multiplying): string {
+  return code`
+    // A warp's rows: their queries, and their softmax so far.
+    struct Rows {
+      ${queries}
+      Strip strips[STRIPS];
+
+      // Rows past the last one repeat it.
+      __device__ Rows(const Problem& problem, const Work& work, int firstRow, int endKey) {
         #pragma unroll
-        for (int column = 0; column < PADDED_HEAD; column += 8) {
-          queries[i / 2][column / 4 + i % 2] = column < HEAD_SIZE ? *(const Word*)(source + column) : 0;
+        for (int i = 0; i < 2 * STRIPS; i++) {
+          const unsigned row = min(firstRow + Strip::row(i), problem.rows - 1);
+          const int head = work.head * problem.group + row % problem.group, query = row / problem.group;
+          const KeyRange seen = keysSeen(problem, work, query, query);
+          strips[i / 2].place(problem, i % 2, work.sequence, head, query, {seen.first, min(seen.end, endKey)});
+          const Input* source = problem.q + problem.qOffset + work.sequence * problem.qBatchStride +
+                                head * problem.qHeadStride + query * problem.qTokenStride + Strip::firstColumn();
+          #pragma unroll
+          for (int column = 0; column < PADDED_HEAD; column += 8) {
+            ${readQueries}
+          }
         }
       }
-    }
 
+      ${attend}
+    };
+
+    __device__ Output* outputRow(const Problem& problem, const Work& work, unsigned row) {
+      return outputRow(problem, work.sequence, work.head * problem.group + row % problem.group, row / problem.group);
+    }`;
+}
+
+export const warpProducts: string = warpRows({
+  queries: "Word queries[STRIPS][PADDED_HEAD / 4];",
+  readQueries:
+    "queries[i / 2][column / 4 + i % 2] = column < HEAD_SIZE ? *(const Word*)(source + column) : 0;",
+  attend: code`
     __device__ void attend(const Problem& problem, Stage& stage, int firstLine, int firstKey) {
       const int lane = threadIdx.x % 32;
       float scores[STRIPS][WARP_KEYS / 2] = {};
@@ -82,12 +106,8 @@ export const warpProducts = code`
           }
         }
       }
-    }
-  };
-
-  __device__ Output* outputRow(const Problem& problem, const Work& work, unsigned row) {
-    return outputRow(problem, work.sequence, work.head * problem.group + row % problem.group, row / problem.group);
-  }`;
+    }`,
+});
 
 /** The end of a kernel whose every warp has seen all its rows' keys. */
 export const storeRows = code`

@@ -7,7 +7,7 @@ import { asyncCopies } from "../../../toolkit/cuda/async-copy.js";
 import { memoryBarriers } from "../../../toolkit/cuda/barriers.js";
 import { loadBox, tensorMaps } from "../../../toolkit/cuda/tma.js";
 
-const stage = code`
+export const swizzledTile = code`
   // Panels of 64 columns, whose lines are swizzled in groups of eight as the TMA does it.
   template <int SIZE>
   struct Tile {
@@ -18,7 +18,10 @@ const stage = code`
     __device__ uint4* at(int top, unsigned line, unsigned column, unsigned second) {
       return &vectors[column / 64][top + line][column / 8 % 8 ^ (second ^ line % 8)];
     }
-  };
+  };`;
+
+const stage = code`
+  ${swizzledTile}
 
   struct Stage {
     Tile<HEAD_SIZE> k;

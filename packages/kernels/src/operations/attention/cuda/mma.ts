@@ -1,11 +1,18 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { and, includes, inRange, type Predicate } from "@kernelpick/predicates";
+import {
+  and,
+  includes,
+  inRange,
+  type Predicate,
+  type SpaceDefinition,
+} from "@kernelpick/predicates";
 import type { AttentionProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode, Launch } from "../../../kernel.js";
 import { registersPerUnit } from "../../../machine/machine.js";
 import { code } from "../../../source-text.js";
-import { sizesCovering } from "../../../spaces.js";
+import { guessesWithin, sizesCovering, table } from "../../../spaces.js";
+import { partProducts, parts } from "../../../toolkit/cuda/bf16-parts.js";
 import {
   argumentsOf,
   constants,
@@ -19,11 +26,13 @@ import { partialParameters } from "../../../toolkit/cuda/split-k.js";
 import { estimateBlocks } from "../estimate.js";
 import { isDecoding, rowsOf } from "../signature.js";
 import { type Splitting, splitSizes } from "../splits.js";
+import { partsProducts, splittingLoader } from "./bf16x6-source.js";
 import { mergeBody, mergeRows, mergeSizes, merging, partialPadding } from "./merging.js";
 import { mmaBody, shares, storeRows, warpProducts } from "./mma-source.js";
 import { copyLoader, tmaLoader } from "./mma-stages.js";
 import { commonParameters, gathered, isMappable, mapOf, placedTensor } from "./parameters.js";
 import {
+  factorType,
   type MatrixSignature,
   matchesMatrixSignature,
   paddedSize,
@@ -38,15 +47,16 @@ type Warps = {
   readonly rowWarps: number;
   /** A warp's keys in each stage. */
   readonly warpKeys: number;
-  readonly stages: number;
 };
 
 type PromptTiling = Warps & {
+  readonly stages: number;
   /** A warp's strips of 16 rows. */
   readonly strips: number;
 };
 
 type DecodingTiling = Warps & {
+  readonly stages: number;
   /** The warps that take different keys. */
   readonly keyWarps: number;
   readonly groupsPerUnit: number;
@@ -58,6 +68,7 @@ type Parameters = MatrixSignature & Warps & Partial<PromptTiling & DecodingTilin
 
 interface Plan extends Splitting {
   readonly merges: boolean;
+  readonly stages: number;
   readonly threads: number;
   readonly registers: number;
   readonly sharedBytes: number;
@@ -73,21 +84,33 @@ function keyBytesOf({ headSize, valueSize }: Pick<Parameters, "headSize" | "valu
 }
 
 function planOf(parameters: Parameters): Plan {
-  const { rowWarps, warpKeys, strips = 1, keyWarps = 1, groupsPerUnit = 0 } = parameters;
+  const {
+    rowWarps,
+    warpKeys,
+    stages = 2,
+    strips = 1,
+    keyWarps = 1,
+    groupsPerUnit = 0,
+  } = parameters;
   const [head, value] = [paddedSize(parameters.headSize), paddedSize(parameters.valueSize)];
   const [tileRows, tileKeys] = [16 * strips * rowWarps, warpKeys * keyWarps];
   const merges = parameters.keyWarps !== undefined;
   const perKey = parameters.mask === "none" ? 0.5 : 1.25;
-  const stageBytes = tileKeys * keyBytesOf(parameters);
+  const threads = 32 * rowWarps * keyWarps;
+  const isSplit = parameters.type === "f32";
+  const ringBytes = (isSplit ? parts : stages) * tileKeys * keyBytesOf(parameters);
+  // The fragments' and the queries' further parts, and the next tile on its way.
+  const splitRegisters = isSplit ? 32 + head / 2 + (tileKeys * (head + value)) / threads : 0;
   const partialBytes = 4 * tileRows * (value + partialPadding);
   return {
-    ...{ tileRows, tileKeys, groupsPerUnit, merges, partialBytes },
+    ...{ tileRows, tileKeys, groupsPerUnit, merges, stages, threads, partialBytes },
     unsplitTiles: Math.ceil(256 / tileKeys),
-    threads: 32 * rowWarps * keyWarps,
-    registers: Math.max(128, 40 + strips * (head / 4 + value / 2 + warpKeys * perKey)),
+    registers: Math.max(
+      128,
+      40 + splitRegisters + strips * (head / 4 + value / 2 + warpKeys * perKey),
+    ),
     sharedBytes:
-      Math.max(parameters.stages * stageBytes, merges ? keyWarps * partialBytes : 0) +
-      (parameters.tma ? tmaBytes : 0),
+      Math.max(ringBytes, merges ? keyWarps * partialBytes : 0) + (parameters.tma ? tmaBytes : 0),
   };
 }
 
@@ -116,11 +139,11 @@ function emit(parameters: Parameters): KernelCode {
 
     ${constants(
       sizeConstants(parameters),
-      { TILE_ROWS: tileRows, TILE_KEYS: tileKeys, STAGES: parameters.stages, THREADS: threads },
+      { TILE_ROWS: tileRows, TILE_KEYS: tileKeys, STAGES: plan.stages, THREADS: threads },
       { ROW_WARPS: rowWarps, STRIPS: strips, KEY_WARPS: keyWarps, WARP_KEYS: warpKeys },
     )}
 
-    ${multiplyBlock(type)}
+    ${multiplyBlock(factorType(parameters))}
 
     ${loadMatrices}
 
@@ -132,9 +155,9 @@ function emit(parameters: Parameters): KernelCode {
 
     ${softmaxStrip(parameters)}
 
-    ${tma ? tmaLoader(parameters.lengths) : copyLoader}
+    ${type === "f32" ? splittingLoader : tma ? tmaLoader(parameters.lengths) : copyLoader}
 
-    ${warpProducts}
+    ${type === "f32" ? partsProducts : warpProducts}
 
     ${merges && merging}
 
@@ -220,6 +243,42 @@ export const mma: DefinedVariant<AttentionProblem> = defineVariant<
     const fillsDevice = problem.batch * problem.kvHeads * rowsOf(problem) >= 256 * computeUnits;
     const strips = fillsDevice && headSize + valueSize <= 160 ? 2 : 1;
     return [{ rowWarps: 4, strips, warpKeys: isWide ? 32 : 64, stages: 2 }];
+  },
+});
+
+function splitSpace(problem: AttentionProblem): SpaceDefinition | undefined {
+  if (rowsOf(problem) <= 16 || problem.headSize + problem.valueSize > 256) return undefined;
+  const fetched = "warpKeys * (headSize + valueSize) / 32 / rowWarps";
+  return {
+    parameters: { rowWarps: [4, 8], warpKeys: [16, 32, 64] },
+    constraints: [`3 * headSize / 4 + valueSize / 2 + warpKeys / 2 + ${fetched} <= 208`],
+  };
+}
+
+const splitGuesses = guessesWithin<AttentionProblem, MatrixSignature, Warps>(
+  splitSpace,
+  table("rowWarps warpKeys", [8, 32], [4, 32]),
+);
+
+/** Prompts in f32 on sm_80 and later, as six products of bf16 parts. */
+export const bf16x6: DefinedVariant<AttentionProblem> = defineVariant<
+  AttentionProblem,
+  MatrixSignature,
+  Warps
+>({
+  ...shared,
+  name: "cuda-bf16x6",
+  tuned: ["rowWarps", "warpKeys"],
+  specialise: specialiseFor("mma", ["f32"]),
+  tunedSpace: splitSpace,
+  // Where the tensor cores are only a few times as fast as the others, a search must decide.
+  guesses: (problem, device, signature) =>
+    device.features.includes("wgmma") && !isDecoding(problem)
+      ? splitGuesses(problem, device, signature)
+      : [],
+  estimateMicros(parameters, problem, device) {
+    const productsPerCycle = (parameters.rowWarps < 8 ? 680 : 735) / partProducts;
+    return estimateBlocks({ ...planOf(parameters), productsPerCycle }, problem, device);
   },
 });
 

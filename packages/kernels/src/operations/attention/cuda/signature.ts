@@ -12,23 +12,22 @@ import {
 import { fitsIndices } from "../splits.js";
 
 /** What the kernels with matrix instructions compile in. */
-export type MatrixSignature = Signature & {
-  readonly type: "f16" | "bf16";
-  readonly overlap: boolean;
-};
+export type MatrixSignature = Signature & { readonly overlap: boolean };
 
-/** Their copies move 16 bytes at a time. */
+/** They move eight values at a time, which is a line of a matrix for `ldmatrix`. */
 const vector = 8;
 
 export function specialiseFor(
   feature: string,
+  types: readonly Signature["type"][] = ["f16", "bf16"],
 ): (problem: AttentionProblem, device: DeviceInfo) => MatrixSignature | undefined {
   return (problem, device) => {
-    const { type } = problem;
     const applies =
-      type !== "f32" && device.features.includes(feature) && isAligned(problem, vector);
+      types.includes(problem.type) &&
+      device.features.includes(feature) &&
+      isAligned(problem, vector);
     return applies
-      ? Object.assign(signatureOf(problem), { type, overlap: canOverlap(device) })
+      ? Object.assign(signatureOf(problem), { overlap: canOverlap(device) })
       : undefined;
   };
 }
@@ -41,6 +40,11 @@ export function matchesMatrixSignature(signature: MatrixSignature, feature: stri
     alignedTo(vector),
     fitsIndices,
   );
+}
+
+/** What the tensor cores multiply. */
+export function factorType({ type }: Signature): "f16" | "bf16" {
+  return type === "f32" ? "bf16" : type;
 }
 
 /** A row's length, padded with zeros to the depth of the matrix instructions. */

@@ -3,7 +3,7 @@ import { code } from "../../../source-text.js";
 import { narrowPair } from "../../../toolkit/cuda/elements.js";
 import { scoreFloors } from "../signature.js";
 import { maskElements } from "./parameters.js";
-import type { MatrixSignature } from "./signature.js";
+import { factorType, type MatrixSignature } from "./signature.js";
 
 const helpers = code`
   __device__ float minusInfinity() { return __uint_as_float(0xff800000); }
@@ -67,12 +67,38 @@ function adjustment({ mask, capped }: MatrixSignature): string | false {
   );
 }
 
+/** Statements that store the sixteen columns from `first`, eight to a thread. */
+const storeShort = code`
+  unsigned words[4];
+  #pragma unroll
+  for (int i = 0; i < 4; i++) {
+    const float* pair = sums + first / 2 + i % 2 * 4 + i / 2 * 2;
+    words[i] = narrowPair(pair[0] * scale[i / 2], pair[1] * scale[i / 2]);
+  }
+  transposeWords(words);
+  const int column = first + threadIdx.x % 2 * 8;
+  if (isInside && column < VALUE_SIZE) __stwb((uint4*)(storedRow + column), {words[0], words[1], words[2], words[3]});`;
+
+const storeWide = code`
+  unsigned even[4], odd[4];
+  #pragma unroll
+  for (int i = 0; i < 4; i++) {
+    const float* pair = sums + first / 2 + i % 2 * 4 + i / 2 * 2;
+    even[i] = __float_as_uint(pair[0] * scale[i / 2]), odd[i] = __float_as_uint(pair[1] * scale[i / 2]);
+  }
+  transposeWords(even), transposeWords(odd);
+  const int column = first + threadIdx.x % 2 * 8;
+  if (isInside && column < VALUE_SIZE) {
+    __stwb((uint4*)(storedRow + column), {even[0], odd[0], even[1], odd[1]});
+    __stwb((uint4*)(storedRow + column + 4), {even[2], odd[2], even[3], odd[3]});
+  }`;
+
 /** Defines `Strip`. Expects `Problem` and `KeyRange`. */
 export function softmaxStrip(signature: MatrixSignature): string {
   const isMasked = signature.mask !== "none";
   const adjusted = adjustment(signature);
   return code`
-    ${narrowPair(signature.type)}
+    ${narrowPair(factorType(signature))}
 
     ${helpers}
 
@@ -156,15 +182,7 @@ export function softmaxStrip(signature: MatrixSignature): string {
         const float scale[2] = {__fdividef(1, fmaxf(wholeTotal(0), 1e-30f)), __fdividef(1, fmaxf(wholeTotal(1), 1e-30f))};
         #pragma unroll
         for (int first = 0; first < PADDED_VALUE; first += 16) {
-          unsigned words[4];
-          #pragma unroll
-          for (int i = 0; i < 4; i++) {
-            const float* pair = sums + first / 2 + i % 2 * 4 + i / 2 * 2;
-            words[i] = narrowPair(pair[0] * scale[i / 2], pair[1] * scale[i / 2]);
-          }
-          transposeWords(words);
-          const int column = first + threadIdx.x % 2 * 8;
-          if (isInside && column < VALUE_SIZE) __stwb((uint4*)(storedRow + column), {words[0], words[1], words[2], words[3]});
+          ${signature.type === "f32" ? storeWide : storeShort}
         }
       }
     };

@@ -2,6 +2,7 @@ import type { GemmProblem } from "@kernelpick/problem-key";
 import { defaultsOf } from "../../../defaults.js";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { Family } from "../../../family.js";
+import { bf16x6 } from "./bf16x6.js";
 import { direct } from "./direct.js";
 import { mma } from "./mma.js";
 import { signatureOf } from "./signature.js";
@@ -15,6 +16,7 @@ export const variants: readonly DefinedVariant<GemmProblem>[] = [
   defineVariant(simt),
   defineVariant(mma),
   defineVariant(wgmma),
+  defineVariant(bf16x6),
   defineVariant(thin),
   direct,
   universal,

@@ -81,6 +81,21 @@ export const wgmmaShortlist: readonly Configuration[] = table(
   [64, 16, 1, false, 1, 1, 2, "none"],
 );
 
+export const bf16x6Shortlist: readonly Configuration[] = table(
+  "tileM tileN clusterM clusterN sharing",
+  [192, 128, 1, 1, "split"],
+  [128, 192, 1, 1, "none"],
+  [128, 192, 1, 1, "pair"],
+  [128, 160, 1, 1, "split"],
+  [128, 128, 1, 1, "split"],
+  [128, 128, 1, 1, "pair"],
+  [192, 64, 1, 1, "none"],
+  [128, 96, 1, 1, "none"],
+  [128, 64, 1, 1, "split"],
+  [64, 64, 1, 1, "split"],
+  [64, 64, 1, 1, "pair"],
+);
+
 export const thinShortlist: readonly Configuration[] = table(
   "threads lanes loads sharing fill",
   [128, 2, 8, "none", 1],

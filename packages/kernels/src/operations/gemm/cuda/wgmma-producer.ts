@@ -67,6 +67,8 @@ export interface Feed {
   readonly arguments?: string;
   /** Statements for each piece, which may use `row` and `column`. */
   readonly setUp?: string;
+  /** Where a step takes several stages, `step` counts those. */
+  readonly stagesPerStep?: number;
   /** Statements for each `step`: before its stage is free, and then those that start its loads. */
   readonly beforeWait?: string;
   readonly loads: string;
@@ -124,7 +126,7 @@ export function producer(clustered: boolean, feed: Feed): string {
         awaitPreviousLaunch();
         admitNextLaunch();
         #pragma unroll 1
-        for (int step = 0; step < piece.steps(); step++, ring.advance()) {
+        for (int step = 0; step < ${feed.stagesPerStep && `${feed.stagesPerStep} * `}piece.steps(); step++, ring.advance()) {
           ${feed.beforeWait}
           const unsigned filled = ring.filled(ring.stage);
           awaitPhase(ring.emptied(ring.stage), ring.parity ^ 1);
