@@ -158,7 +158,7 @@ async function tune(
   );
   note(`Tuning ${plural(problems.length, "problem")} for ${budget} s.`);
   const flags = ["--backend", "cuda", "--between", "--budget", `${budget}s`, `--out=${out}`];
-  const words = [process.argv[1] ?? "", "tune", ...flags, "--", workload];
+  const words = [process.argv[1] ?? "", "tune", ...flags, "--json", "--", workload];
   // NVRTC is looked for among the packages of `python3`, and the program's own has one.
   const PATH = [python && dirname(python), process.env.PATH].filter(Boolean).join(delimiter);
   const env = { ...process.env, PATH };

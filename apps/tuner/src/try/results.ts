@@ -1,5 +1,6 @@
 import { formatMicros, formatSpeedup, plural } from "../figures.js";
 import { printLines, printTable } from "../output.js";
+import { savedBy, servedRows } from "./served-rows.js";
 import type { Run } from "./user-program.js";
 
 /** A line of the package's `report()`. */
@@ -32,7 +33,7 @@ export interface Results extends Comparison {
 
 type Operator = Omit<ReportLine, "pytorch_micros"> & { readonly peerMicros: number | null };
 
-const shown = { served: 12, declined: 5 };
+const shown = { served: 16, declined: 5 };
 /** Runs this close together are not told apart, however well each side's agree. */
 const leastChange = 0.01;
 
@@ -40,8 +41,7 @@ const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b
 const mean = (values: readonly number[]): number => sum(values) / values.length;
 const spread = (values: readonly number[]): number => Math.max(...values) - Math.min(...values);
 const callsOf = (lines: readonly Operator[]): number => sum(lines.map(({ calls }) => calls));
-const savedBy = ({ served, calls, micros, peerMicros }: Operator): number =>
-  served ? calls * ((peerMicros ?? 0) - (micros ?? 0)) : 0;
+const saved = (line: Operator): number => (line.served ? savedBy(line) : 0);
 
 export function operatorsOf(lines: readonly ReportLine[]): Operator[] {
   const totals = new Map<string, Operator>();
@@ -49,15 +49,15 @@ export function operatorsOf(lines: readonly ReportLine[]): Operator[] {
     const key = JSON.stringify([line.operator, line.problem, line.served, line.reason]);
     totals.set(key, { ...line, peerMicros, calls: line.calls + (totals.get(key)?.calls ?? 0) });
   }
-  return [...totals.values()].sort((a, b) => savedBy(b) - savedBy(a) || b.calls - a.calls);
+  return [...totals.values()].sort((a, b) => saved(b) - saved(a) || b.calls - a.calls);
 }
 
 /** A difference counts only if it is greater than that between two runs of one side. */
 export function verdictOn(before: readonly number[], after: readonly number[]): Results["verdict"] {
-  const saved = mean(before) - mean(after);
+  const change = mean(before) - mean(after);
   const noise = Math.max(spread(before), spread(after), leastChange * mean(before));
-  if (Math.abs(saved) <= noise) return "no gain";
-  return saved > 0 ? "faster" : "slower";
+  if (Math.abs(change) <= noise) return "no gain";
+  return change > 0 ? "faster" : "slower";
 }
 
 /** Null unless there are runs, and each of them has this time. */
@@ -74,21 +74,27 @@ export function compare(
 }
 
 function printServed(served: readonly Operator[]): void {
-  const rest = served.length - shown.served;
+  const rows = servedRows(served);
+  const rest = rows.length - shown.served;
   printLines(["", "Served, with the GPU's time for one call:"]);
   printTable(
-    [...["calls", "PyTorch µs", "ours µs", "gain"].map((right) => ({ right })), "operator"],
-    served
+    [
+      ...["calls", "PyTorch µs", "ours µs", "gain"].map((right) => ({ right })),
+      "operator",
+      "sizes",
+    ],
+    rows
       .slice(0, shown.served)
       .map(({ calls, peerMicros, micros, operator, problem }) => [
         calls,
         formatMicros(peerMicros),
         formatMicros(micros),
         formatSpeedup(peerMicros, micros),
-        `${operator} ${problem}`,
+        operator,
+        problem,
       ]),
   );
-  if (rest > 0) printLines([`and ${plural(rest, "more problem")}`]);
+  if (rest > 0) printLines([`and ${plural(rest, "more line")}, which --json lists`]);
 }
 
 function printDeclined(declined: readonly Operator[]): void {

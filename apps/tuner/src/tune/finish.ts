@@ -72,8 +72,8 @@ export async function finish(
   if (!example) throw new Error("the device can run none of the problems");
   if (!selector) throw new Error("no kernel passed verification");
   const reports = devices.filter(({ evidence }) => evidence).map(({ reportPath }) => reportPath);
-  note(`\nWrote ${selectorPath} and ${reports.join(", ")}. Next, try:`);
-  note(`  ${commandLine("select", selectorPath, example.key, "--explain")}`);
+  note(`\nWrote ${selectorPath} and ${reports.join(", ")}.${json ? "" : " Next, try:"}`);
+  if (!json) note(`  ${commandLine("select", selectorPath, example.key, "--explain")}`);
   const { loss } = tunings.find((tuning) => tuning.loss) ?? {};
   if (loss) throw new Error(`the run ended early: ${loss.message}`);
 }

@@ -7,6 +7,7 @@ import { scratchFolder } from "../../../../test/command.js";
 import { released } from "../../../../test/compatibility/fixture.js";
 import { recordedProblems } from "../../src/try/recorded-problems.js";
 import { operatorsOf, verdictOn } from "../../src/try/results.js";
+import { servedRows } from "../../src/try/served-rows.js";
 import { selectorFor } from "../torch/selector.js";
 import { tryIn } from "./trying.js";
 
@@ -67,7 +68,7 @@ describe("with a program that leaves the probe's notes itself", () => {
     const { status, stdout, runs, cwd } = tryScript(served, "console.log('run', run)");
     expect(runs).toEqual(["with", "without", "with", "without", "with"].map((s) => `${s} input`));
     expect(stdout.match(/^run \d/gm)).toEqual(["run 1"]);
-    expect(stdout).toMatch(/500 +10\.0 +4\.00 +2\.50× +mm gemm:m=8,n=8,k=8/);
+    expect(stdout).toMatch(/500 +10\.0 +4\.00 +2\.50× +mm +m=8 n=8 k=8/);
     expect(stdout).toMatch(/500 served calls, on the GPU +5\.0 ms +2\.0 ms +2\.50×/);
     expect(stdout).toMatch(/the whole run( +[\d.]+ ± [\d.]+ s){2}/);
     const logOf = (side) => readFileSync(join(cwd, `kernelpick-out/${side}.log`), "utf8");
@@ -116,6 +117,28 @@ test("the calls of all processes add up, and what saves the most comes first", (
   expect(operatorsOf([often, seldom, often])).toMatchObject([
     { problem: "seldom", calls: 1, peerMicros: 40 },
     { problem: "often", calls: 20 },
+  ]);
+});
+
+test("the table gives sizes alone, and a growing cache takes one line of it", () => {
+  const growing = Array.from({ length: 9 }, (_, step) => ({
+    operator: "sdpa",
+    problem: `attention:heads=8,queries=1,keys=${95 + step},headSize=64,causal=true,type=bf16`,
+    calls: 2,
+    ...(step < 8 ? { micros: 4 + (step % 2), peerMicros: 10 } : { micros: null, peerMicros: null }),
+  }));
+  const once = { calls: 1, micros: 1, peerMicros: 2 };
+  const others = ["gemm:m=8,n=4,k=2,transA=T,type=f32", "and further problems"];
+  expect(
+    servedRows([...others.map((problem) => ({ operator: "mm", problem, ...once })), ...growing]),
+  ).toEqual([
+    {
+      operator: "sdpa",
+      problem: "heads=8 queries=1 keys=95..103 headSize=64 bf16",
+      ...{ calls: 18, micros: 4.5, peerMicros: 10 },
+    },
+    { operator: "mm", problem: "m=8 n=4 k=2", ...once },
+    { operator: "mm", problem: "and further problems", ...once },
   ]);
 });
 
