@@ -102,11 +102,12 @@ function bindArgument(argument: LaunchArgument, scope: Scope): (buffers: Buffers
   }
   if ("tensorMap" in argument) {
     const { tensorMap: name, ...layout } = argument;
-    const extents = layout.extents.map((extent) => evaluate(extent, scope));
-    const strideBytes = layout.strideBytes.map((stride) => evaluate(stride, scope));
+    const [extents, strideBytes, box] = [layout.extents, layout.strideBytes, layout.box].map(
+      (sizes) => sizes.map((size) => evaluate(size, scope)),
+    ) as [number[], number[], number[]];
     const im2col = layout.im2col?.map((axis) => evaluateTriple(axis, scope));
     return (buffers) => ({
-      tensorMap: { ...layout, extents, strideBytes, im2col, range: lookUp(buffers, name) },
+      tensorMap: { ...layout, extents, strideBytes, box, im2col, range: lookUp(buffers, name) },
     });
   }
   const skipped = evaluate(argument.offsetBytes ?? 0, scope);

@@ -15,11 +15,11 @@ export interface BufferArgument {
 }
 
 /** A {@link TensorMap} whose sizes wait for a problem. */
-export interface TensorMapArgument
-  extends Pick<TensorMap, "elementBytes" | "box" | "swizzleBytes"> {
+export interface TensorMapArgument extends Pick<TensorMap, "elementBytes" | "swizzleBytes"> {
   readonly tensorMap: string;
   readonly extents: readonly Size[];
   readonly strideBytes: readonly Size[];
+  readonly box: readonly Size[];
   readonly im2col?: readonly Triple<Size>[];
 }
 

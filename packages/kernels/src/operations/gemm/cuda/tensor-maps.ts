@@ -1,5 +1,6 @@
 import { and, equal, multipleOf, type Predicate, satisfies } from "@kernelpick/predicates";
 import { type GemmProblem, isGated } from "@kernelpick/problem-key";
+import type { Size } from "../../../kernel.js";
 import type { Parameter } from "../../../toolkit/cuda/entry-point.js";
 import { tensorMapParameter } from "../../../toolkit/cuda/tma.js";
 import type { Placement } from "./inputs.js";
@@ -13,7 +14,7 @@ export const lineBytes = 128;
 /** What one copy moves: some lines, each as long as the swizzle's span. */
 interface Box {
   readonly elementBytes: 1 | 2 | 4;
-  readonly boxLines: number;
+  readonly boxLines: Size;
   readonly swizzleBytes?: 64 | 128;
 }
 

@@ -1,40 +1,54 @@
-/** The parameters by which a warpgroup kernel finds plain matrices, as `matrixFeed` expects them. */
+/** How a warpgroup kernel finds and loads plain matrices. One that computes C's transpose has them `exchanged`. */
 import { elementBytes } from "@kernelpick/problem-key";
+import type { Size } from "../../../kernel.js";
+import { code } from "../../../source-text.js";
 import { type Parameter, type ParameterLines, scalar } from "../../../toolkit/cuda/entry-point.js";
 import type { Input } from "./inputs.js";
 import { placementOf } from "./packing.js";
 import { lineBytes, resultMap, tensorMap } from "./tensor-maps.js";
-import { isPacked, mappedInputsOf, type WgmmaParameters } from "./wgmma-plan.js";
+import { isPacked, mappedInputsOf, planOf, type WgmmaParameters } from "./wgmma-plan.js";
+import { type Feed, loadInto } from "./wgmma-producer.js";
+
+function factorsOf(parameters: WgmmaParameters, exchanged: boolean): readonly [Input, Input] {
+  const [left, right] = mappedInputsOf(parameters);
+  return exchanged ? [right, left] : [left, right];
+}
 
 /** Whether A has many tiles, and one or two workers read each of them, at one time. */
 function isStreamed({ stride }: Input): string {
   return `tilesN <= 2 and tilesM >= 8 and (batch == 1 or ${stride} != 0)`;
 }
 
-function mapOf(name: string, input: Input, parameters: WgmmaParameters): Parameter {
+/** A factor that runs along k has a second map, whose box holds just the lines that are left over. */
+function mapsOf(factor: "A" | "B", input: Input, parameters: WgmmaParameters): Parameter[] {
   const { tileM, tileN, clusterM, clusterN } = parameters;
   const [outer, sharers] = input.outer === "m" ? [tileM, clusterN] : [tileN, clusterM];
-  const placement = placementOf(input, isPacked(input, parameters));
-  const boxLines = (input.alongK ? outer : lineBytes / 2) / sharers;
-  const box = { elementBytes: elementBytes(parameters.type) as 1 | 2 | 4, boxLines };
-  return tensorMap(name, placement, [input.contiguous, input.lines], box);
+  const map = (name: string, boxLines: Size): Parameter =>
+    tensorMap(
+      name,
+      placementOf(input, isPacked(input, parameters)),
+      [input.contiguous, input.lines],
+      { elementBytes: elementBytes(parameters.type) as 1 | 2 | 4, boxLines },
+    );
+  const lines = (input.alongK ? outer : lineBytes / 2) / sharers;
+  const whole = map(factor.toLowerCase(), lines);
+  return input.alongK
+    ? [whole, map(`edge${factor}`, `(${input.outer} - 1) % ${lines} + 1`)]
+    : [whole];
 }
 
-/**
- * The maps come first, so that the numbers share as few lines of the constant cache as they can. A
- * kernel that computes C's transpose gets the factors `exchanged`.
- */
+/** The maps come first, so that the numbers share as few lines of the constant cache as they can. */
 export function mappedOperands(
   parameters: WgmmaParameters,
   exchanged: boolean = false,
 ): ParameterLines {
-  const [left, right] = mappedInputsOf(parameters);
-  const [a, b] = exchanged ? [right, left] : [left, right];
+  const [a, b] = factorsOf(parameters, exchanged);
   const mapC = resultMap({ buffer: "c", leading: "ldc", stride: "strideC" }, parameters);
   const flag = (name: string, condition: string): Parameter =>
     scalar("int", name, `1 if ${condition} else 0`);
   return [
-    [mapOf("a", a, parameters), mapOf("b", b, parameters)],
+    mapsOf("A", a, parameters),
+    mapsOf("B", b, parameters),
     ...(parameters.bulkStore ? [[mapC]] : []),
     [
       flag("batchedA", `${a.stride} != 0`),
@@ -42,4 +56,39 @@ export function mappedOperands(
       flag("streamsA", isStreamed(a)),
     ],
   ];
+}
+
+/** Loads from what {@link mappedOperands} gives. */
+export function matrixFeed(parameters: WgmmaParameters, exchanged: boolean = false): Feed {
+  const { clustered } = planOf(parameters);
+  const [a, b] = factorsOf(parameters, exchanged);
+  const edges = [...(a.alongK ? ["edgeA"] : []), ...(b.alongK ? ["edgeB"] : [])];
+  const [mapA, mapB] = [a.alongK ? "fromA" : "a", b.alongK ? "fromB" : "b"];
+  const numbers = ["batchedA", "batchedB", "streamsA", "m", "n"];
+  return {
+    hasPolicy: true,
+    maps: edges,
+    parameters: [
+      ...edges.map((map) => `const TensorMap& ${map}`),
+      ...numbers.map((name) => `int ${name}`),
+    ].join(", "),
+    arguments: [...edges, ...numbers].join(", "),
+    setUp: code`
+      ${a.alongK && `const TensorMap& fromA = TileA::endsWithin(row, ${a.outer}, rankN()) ? a : edgeA;`}
+      ${b.alongK && `const TensorMap& fromB = TileB::endsWithin(column, ${b.outer}, rankM()) ? b : edgeB;`}
+      const int bytes = TileA::bytesWithin(row, ${a.outer}) + TileB::bytesWithin(column, ${b.outer});`,
+    bytes: "bytes",
+    beforeWait: "const int k = piece.firstK + step * TILE_K;",
+    loads: code`
+      TileA::forEachBox(row, ${a.outer}, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
+        if (streamsA) {
+          ${loadInto("A", mapA, clustered, "evictFirst()")}
+        } else {
+          ${loadInto("A", mapA, clustered)}
+        }
+      });
+      TileB::forEachBox(column, ${b.outer}, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
+        ${loadInto("B", mapB, clustered)}
+      });`,
+  };
 }

@@ -11,14 +11,23 @@ export const swizzledTiles = code`
     static constexpr int SHARERS = SHARERS_, BYTES = OUTER * 128, STRIP_BYTES = TILE_K * 128;
     static constexpr int BOXES = ALONG_K ? 1 : OUTER / 64, BOX_LINES = (ALONG_K ? OUTER : TILE_K) / SHARERS;
 
+    // The TMA is slow to fill in what lies past a matrix's extent, and the sums of those rows are
+    // never stored. So they are not loaded: these are the bytes that do arrive.
+    __device__ static int bytesWithin(int outer, int extent) {
+      const int rows = max(0, min(extent - outer, OUTER));
+      return (ALONG_K ? rows : (rows + 63) / 64 * 64) * 128;
+    }
+
+    __device__ static bool endsWithin(int outer, int extent, int part) { return outer + (part + 1) * BOX_LINES <= extent; }
+
     // Calls visit(coordinates, offset in the tile) for each box of one sharer's part.
     template <class Visit>
-    __device__ static void forEachBox(int outer, int k, int batch, int part, Visit visit) {
+    __device__ static void forEachBox(int outer, int extent, int k, int batch, int part, Visit visit) {
       const int line = part * BOX_LINES;
       #pragma unroll
       for (int box = 0; box < BOXES; box++) {
         const int3 at = ALONG_K ? int3{k, outer + line, batch} : int3{outer + 64 * box, k + line, batch};
-        visit(at, box * STRIP_BYTES + line * 128);
+        if ((ALONG_K ? at.y : at.x) < extent) visit(at, box * STRIP_BYTES + line * 128);
       }
     }
 
@@ -62,6 +71,8 @@ export interface Feed {
   readonly definitions?: string;
   /** Whether the loads need `evictFirst`, and the forms that take it. */
   readonly hasPolicy?: boolean;
+  /** Further maps that the first loads may need. */
+  readonly maps?: readonly string[];
   /** The further parameters of `produce`, and what the entry point gives for them. */
   readonly parameters?: string;
   readonly arguments?: string;
@@ -72,6 +83,8 @@ export interface Feed {
   /** Statements for each `step`: before its stage is free, and then those that start its loads. */
   readonly beforeWait?: string;
   readonly loads: string;
+  /** What those loads bring, if that may be less than a whole stage. */
+  readonly bytes?: string;
   /** A call for a second warp, each of whose threads arrives once at every stage's `filled` barrier. */
   readonly assistant?: string;
 }
@@ -83,35 +96,19 @@ export const sharers = {
 };
 
 /** Loads the box `at` to `offset` in the current stage's tile of a factor. */
-export function loadInto(factor: "A" | "B", clustered: boolean, policy?: string): string {
-  const name = factor.toLowerCase();
+export function loadInto(
+  factor: "A" | "B",
+  map: string,
+  clustered: boolean,
+  policy?: string,
+): string {
   const last = policy ? `, ${policy}` : "";
-  const place = `${name}, at, ring.${name}() + offset, filled`;
+  const place = `${map}, at, ring.${factor.toLowerCase()}() + offset, filled`;
   return clustered
     ? code`
       if constexpr (Tile${factor}::SHARERS == 1) loadBox(${place}${last});
       else broadcastBox(${place}, ${sharers[factor]}${last});`
     : `loadBox(${place}${last});`;
-}
-
-export function matrixFeed(clustered: boolean): Feed {
-  return {
-    hasPolicy: true,
-    parameters: "int batchedA, int batchedB, int streamsA",
-    arguments: "batchedA, batchedB, streamsA",
-    beforeWait: "const int k = piece.firstK + step * TILE_K;",
-    loads: code`
-      TileA::forEachBox(row, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
-        if (streamsA) {
-          ${loadInto("A", clustered, "evictFirst()")}
-        } else {
-          ${loadInto("A", clustered)}
-        }
-      });
-      TileB::forEachBox(column, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
-        ${loadInto("B", clustered)}
-      });`,
-  };
 }
 
 export function producer(clustered: boolean, feed: Feed): string {
@@ -130,7 +127,7 @@ export function producer(clustered: boolean, feed: Feed): string {
           ${feed.beforeWait}
           const unsigned filled = ring.filled(ring.stage);
           awaitPhase(ring.emptied(ring.stage), ring.parity ^ 1);
-          expectBytes(filled, Ring::STAGE_BYTES);
+          expectBytes(filled, ${feed.bytes ?? "Ring::STAGE_BYTES"});
           ${feed.loads}
         }
       } while (piece.advance(schedule));

@@ -77,6 +77,7 @@ function initBarriers({ paired, alternate }: Roles, { assistant }: Feed): string
 
 export function wgmmaBody(roles: Roles, product: Product, feed: Feed): string {
   const { clustered, paired, registers } = roles;
+  const maps = ["a", "b", ...(feed.maps ?? [])];
   return code`
     extern __shared__ unsigned char shared[];
     Ring ring{((unsigned)__cvta_generic_to_shared(shared) + 1023) & ~1023u};
@@ -88,7 +89,7 @@ export function wgmmaBody(roles: Roles, product: Product, feed: Feed): string {
     if (warp == 4 * CONSUMERS) {
       firstPiece.advance(schedule);
     } else if (warp == 1) {
-      if (electOne()) prefetchMap(a), prefetchMap(b);
+      if (electOne()) ${maps.map((map) => `prefetchMap(${map})`).join(", ")};
     } else if (warp == 0 && electOne()) {
       ${initBarriers(roles, feed)}
     }

@@ -41,7 +41,7 @@ import { matchesSignature, signatureOf } from "./signature.js";
 import { allowsBulkStore, isMappable, lineBytes, mappedVector } from "./tensor-maps.js";
 import { emitTiled, type TiledKernel } from "./tiled-kernel.js";
 import { consumerLayout, consumerProduct } from "./wgmma-consumer.js";
-import { mappedOperands } from "./wgmma-operands.js";
+import { mappedOperands, matrixFeed } from "./wgmma-operands.js";
 import { outboxFor } from "./wgmma-outbox.js";
 import { pairExchange } from "./wgmma-pair.js";
 import {
@@ -53,7 +53,7 @@ import {
   type WgmmaSpecialised,
   type WgmmaTiling,
 } from "./wgmma-plan.js";
-import { type Feed, matrixFeed, producer, stageRing, swizzledTiles } from "./wgmma-producer.js";
+import { type Feed, producer, stageRing, swizzledTiles } from "./wgmma-producer.js";
 import { wgmmaBody } from "./wgmma-source.js";
 
 /** How the consumers multiply, where that is not as in a dense product. */
@@ -147,7 +147,7 @@ export function wgmmaKernel(
 function emit(parameters: WgmmaParameters): KernelCode {
   const { type } = parameters;
   return emitTiled({
-    ...wgmmaKernel(parameters, gemmProduct(parameters), matrixFeed(planOf(parameters).clustered)),
+    ...wgmmaKernel(parameters, gemmProduct(parameters), matrixFeed(parameters)),
     preparations: inputsOf(parameters)
       .filter((input) => isPacked(input, parameters))
       .map((input) =>
@@ -254,13 +254,9 @@ export function estimateWgmma(
   const storing = 450 + tileM * tileN * (bulkStore ? 0.052 : 0.37);
   const { wholeTiles, sharedTiles } = divide(schedule, problem, device.computeUnits);
   const waves = Math.ceil(((wholeTiles + sharedTiles) * blocksPerWorker) / device.computeUnits);
-  // The TMA is slow to fill in lines that lie past B's end. That holds up the last column's workers.
-  const columns = Math.ceil(problem.n / schedule.tileN);
-  const overhang = b.alongK ? Math.min(tileN, columns * schedule.tileN - problem.n) : 0;
-  const filling = (3 * overhang) / Math.max(1, Math.min(waves, columns));
   const costs = {
     step: (tileM / 16) * softMaximum(tileN / 2, 8 + tileN / 3) + moving,
-    stepLatency: 68 + 0.78 * (tileM + tileN) + 850 / (stages - 1) + filling,
+    stepLatency: 68 + 0.78 * (tileM + tileN) + 850 / (stages - 1),
     // The TMA gets more out of L2 than threads do, above all of the smaller input, which stays there.
     stepBytes: 0.33 * stepBytes + 0.5 * (shareOfA * bytesA + (1 - shareOfA) * bytesB),
     piece: (alternate ? 0.2 * storing : storing) + (paired ? 330 + 0.14 * tileM * tileN : 0),

@@ -14,8 +14,7 @@ import type { Product } from "../cuda/product.js";
 import { sharings } from "../cuda/schedule.js";
 import { emitTiled } from "../cuda/tiled-kernel.js";
 import { type Multiplier, wgmmaKernel } from "../cuda/wgmma.js";
-import { mappedOperands } from "../cuda/wgmma-operands.js";
-import { matrixFeed } from "../cuda/wgmma-producer.js";
+import { mappedOperands, matrixFeed } from "../cuda/wgmma-operands.js";
 import { byteProduct, preparationsOf } from "./product.js";
 import { alongK } from "./signature.js";
 import { bytePredicate, isClustered, specialiseBytes } from "./wgmma.js";
@@ -126,7 +125,7 @@ function emit(parameters: Parameters): KernelCode {
     extents: { ...ofC.extents, rows: "n", columns: "m" },
   };
   const tile = { rows: parameters.tileM, columns: parameters.tileN, transposed: true };
-  const feed = stagingFeed(matrixFeed(isClustered(parameters)), tile);
+  const feed = stagingFeed(matrixFeed(tilingOfC(parameters), true), tile);
   const multiplier = { ...multiplierOf(parameters), epilogue: epilogueOf(parameters, product) };
   return emitTiled({
     ...wgmmaKernel(tilingOfTranspose(parameters), product, feed, multiplier),

@@ -18,10 +18,10 @@ import { allowsBulkStore } from "../cuda/tensor-maps.js";
 import { emitTiled } from "../cuda/tiled-kernel.js";
 import { estimateWgmma, type Multiplier, wgmma, wgmmaKernel, wgmmaSpace } from "../cuda/wgmma.js";
 import { consumerProduct } from "../cuda/wgmma-consumer.js";
-import { mappedOperands } from "../cuda/wgmma-operands.js";
+import { mappedOperands, matrixFeed } from "../cuda/wgmma-operands.js";
 import { outboxFor } from "../cuda/wgmma-outbox.js";
 import type { WgmmaTiling } from "../cuda/wgmma-plan.js";
-import { type Feed, matrixFeed } from "../cuda/wgmma-producer.js";
+import type { Feed } from "../cuda/wgmma-producer.js";
 import { byteProduct, estimateLineSums, preparationsOf } from "./product.js";
 import { alongK, matchesSignature, signatureOf } from "./signature.js";
 import { estimatePromoting } from "./wgmma-estimate.js";
@@ -90,7 +90,7 @@ function multiplierOf(parameters: Parameters): Multiplier {
 }
 
 function feedOf(parameters: Parameters): Feed {
-  const feed = matrixFeed(isClustered(parameters));
+  const feed = matrixFeed({ ...parameters, ...alongK });
   if (parameters.scales === "block") return stagingFeed(feed, tileOf(parameters));
   if (parameters.scales === "none") return feed;
   const [rows, columns] = parameters.scales === "row" ? ["m", "n"] : ["1", "1"];
