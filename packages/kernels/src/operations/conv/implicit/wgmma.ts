@@ -83,7 +83,7 @@ function windowFeed({ kernelWidth }: Signature, clustered: boolean): Feed {
     loads: code`
       const int3 at{channel, tap, row + rankN() * TileA::BOX_LINES};
       const int offset = rankN() * TileA::BOX_LINES * 128;
-      ${loadInto("A", "a", clustered)}
+      ${loadInto("A", clustered)}
       const int4 corner{channel, left, top, (int)image};
       const int across = tap % ${kernelWidth} * problem.dilationWidth, down = tap / ${kernelWidth} * problem.dilation;
       ${clustered && `if constexpr (TileB::SHARERS > 1) broadcastWindows(${place}, ${sharers.B});`}

@@ -7,6 +7,7 @@ import { type Input, inputParameters, type Placement } from "./inputs.js";
 import type { Signature } from "./signature.js";
 
 const threads = 256;
+const sectorBytes = 32;
 
 export function placementOf({ name, suffix, leading, stride }: Input, packed: boolean): Placement {
   return packed
@@ -18,8 +19,8 @@ export function placementOf({ name, suffix, leading, stride }: Input, packed: bo
     : { buffer: name, leading, stride };
 }
 
-/** A launch that pads every line with zeros to whole sectors, reading `vector` elements at a time. */
-export function packing(input: Input, vector: number, signature: Signature): KernelCode {
+/** A launch that pads every line with zeros to a multiple of `padBytes`, reading `vector` elements at a time. */
+export function packing(input: Input, vector: number, signature: Signature, padBytes: number = sectorBytes): KernelCode {
   const { name, suffix, contiguous, lines, leading, stride } = input;
   const packed = placementOf(input, true);
   const bytes = elementBytes(signature.type);
@@ -54,7 +55,7 @@ export function packing(input: Input, vector: number, signature: Signature): Ker
       // Copies ${suffix} so that each line starts aligned, 16 bytes to a thread.
       ${entryPoint(`pack${suffix}`, `${threads}`, parameters, body)}`,
     derived: {
-      [packed.leading]: `ceil(${contiguous} / ${2 * perChunk}) * ${2 * perChunk}`,
+      [packed.leading]: `ceil(${contiguous} / ${padBytes / bytes}) * ${padBytes / bytes}`,
       [packed.stride]: `${packed.leading} * ${lines} if ${stride} != 0 else 0`,
       [chunks]: `${packed.leading} / ${perChunk} * ${lines} * (batch if ${stride} != 0 else 1)`,
     },

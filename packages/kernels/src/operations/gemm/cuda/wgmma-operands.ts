@@ -23,13 +23,15 @@ function isStreamed({ stride }: Input): string {
 function mapsOf(factor: "A" | "B", input: Input, parameters: WgmmaParameters): Parameter[] {
   const { tileM, tileN, clusterM, clusterN } = parameters;
   const [outer, sharers] = input.outer === "m" ? [tileM, clusterN] : [tileN, clusterM];
+  const packed = isPacked(input, parameters);
+  const placement = placementOf(input, packed);
+  // Packing pads such lines to whole strips, so that the TMA has nothing to fill in.
+  const length = packed && !input.alongK ? placement.leading : input.contiguous;
   const map = (name: string, boxLines: Size): Parameter =>
-    tensorMap(
-      name,
-      placementOf(input, isPacked(input, parameters)),
-      [input.contiguous, input.lines],
-      { elementBytes: elementBytes(parameters.type) as 1 | 2 | 4, boxLines },
-    );
+    tensorMap(name, placement, [length, input.lines], {
+      elementBytes: elementBytes(parameters.type) as 1 | 2 | 4,
+      boxLines,
+    });
   const lines = (input.alongK ? outer : lineBytes / 2) / sharers;
   const whole = map(factor.toLowerCase(), lines);
   return input.alongK
@@ -80,15 +82,17 @@ export function matrixFeed(parameters: WgmmaParameters, exchanged: boolean = fal
     bytes: "bytes",
     beforeWait: "const int k = piece.firstK + step * TILE_K;",
     loads: code`
-      TileA::forEachBox(row, ${a.outer}, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
+      TileA::forEachBox(row, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
+        if (!TileA::startsWithin(at, ${a.outer})) return;
         if (streamsA) {
-          ${loadInto("A", mapA, clustered, "evictFirst()")}
+          ${loadInto("A", clustered, mapA, "evictFirst()")}
         } else {
-          ${loadInto("A", mapA, clustered)}
+          ${loadInto("A", clustered, mapA)}
         }
       });
-      TileB::forEachBox(column, ${b.outer}, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
-        ${loadInto("B", mapB, clustered)}
+      TileB::forEachBox(column, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
+        if (!TileB::startsWithin(at, ${b.outer})) return;
+        ${loadInto("B", clustered, mapB)}
       });`,
   };
 }

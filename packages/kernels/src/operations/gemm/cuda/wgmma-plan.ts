@@ -97,8 +97,8 @@ export function planOf(parameters: WgmmaParameters, extras: Extras = {}): Plan {
       tileN: tileN * clusterN,
       tileK: lineBytes / elementBytes(parameters.type),
       sharing: paired ? "none" : sharing,
-      // A cluster lies within one group of multiprocessors, so clusters of four leave some over.
-      fill: blocksPerWorker === 4 ? 0.228 : 1 / blocksPerWorker,
+      // A cluster lies within one group of multiprocessors, so those of four or more leave some over.
+      fill: (blocksPerWorker >= 4 ? 0.912 : 1) / blocksPerWorker,
       combineSteps: 2,
       // A pair adds its sums where the stages lie, so it takes one tile only.
       persistent: !paired,

@@ -18,16 +18,17 @@ export const swizzledTiles = code`
       return (ALONG_K ? rows : (rows + 63) / 64 * 64) * 128;
     }
 
+    __device__ static bool startsWithin(int3 at, int extent) { return (ALONG_K ? at.y : at.x) < extent; }
     __device__ static bool endsWithin(int outer, int extent, int part) { return outer + (part + 1) * BOX_LINES <= extent; }
 
     // Calls visit(coordinates, offset in the tile) for each box of one sharer's part.
     template <class Visit>
-    __device__ static void forEachBox(int outer, int extent, int k, int batch, int part, Visit visit) {
+    __device__ static void forEachBox(int outer, int k, int batch, int part, Visit visit) {
       const int line = part * BOX_LINES;
       #pragma unroll
       for (int box = 0; box < BOXES; box++) {
         const int3 at = ALONG_K ? int3{k, outer + line, batch} : int3{outer + 64 * box, k + line, batch};
-        if ((ALONG_K ? at.y : at.x) < extent) visit(at, box * STRIP_BYTES + line * 128);
+        visit(at, box * STRIP_BYTES + line * 128);
       }
     }
 
@@ -91,15 +92,15 @@ export interface Feed {
 
 /** The blocks of a cluster that share a tile of A or of B, as a mask. */
 export const sharers = {
-  A: "(1 | 1 << CLUSTER_M) << rankM()",
+  A: "((1 << CLUSTER_M * CLUSTER_N) - 1) / ((1 << CLUSTER_M) - 1) << rankM()",
   B: "((1 << CLUSTER_M) - 1) << rankN() * CLUSTER_M",
 };
 
 /** Loads the box `at` to `offset` in the current stage's tile of a factor. */
 export function loadInto(
   factor: "A" | "B",
-  map: string,
   clustered: boolean,
+  map: string = factor.toLowerCase(),
   policy?: string,
 ): string {
   const last = policy ? `, ${policy}` : "";

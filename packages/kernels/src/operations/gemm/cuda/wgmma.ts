@@ -153,7 +153,7 @@ function emit(parameters: WgmmaParameters): KernelCode {
       .map((input) =>
         type === "tf32"
           ? packingAlongK(input, parameters)
-          : packing(input, vectorFor(input, parameters), parameters),
+          : packing(input, vectorFor(input, parameters), parameters, input.alongK ? undefined : lineBytes),
       ),
     operands: mappedOperands(parameters),
   });
