@@ -101,6 +101,11 @@ export const rareTilings = [
   ["pairs of three consumers", "m=1000,n=333,k=200", { tileM: 192, tileN: 96, sharing: "pair" }],
   ["pairs with one step", "m=77,n=45,k=40,beta=1", { tileM: 128, tileN: 64, sharing: "pair" }],
   ["clusters of four", "m=6144,n=70,k=512", { tileM: 64, tileN: 80, clusterM: 4 }],
+  [
+    "blocks wholly past both edges",
+    "m=40,n=3,k=2000",
+    { tileM: 64, tileN: 64, clusterM: 2, clusterN: 2 },
+  ],
   ["an odd width", "m=1000,n=333,k=200,bias=true", { tileM: 128, tileN: 168, clusterM: 2 }],
   ["a gate", "m=1008,n=333,k=200,bias=true,activation=swiglu", { tileM: 128, tileN: 120 }],
 ].map(([title, fields, tiling]) => {

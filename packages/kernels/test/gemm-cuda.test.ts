@@ -9,6 +9,7 @@ import {
   hopper,
   randomCases,
   randomProblem,
+  rareTilings,
   turing,
   types,
   variantNamed,
@@ -62,19 +63,6 @@ describe("defaults", () => {
     const kernel = resolveKernel(gemmFamily, gemmFamily.defaults(problem, hopper)[0]);
     const [{ grid }] = dispatchesOf(kernel, problem, hopper);
     expect(grid[0]).toBe(128);
-  });
-
-  test.each([
-    [6144, 32, 4096],
-    [5120, 256, 5120],
-    [1280, 256, 5120],
-  ])("a layer of %i x %i x %i leaves little of its last tiles empty", (m, n, k) => {
-    const [{ parameters }] = gemmFamily.defaults(
-      gemm({ m, n, k, type: "bf16", transA: "T" }),
-      hopper,
-    );
-    const width = parameters.tileN * parameters.clusterN;
-    expect(Math.ceil(n / width) * width - n).toBeLessThan(32);
   });
 
   test("the last resort applies at every size", () => {
@@ -134,6 +122,20 @@ describe("every variant", () => {
       expect(new Set(sources).size).toBe(1);
     },
   );
+});
+
+test.each(rareTilings)("with $title, the TMA's last box ends at a factor's edge", (rare) => {
+  const { problem, choice } = rare;
+  const launch = dispatchesOf(resolveKernel(gemmFamily, choice), problem, hopper).at(-1);
+  const [a, edgeA, b, edgeB] = launch.arguments
+    .slice(0, 4)
+    .map(({ tensorMap }) => tensorMap.box[1]);
+  for (const [extent, whole, edge] of [
+    [problem.m, a, edgeA],
+    [problem.n, b, edgeB],
+  ]) {
+    expect((Math.ceil(extent / whole) - 1) * whole + edge).toBe(extent);
+  }
 });
 
 test("a kernel made for one card is refused on a card without its features", () => {

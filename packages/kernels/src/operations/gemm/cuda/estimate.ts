@@ -7,6 +7,8 @@ import { divide, type Schedule } from "./schedule.js";
 
 // These figures, and those in each variant's estimate, are fitted to the reference machine.
 const combineCycles = 1650;
+/** Pairs do not stay resident, so each further wave of them starts from cold. */
+const coldStartMicros = 2;
 /** Operands of this size miss the cache half as often as huge ones do. */
 const halfMissedBytes = 25e6;
 
@@ -88,5 +90,7 @@ export function estimateTiled(
     combineCycles + (pieces + blocksEach(sharers) * (2.8 + restarts)) * costs.partial;
   const sharing =
     (pieces > 1 ? combining : 0) + (sharers > 0 ? restarts * costs.piece * 0.12 + 175 : 0);
-  return launchMicros + softMaximum(busiest, moving) + sharing / cyclesPerMicro;
+  const coldStarts = schedule.paired ? Math.max(0, blocksEach(wholeTiles) - 1) : 0;
+  const starting = launchMicros + coldStarts * coldStartMicros;
+  return starting + softMaximum(busiest, moving) + sharing / cyclesPerMicro;
 }

@@ -20,7 +20,12 @@ export function placementOf({ name, suffix, leading, stride }: Input, packed: bo
 }
 
 /** A launch that pads every line with zeros to a multiple of `padBytes`, reading `vector` elements at a time. */
-export function packing(input: Input, vector: number, signature: Signature, padBytes: number = sectorBytes): KernelCode {
+export function packing(
+  input: Input,
+  vector: number,
+  signature: Signature,
+  padBytes: number = sectorBytes,
+): KernelCode {
   const { name, suffix, contiguous, lines, leading, stride } = input;
   const packed = placementOf(input, true);
   const bytes = elementBytes(signature.type);

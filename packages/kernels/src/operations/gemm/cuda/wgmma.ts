@@ -35,7 +35,7 @@ import { writeMatrixSums } from "./matrix-sums.js";
 import { packing } from "./packing.js";
 import { packingAlongK } from "./packing-along-k.js";
 import { gemmProduct, type Product } from "./product.js";
-import { divide, fitsIndex, sharings } from "./schedule.js";
+import { fitsIndex, sharings } from "./schedule.js";
 import { wgmmaShortlist } from "./shortlists.js";
 import { matchesSignature, signatureOf } from "./signature.js";
 import { allowsBulkStore, isMappable, lineBytes, mappedVector } from "./tensor-maps.js";
@@ -153,7 +153,12 @@ function emit(parameters: WgmmaParameters): KernelCode {
       .map((input) =>
         type === "tf32"
           ? packingAlongK(input, parameters)
-          : packing(input, vectorFor(input, parameters), parameters, input.alongK ? undefined : lineBytes),
+          : packing(
+              input,
+              vectorFor(input, parameters),
+              parameters,
+              input.alongK ? undefined : lineBytes,
+            ),
       ),
     operands: mappedOperands(parameters),
   });
@@ -252,8 +257,6 @@ export function estimateWgmma(
   // Every byte moved costs power, and so clock speed, even when the products hide it.
   const moving = 0.08 * (tileM + tileN) + 0.00036 * stepBytes;
   const storing = 450 + tileM * tileN * (bulkStore ? 0.052 : 0.37);
-  const { wholeTiles, sharedTiles } = divide(schedule, problem, device.computeUnits);
-  const waves = Math.ceil(((wholeTiles + sharedTiles) * blocksPerWorker) / device.computeUnits);
   const costs = {
     step: (tileM / 16) * softMaximum(tileN / 2, 8 + tileN / 3) + moving,
     stepLatency: 68 + 0.78 * (tileM + tileN) + 850 / (stages - 1),
@@ -268,10 +271,7 @@ export function estimateWgmma(
     (resident > 1 ? 0.3 : 0.7) +
     (blocksPerWorker > 1 ? 0.12 : 0) +
     (alternate ? storing / 1500 : 0);
-  // Pairs do not stay resident, so each wave of them starts from cold.
-  const restarts = paired ? Math.max(0, waves - 1) : 0;
   return (
-    2 * restarts +
     starting +
     estimateTiled(schedule, costs, problem, device) +
     estimatePacking(packed, problem, device)

@@ -3,7 +3,6 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { estimatePacking, estimateTiled, softMaximum } from "../cuda/estimate.js";
 import { inputsOf } from "../cuda/inputs.js";
-import { divide } from "../cuda/schedule.js";
 import { lineBytes } from "../cuda/tensor-maps.js";
 import { planOf } from "../cuda/wgmma-plan.js";
 import { isPacked } from "./signature.js";
@@ -37,12 +36,8 @@ export function estimatePromoting(
   };
   const packed = inputsOf(parameters).filter((input) => isPacked(input, parameters));
   const starting = (resident > 1 ? 0 : 0.35) + (blocksPerWorker > 1 ? 0.23 : 0);
-  // Pairs do not stay resident, so each wave of them starts from cold.
-  const { wholeTiles } = divide(schedule, problem, device.computeUnits);
-  const restarts = paired ? Math.floor(Math.max(0, 2 * wholeTiles - 1) / device.computeUnits) : 0;
   return (
     starting +
-    2 * restarts +
     estimateTiled(schedule, costs, problem, device) +
     estimatePacking(packed, problem, device)
   );
