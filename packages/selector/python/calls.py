@@ -43,8 +43,6 @@ class Call:
     start: int | None = None
     # Makes the kernel's arguments from the call's, where one has to be copied.
     prepare: Callable[..., Sequence[Any]] | None = None
-    # Makes PyTorch's result from the outputs, where it is not simply the one output.
-    finish: Callable[..., Any] | None = None
 
     @property
     def text(self) -> str:

@@ -76,8 +76,7 @@ def _rms_norm(match: re.Match[str], serve: Serve) -> Forward:
     epsilon = float(match["epsilon"])
 
     def forward(module: Any, original: Forward, x: Tensor) -> Tensor:
-        args = (x, x.shape[-1:], stored(module, "weight"), epsilon)
-        return serve(args, lambda: original(module, x))
+        return serve((x, stored(module, "weight"), epsilon), lambda: original(module, x))
 
     return forward
 
@@ -92,7 +91,7 @@ def _offset_rms_norm(match: re.Match[str], serve: Serve) -> Forward:
         def theirs() -> Any:
             return wide * (wide.pow(2).mean(-1, keepdim=True) + epsilon).rsqrt() * scale
 
-        return serve((wide, x.shape[-1:], scale, epsilon), theirs).type_as(x)
+        return serve((wide, scale, epsilon), theirs).type_as(x)
 
     return forward
 
@@ -212,7 +211,7 @@ def _residual_block(match: re.Match[str], serve: Serve) -> Forward:
     return forward
 
 
-_RMS_NORM = Operator("RMS norm module", "norm", rows.rms_norm, {"kind": ("rms",)})
+_RMS_NORM = Operator("RMS norm module", "norm", rows.spelt_rms_norm, {"kind": ("rms",)})
 _GATE = Operator("gated MLP", "elementwise", pointwise.gate)
 _BATCH_NORM = replace(BATCH_NORM, name="batch norm and activation")
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import torch
 
-from . import attention, convolution, internals, products, rows
+from . import attention, convolution, internals, originals, products, rows
 from .dispatch import Dispatcher
 from .operators import THREAD, Operator, Router
 from .patches import Patches
@@ -27,8 +27,10 @@ def _product(name: str, describe: Callable[..., Any], **needs: tuple[object, ...
 
 
 _CONVOLUTION = Operator("convolution", "conv", convolution.convolution, {}, convolution.allows_tf32)
-LINEAR = replace(_product("linear", products.linear), has_hook=True)
-CONV2D = replace(_CONVOLUTION, name="conv2d", describe=convolution.conv2d, has_hook=True)
+LINEAR = replace(_product("linear", products.linear), original=originals.linear)
+CONV2D = replace(
+    _CONVOLUTION, name="conv2d", describe=convolution.conv2d, original=originals.conv2d
+)
 LAYER_NORM = Operator(
     "layer_norm", "norm", rows.layer_norm, {"kind": ("layer",), "residual": (False,)}
 )
@@ -76,12 +78,13 @@ def install_hooks(router: Router, patches: Patches) -> None:
     library = torch.library.Library("aten", "IMPL")
     patches.callback(internals.destroy_library, library)
     backend = router.device_type.upper()
+    originals.keep_kernels(backend)
 
     def override(name: str, keys: list[str], dispatcher: Dispatcher) -> None:
-        originals = {key: torch.library.get_kernel(f"aten::{name}", key) for key in keys}
+        theirs = {key: torch.library.get_kernel(f"aten::{name}", key) for key in keys}
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
-            for key, original in originals.items():
+            for key, original in theirs.items():
                 hook = _hook(dispatcher.call, original)
                 library.impl(name, hook, key, with_keyset=True, allow_override=True)
 

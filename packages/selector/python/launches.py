@@ -1,5 +1,8 @@
 """Runs a call's kernel on PyTorch's tensors and streams."""
 
+import ctypes
+import functools
+import math
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -7,8 +10,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from . import widening
 from .calls import Call, Declined
-from .catalog import Card, Catalog
+from .catalog import Card, Catalog, Operation, Problem, Recipe
 from .driver import Context
 from .gpus import Gpus
 from .plan import Plan
@@ -32,18 +36,37 @@ class Device:
         self.lock = threading.Lock()
         self._counters: dict[tuple[int, int | None], tuple[int, int]] = {}
         self._scratch: dict[int, int] = {}
+        self._widening = functools.cache(self._load_widening)
 
-    def counters(self, size: int, stream: int, is_capturing: bool) -> int:
+    def _load_widening(self) -> ctypes.c_void_p:
+        return self.card.context.load(self.card.compiler.compile(widening.SOURCE))
+
+    def warm_up(self) -> list[BaseException]:
+        errors = self.card.warm_up()
+        if not errors and "topk" in self.card.catalog.operations:
+            self._widening()
+        return errors
+
+    def plan(self, operation: Operation, recipe: Recipe, problem: Problem, call: Call) -> Plan:
+        plan = self.card.plan(operation, recipe, problem)
+        if indices := call.outputs.get("indices"):
+            operand, count = operation.operands.index("indices"), math.prod(indices.shape)
+            return widening.Widening(self.card.context, self._widening, plan, operand, count)
+        return plan
+
+    def counters(self, size: int, stream: int, capture: int | None = None) -> int:
         """Each stream has its own, and so does each graph, which may be replayed on any stream."""
-        key = (stream, self.card.context.capture_of(stream) if is_capturing else None)
-        address, room = self._counters.get(key, (0, 0))
+        address, room = self._counters.get((stream, capture), (0, 0))
         if room < size:
             room = max(2 * size, _LEAST_COUNTER_BYTES)
             address = self.card.context.allocate_zeros(room, stream)
-            self._counters[key] = address, room
+            self._counters[stream, capture] = address, room
         return address
 
-    def scratch(self, stream: int) -> int:
+    def scratch(self, size: int, stream: int) -> int:
+        """The stream's own, or 0 where that would not do."""
+        if not 0 < size <= _KEPT_SCRATCH_BYTES:
+            return 0
         if stream not in self._scratch:
             self._scratch[stream] = self.card.context.allocate_zeros(_KEPT_SCRATCH_BYTES, stream)
         return self._scratch[stream]
@@ -54,12 +77,25 @@ class Launch:
 
     def __init__(self, device: Device, plan: Plan, operands: Sequence[str], call: Call) -> None:
         self._device, self._plan, self._call = device, plan, call
-        self._no_addresses = [0] * (len(operands) + 2)
+        self._operands = len(operands)
+        # For each stream, the plan's addresses that stay the same.
+        self._kept: dict[int, list[int]] = {}
         used = {operands[at]: at for at in plan.operands_used}
         self._inputs = [(used[name], at) for name, at in call.inputs.items() if name in used]
-        self._outputs = [(used[name], tuple(output)) for name, output in call.outputs.items()]
+        self._outputs = [(used[name], output) for name, output in call.outputs.items()]
         if lacking := used.keys() - {*call.inputs, *call.outputs}:
             raise Declined(f"its kernel needs {' and '.join(sorted(lacking))}")
+
+    def _lasting_addresses(self, stream: int, is_capturing: bool) -> list[int]:
+        device, plan = self._device, self._plan
+        capture = device.card.context.capture_of(stream) if is_capturing else None
+        with device.lock:
+            counters = device.counters(plan.counter_bytes, stream, capture)
+            scratch = 0 if is_capturing else device.scratch(plan.scratch_bytes, stream)
+        addresses = [*[0] * self._operands, counters, scratch]
+        if not is_capturing:
+            self._kept[stream] = addresses.copy()
+        return addresses
 
     def run(self, args: Sequence[Any], out: Tensor | None) -> Any:
         """PyTorch's result, or None if an operand is not aligned."""
@@ -70,7 +106,10 @@ class Launch:
                 return self.run(args, out)
         if call.prepare:
             args = call.prepare(*args)
-        addresses = self._no_addresses.copy()
+        stream = gpus.stream(device.ordinal)
+        is_capturing = stream != 0 and gpus.is_capturing()
+        kept = None if is_capturing else self._kept.get(stream)
+        addresses = kept.copy() if kept else self._lasting_addresses(stream, is_capturing)
         for memory, position in self._inputs:
             address = addresses[memory] = args[position].data_ptr()
             if address % _ALIGNMENT or not address:
@@ -84,16 +123,10 @@ class Launch:
             results.append(result)
         if call.start is not None:
             result.copy_(args[call.start])
-        stream = gpus.stream(device.ordinal)
-        is_capturing = stream != 0 and gpus.is_capturing()
-        if plan.scratch_bytes and (is_capturing or plan.scratch_bytes > _KEPT_SCRATCH_BYTES):
+        if plan.scratch_bytes and not addresses[-1]:
             # PyTorch's allocator lends it next only to later work of this stream or graph.
             scratch = gpus.allocate((plan.scratch_bytes,), (1,), torch.uint8)
             addresses[-1] = scratch.data_ptr()
         with device.lock:
-            if plan.scratch_bytes and not addresses[-1]:
-                addresses[-1] = device.scratch(stream)
-            if plan.counter_bytes:
-                addresses[-2] = device.counters(plan.counter_bytes, stream, is_capturing)
             plan.run(addresses, stream)
-        return call.finish(*results) if call.finish else result
+        return result if len(results) == 1 else tuple(results)

@@ -30,7 +30,7 @@ class Patches(ExitStack):
 
         The modules themselves are untouched, so a copy, a replica or a pickle is an ordinary one.
         """
-        original, is_compiling, plain = kind.forward, torch.compiler.is_compiling, Tensor
+        original, is_compiling, plain = kind.forward, torch.compiler.is_dynamo_compiling, Tensor
 
         def forward(module: nn.Module, *args: Any, **kwargs: Any) -> Any:
             # A compiler makes its own fusions.

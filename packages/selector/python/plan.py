@@ -149,7 +149,7 @@ class Plan:
 
     def bind(self, module: ctypes.c_void_p) -> None:
         """Finds the launches' functions, once all the steps are taken."""
-        calls = []
+        calls: list[tuple[object, ...]] = []
         for entry, config, values in self._launches:
             function = self._context.function(module, entry, config.sizes[6])
             addresses = _c_array(ctypes.c_void_p, [ctypes.addressof(value) for value in values])
@@ -159,7 +159,7 @@ class Plan:
     def run(self, addresses: Sequence[int], stream: int | None) -> None:
         if not self._context.is_current():
             with self._context.entered():
-                return self.run(addresses, stream)
+                return Plan.run(self, addresses, stream)
         for pointer, memory, offset in self._pointers:
             pointer.value = addresses[memory] + offset
         for memory, tensor_map, encodings, encode in self._maps:

@@ -12,8 +12,8 @@ from .gpus import Cost, Gpus
 
 # Sizes that agree in this many leading bits share a race, so a growing size needs few.
 _SIZE_BITS = 3
-# A race cannot tell times apart that are as close as this.
-_TIE = 1.02
+# A kernel that spares the host more than it loses may be this much slower, if nothing hides that.
+_LEEWAY = 1.04
 
 
 class Race(NamedTuple):
@@ -24,7 +24,7 @@ class Race(NamedTuple):
         """Why PyTorch should keep the call. A graph's replay costs the host nothing."""
         ours, theirs = self
         # Outside one, the host and the GPU may wait for each other, or work side by side.
-        is_repaid = sum(ours) < sum(theirs) and max(ours) <= _TIE * max(theirs)
+        is_repaid = sum(ours) < sum(theirs) and max(ours) <= _LEEWAY * max(theirs)
         if ours.gpu < theirs.gpu if in_graph else is_repaid:
             return None
         if ours.gpu >= theirs.gpu:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from .calls import Call, Fields, dense, present, require, shared_type
+from .calls import Call, Fields, dense, dense_like, present, require, shared_type
 
 
 def _axis(x: Tensor, dim: int) -> int:
@@ -77,6 +77,14 @@ def rms_norm(
     return _norm("rms", x, shape, scale, None, usual if epsilon is None else epsilon)
 
 
+def spelt_rms_norm(x: Tensor, scale: Tensor, epsilon: float) -> Call:
+    """Pointwise steps keep the order of the rows, as of heads that were transposed."""
+    result = dense_like(x)
+    order = sorted(range(x.dim() - 1), key=lambda axis: -result.strides[axis])
+    call = rms_norm(x.permute(*order, -1), x.shape[-1:], scale, epsilon)
+    return replace(call, inputs={"input": 0, "scale": 1}, outputs={"output": result})
+
+
 def softmax(x: Tensor, dim: int, widens: bool, *, log: bool = False) -> Call:
     n = x.shape[axis := _axis(x, dim)]
     require(math.prod(x.shape[axis:]) == n, "it is not along the last axis")
@@ -102,9 +110,5 @@ def topk(x: Tensor, k: int, dim: int = -1, largest: bool = True, _sorted: bool =
         "largest": largest,
     }
     shape = (*before, k, *after)
-    outputs = {"values": dense(shape, x.dtype), "indices": dense(shape, torch.int32)}
-    return Call("topk", fields, {"input": 0}, outputs, finish=_with_long_indices)
-
-
-def _with_long_indices(values: Tensor, indices: Tensor) -> tuple[Tensor, Tensor]:
-    return values, indices.long()
+    outputs = {"values": dense(shape, x.dtype), "indices": dense(shape, torch.int64)}
+    return Call("topk", fields, {"input": 0}, outputs)

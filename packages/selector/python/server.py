@@ -49,9 +49,9 @@ class Server:
     def decline(self, operator: Operator, reason: str, problem: str = "") -> Route:
         line = self.tally.line(operator.name, problem, False, reason)
 
-        def route(_args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
+        def route(args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
             line.calls += 1
-            return operator.their_way(theirs)
+            return operator.their_way(args, theirs) if problem else theirs()
 
         return route
 
@@ -76,7 +76,7 @@ class Server:
 
     def warm_up(self) -> None:
         try:
-            errors = self.device(self.gpus.current()).card.warm_up()
+            errors = self.device(self.gpus.current()).warm_up()
         except Exception as error:
             errors = [error]
         for each in errors:
@@ -108,7 +108,7 @@ class _Contest:
 
         self._server, self._operator, self._call, self._kernel = server, operator, call, kernel
         self._device = device = server.device(place.index or 0)
-        self._plan = device.card.plan(operation, recipe, problem)
+        self._plan = device.plan(operation, recipe, problem, call)
         self._launch = Launch(device, self._plan, operation.operands, call)
         self._source = recipe.source
         self._key = server.races.key(
@@ -136,7 +136,7 @@ class _Contest:
                     return result
                 line = self._line("an operand is not aligned to 32 bytes, or is also the result")
         line.calls += 1
-        return self._operator.their_way(theirs)
+        return self._operator.their_way(args, theirs)
 
     def _line(self, refusal: str | None, race: Race | None = None) -> Line:
         line = self._server.tally.line(
@@ -170,7 +170,7 @@ class _Contest:
                 # Nothing can be timed during a capture, so the selector's word stands for now.
                 if self._is_capturing() or ours() is None:
                     return (self._line(None),) * 2
-                rival = functools.partial(self._operator.their_way, theirs)
+                rival = functools.partial(self._operator.their_way, args, theirs)
                 with self._server.tally.paused():
                     race = races.run(self._key, self._device.ordinal, ours, rival)
         except torch.OutOfMemoryError:

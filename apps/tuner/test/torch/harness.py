@@ -52,7 +52,7 @@ class PackageTest(unittest.TestCase):
             gpus.is_available, gpus.current, gpus.name = (lambda: True), (lambda: 0), str
             gpus.stream, gpus.is_capturing = (lambda _: self.stream), (lambda: self.is_capturing)
             gpus.allocate = torch._C._dynamo.guards._empty_strided_cpu
-            emulation.install(tuned.catalog.Card, tuned.operators.unhooked)
+            emulation.install(tuned)
 
     def served(self):
         """Each operator's count of served calls."""

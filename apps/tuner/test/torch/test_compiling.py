@@ -4,6 +4,7 @@ import torch
 from cases import CASES, DEVICE, decoder, network, resnet
 from harness import PackageTest
 from torch._dynamo import convert_frame
+from torch._dynamo.backends.common import aot_autograd
 
 # Inductor's code for a processor takes a C++ compiler and a long time.
 BACKEND = "inductor" if DEVICE == "cuda" else "aot_eager"
@@ -23,6 +24,26 @@ class Compiling(PackageTest):
         self.assert_close(compiled(x, heads), (expected, attended))
         self.assertEqual(self.served()["int4 linear"], before + 3)
         self.assertTrue({"mm", "addmm"} & self.served().keys(), self.tuned.report())
+
+    def test_the_compiler_sees_the_same_operators_as_without_the_hooks(self):
+        def operators(model, x):
+            seen = []
+
+            def compiler(graph, _inputs):
+                seen.extend(str(node.target) for node in graph.graph.nodes)
+                return graph
+
+            torch.compiler.reset()
+            with torch.inference_mode():
+                torch.compile(model, backend=aot_autograd(fw_compiler=compiler))(x)
+            return seen
+
+        _, attend, make = CASES["packed"]
+        for model, x in (network(), resnet(), (lambda heads: attend(*heads), make())):
+            self.tuned.disable()
+            expected = operators(model, x)
+            self.tuned.enable()
+            self.assertEqual(operators(model, x), expected)
 
     def test_the_compiler_stays_out_of_the_hooks(self):
         _, linear, make = CASES["linear"]

@@ -35,7 +35,7 @@ def run(case):
 
 class Choices(PackageTest):
     def test_a_slower_kernel_is_declined(self):
-        self.costs = (31, 1), (30, 20)
+        self.costs = (33, 1), (30, 20)
         self.tuned.enable()
         run("linear")
         self.assertEqual(self.reasons("linear"), ["PyTorch's kernel is faster"])
@@ -56,6 +56,12 @@ class Choices(PackageTest):
             run("linear")
             self.assertEqual(self.served(), {"linear": 1})
 
+    def test_a_kernel_that_nearly_ties_is_taken_for_the_hosts_sake(self):
+        self.costs = (31, 10), (30, 20)
+        self.tuned.enable()
+        run("linear")
+        self.assertEqual(self.served(), {"linear": 1})
+
     def test_a_race_is_run_once_and_kept_for_the_next_process(self):
         for _ in range(2):
             self.tuned.enable()
@@ -72,7 +78,7 @@ class Choices(PackageTest):
         self.assertEqual((self.served(), self.races), ({"linear": 1}, 0))
 
     def test_a_deterministic_choice_depends_on_no_timing(self):
-        self.costs = (31, 1), (30, 20)
+        self.costs = (33, 1), (30, 20)
         self.tuned.enable()
         run("linear")
         self.addCleanup(torch._C._set_deterministic_algorithms, False)

@@ -182,6 +182,13 @@ class Modules(PackageTest):
         self.assert_close(model(x), expected)
         self.assertEqual(self.served(), {"RMS norm module": 3})
 
+    def test_an_rms_norm_keeps_the_order_of_transposed_heads(self):
+        norm, x = models.RMSNorm(128).to(DEVICE), draw(2, 4, 2, 128).transpose(1, 2)
+        expected = norm(x), norm(x[:, :, ::2]), norm(draw(128, 16).fill_(2).T)
+        self.tuned.enable(norm)
+        self.assert_close((norm(x), norm(x[:, :, ::2]), norm(draw(128, 16).fill_(2).T)), expected)
+        self.assertEqual(self.served(), {"RMS norm module": 1})
+
     def test_a_batch_norm_in_training_keeps_its_statistics(self):
         model, x = resnet()
         twin = copy.deepcopy(model).train()
@@ -222,6 +229,25 @@ class Modules(PackageTest):
         self.assertEqual(
             [(of["operator"], of["calls"]) for of in self.tuned.report()], [("Linear", 1)]
         )
+
+    def test_a_declined_layer_gives_pytorchs_bits(self):
+        nn, self.costs = torch.nn, ((9, 9), (1, 1))
+        layers = [
+            (nn.Linear(64, 48, bias=bias), draw(*rows, 64))
+            for bias in (False, True)
+            for rows in ((), (18,), (2, 9), (2, 3, 3))
+        ]
+        layers += [
+            (nn.LayerNorm((4, 32)), draw(5, 4, 32)),
+            (nn.Conv2d(16, 32, 3, 2, 1), draw(2, 16, 9, 9).to(memory_format=torch.channels_last)),
+        ]
+        expected = [layer.to(DEVICE)(x) for layer, x in layers]
+        self.tuned.enable()
+        for (layer, x), wanted in zip(layers, expected, strict=True):
+            self.assert_close(found := layer(x), wanted, 1e-30)
+            with torch.enable_grad():
+                found += draw(1).requires_grad_()
+        self.assertEqual(self.served(), {})
 
     def test_a_default_device_is_served_and_other_modes_see_every_call(self):
         model, x = network()

@@ -18,6 +18,7 @@ import launcher from "../../../python/launcher.py?raw" with { type: "text" };
 import launches from "../../../python/launches.py?raw" with { type: "text" };
 import layers from "../../../python/layers.py?raw" with { type: "text" };
 import operators from "../../../python/operators.py?raw" with { type: "text" };
+import originals from "../../../python/originals.py?raw" with { type: "text" };
 import patches from "../../../python/patches.py?raw" with { type: "text" };
 import plan from "../../../python/plan.py?raw" with { type: "text" };
 import pointwise from "../../../python/pointwise.py?raw" with { type: "text" };
@@ -32,6 +33,7 @@ import server from "../../../python/server.py?raw" with { type: "text" };
 import sources from "../../../python/sources.py?raw" with { type: "text" };
 import spelling from "../../../python/spelling.py?raw" with { type: "text" };
 import swaps from "../../../python/swaps.py?raw" with { type: "text" };
+import widening from "../../../python/widening.py?raw" with { type: "text" };
 
 /** The fixed part of a launcher in one file, each module after those that it imports. */
 export const launcherModules: readonly string[] = [
@@ -64,6 +66,7 @@ export const packageModules: Readonly<Record<string, string>> = {
   launches,
   layers,
   operators,
+  originals,
   patches,
   plan,
   pointwise,
@@ -78,4 +81,5 @@ export const packageModules: Readonly<Record<string, string>> = {
   sources,
   spelling,
   swaps,
+  widening,
 };
