@@ -4,9 +4,9 @@ export interface Count {
   readonly calls: number;
 }
 
-/** Beyond this many problems that differ in their sizes alone, neighbours are merged. */
-const mostOfAKind = 64;
-const sizes = /(?<==)\d+(?=,|$)/g;
+/** A size with more values than this follows the program's input, and not the model's layers. */
+const mostValues = 24;
+const sizes = /(\w+)=(\d+)(?=,|$)/g;
 
 /** Adds up the calls of problems with the same key, which the last of them stands for. */
 function merged(counts: readonly Count[], keyOf: (problem: string) => string): Count[] {
@@ -27,14 +27,19 @@ export function recordedProblems(processes: readonly (readonly Count[])[]): Coun
     ...new Map(counts.map((count) => [count.problem, count])).values(),
   ]);
   const distinct = merged(latest, (problem) => problem);
-  const kindOf = (problem: string): string => problem.replace(sizes, "");
-  const members = new Map<string, number>();
-  for (const kind of distinct.map(({ problem }) => kindOf(problem))) {
-    members.set(kind, (members.get(kind) ?? 0) + 1);
+  const placeOf = (problem: string, name = ""): string => `${problem.replace(sizes, "$1")} ${name}`;
+  const values = new Map<string, Set<string | undefined>>();
+  for (const { problem } of distinct) {
+    for (const [, name, value] of problem.matchAll(sizes)) {
+      const place = placeOf(problem, name);
+      values.set(place, (values.get(place) ?? new Set()).add(value));
+    }
   }
   return merged(distinct, (problem) =>
-    (members.get(kindOf(problem)) ?? 0) > mostOfAKind
-      ? problem.replace(sizes, (size) => `${Math.ceil(Math.log2(Number(size)))}`)
-      : problem,
+    problem.replace(sizes, (field, name: string, value: string) =>
+      (values.get(placeOf(problem, name))?.size ?? 0) > mostValues
+        ? `${name}~${Math.ceil(Math.log2(Number(value)))}`
+        : field,
+    ),
   );
 }

@@ -156,3 +156,13 @@ test("each process's last count stands, and a growing cache leaves a problem for
     })),
   ]);
 });
+
+test("prompts of many lengths are merged, but layers of similar widths are not", () => {
+  const products = Array.from({ length: 30 }, (_, step) =>
+    [5632, 8192].map((m) => ({ problem: `gemm:m=${m},n=${33 + step},k=2048`, calls: 1 })),
+  );
+  expect(recordedProblems([products.flat()])).toEqual([
+    { problem: "gemm:m=5632,n=62,k=2048", calls: 30 },
+    { problem: "gemm:m=8192,n=62,k=2048", calls: 30 },
+  ]);
+});
