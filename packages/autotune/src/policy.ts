@@ -177,6 +177,7 @@ export const learning = {
   expected: { problems: 8000, budgetShare: 0.01 },
   /** A tree is distilled from the corrected estimates on up to this many, at an effort of 1. */
   distilledProblems: 150000,
+  leastDistillingShare: 0.6,
   /** A configuration is joined with this many problems of a kind, before it is taken not to serve it. */
   witnessesPerKind: 12,
   mostWitnesses: 1000,

@@ -235,6 +235,33 @@ describe.each(["ts", "c", "python"] as const)("the export to %s", (language) => 
     expect(expectAgreement(selector, language, { section: "gemm", problems }).distinct).toBe(5);
   });
 
+  testIfPossible("agrees on a large tree that compares counts of waves", () => {
+    const wavesOf = (extent: number) => {
+      const tiles = `ceil(m / ${extent}) * ceil(n / 48) * batch`;
+      const full = `(ceil(${tiles} / 66) - 1)`;
+      return `${full} + 1 / floor(66 / (${tiles} - ${full} * 66))`;
+    };
+    const features = [64, 128, 192].map((own) => `(${wavesOf(own)}) / max(${wavesOf(256)}, 0.001)`);
+    // A full tree of seven levels, and a last split that nothing reaches.
+    const splits = Array.from({ length: 128 }, (_, at) => ({
+      feature: at % 3,
+      threshold: [4, 2, 4 / 3][at % 3] * (1 - (at % 7) / 30),
+      ...(at < 63
+        ? { atMost: 2 * at + 1, above: 2 * at + 2 }
+        : { atMost: -1 - (at % 4), above: -1 - ((at + 1) % 4) }),
+    }));
+    const library = { kind: "tree", features, splits, leaves: [[0], [1], [2], [3]] };
+    const selector = selectorOf({
+      kind: "map",
+      feature: "op",
+      entries: [{ value: "gemm", library }],
+    });
+    const problems = Array.from({ length: 2000 }, (_, at) =>
+      gemm({ m: (at * 37) % 5000, n: (at * 11) % 700, k: 1, batch: 1 + (at % 3) }),
+    );
+    expect(expectAgreement(selector, language, { section: "gemm", problems }).distinct).toBe(4);
+  });
+
   testIfPossible("keeps names as text", () => {
     const names = [
       '"; exit(1); "',

@@ -69,14 +69,12 @@ export class Learner {
     const effort = Math.min(wanted, this.#draftEffort * drafts ** (1 / learning.timePower));
     const learnt = effort >= this.#draftEffort ? this.#learn(tables, effort) : this.draft;
     const corrected = withCorrections(learnt.selector, guarded, this.#setting);
+    // A starved tree is far worse than none, so it takes time from validation if it must.
+    const least = learning.leastDistillingShare * (1 - share) * milliseconds;
+    const allowance = { effort: wanted, end: Math.max(end, performance.now() + least) };
     const { sampler } = this.#options;
-    return {
-      ...learnt,
-      selector: withDistilledTrees(corrected, guarded, this.#setting, sampler, {
-        effort: wanted,
-        end,
-      }),
-    };
+    const selector = withDistilledTrees(corrected, guarded, this.#setting, sampler, allowance);
+    return { ...learnt, selector };
   }
 
   #learn(tables: readonly TimingTable[], effort: number): LearntSelector {

@@ -152,7 +152,8 @@ function untunedChoiceOf(
   problem: Problem,
   device: DeviceInfo,
 ): SelectorKernel | undefined {
-  if (family.refusal(problem, device)) return undefined;
+  // Asking about the device would find the untuned choice twice.
+  if (family.refusal(problem)) return undefined;
   const [choice] = family.defaults(problem, device, 1);
   const variant = family.variants.find(({ name }) => name === choice?.variant);
   return choice && variant?.deterministic !== false ? describeKernel(family, choice) : undefined;

@@ -44,7 +44,8 @@ export function* portfolioSteps(
   samples: readonly Omit<Sample, "key">[],
   choiceCount: number,
 ): Generator<PortfolioStep> {
-  const totalWeight = samples.reduce((sum, { weight }) => sum + weight, 0);
+  const weights = samples.map(({ weight }) => weight);
+  const totalWeight = weights.reduce((sum, weight) => sum + weight, 0);
   const current = samples.map(
     ({ losses }) => Math.LN2 + Math.max(...losses.filter(Number.isFinite)),
   );
@@ -59,21 +60,24 @@ export function* portfolioSteps(
     }
   }
 
-  for (const at of samples.keys()) tally(at, 1);
+  const offers = Array.from({ length: choiceCount }, (): number[] => []);
+  samples.forEach(({ choices }, at) => {
+    for (const choice of choices) offers[choice]?.push(at);
+    tally(at, 1);
+  });
   for (;;) {
     const most = savings.reduce((a, b) => Math.max(a, b), 0);
     if (most <= roundingError * totalWeight) return;
     const choice = savings.indexOf(most);
-    let lost = 0;
-    samples.forEach(({ choices, losses, weight }, at) => {
-      const loss = losses[choices.indexOf(choice)] ?? Infinity;
-      if (loss < (current[at] as number)) {
-        tally(at, -1);
-        current[at] = loss;
-        tally(at, 1);
-      }
-      lost += weight * (current[at] as number);
-    });
+    for (const at of offers[choice] ?? []) {
+      const { choices, losses } = samples[at] as Sample;
+      const loss = losses[choices.indexOf(choice)] as number;
+      if (!(loss < (current[at] as number))) continue;
+      tally(at, -1);
+      current[at] = loss;
+      tally(at, 1);
+    }
+    const lost = weights.reduce((sum, weight, at) => sum + weight * (current[at] as number), 0);
     yield { choice, efficiency: Math.exp(-lost / totalWeight) };
   }
 }

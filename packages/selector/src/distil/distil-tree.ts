@@ -117,9 +117,10 @@ function portfolioOf(cells: readonly Cell[]): Set<SelectorKernel> {
   const all = [...new Set(cells.flatMap(({ kernels }) => kernels))];
   const samples = cells.flatMap(({ kernels, points }) => {
     const positions = kernels.map((kernel) => all.indexOf(kernel));
-    return points.map((point) => ({
-      ...point,
-      choices: point.choices.map((at) => positions[at] as number),
+    return points.map(({ choices, losses, weight }) => ({
+      choices: choices.map((at) => positions[at] as number),
+      losses,
+      weight,
     }));
   });
   const kept = new Set<SelectorKernel>();
