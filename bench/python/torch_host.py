@@ -24,6 +24,7 @@ def build_calls() -> dict[str, Callable[[], Tensor]]:
     transposed, scale, heads = weight.T, draw(4096), draw(1, 128, 12, 64).transpose(1, 2)
     images, odd = torch.randn(1, 256, 14, 14), torch.randn(7, 7)
     linear, norm = nn.Linear(4096, 1024).bfloat16(), nn.LayerNorm(4096).bfloat16()
+    odd_layer = nn.Linear(7, 7)
     convolution = nn.Conv2d(256, 256, 3, padding=1, bias=False)
     return {
         "mm, 1 token": lambda: torch.mm(token, transposed),
@@ -40,6 +41,7 @@ def build_calls() -> dict[str, Callable[[], Tensor]]:
         "softmax": lambda: token.softmax(-1),
         "topk": lambda: token.topk(8).values,
         "mm, declined": lambda: torch.mm(odd, odd),
+        "nn.Linear, declined": lambda: odd_layer(odd),
     }
 
 

@@ -90,7 +90,8 @@ class Dispatcher:
     ) -> Any:
         # A default device is a mode too, but one that need not see these calls.
         kinds = {type(mode).__name__ for mode in internals.function_modes()}
-        if is_tracing() or kinds != {"DeviceContext"}:
+        has_subclass = any(isinstance(x, Tensor) and type(x) not in _PLAIN for x in args)
+        if is_tracing() or has_subclass or kinds != {"DeviceContext"}:
             return theirs()
         with internals.without_function_modes():
             return self.call(args, theirs, kwargs)

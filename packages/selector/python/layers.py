@@ -1,7 +1,6 @@
 """PyTorch's own layers, launched straight from their `forward`.
 
-The way through PyTorch's dispatcher into a hook costs the host more than PyTorch's kernel does, and
-this way costs it less. A call that is declined here passes the hooks by.
+That spares the host the way through PyTorch's dispatcher into a hook.
 """
 
 from collections.abc import Callable

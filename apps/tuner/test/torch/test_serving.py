@@ -266,6 +266,21 @@ class Modules(PackageTest):
             model(x)
         self.assertEqual((seen.count(F.linear), seen.count(torch.rsqrt)), (5, 1))
 
+    def test_a_subclass_of_tensors_keeps_its_own_meaning(self):
+        class Doubling(torch.Tensor):
+            @classmethod
+            def __torch_function__(cls, function, types, args=(), kwargs=None):
+                result = super().__torch_function__(function, types, args, kwargs)
+                return 2 * result.as_subclass(torch.Tensor) if function is F.linear else result
+
+        layer, x = torch.nn.Linear(64, 48, device=DEVICE), draw(18, 64)
+        expected = 2 * layer(x)
+        layer.weight = torch.nn.Parameter(layer.weight.as_subclass(Doubling))
+        self.tuned.enable()
+        self.assert_close(layer(x), expected)
+        with torch.device(DEVICE):
+            self.assert_close(layer(x), expected)
+
     def test_a_model_can_still_be_scripted_and_traced(self):
         model, x = resnet()
         expected = model(x)
