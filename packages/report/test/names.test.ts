@@ -85,3 +85,20 @@ test.each([
   expect(text.split(label)).toHaveLength(2);
   expect(text).toContain(`${label}: ${count} ${list} ${next}`);
 });
+
+test("a tree of hundreds of leaves shows only the branches that a measured shape takes", async () => {
+  const splits = Array.from({ length: 300 }, (_, at) => ({
+    feature: 0,
+    threshold: at + 1,
+    atMost: ~at,
+    above: at < 299 ? at + 1 : ~300,
+  }));
+  const leaves = Array.from({ length: 301 }, () => [0]);
+  const library = { kind: "tree", features: ["m"], splits, leaves } as const;
+  const selector = createSelector({ ...selectorOf(["a", "b", "c"]), library });
+  const key = "gemm:m=3,n=8,k=8";
+  const trials = [trialOf(key, 0, 10)];
+  const text = textOf(await renderReport(resultsOf(runOf([problemOf(key)])), { selector, trials }));
+  expect(text).toContain("m > 3 → 298 leaves no shape came here");
+  expect(text).not.toContain("m ≤ 4");
+});

@@ -20,12 +20,15 @@ type Split = TreeLibrary["splits"][number];
 interface Writer {
   kernel(position: number): Markup;
   leaf(tree: TreeLibrary, leaf: number): Content;
+  isReached(tree: TreeLibrary, leaf: number): boolean;
   /** The key of the one problem that a row is for, if that is among the run's. */
   problem(row: Row): string | undefined;
 }
 
 /** In a large tree, branches deeper than this start folded. */
 const folding = { leaves: 24, depth: 2 };
+/** A tree with more leaves than this shows only the branches that a measured shape takes. */
+const mostShownWhole = 256;
 
 const thresholds = new Intl.NumberFormat("en", { maximumSignificantDigits: 7 });
 
@@ -51,6 +54,7 @@ export function selectorTree(selector: Selector, measured: Problems, asked: Prob
       const note = count > 0 ? plural(count, "shape") : "if it applies; no shape came here";
       return markup`${write.kernel(kernel)} <small>${note}</small>`;
     },
+    isReached: (tree, leaf) => Boolean(usage.get(tree)?.[leaf]?.shapes),
     problem(row) {
       const family = kernels[onlyKernel(row.library) ?? -1]?.family;
       const demands = demandsOf(row);
@@ -150,15 +154,20 @@ function splitItems(tree: TreeLibrary, at: number, depth: number, write: Writer)
   const [low, high] = conditions(describeFeature(tree.features[split.feature] ?? ""), split);
   const side = (condition: string, next: number): Markup => {
     const title = markup`<code>${condition}</code>`;
-    return next < 0
-      ? markup`<li>${title} → ${write.leaf(tree, ~next)}</li>`
-      : branch(
-          title,
-          splitItems(tree, next, depth + 1, write),
-          tree.leaves.length <= folding.leaves || depth < folding.depth,
-        );
+    if (next < 0) return markup`<li>${title} → ${write.leaf(tree, ~next)}</li>`;
+    const below = tree.leaves.length > mostShownWhole && leavesBelow(tree, next);
+    if (below && !below.some((leaf) => write.isReached(tree, leaf))) {
+      return markup`<li>${title} → ${below.length} leaves <small>no shape came here</small></li>`;
+    }
+    const isOpen = tree.leaves.length <= folding.leaves || depth < folding.depth;
+    return branch(title, splitItems(tree, next, depth + 1, write), isOpen);
   };
   return [side(low, split.atMost), side(high, split.above)];
+}
+
+function leavesBelow(tree: TreeLibrary, at: number): number[] {
+  const split = tree.splits[at];
+  return split ? [split.atMost, split.above].flatMap((next) => leavesBelow(tree, next)) : [~at];
 }
 
 /** A feature that is itself a comparison counts as 0 or 1, and reads better without a threshold. */

@@ -5,6 +5,7 @@ import { applicableAmong } from "../learn/applicability.js";
 import { deriveFeatures } from "../learn/features.js";
 import type { DescribedTable } from "../learn/timing-table.js";
 import type { Ranked } from "../learn/used-kernels.js";
+import { ratioOf } from "../learn/wave-ratios.js";
 import type { SelectorKernel } from "../selector.js";
 import { Columns } from "./columns.js";
 import type { Teacher } from "./teacher.js";
@@ -80,10 +81,7 @@ export class Cell {
     const columns = plain.map((text) => values.of(text));
     const scales = waves.map((text) => (text === undefined ? text : values.of(text)));
     const { splits, leaves, ratios } = fitTree({ samples: points, columns, scales }, leafPrice);
-    // An empty problem takes no waves, and must not divide by them.
-    const compared = ratios.map(
-      ([over, under]) => `(${waves[over]}) / max(${waves[under]}, 0.001)`,
-    );
+    const compared = ratios.map(([over, under]) => ratioOf(waves[over], waves[under]));
 
     // A leaf keeps the first kernel of each set that may be all that runs a problem.
     const twinned = kernels.flatMap(({ twins }, at) => (twins ? at : []));

@@ -10,6 +10,13 @@ const mostRatios = 100;
 /** How many of the favourites' counts of waves are worked out, the commonest first. */
 const mostKernels = 80;
 
+/** An empty problem takes no waves, and must not divide by them. */
+const leastWaves = 0.001;
+
+export function ratioOf(over: string | undefined, under: string | undefined): string {
+  return `(${over}) / max(${under}, ${leastWaves})`;
+}
+
 /** Features, and a quick way to their values. */
 export interface WaveRatios {
   readonly features: readonly string[];
@@ -53,12 +60,11 @@ export function waveRatios(
     ({ over, under }) => [terms.indexOf(over), terms.indexOf(under)] as const,
   );
   return {
-    // An empty problem takes no waves, and must not divide by them.
-    features: pairs.map(({ over, under }) => `(${over}) / max(${under}, 0.001)`),
+    features: pairs.map(({ over, under }) => ratioOf(over, under)),
     valuesOn(problem): number[] {
       const waves = terms.map((term) => Number(evaluateExpression(term, problem)));
       return places.map(
-        ([over, under]) => (waves[over] as number) / Math.max(waves[under] as number, 0.001),
+        ([over, under]) => (waves[over] as number) / Math.max(waves[under] as number, leastWaves),
       );
     },
   };
