@@ -33,6 +33,7 @@ export class KernelSpace {
   #offered: Map<Variant, SpaceDefinition> | undefined;
   #size: number | undefined;
   #defaults: Kernel[] | undefined;
+  #untuned: Kernel | undefined;
 
   constructor(problem: Problem, setting: Setting) {
     this.problem = problem;
@@ -50,7 +51,11 @@ export class KernelSpace {
   }
 
   get untuned(): Kernel | undefined {
-    return this.defaults[0];
+    if (this.#untuned) return this.#untuned;
+    // Generating the other defaults can wait until the first may not run.
+    const [first] = this.family.defaults(this.problem, this.#setting.device, 1);
+    this.#untuned = (first && this.resolve(first)) ?? this.defaults[0];
+    return this.#untuned;
   }
 
   /** The variants that apply, each with its configurations. */

@@ -2,7 +2,7 @@
 
 /** Shares of the budget. The search has what these and the final races leave, or at least its own. */
 export const budgetShares = {
-  search: 0.3,
+  search: 0.25,
   comparing: 0.1,
   sampling: 0.1,
   /** More of it for whoever gives a range, and wants the shapes between its samples served well. */
@@ -10,6 +10,8 @@ export const budgetShares = {
   learning: 0.1,
   /** What is added if the budget is this many trials of every problem, as searches then gain little. */
   whenAmple: { sampling: 0.1, learning: 0.05, trials: 130 },
+  /** Sampling then gets this too if the estimates guard every tree, as their corrections gain most by it. */
+  forCorrections: 0.1,
   validating: 0.07,
   closing: 0.03,
   /** What is left of the shares for the tree while a dominant problem is too slow for a race. */
@@ -125,6 +127,8 @@ export const sampling = {
   /** Fewer fresh shapes than this say less than cross-validation does. */
   leastValidated: 3,
   kernelsPerShape: 8,
+  /** Where this many kernels compile at once, some that were never tried are timed too. */
+  exploring: { leastCompiles: 4, kernels: 3 },
   /** They are picked from this many kernels: the fastest few of each of the nearest problems. */
   pool: { size: 100, fromEach: 4 },
   /** Shapes are kept small enough for this many to fit in the time. */
@@ -175,6 +179,8 @@ export const learning = {
   timePower: 0.65,
   /** How many untimed problems are drawn at an effort of 1, within this share of the budget. */
   expected: { problems: 8000, budgetShare: 0.01 },
+  /** Until it is distilled, it is learnt from no more than this. */
+  thinned: { sampledRows: 20, kernelsPerRow: 4, expected: 200 },
   /** A tree is distilled from the corrected estimates on up to this many, at an effort of 1. */
   distilledProblems: 150000,
   leastDistillingShare: 0.6,
@@ -185,29 +191,32 @@ export const learning = {
   mostTwinned: 64,
   mostLayouts: 16,
   /** Ours must be this many times as fast as the vendor's library, for a leaf to prefer it. */
-  vendorMargin: 1.02,
+  vendorMargin: 1.01,
   /** A leaf is withdrawn if its answers on fresh shapes ran at less than this of a rival's speed. */
   withdrawnBelow: 0.96,
+  /** The corrected estimate of a kernel that so lost to the vendor's library is multiplied by this. */
+  withdrawnFactor: 2,
   /** Each row for an unreached problem costs every selection a comparison. */
   mostReviewed: 200,
 };
 
 /** How the estimates guard a GPU's tree. */
 export const guarding = {
-  /** An answer must be estimated at this multiple of the untuned choice's time, or less. */
+  /** Without corrections, an answer must be estimated at this multiple of the untuned choice's time, or less. */
   leeway: 0.98,
-  /** A kernel must beat each kind of rival by this many deviations, for that to be believed. */
-  caution: { untuned: 0.9, vendor: 0.5 },
-  /** The most regions. Each is known by a few of its problems, and by the nearest timed ones. */
-  regions: 32,
-  witnesses: 24,
+  /** A kernel must beat each kind of rival by so many deviations and this share, for that to be believed. */
+  caution: { untuned: { deviations: 0.5, margin: 0.01 }, vendor: { deviations: 0.5, margin: 0 } },
+  /** So many regions for each timed problem, if the effort allows. Neighbouring ones form an area. */
+  regions: { perProblem: 3, perEffort: 450, least: 64, perArea: 7 },
+  /** Each is known by a few of its problems, and an area by the nearest timed ones too. */
+  witnesses: { perRegion: 8, perArea: 16 },
   neighbours: 60,
   /** Of a problem's timings, the first few by time and by estimate count. */
-  observations: { perProblem: 10, perRegion: 160 },
-  /** A region weighs the best estimated on each witness, and the fastest of the nearest problems. */
-  candidates: { byEstimate: 8, nearest: 12, fromEach: 3 },
-  /** It keeps the cheapest few on each witness. */
-  leaders: 6,
+  observations: { perProblem: 10, perArea: 200 },
+  /** An area weighs the best estimated on each witness, and the fastest of the nearest problems. */
+  candidates: { byEstimate: 8, nearest: 16, fromEach: 3 },
+  /** A region keeps the cheapest few on each witness. */
+  leaders: 5,
 };
 
 /** Trying a shipped selector's kernels on a visitor's device. */

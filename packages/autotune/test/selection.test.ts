@@ -1,8 +1,16 @@
-import { bench, type Job } from "@kernelpick/autotune";
+import { bench, type Job, type Runner, timingTables, withCorrections } from "@kernelpick/autotune";
+import { memoryStore } from "@kernelpick/kernel-cache-nearest";
 import { type Configuration, gemmFamily, resolveKernel } from "@kernelpick/kernels";
 import { evaluateExpression, holds } from "@kernelpick/predicates";
 import { gemm, type Problem } from "@kernelpick/problem-key";
-import { exportSelector, formatSelector, parseSelector, select } from "@kernelpick/selector";
+import {
+  exportSelector,
+  formatSelector,
+  learnSelector,
+  parseSelector,
+  type Selector,
+  select,
+} from "@kernelpick/selector";
 import { transform } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { wavesOn } from "../src/learn/waves.js";
@@ -146,6 +154,47 @@ describe("on a GPU, estimates choose among a tree's kernels", () => {
 
   test("and when they are off for some sizes only", async () => {
     expect(await tilesAt([1501, 4099, 9001], (n) => (n < 2500 ? 1.8 : 1))).toEqual([8, 1, 8]);
+  });
+});
+
+describe("corrections from a store", () => {
+  const family = sweepFamily({ tiles: [1, 2, 8] });
+  const estimateMicros = ({ tile }: Configuration) => ({ 1: 10, 2: 9.9, 8: 11 })[Number(tile)];
+  const families = [{ ...family, variants: [{ ...family.variants[0], estimateMicros }] }];
+  const runnerOn = (name: string, best: number) =>
+    simulatedRunner({
+      device: { ...simulatedDevice, name },
+      behaviour: (_job, { parameters: { tile } }) => (tile === best ? 7 : 10),
+    });
+  async function learn(runners: Runner[], maxKernels?: number) {
+    const store = memoryStore();
+    for (const runner of runners) {
+      await simulate([4096], { families, store, runners: [runner], budgetSeconds: 1 });
+    }
+    const tables = timingTables(await store.find(), { families });
+    const options = { families, maxKernels, effort: 0.05 };
+    const { selector } = learnSelector(tables, options);
+    return { plain: selector, corrected: withCorrections(selector, tables, options) };
+  }
+  const tileOn = async (runner: Runner, selector: Selector) => {
+    const { rows } = await bench({ problems: [sweep(5001)], selector, runner, families });
+    return Number(/tile=(\d+)/.exec(rows[0].kernel)?.[1]);
+  };
+
+  test("give each of two devices its own winner, whatever the estimates say", async () => {
+    const runners = [runnerOn("first", 8), runnerOn("second", 1)];
+    const { plain, corrected } = await learn(runners);
+    expect(await tileOn(runners[0], plain)).not.toBe(8);
+    expect([await tileOn(runners[0], corrected), await tileOn(runners[1], corrected)]).toEqual([
+      8, 1,
+    ]);
+  });
+
+  test("add no kernel where their number is limited", async () => {
+    const runner = runnerOn("first", 8);
+    const { plain, corrected } = await learn([runner], 1);
+    expect(corrected.kernels).toEqual(plain.kernels);
+    expect(await tileOn(runner, corrected)).toBe(8);
   });
 });
 

@@ -13,8 +13,8 @@ export interface Guard {
 }
 
 /**
- * @internal {@link select}, except that the answer of a tree or a fallback must be estimated within
- * the selector's leeway of the untuned choice, which otherwise takes its place. A tree with
+ * @internal {@link select}, except that a kernel of ours from a tree or a fallback must be estimated
+ * within the selector's leeway of the untuned choice, which otherwise takes its place. A tree with
  * corrections offers their kernels instead, in the order of the corrected estimates.
  */
 export function selectGuarded(
@@ -25,10 +25,9 @@ export function selectGuarded(
 ): Omit<Selection, "ranking"> {
   const { device, accept } = options;
   const selection = select(selector, problem, options);
-  const { kernel: answer, via, corrections } = selection;
+  const { via, corrections } = selection;
   const leeway = selector.leeways?.[problem.op];
-  const untuned =
-    leeway && (via === "tree" || via === "fallback") && !answer?.vendor && guard.untuned();
+  const untuned = leeway && (via === "tree" || via === "fallback") && guard.untuned();
   if (!untuned) return selection;
 
   const costs = new Map<string, number>();
@@ -45,7 +44,8 @@ export function selectGuarded(
   });
   const isAccepted = (kernel?: SelectorKernel | null): boolean =>
     !!kernel && accept?.(kernel) !== false;
-  const wins = (kernel: SelectorKernel): boolean => costOf(kernel) <= leeway * costOf(untuned);
+  const wins = (kernel: SelectorKernel): boolean =>
+    kernel.vendor || costOf(kernel) <= leeway * costOf(untuned);
   const winners = contenders
     ?.filter(wins)
     .sort((a, b) => costOf(a) - costOf(b))

@@ -33,6 +33,12 @@ test.each([
   expect(selectGuarded(selector, { op: "sum", n }, guard, options).kernel.name).toBe(expected);
 });
 
+test("corrections overrule a leaf that answers with the vendor's library", () => {
+  const theirs = { ...selector, kernels: kernels.with(0, { ...kernels[0], vendor: true }) };
+  const { kernel } = selectGuarded(theirs, { op: "sum", n: 9 }, guard, { device: { name: "any" } });
+  expect(kernel.name).toBe("quick");
+});
+
 test("without estimates the tree answers, and an export holds no other kernel", () => {
   expect(select(selector, { op: "sum", n: 8 }).kernel.name).toBe("ranked");
   expect(exportSelector(selector, "python")).not.toMatch(/quick|special/);

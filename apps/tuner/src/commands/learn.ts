@@ -70,11 +70,12 @@ async function learnFromMatrix(path: string, options: LearnOptions): Promise<Out
 }
 
 async function learnFromStore(path: string, options: Flags): Promise<Outcome> {
-  const [{ timingTables }, { withStore }, { importOwnKernels, warnOfLeftOut }] = await Promise.all([
-    import("@kernelpick/autotune"),
-    import("../open-store.js"),
-    import("../own-kernels.js"),
-  ]);
+  const [{ timingTables, withCorrections }, { withStore }, { importOwnKernels, warnOfLeftOut }] =
+    await Promise.all([
+      import("@kernelpick/autotune"),
+      import("../open-store.js"),
+      import("../own-kernels.js"),
+    ]);
   const trials = await withStore(path, { create: false }, (store) => store.find());
   const own = await importOwnKernels(options.kernels ?? []);
   const tables = timingTables(trials, own);
@@ -88,7 +89,9 @@ async function learnFromStore(path: string, options: Flags): Promise<Outcome> {
     tables.map(({ op }) => op),
     "with --kernels",
   );
-  return within(path, () => learnSelector(tables, options));
+  const learnt = within(path, () => learnSelector(tables, options));
+  const selector = withCorrections(learnt.selector, tables, { ...options, ...own });
+  return { ...learnt, selector, kernels: selector.kernels.length };
 }
 
 function percent(efficiency: number | null): string {

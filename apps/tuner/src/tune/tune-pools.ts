@@ -1,4 +1,11 @@
-import { isVendors, type TuneOptions, type Tuning, timingTables, tune } from "@kernelpick/autotune";
+import {
+  isVendors,
+  type TuneOptions,
+  type Tuning,
+  timingTables,
+  tune,
+  withCorrections,
+} from "@kernelpick/autotune";
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
 import { learnSelector, type Selector } from "@kernelpick/selector";
 import type { DevicePool } from "../device-pool.js";
@@ -60,5 +67,6 @@ export function selectorForAll(
     .filter(({ kernel }) => vendor || !isVendors(kernel));
   const tables = timingTables(trials, { families, counts });
   // The budget is spent by now, so this is learnt quickly.
-  return learnSelector(tables, { maxKernels, seed, effort: 0.3 }).selector;
+  const options = { families, maxKernels, seed, effort: 0.3 };
+  return withCorrections(learnSelector(tables, options).selector, tables, options);
 }

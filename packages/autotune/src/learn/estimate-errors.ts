@@ -2,141 +2,151 @@
  * A Gaussian process over how far a family's estimates are off, as the logarithm of a time over its
  * estimate. Like kernels are off alike on like problems, and it knows where its evidence is thin.
  */
-import type { Problem } from "@kernelpick/problem-key";
-import type { SelectorKernel } from "@kernelpick/selector";
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { Arena } from "../search/model/arena.js";
 import { Cholesky, dot } from "../search/model/cholesky.js";
+import { alike, squaredOctaves } from "./likeness.js";
 
-/** One kernel on one problem. */
+/** One kernel on one problem, each as a point. */
 export interface Pairing {
-  readonly problem: Problem;
-  readonly kernel: SelectorKernel;
+  readonly place: Float64Array;
+  readonly traits: Float64Array;
 }
 
 export interface Observation extends Pairing {
+  /** The logarithm of its estimate over the untuned choice's. */
+  readonly claim: number;
   readonly error: number;
 }
 
+/** A kernel's error less its rival's. */
 export interface Forecast {
   readonly mean: number;
   readonly deviation: number;
 }
 
-/** The variance of each part of an error: what carries to nearby problems, and what does not. */
-const variances = {
-  everywhere: { kernel: 0.002 },
-  nearby: { all: 0.01, variant: 0.005, kernel: 0.006 },
-  own: { all: 0.002, variant: 0.001, kernel: 0.0012 },
-  noise: 0.0008,
+/**
+ * The variances of the parts of an error, fitted to timings of CUDA and WebGPU kernels. Each falls by
+ * a factor of e over its reach, which is a squared distance in octaves.
+ */
+const parts = {
+  far: { reach: 100, all: 0.03, variant: 0.003, kernel: 0.01 },
+  near: { reach: 7, kernel: 0.006 },
+  close: { reach: 0.12, kernel: 0.001 },
+  own: { kernel: 0.0012, claim: 0.03 },
+  noise: 0.0002,
 };
-/** Likeness falls by a factor of e over this squared distance in octaves, or so many parameters. */
-const reach = { squaredOctaves: 8, parameters: 2.5 };
-/** What another type or layout adds to the squared distance. */
-const otherKind = 1;
+/** Estimates exaggerate, but at least this share of a difference between two is believed. */
+const leastTrust = 0.6;
 /** The variances count as much as this many observations, when those set their scale. */
-const priorWeight = 8;
+const priorWeight = 30;
 
-/** How alike two problems or two kernels are, from 0 to 1. */
-export class Likeness {
-  readonly ofProblems: (first: Problem, second: Problem) => number;
-  readonly ofKernels: (first: SelectorKernel, second: SelectorKernel) => number =
-    remembering(kernelLikeness);
+/** What the errors on two problems have in common: for all kernels, for a variant, and for one kernel. */
+type Shared = Readonly<Record<"all" | "variant" | "kernel", number>>;
 
-  constructor(sizes: readonly string[]) {
-    this.ofProblems = remembering((first: Problem, second: Problem) => {
-      let squared = 0;
-      for (const size of sizes) {
-        squared += Math.log2((Number(first[size]) || 1) / (Number(second[size]) || 1)) ** 2;
-      }
-      for (const field in first) {
-        if (typeof first[field] !== "number" && first[field] !== second[field])
-          squared += otherKind;
-      }
-      return Math.exp(-squared / reach.squaredOctaves);
-    });
-  }
+function sharedBy(first: Float64Array, second: Float64Array): Shared {
+  const { far, near, close, own } = parts;
+  const squared = squaredOctaves(first, second);
+  const carried = Math.exp(-squared / far.reach);
+  const kernel =
+    far.kernel * carried +
+    near.kernel * Math.exp(-squared / near.reach) +
+    close.kernel * Math.exp(-squared / close.reach) +
+    (first === second ? own.kernel : 0);
+  return { all: far.all * carried, variant: far.variant * carried, kernel };
 }
 
-function kernelLikeness(first: SelectorKernel, second: SelectorKernel): number {
-  if (first.variant !== second.variant) return 0;
-  let distance = 0;
-  for (const [name, value] of Object.entries(first.parameters ?? {})) {
-    const other = second.parameters?.[name];
-    if (value === other) continue;
-    const octaves = typeof value === "number" ? Math.abs(Math.log2(value / Number(other))) : 1;
-    distance += octaves < 2 / 3 ? 1.5 * octaves : 1;
-  }
-  return Math.exp(-distance / reach.parameters);
-}
-
-function remembering<Item extends object>(
-  measure: (first: Item, second: Item) => number,
-): (first: Item, second: Item) => number {
-  const known = new WeakMap<Item, Map<Item, number>>();
-  return (first, second) => {
-    const row = known.get(first) ?? (known.set(first, new Map()).get(first) as Map<Item, number>);
-    return row.get(second) ?? (row.set(second, measure(first, second)).get(second) as number);
-  };
+function covariance({ all, variant, kernel }: Shared, likeness: number): number {
+  return likeness > 0 ? all + variant + kernel * likeness : all;
 }
 
 /** What some observations, few enough to be solved together, say of other pairings. */
 export class EstimateErrors {
+  /** The share of a difference between two estimates that shows in the times. */
+  readonly trust: number;
   readonly #observations: readonly Observation[];
-  readonly #likeness: Likeness;
+  /** The observations' problems, and which of them each has. */
+  readonly #places: readonly Float64Array[];
+  readonly #positions: readonly number[];
+  readonly #likenesses = new Map<Float64Array, Float64Array>();
   readonly #factor = new Cholesky(new Arena());
-  readonly #whitened: Float64Array;
+  readonly #weights: Float64Array;
   /** How much more erratic these errors are than the variances say. */
   readonly #scale: number;
 
-  constructor(observations: readonly Observation[], likeness: Likeness) {
-    this.#observations = observations;
-    this.#likeness = likeness;
+  constructor(observations: readonly Observation[]) {
     const { length } = observations;
-    const row = new Float64Array(length);
-    for (const [index, observation] of observations.entries()) {
-      for (let other = 0; other <= index; other++) {
-        row[other] = this.#covariance(observation, observations[other] as Observation);
-      }
-      (row[index] as number) += variances.noise;
+    this.trust = trustIn(observations);
+    this.#observations = observations;
+    this.#places = [...new Set(observations.map(({ place }) => place))];
+    this.#positions = observations.map(({ place }) => this.#places.indexOf(place));
+    for (const [index, { place, traits, claim }] of observations.entries()) {
+      const row = this.#covariances(traits, this.#sharedWith([place]));
+      (row[index] as number) += parts.noise + parts.own.claim * claim ** 2;
       this.#factor.append(row);
     }
-    const mean = observations.reduce((sum, { error }) => sum + error / length, 0);
-    this.#whitened = this.#factor.forward(Float64Array.from(observations, (of) => of.error - mean));
-    const squares = dot(this.#whitened, this.#whitened, length);
-    this.#scale = (squares + priorWeight) / (length + priorWeight);
+    const errors = Float64Array.from(observations, (of) => of.error + (1 - this.trust) * of.claim);
+    const mean = errors.reduce((sum, error) => sum + error / length, 0);
+    const centred = errors.map((error) => error - mean);
+    this.#weights = this.#factor.solve(centred);
+    this.#scale = (dot(centred, this.#weights, length) + priorWeight) / (length + priorWeight);
   }
 
-  /** A kernel's error less its rival's, on one of their problems taken at random. */
-  against(kernel: SelectorKernel, rivals: readonly Pairing[]): Forecast {
+  /** Forecasts a kernel's error less its rival's, on one of the rivals' problems taken at random. */
+  against(rivals: readonly Pairing[]): (traits: Float64Array) => Forecast {
     const { length } = this.#observations;
-    const shared = new Float64Array(length);
-    let prior = 0;
-    for (const rival of rivals) {
-      const own = { problem: rival.problem, kernel };
-      prior += 2 * (this.#covariance(own, own) - this.#covariance(own, rival));
-      for (let at = 0; at < length; at++) {
-        const observation = this.#observations[at] as Observation;
-        (shared[at] as number) +=
-          (this.#covariance(own, observation) - this.#covariance(rival, observation)) /
-          rivals.length;
-      }
-    }
-    this.#factor.forward(shared);
-    const variance = Math.max(0, prior / rivals.length - dot(shared, shared, length));
-    return {
-      mean: dot(shared, this.#whitened, length),
-      deviation: Math.sqrt(this.#scale * variance),
+    const shared = this.#sharedWith(rivals.map(({ place }) => place));
+    const each = rivals.map((of) => this.#covariances(of.traits, this.#sharedWith([of.place])));
+    const theirs = this.#weights.map((_, at) => meanOf(each, (row) => row[at] as number));
+    return (traits) => {
+      const difference = this.#covariances(traits, shared);
+      for (let at = 0; at < length; at++) (difference[at] as number) -= theirs[at] as number;
+      const prior = meanOf(rivals, ({ place, traits: other }) => {
+        const own = sharedBy(place, place);
+        return 2 * (covariance(own, 1) - covariance(own, alike(traits, other)));
+      });
+      const mean = dot(difference, this.#weights, length);
+      this.#factor.forward(difference);
+      const variance = Math.max(0, prior - dot(difference, difference, length));
+      return { mean, deviation: Math.sqrt(this.#scale * variance) };
     };
   }
 
-  #covariance(first: Pairing, second: Pairing): number {
-    const { everywhere, nearby, own } = variances;
-    const near = this.#likeness.ofProblems(first.problem, second.problem);
-    const alike = this.#likeness.ofKernels(first.kernel, second.kernel);
-    const akin = Number(alike > 0);
-    const carried = near * (nearby.all + nearby.variant * akin + nearby.kernel * alike);
-    const isSame = first.problem === second.problem;
-    const kept = isSame ? own.all + own.variant * akin + own.kernel * alike : 0;
-    return everywhere.kernel * alike + carried + kept;
+  /** What each observed problem has in common with some others, on average. */
+  #sharedWith(places: readonly Float64Array[]): Shared[] {
+    return this.#places.map((observed) => {
+      const each = places.map((place) => sharedBy(place, observed));
+      const part = (name: keyof Shared): number => meanOf(each, (shared) => shared[name]);
+      return { all: part("all"), variant: part("variant"), kernel: part("kernel") };
+    });
   }
+
+  #covariances(traits: Float64Array, shared: readonly Shared[]): Float64Array {
+    const likenesses =
+      this.#likenesses.get(traits) ??
+      new Float64Array(this.#observations.map((of) => alike(traits, of.traits)));
+    this.#likenesses.set(traits, likenesses);
+    const row = likenesses.slice();
+    for (let at = 0; at < row.length; at++) {
+      row[at] = covariance(shared[this.#positions[at] as number] as Shared, row[at] as number);
+    }
+    return row;
+  }
+}
+
+/** The slope of times over estimates, among the kernels of each problem. */
+function trustIn(observations: readonly Observation[]): number {
+  let [products, squares] = [0, 0];
+  for (const own of groupBy(observations, ({ place }) => place).values()) {
+    const mean = meanOf(own, ({ claim }) => claim);
+    for (const { claim, error } of own) {
+      products += (claim - mean) * error;
+      squares += (claim - mean) ** 2;
+    }
+  }
+  return Math.min(1, Math.max(leastTrust, 1 + products / (squares || 1)));
+}
+
+function meanOf<Item>(items: readonly Item[], read: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + read(item), 0) / items.length;
 }

@@ -1,12 +1,13 @@
 /** A table's timings beside the estimates that the runtime would make of them. */
-import { guardFor } from "@kernelpick/kernels";
+import type { DeviceInfo } from "@kernelpick/gpu-backend";
+import { type Family, guardFor } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selector";
-import { familyOf } from "../family-of.js";
-import type { Setting } from "../kernel-space.js";
 import { guarding } from "../policy.js";
-import { EstimateErrors, Likeness, type Observation } from "./estimate-errors.js";
+import type { Observation, Pairing } from "./estimate-errors.js";
+import { leastBy } from "./least-by.js";
+import { alike, Likeness, squaredOctaves } from "./likeness.js";
 import { isLibrary } from "./vendor-library.js";
 
 /** A problem as the runtime sees it. */
@@ -19,93 +20,152 @@ export interface Witness {
 }
 
 /** What was seen on one problem, the fastest kernel first. */
-export interface Neighbour {
-  readonly observations: readonly Observation[];
-  readonly nearness: number;
+interface Timed {
+  readonly place: Float64Array;
+  readonly observations: readonly (Observation & { readonly kernel: SelectorKernel })[];
+}
+
+export interface Neighbour extends Timed {
+  /** The mean squared distance to some witnesses, in octaves. */
+  readonly distance: number;
 }
 
 export class Evidence {
+  /** The vendor's library, if it may answer. */
+  readonly library: SelectorKernel | undefined;
   readonly #table: TimingTable;
-  readonly #setting: Setting;
+  readonly #family: Family;
   readonly #likeness: Likeness;
   /** One object for each name. */
   readonly #kernels: Map<string, SelectorKernel>;
-  readonly #observed: readonly (readonly [Problem, Observation[]])[];
+  readonly #only: ReadonlySet<SelectorKernel> | undefined;
+  readonly #witnesses = new Map<Problem, Witness | undefined>();
+  readonly #timed: readonly Timed[];
 
-  /** `listed` are a selector's kernels, which stand for the table's of the same names. */
-  constructor(table: TimingTable, listed: readonly SelectorKernel[], setting: Setting) {
+  /**
+   * `listed` are a selector's kernels, which stand for the table's of the same names. If they are
+   * `closed`, no other may join them.
+   */
+  constructor(
+    table: TimingTable,
+    family: Family,
+    listed: readonly SelectorKernel[],
+    closed: boolean,
+  ) {
+    this.#only = closed ? new Set(listed) : undefined;
     this.#table = table;
-    this.#setting = setting;
+    this.#family = family;
     this.#likeness = new Likeness(table.sizes);
     this.#kernels = new Map([...table.kernels, ...listed].map((kernel) => [kernel.name, kernel]));
+    this.library = this.#kernels.get(table.kernels.find(isLibrary)?.name ?? "");
     const failed = new Set(
       table.rows.flatMap(({ micros }) =>
         Object.keys(micros).filter((of) => micros[of] === Infinity),
       ),
     );
-    this.#observed = table.rows.map((row) => [row.problem, this.#observationsOf(row, failed)]);
+    this.#timed = table.rows.map((row) => ({
+      place: this.#likeness.placeOf(row.problem),
+      observations: this.#observationsOf(row, failed),
+    }));
   }
 
-  witness(problem: Problem): Witness | undefined {
-    const { device, catalog } = this.#setting;
+  /** Whether a selector may gain this kernel, or has it. */
+  mayList(kernel: SelectorKernel): boolean {
+    return this.#only?.has(kernel) ?? true;
+  }
+
+  /** The first few of some problems, which come in no order, as the runtime sees them. */
+  witnesses(problems: readonly Problem[], count: number): Witness[] {
+    return problems.slice(0, count).flatMap((problem) => {
+      if (!this.#witnesses.has(problem)) this.#witnesses.set(problem, this.#witness(problem));
+      return this.#witnesses.get(problem) ?? [];
+    });
+  }
+
+  #witness(problem: Problem): Witness | undefined {
     const choice = this.#table.untunedChoice?.(problem);
     if (!choice) return undefined;
     const untuned = this.#kernels.get(choice.name) ?? choice;
     this.#kernels.set(untuned.name, untuned);
-    const guard = guardFor(familyOf(problem, catalog.families), problem, device, () => undefined);
-    const [scope, verdicts] = [{ ...problem, device }, new Map<SelectorKernel, boolean>()];
+    const device = this.#table.device as DeviceInfo;
+    const guard = guardFor(this.#family, problem, device, () => undefined);
+    const scope = { ...problem, device };
     return {
       problem,
       untuned,
-      estimateMicros: (kernel) => guard.estimateMicros(kernel.vendor ? untuned : kernel) ?? 0,
-      runs(kernel): boolean {
-        if (!verdicts.has(kernel)) verdicts.set(kernel, holds(kernel.predicate, scope));
-        return verdicts.get(kernel) as boolean;
-      },
+      estimateMicros: remembering((of) => guard.estimateMicros(of.vendor ? untuned : of) ?? 0),
+      runs: remembering(({ predicate }) => holds(predicate, scope)),
     };
+  }
+
+  pairing(problem: Problem, kernel: SelectorKernel): Pairing {
+    return { place: this.#likeness.placeOf(problem), traits: this.traitsOf(kernel) };
+  }
+
+  traitsOf(kernel: SelectorKernel): Float64Array {
+    return this.#likeness.traitsOf(kernel);
   }
 
   /** The timed problems nearest some others, the nearest first. */
   neighboursOf(witnesses: readonly Witness[]): Neighbour[] {
-    const nearnessOf = (timed: Problem): number =>
-      witnesses.reduce((sum, { problem }) => sum + this.#likeness.ofProblems(problem, timed), 0);
-    return this.#observed
-      .map(([problem, observations]) => ({ observations, nearness: nearnessOf(problem) }))
-      .sort((first, second) => second.nearness - first.nearness)
-      .slice(0, guarding.neighbours);
+    const places = witnesses.map(({ problem }) => this.#likeness.placeOf(problem));
+    const all = this.#timed.map((timed) => ({
+      ...timed,
+      distance: places.reduce(
+        (sum, of) => sum + squaredOctaves(of, timed.place) / places.length,
+        0,
+      ),
+    }));
+    return leastBy(all, guarding.neighbours, ({ distance }) => distance);
   }
 
-  /** A model of the observations that say most about some kernels. */
-  errorsOf(kernels: readonly SelectorKernel[], neighbours: readonly Neighbour[]): EstimateErrors {
-    const likenessOf = ({ kernel: observed }: Observation): number =>
-      Math.max(...kernels.map((kernel) => this.#likeness.ofKernels(kernel, observed)));
-    const telling = neighbours
-      .flatMap(({ observations, nearness }) =>
-        observations.map((observation) => ({
-          observation,
-          merit: nearness * likenessOf(observation),
-        })),
-      )
-      .sort((first, second) => second.merit - first.merit)
-      .slice(0, guarding.observations.perRegion)
-      .map(({ observation }) => observation);
-    return new EstimateErrors(telling, this.#likeness);
+  /** The observations that say most about some kernels. */
+  about(kernels: readonly SelectorKernel[], neighbours: readonly Neighbour[]): Observation[] {
+    const wanted = kernels.map((kernel) => this.traitsOf(kernel));
+    const likenessOf = remembering((kernel) => {
+      const traits = this.traitsOf(kernel);
+      return wanted.reduce((most, other) => Math.max(most, alike(traits, other)), 0);
+    });
+    const all = neighbours.flatMap(({ observations, distance }) =>
+      observations.map((of) => ({
+        of,
+        cost: (1 + distance) / likenessOf(of.kernel) ** 3,
+      })),
+    );
+    return leastBy(all, guarding.observations.perArea, ({ cost }) => cost).map(({ of }) => of);
   }
 
   /** The fastest kernels and the best estimated, since either might be chosen, and their rivals. */
-  #observationsOf({ problem, micros }: TimingRow, failed: ReadonlySet<string>): Observation[] {
-    const witness = this.witness(problem);
+  #observationsOf(
+    { problem, micros }: TimingRow,
+    failed: ReadonlySet<string>,
+  ): Timed["observations"] {
+    const [witness] = this.witnesses([problem], 1);
+    const untunedMicros = witness?.estimateMicros(witness.untuned);
+    if (!witness || !untunedMicros) return [];
     const timed = Object.entries(micros).flatMap(([name, time]) => {
       const kernel = this.#kernels.get(name);
-      if (!witness || !kernel || failed.has(name)) return [];
+      if (!kernel || failed.has(name)) return [];
       const estimate = kernel.vendor && !isLibrary(kernel) ? 0 : witness.estimateMicros(kernel);
       return estimate > 0 && time > 0 ? { kernel, time, estimate } : [];
     });
     const firstBy = (key: "time" | "estimate"): typeof timed =>
-      timed.toSorted((a, b) => a[key] - b[key]).slice(0, guarding.observations.perProblem);
-    const rivals = timed.filter(({ kernel }) => kernel.vendor || kernel === witness?.untuned);
+      leastBy(timed, guarding.observations.perProblem, (of) => of[key]);
+    const rivals = timed.filter(({ kernel }) => kernel.vendor || kernel === witness.untuned);
     return [...new Set([...firstBy("time"), ...firstBy("estimate"), ...rivals])].map(
-      ({ kernel, time, estimate }) => ({ problem, kernel, error: Math.log(time / estimate) }),
+      ({ kernel, time, estimate }) => ({
+        ...this.pairing(problem, kernel),
+        kernel,
+        claim: Math.log(estimate / untunedMicros),
+        error: Math.log(time / estimate),
+      }),
     );
   }
+}
+
+function remembering<Value>(
+  make: (kernel: SelectorKernel) => Value,
+): (kernel: SelectorKernel) => Value {
+  const known = new Map<SelectorKernel, Value>();
+  return (kernel) => known.get(kernel) ?? (known.set(kernel, make(kernel)).get(kernel) as Value);
 }

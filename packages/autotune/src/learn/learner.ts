@@ -6,11 +6,13 @@ import {
   learnSelector,
   type TimingTable,
 } from "@kernelpick/selector";
-import type { Setting } from "../kernel-space.js";
+import type { KernelSpace, Setting } from "../kernel-space.js";
 import { learning } from "../policy.js";
 import { withCorrections } from "./corrections.js";
 import { withDistilledTrees } from "./distil.js";
+import { areAllGuarded } from "./guarded.js";
 import type { ShapeSampler } from "./shape-sampler.js";
+import { thinned } from "./thinned.js";
 import { rowsIn, tablesOf } from "./timing-tables.js";
 
 /** What a selector is wanted for. */
@@ -19,6 +21,7 @@ export interface LearnerOptions extends Pick<LearnOptions, "maxKernels" | "seed"
   readonly tasks: readonly {
     readonly key: string;
     readonly problem: Problem;
+    readonly space: KernelSpace;
     readonly count: number;
     readonly bestMicros: number | undefined;
   }[];
@@ -27,8 +30,6 @@ export interface LearnerOptions extends Pick<LearnOptions, "maxKernels" | "seed"
 
 /** Learns selectors from a run's trials so far, for shapes like those it samples, and those it missed. */
 export class Learner {
-  /** A quick selector from the trials before any sampling. */
-  readonly draft: LearntSelector;
   /** Untimed problems that the selector will be asked about. */
   readonly expected: readonly Problem[];
   readonly #setting: Setting;
@@ -36,11 +37,15 @@ export class Learner {
   readonly #options: LearnerOptions;
   readonly #effort: number;
   readonly #draftEffort: number;
-  readonly #draftMilliseconds: number;
+  /**
+   * A quick selector from the trials before any sampling, whose time forecasts a better one's. Where
+   * corrected estimates will choose every kernel, that time is better spent on timings.
+   */
+  readonly #draft: { readonly learnt: LearntSelector; readonly milliseconds: number } | undefined;
 
   /** `trials` goes on growing, and each selector is learnt from what it then holds. */
   constructor(setting: Setting, trials: readonly Trial[], options: LearnerOptions) {
-    const { budgetSeconds, tasks, sampler } = options;
+    const { budgetSeconds, tasks, sampler, maxKernels } = options;
     const { problems, budgetShare } = learning.expected;
     this.#setting = setting;
     this.#trials = trials;
@@ -51,30 +56,53 @@ export class Learner {
       ...sampler.drawMany(this.#effort * problems, 1000 * budgetShare * budgetSeconds),
       ...tasks.flatMap(({ problem, bestMicros }) => (bestMicros === undefined ? problem : [])),
     ];
+    if (maxKernels === undefined && areAllGuarded(tasks, setting)) return;
     const start = performance.now();
-    this.draft = this.#learn(this.#tables(), this.#draftEffort);
-    this.#draftMilliseconds = performance.now() - start;
+    const learnt = this.#learn(this.#tables(), this.#draftEffort);
+    this.#draft = { learnt, milliseconds: performance.now() - start };
   }
 
-  /** The best selector that can be learnt in some time, which may be only the draft. */
+  /** How unsure the draft is of a problem, if there is one. */
+  get doubt(): LearntSelector["doubt"] | undefined {
+    return this.#draft?.learnt.doubt;
+  }
+
+  /** The best selector that can be learnt in some time. Without any, it is a rough one. */
   within(milliseconds: number): LearntSelector {
-    const wanted = Math.max(this.#effort, this.#draftEffort);
+    const { sampler, maxKernels } = this.#options;
+    const effort = milliseconds > 0 ? this.#effort : 0;
     const end = performance.now() + milliseconds;
     const tables = this.#tables();
-    // A limit on kernels is one on what has to be compiled, and corrections name further ones.
-    const guarded = tables.filter(({ leeway }) => leeway && this.#options.maxKernels === undefined);
-    // The guarded trees are about to be replaced, so their share of the time is kept for that.
-    const share = 1 - rowsIn(guarded) / rowsIn(tables);
-    const drafts = (share * milliseconds) / (learning.growth * this.#draftMilliseconds);
-    const effort = Math.min(wanted, this.#draftEffort * drafts ** (1 / learning.timePower));
-    const learnt = effort >= this.#draftEffort ? this.#learn(tables, effort) : this.draft;
-    const corrected = withCorrections(learnt.selector, guarded, this.#setting);
+    // A limit on kernels is one on what has to be compiled, and distilling names further ones.
+    const distilled = tables.filter(({ leeway }) => leeway && maxKernels === undefined);
+    // Those trees are about to be replaced, so their share of the time is kept for that.
+    const share = rowsIn(distilled) / rowsIn(tables);
+    const learnt = this.#improved(
+      tables.map((table) => (distilled.includes(table) ? thinned(table) : table)),
+      (1 - share) * milliseconds,
+    );
+    const { families } = this.#setting.catalog;
+    const corrected = withCorrections(learnt.selector, tables, { families, maxKernels, effort });
+    if (milliseconds === 0) return { ...learnt, selector: corrected };
     // A starved tree is far worse than none, so it takes time from validation if it must.
-    const least = learning.leastDistillingShare * (1 - share) * milliseconds;
-    const allowance = { effort: wanted, end: Math.max(end, performance.now() + least) };
-    const { sampler } = this.#options;
-    const selector = withDistilledTrees(corrected, guarded, this.#setting, sampler, allowance);
+    const least = learning.leastDistillingShare * share * milliseconds;
+    const allowance = {
+      effort: Math.max(effort, this.#draftEffort),
+      end: Math.max(end, performance.now() + least),
+    };
+    const selector = withDistilledTrees(corrected, distilled, this.#setting, sampler, allowance);
     return { ...learnt, selector };
+  }
+
+  #improved(tables: readonly TimingTable[], milliseconds: number): LearntSelector {
+    if (!this.#draft) return this.#learn(tables, learning.leastEffort);
+    const drafts = milliseconds / (learning.growth * this.#draft.milliseconds);
+    if (milliseconds === 0 || drafts < 1) return this.#draft.learnt;
+    const wanted = Math.max(this.#effort, this.#draftEffort);
+    return this.#learn(
+      tables,
+      Math.min(wanted, this.#draftEffort * drafts ** (1 / learning.timePower)),
+    );
   }
 
   #learn(tables: readonly TimingTable[], effort: number): LearntSelector {

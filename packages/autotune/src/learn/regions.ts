@@ -18,6 +18,7 @@ interface Cut {
 
 interface Node {
   readonly problems: readonly Problem[];
+  readonly area: readonly Problem[];
   readonly cut: Cut | undefined;
   sides?: readonly [atMost: Node, above: Node];
 }
@@ -26,31 +27,52 @@ interface Node {
 const octaves = { kind: 4, alignment: 1 };
 const alignment = 8;
 const leastProblems = 6;
+/** A cut gains this share for each factor of two in the size at which it is made. */
+const roundnessBonus = 0.15;
 
-/** At most `most` regions, each with its problems. There must be at least one problem. */
+interface Regions extends Pick<TreeLibrary, "features" | "splits"> {
+  /** The problems of each. */
+  readonly regions: (readonly Problem[])[];
+  /** For each region, the problems of the area that it was cut from. */
+  readonly areas: (readonly Problem[])[];
+}
+
+/** At most `most` regions, in at most `mostAreas` areas. There must be at least one problem. */
 export function regionsOf(
   problems: readonly Problem[],
   sizes: readonly string[],
   most: number,
-): Pick<TreeLibrary, "features" | "splits"> & { regions: (readonly Problem[])[] } {
+  mostAreas: number = most,
+): Regions {
   const axes = axesOf(problems, sizes);
-  const nodeOf = (own: readonly Problem[]): Node => ({ problems: own, cut: bestCut(own, axes) });
+  const nodeOf = (own: readonly Problem[], area = own): Node => ({
+    problems: own,
+    area,
+    cut: bestCut(own, axes),
+  });
   const root = nodeOf(problems);
   const open = [root];
+  // Halving a crowded region gains more than its small distances say.
+  const urgency = ({ cut, problems: own }: Node): number => (cut?.gain ?? 0) * own.length;
   while (open.length < most) {
-    const node = open.sort((a, b) => (b.cut?.gain ?? 0) - (a.cut?.gain ?? 0)).shift() as Node;
+    const node = open.sort((first, second) => urgency(second) - urgency(first)).shift() as Node;
+    const area = open.length + 2 > mostAreas ? node.area : undefined;
     if (!node.cut) break;
     const { axis, threshold } = node.cut;
     const side = (isAbove: boolean): Node =>
-      nodeOf(node.problems.filter((of) => (axes[axis] as Axis).read(of) > threshold === isAbove));
+      nodeOf(
+        node.problems.filter((of) => (axes[axis] as Axis).read(of) > threshold === isAbove),
+        area,
+      );
     node.sides = [side(false), side(true)];
     open.push(...node.sides);
   }
 
   const splits: TreeLibrary["splits"][number][] = [];
-  const regions: (readonly Problem[])[] = [];
-  function place({ problems: own, cut, sides }: Node): number {
-    if (!cut || !sides) return -regions.push(own);
+  const leaves: Node[] = [];
+  function place(node: Node): number {
+    const { cut, sides } = node;
+    if (!cut || !sides) return -leaves.push(node);
     const at = splits.length++;
     const [atMost, above] = sides.map(place) as [number, number];
     splits[at] = { feature: cut.axis, threshold: cut.threshold, atMost, above };
@@ -61,7 +83,8 @@ export function regionsOf(
   return {
     features: used.map((axis) => (axes[axis] as Axis).feature),
     splits: splits.map((split) => ({ ...split, feature: used.indexOf(split.feature) })),
-    regions,
+    regions: leaves.map((leaf) => leaf.problems),
+    areas: leaves.map(({ area }) => area),
   };
 }
 
@@ -107,10 +130,19 @@ function bestCut(problems: readonly Problem[], axes: readonly Axis[]): Cut | und
       const [low, high] = [values[count - 1] as number, values[count] as number];
       below += octavesOf(low);
       if (low === high || count < leastProblems) continue;
+      const edge = roundestIn(low, high);
       const gain =
-        below ** 2 / count + (total - below) ** 2 / (length - count) - total ** 2 / length;
-      if (gain > (best?.gain ?? 0)) best = { axis, threshold: (low + high) / 2, gain };
+        (below ** 2 / count + (total - below) ** 2 / (length - count) - total ** 2 / length) *
+        (1 + roundnessBonus * Math.log2(edge & -edge || 1));
+      if (gain > (best?.gain ?? 0)) best = { axis, threshold: edge + 0.5, gain };
     }
   }
   return best;
+}
+
+/** The multiple of the greatest power of two from `low` on, and below `high`. Tiles end at such sizes. */
+function roundestIn(low: number, high: number): number {
+  let step = 1;
+  while (step < high && 2 * step * Math.ceil(low / (2 * step)) < high) step *= 2;
+  return step * Math.ceil(low / step);
 }

@@ -15,21 +15,19 @@ export interface TuningRange {
 
 type Tuned = readonly { readonly problem: Problem }[];
 
+type SamplerSetting = Pick<Setting, "device" | "catalog"> & { readonly random: Random };
+
 const mostDraws = 50;
 
 /** Draws shapes from the workload's ranges, or around its problems. */
 export class ShapeSampler {
-  readonly #setting: Setting & { readonly random: Random };
+  readonly #setting: SamplerSetting;
   readonly #tuned: Tuned;
   readonly #byOp: ReadonlyMap<string, Tuned>;
   readonly #ranges: readonly TuningRange[];
   readonly #drawn = new Set<string>();
 
-  constructor(
-    setting: Setting & { readonly random: Random },
-    tuned: Tuned,
-    ranges: readonly TuningRange[],
-  ) {
+  constructor(setting: SamplerSetting, tuned: Tuned, ranges: readonly TuningRange[]) {
     this.#setting = setting;
     this.#tuned = tuned;
     this.#byOp = groupBy(tuned, ({ problem }) => problem.op);

@@ -9,6 +9,7 @@ import { freshTrials } from "../freshness.js";
 import { sameMode } from "../measure/timing-mode.js";
 import { guarding } from "../policy.js";
 import { neverPassed, Standings } from "../standings.js";
+import { isGuarded } from "./guarded.js";
 import { describeKernel, FamilySpecialiser } from "./specialiser.js";
 import { withVendorLibrary } from "./vendor-library.js";
 import { wavesOn } from "./waves.js";
@@ -24,8 +25,7 @@ export interface TimingTableOptions {
 /**
  * Sorts trials, given oldest first, into a table for each device and family, ready to learn a
  * selector from. Trials of kernels that have since changed are left out. Times in different modes
- * do
- * not compare, so each table keeps those that were taken like its latest.
+ * do not compare, so each table keeps those that were taken like its latest.
  *
  * @param trials - Trials from a store, oldest first.
  * @param options - Your own families, and each problem's call count by its key.
@@ -106,7 +106,7 @@ function tableOf(
       list(trial.kernel);
       standings.add(trial);
     }
-    const [untuned] = family.defaults(problem, device);
+    const [untuned] = family.defaults(problem, device, 1);
     if (untuned && standings.failed(kernelName(family.name, untuned))) isUntunedSound = false;
     return {
       problem,
@@ -118,7 +118,6 @@ function tableOf(
   const lastResorts = fallbacksOf(family, device, rows).map(list);
   const barred = neverPassed(trials);
   const mayRun = ({ name }: SelectorKernel): boolean => !barred.has(name);
-  const hasWaves = !family.exactOnly && device.computeUnits > 1 && !device.software;
   const { name: op, sizes, exactOnly } = family;
   return {
     device,
@@ -129,10 +128,7 @@ function tableOf(
     kernels: [...kernels.values()].filter(mayRun),
     lastResorts: [...new Set(lastResorts)].filter((name) => !barred.has(name)),
     rows,
-    leeway:
-      hasWaves && isUntunedSound && family.variants.some((of) => of.estimateMicros)
-        ? guarding.leeway
-        : undefined,
+    leeway: isUntunedSound && isGuarded(family, device) ? guarding.leeway : undefined,
     specialiser: new FamilySpecialiser(family, device, mayRun),
     untunedChoice: (problem) =>
       [untunedChoiceOf(family, problem, device) ?? []].flat().find(mayRun),

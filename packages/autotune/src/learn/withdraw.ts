@@ -3,7 +3,13 @@ import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import type { Kernel, KernelChoice } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
-import { leafOf, type Selector, type SelectorKernel, type TreeLibrary } from "@kernelpick/selector";
+import {
+  type Correction,
+  leafOf,
+  type Selector,
+  type SelectorKernel,
+  type TreeLibrary,
+} from "@kernelpick/selector";
 import { identityOf } from "../catalog.js";
 import { KernelSpace, type Setting } from "../kernel-space.js";
 import { learning } from "../policy.js";
@@ -71,7 +77,7 @@ export function withdrawLosers(
       withdrawn += Number(first.length > 0);
       return [...new Set([...first, ...ranking])];
     });
-    return withoutLosers({ ...tree, leaves }, own, given.kernels);
+    return withoutLosers({ ...tree, leaves }, own, given.kernels, setting);
   });
   return { selector, withdrawn };
 }
@@ -84,6 +90,7 @@ function withoutLosers(
   tree: TreeLibrary,
   contests: readonly Contest[],
   kernels: readonly SelectorKernel[],
+  { vendorMayWin }: Setting,
 ): TreeLibrary {
   const { corrections } = tree;
   if (!corrections) return tree;
@@ -91,9 +98,12 @@ function withoutLosers(
   const byRegion = groupBy(contests, ({ space }) => leafOf(regions, space.problem));
   const leaves = corrections.leaves.map((region, at) => {
     const byAnswer = groupBy(byRegion.get(at) ?? [], ({ guarded }) => guarded.kernel);
-    return region.filter(([position]) => {
-      const met = byAnswer.get(kernels[position]?.name ?? "");
-      return !met || !hasLost(met.map(({ guarded }) => guarded.gain));
+    return region.flatMap(([position, factor]): Correction[] => {
+      const met = (byAnswer.get(kernels[position]?.name ?? "") ?? []).map((of) => of.guarded);
+      if (hasLost(met.map(({ gain }) => gain))) return [];
+      // It may be the untuned choice, which is a candidate whether listed or not.
+      const yields = vendorMayWin && hasLost(met.flatMap(({ peerGain }) => peerGain ?? []));
+      return [[position, yields ? learning.withdrawnFactor * factor : factor]];
     });
   });
   return { ...tree, corrections: { ...corrections, leaves } };

@@ -47,6 +47,13 @@ export function provenKernels({ history }: Run, task: Task): Kernel[] {
   return [...kernels];
 }
 
+/** The best estimates of all, if there are cores to compile them while the device is busy. */
+export function promisingKernels(run: Run, task: Task): readonly Kernel[] {
+  const { leastCompiles, kernels } = sampling.exploring;
+  if (run.runners[0].parallelCompiles < leastCompiles) return [];
+  return new WarmStarts(run, task, 2 * kernels).favourites;
+}
+
 /** The kernels that may be the fastest on a shape that gets no search, tried before or not. */
 export function likeliestKernels(run: Run, task: Task): Kernel[] {
   return new WarmStarts(run, task, sampling.kernelsPerShape).withRunnersUp;

@@ -1,3 +1,4 @@
+import { areAllGuarded } from "../learn/guarded.js";
 import { patience, racing, budgetShares as shares } from "../policy.js";
 import { dominantOf } from "./priorities.js";
 import type { Run } from "./run.js";
@@ -39,7 +40,8 @@ export class Timetable {
     this.#samplingShare =
       shares.sampling +
       (hasRanges ? shares.forRanges : 0) +
-      (isAmple ? shares.whenAmple.sampling : 0);
+      (isAmple ? shares.whenAmple.sampling : 0) +
+      (isAmple && areAllGuarded(tasks, run) ? shares.forCorrections : 0);
     this.#learningShare = shares.learning + (isAmple ? shares.whenAmple.learning : 0);
     this.#earliestSearchEnd = start + shares.search * span;
     this.#comparingMilliseconds = comparisons * shares.comparing * treeSpan;

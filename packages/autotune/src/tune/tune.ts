@@ -106,9 +106,9 @@ async function learnSelector(
 
   if (!signal.aborted) {
     options.onPhase?.("sampling");
-    await sampleShapes(run, sampler, learner.draft.doubt, tuned, timetable.samplingEnd());
+    await sampleShapes(run, sampler, learner.doubt, tuned, timetable.samplingEnd());
   }
-  const learnt = signal.aborted ? learner.draft : learner.within(timetable.learningMilliseconds());
+  const learnt = learner.within(signal.aborted ? 0 : timetable.learningMilliseconds());
 
   options.onPhase?.("validating");
   const validation = await validateSelector(

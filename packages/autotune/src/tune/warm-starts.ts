@@ -22,11 +22,12 @@ interface Estimated extends KernelChoice {
 export class WarmStarts {
   /** A search goes on from these surveys, so that a space is estimated only once. */
   readonly spaces: readonly SurveyedSpace[];
+  /** The best estimates in all its spaces, which make half of its kernels. */
+  readonly favourites: readonly Kernel[];
   readonly #run: Run;
   readonly #task: Task;
   readonly #count: number;
   readonly #leastMicros: number;
-  readonly #favourites: readonly Kernel[];
 
   constructor(run: Run, task: Task, count: number) {
     this.#run = run;
@@ -43,14 +44,14 @@ export class WarmStarts {
       )
       .sort(byTime);
     this.#leastMicros = estimated[0]?.micros ?? 1;
-    this.#favourites = favouritesOf(task, estimated, count / 2);
+    this.favourites = favouritesOf(task, estimated, count / 2);
   }
 
   /** The best estimates in all its spaces, in turns with what has won nearby so far. */
   get kernels(): Kernel[] {
     const borrowed = this.#borrowed(1);
     const inTurns = Array.from({ length: this.#count }, (_, turn) => [
-      this.#favourites[turn],
+      this.favourites[turn],
       borrowed[turn],
     ]);
     const kernels = new Set(inTurns.flat().filter((kernel) => kernel !== undefined));

@@ -6,6 +6,7 @@ import { Boundaries } from "../boundaries.js";
 import {
   affordableUntil,
   likeliestKernels,
+  promisingKernels,
   provenKernels,
   shapesWorthTiming,
 } from "../fresh-shapes.js";
@@ -21,7 +22,7 @@ import { Task } from "../task.js";
 export function sampleShapes(
   run: Run,
   sampler: ShapeSampler,
-  doubt: (problem: Problem) => number,
+  doubt: ((problem: Problem) => number) | undefined,
   tuned: readonly Task[],
   end: number,
 ): Promise<void> {
@@ -29,10 +30,9 @@ export function sampleShapes(
   const boundaries = new Boundaries(run, tuned);
 
   function drawn(index: number, reach: "near" | "far"): Task[] {
-    const problems = Array.from({ length: index % 2 === 0 ? sampling.doubtfulAmong : 1 }, () =>
-      sampler.draw(isAffordable, reach),
-    ).filter((problem) => problem !== undefined);
-    problems.sort((first, second) => doubt(second) - doubt(first));
+    const length = doubt && index % 2 === 0 ? sampling.doubtfulAmong : 1;
+    const problems = Array.from({ length }, () => sampler.draw(isAffordable, reach) ?? []).flat();
+    if (doubt) problems.sort((first, second) => doubt(second) - doubt(first));
     return problems.slice(0, 1).map((problem) => new Task(run, problem, 0));
   }
 
@@ -51,7 +51,9 @@ export function sampleShapes(
         const vendors = run.vendorMayWin ? await vendorKernelsFor(run, run.runners[0], task) : [];
         const proven = reach === "near" ? provenKernels(run, task) : [];
         const isEnough = proven.length === sampling.kernelsPerShape;
-        const ours = isEnough ? proven : likeliestKernels(run, task);
+        const ours = isEnough
+          ? [...proven, ...promisingKernels(run, task)]
+          : likeliestKernels(run, task);
         const kernels = [task.space.untuned, vendors[0], ...ours];
         yield { task, entrants: task.claim(kernels) };
       }

@@ -16,24 +16,45 @@ export function activateAll({ activation }: GemmProblem, sums: Float64Array): Fl
 export function multiplyClasses(a: Factor, b: Factor, k: number, deal: Deal): Float64Array {
   const { rows, columns, batches } = deal;
   const sums = new Float64Array(rows.count * columns.count * batches.count);
-  let next = 0;
   for (let batch = 0; batch < batches.count; batch++) {
     for (let column = 0; column < columns.count; column++) {
       const startB = batch * b.steps.batch + column * b.steps.outer;
-      for (let row = 0; row < rows.count; row++) {
-        sums[next++] = dot(a, batch * a.steps.batch + row * a.steps.outer, b, startB, k);
+      const first = (batch * columns.count + column) * rows.count;
+      for (let row = 0; row < rows.count; row += 4) {
+        const startOf = (offset: number): number =>
+          batch * a.steps.batch + Math.min(row + offset, rows.count - 1) * a.steps.outer;
+        sums.set(fourDots(a, startOf, b, startB, k).slice(0, rows.count - row), first + row);
       }
     }
   }
   return sums;
 }
 
-function dot(a: Factor, startA: number, b: Factor, startB: number, k: number): number {
-  const [valuesA, stepA, valuesB, stepB] = [a.values, a.steps.depth, b.values, b.steps.depth];
-  let sum = 0;
+/** Each addition waits for the one before, so four rows take hardly longer than one. */
+function fourDots(
+  { values, steps }: Factor,
+  startOf: (row: number) => number,
+  b: Factor,
+  startB: number,
+  k: number,
+): number[] {
+  const rowAt = (row: number): Float64Array => values.subarray(startOf(row));
+  const [row0, row1, row2, row3] = [rowAt(0), rowAt(1), rowAt(2), rowAt(3)];
+  const column = b.values.subarray(startB);
+  // Known to be small integers, they index quickly.
+  const stepA = steps.depth | 0;
+  const stepB = b.steps.depth | 0;
+  let sum0 = 0;
+  let sum1 = 0;
+  let sum2 = 0;
+  let sum3 = 0;
   for (let depth = 0; depth < k; depth++) {
-    sum +=
-      (valuesA[startA + depth * stepA] as number) * (valuesB[startB + depth * stepB] as number);
+    const at = depth * stepA;
+    const factor = column[depth * stepB] as number;
+    sum0 += (row0[at] as number) * factor;
+    sum1 += (row1[at] as number) * factor;
+    sum2 += (row2[at] as number) * factor;
+    sum3 += (row3[at] as number) * factor;
   }
-  return sum;
+  return [sum0, sum1, sum2, sum3];
 }

@@ -1,0 +1,85 @@
+import type { Problem } from "@kernelpick/problem-key";
+import type { SelectorKernel } from "@kernelpick/selector";
+import { guarding } from "../policy.js";
+import { EstimateErrors } from "./estimate-errors.js";
+import type { Evidence, Neighbour, Witness } from "./evidence.js";
+import { leastBy } from "./least-by.js";
+
+/** Some neighbouring regions, which share their candidates and one model of the estimates' errors. */
+export class Area {
+  readonly #evidence: Evidence;
+  /** An untuned choice that a region does not list counts as a typical one, which it may not be. */
+  readonly #untuned: readonly SelectorKernel[];
+  readonly #candidates: readonly SelectorKernel[];
+  readonly #errors: EstimateErrors;
+
+  constructor(problems: readonly Problem[], evidence: Evidence) {
+    const witnesses = evidence.witnesses(problems, guarding.witnesses.perArea);
+    const neighbours = evidence.neighboursOf(witnesses);
+    this.#untuned = witnesses.map(({ untuned }) => untuned);
+    const incumbents = [evidence.library ?? [], this.#untuned].flat();
+    this.#evidence = evidence;
+    this.#candidates = [...new Set([...incumbents, ...likely(witnesses, neighbours, evidence)])];
+    this.#errors = new EstimateErrors(evidence.about(this.#candidates, neighbours));
+  }
+
+  /** The kernels worth estimating in one of its regions, each with the factor for its estimate. */
+  correctionsOn(problems: readonly Problem[]): Map<SelectorKernel, number> {
+    const evidence = this.#evidence;
+    const { library } = evidence;
+    const witnesses = evidence.witnesses(problems, guarding.witnesses.perRegion);
+    if (witnesses.length === 0) return new Map();
+    // What would run on each without tuning.
+    const rivalOn = ({ runs, untuned }: Witness): SelectorKernel =>
+      library && runs(library) ? library : untuned;
+    const rivals = new Set(witnesses.map(rivalOn));
+    const forecast = this.#errors.against(
+      witnesses.map((witness) => evidence.pairing(witness.problem, rivalOn(witness))),
+    );
+    const caution = guarding.caution[library && rivals.has(library) ? "vendor" : "untuned"];
+    const factorOf = (kernel: SelectorKernel): number => {
+      const { mean, deviation } = forecast(evidence.traitsOf(kernel));
+      const margin = rivals.has(kernel) ? 0 : caution.margin;
+      // Raising a factor to this power orders kernels as distrusting their estimates would.
+      return Math.exp((mean + caution.deviations * deviation + margin) / this.#errors.trust);
+    };
+
+    const runsHere = (kernel: SelectorKernel): boolean =>
+      witnesses.some(({ runs }) => runs(kernel));
+    const incumbents = [
+      ...rivals,
+      ...witnesses.map(({ untuned }) => untuned),
+      ...this.#untuned.filter(runsHere),
+    ];
+    const running = this.#candidates.filter(runsHere);
+    const factors = new Map(
+      [...new Set([...incumbents, ...running])]
+        .filter((kernel) => evidence.mayList(kernel))
+        .map((kernel) => [kernel, factorOf(kernel)]),
+    );
+    const leaders = witnesses.flatMap(({ runs, estimateMicros }) =>
+      leastBy(
+        [...factors].filter(([kernel]) => runs(kernel)),
+        guarding.leaders,
+        ([kernel, factor]) => factor * estimateMicros(kernel),
+      ),
+    );
+    return new Map([...[...factors].filter(([kernel]) => incumbents.includes(kernel)), ...leaders]);
+  }
+}
+
+/** Of the kernels that were timed nearby, the best estimated and the nearest winners. */
+function likely(
+  witnesses: readonly Witness[],
+  neighbours: readonly Neighbour[],
+  evidence: Evidence,
+): SelectorKernel[] {
+  const kernelsOf = ({ observations }: Neighbour): SelectorKernel[] =>
+    observations.map(({ kernel }) => kernel).filter((of) => !of.vendor && evidence.mayList(of));
+  const { byEstimate, nearest, fromEach } = guarding.candidates;
+  const timed = [...new Set(neighbours.flatMap(kernelsOf))];
+  return [
+    ...witnesses.flatMap((of) => leastBy(timed.filter(of.runs), byEstimate, of.estimateMicros)),
+    ...neighbours.slice(0, nearest).flatMap((of) => kernelsOf(of).slice(0, fromEach)),
+  ];
+}
