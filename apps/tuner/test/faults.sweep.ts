@@ -1,5 +1,5 @@
 import { type ChildProcess, execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { commandPath, kernelpick, kernelpickJson, scratchFolder } from "../../../test/command.js";
@@ -87,6 +87,19 @@ test("when no kernel passes, the job fails and writes no selector", async () => 
   );
   expect([code, existsSync(join(out, "selector.json"))]).toEqual([1, false]);
   expect(stderr).toContain("no kernel passed verification");
+});
+
+test("when no kernel passes any more, the folder's earlier selector is kept, with a warning", async () => {
+  const out = scratchFolder();
+  writeFileSync(join(out, "selector.json"), "{}");
+  const { stderr } = await kernelpick(
+    "tune",
+    writeFaultyKernels(out, "wat", ["errs"]),
+    "--out",
+    out,
+  );
+  expect(stderr).toContain("selector.json is an earlier run's");
+  expect(readFileSync(join(out, "selector.json"), "utf8")).toBe("{}");
 });
 
 test("Ctrl-C finishes the outputs with the best so far, marked partial", async () => {

@@ -70,7 +70,11 @@ export async function finish(
     .flatMap(({ problems }) => problems)
     .sort((one, other) => one.key.length - other.key.length);
   if (!example) throw new Error("the device can run none of the problems");
-  if (!selector) throw new Error("no kernel passed verification");
+  if (!selector) {
+    if (existsSync(selectorPath))
+      warn(`${selectorPath} is an earlier run's, and may name kernels that now fail`);
+    throw new Error("no kernel passed verification");
+  }
   const reports = devices.filter(({ evidence }) => evidence).map(({ reportPath }) => reportPath);
   note(`\nWrote ${selectorPath} and ${reports.join(", ")}.${json ? "" : " Next, try:"}`);
   if (!json) note(`  ${commandLine("select", selectorPath, example.key, "--explain")}`);

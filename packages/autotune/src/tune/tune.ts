@@ -1,3 +1,4 @@
+import type { Problem } from "@kernelpick/problem-key";
 import { numberOption, refuseTextFlags } from "../arguments.js";
 import { KernelSpace, type Setting } from "../kernel-space.js";
 import { Learner } from "../learn/learner.js";
@@ -73,6 +74,21 @@ async function findWinners(
   return confirmWinners(run, searched, timetable.lastTrial);
 }
 
+/**
+ * The problems whose neighbours a selector will be asked about, reached or not. Those of the store's
+ * earlier workloads count too, but together for no more than this one's.
+ */
+function servedProblems({ history, catalog }: Run, tasks: readonly Task[]): { problem: Problem }[] {
+  const raced = history.trials.filter(({ stage }) => stage === "final");
+  const earlier = new Set(raced.map(({ problem }) => problem));
+  for (const { key } of tasks) earlier.delete(key);
+  const repeats = Math.max(1, Math.ceil(earlier.size / Math.max(1, tasks.length)));
+  return [
+    ...Array.from({ length: repeats }, () => tasks).flat(),
+    ...[...earlier].map((key) => ({ problem: catalog.schemas.parseKey(key) })),
+  ];
+}
+
 async function learnSelector(
   run: Run,
   tasks: readonly Task[],
@@ -100,8 +116,7 @@ async function learnSelector(
   }
   const tuned = tasks.filter(({ bestMicros }) => bestMicros !== undefined);
   const sampler = new ShapeSampler(run, tuned, options.ranges ?? []);
-  // A selector is asked about the neighbours of the problems that were not reached, too.
-  const expecting = new ShapeSampler(run, tasks, options.ranges ?? []);
+  const expecting = new ShapeSampler(run, servedProblems(run, tasks), options.ranges ?? []);
   const learner = new Learner(run, history.trials, { ...options, tasks, sampler: expecting });
 
   if (!signal.aborted) {
