@@ -46,7 +46,9 @@ export {
   withFields,
 } from "./problems.js";
 export {
+  describeDeclared,
   describeProperty,
+  evaluateDeclared,
   evaluateProperty,
   type Property,
   type PropertyFunction,

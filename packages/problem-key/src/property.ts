@@ -84,11 +84,14 @@ export function evaluateProperty<Subject extends Problem>(
   problem: Subject,
 ): number;
 export function evaluateProperty(property: Property | PropertyFunction, problem: Problem): number {
-  if (typeof property === "function") {
-    const value: unknown = property(problem);
-    if (typeof value === "number" || typeof value === "boolean") return Number(value);
-    throw new ProblemError(`${describeProperty(property)} gave ${quoted(value)}, not a number`);
-  }
+  if (typeof property !== "function") return evaluateDeclared(property, problem);
+  const value: unknown = property(problem);
+  if (typeof value === "number" || typeof value === "boolean") return Number(value);
+  throw new ProblemError(`${describeProperty(property)} gave ${quoted(value)}, not a number`);
+}
+
+/** @internal For a property that is data, as a selector's are. It keeps a bundle small. */
+export function evaluateDeclared(property: Property, problem: Problem): number {
   switch (property.kind) {
     case "field":
       return numericField(problem, property.field);
@@ -132,7 +135,13 @@ export function describeProperty(property: Property): string;
  */
 export function describeProperty(property: Property | PropertyFunction<never>): string;
 export function describeProperty(property: Property | PropertyFunction<never>): string {
-  if (typeof property === "function") return property.name || "an unnamed function";
+  return typeof property === "function"
+    ? property.name || "an unnamed function"
+    : describeDeclared(property);
+}
+
+/** @internal For a property that is data. */
+export function describeDeclared(property: Property): string {
   switch (property.kind) {
     case "field":
       return property.field;
