@@ -1,3 +1,4 @@
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { guardFor } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
@@ -11,9 +12,10 @@ import {
 import { familyOf } from "../family-of.js";
 import type { Setting } from "../kernel-space.js";
 import { regionsOf } from "./regions.js";
+import { geometricMean } from "./withdraw.js";
 
-/** The runtime would not take a kernel that its region does not list, unless as the untuned choice. */
-const unlistedFactor = 1.05;
+/** A kernel that a region does not list costs this much more there than by its usual factor. */
+const unlistedPenalty = 1.02;
 /** Stands for the estimate of a kernel that has none. */
 const unknownMicros = 1e9;
 
@@ -23,6 +25,8 @@ export class CorrectedEstimates implements Teacher {
   readonly #setting: Setting;
   readonly #cuts: Pick<TreeLibrary, "features" | "splits">;
   readonly #regions: readonly ReadonlyMap<SelectorKernel, number>[];
+  /** Each kernel's mean factor, over the regions that list it. */
+  readonly #usual: ReadonlyMap<SelectorKernel, number>;
   /** One object for each name. */
   readonly #kernels: Map<string, SelectorKernel>;
   /** Those that were the untuned choice of some problem. */
@@ -39,6 +43,16 @@ export class CorrectedEstimates implements Teacher {
     this.#cuts = { features, splits: corrections?.splits ?? [] };
     this.#regions = (corrections?.leaves ?? []).map(
       (region) => new Map(region.map(([at, factor]) => [listed[at] as SelectorKernel, factor])),
+    );
+    const listings = groupBy(
+      this.#regions.flatMap((region) => [...region]),
+      ([kernel]) => kernel,
+    );
+    this.#usual = new Map(
+      [...listings].map(([kernel, own]) => [
+        kernel,
+        geometricMean(own.map(([, factor]) => factor)),
+      ]),
     );
     this.#kernels = new Map(listed.map((kernel) => [kernel.name, kernel]));
   }
@@ -64,7 +78,7 @@ export class CorrectedEstimates implements Teacher {
     const estimates = kernels.map((kernel) => guard.estimateMicros(kernel) || unknownMicros);
     const isUntuned = (at: number): boolean => this.#untuned.has(kernels[at] as SelectorKernel);
     return kernels.map((kernel, at) => {
-      const factor = factors.get(kernel) ?? (isUntuned(at) ? 1 : unlistedFactor);
+      const factor = factors.get(kernel) ?? unlistedPenalty * (this.#usual.get(kernel) ?? 1);
       if (!kernel.vendor) return factor * (estimates[at] as number);
       // The vendor's library has no estimate, so the untuned choice's stands in.
       return factor * Math.min(unknownMicros, ...estimates.filter((_, other) => isUntuned(other)));
