@@ -5,7 +5,7 @@ import { pageSuite } from "../kernels/page-suite.js";
 import type { Suite } from "../suite.js";
 
 /** Llama 3 8B's four weights. */
-const llamaAt = (tokens: string): string[] =>
+export const llamaAt = (tokens: string): string[] =>
   [
     [6144, 4096],
     [4096, 4096],

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { startRunner } from "@kernelpick/autotune/node";
 import { parseSelector, type Selector } from "@kernelpick/selector";
 import { folderOf, tuneAfresh } from "../../kernels/tune-afresh.js";
-import { readSources } from "../../kernels/workload.js";
+import { casesOf, readSources, type Shapes } from "../../kernels/workload.js";
 import { mean, rounded } from "../../statistics.js";
-import { defineSuite, isWanted, type Suite } from "../../suite.js";
+import { defineSuite, isWanted, type Settings, type Suite } from "../../suite.js";
+import { llamaAt } from "../../suites/selectors.js";
 import { readJson } from "../data.js";
 import { machine } from "../machine.js";
 import { type Questions, type SelectionTimes, timeExports } from "./exports.js";
@@ -15,8 +16,12 @@ type Baselines = Record<string, { readonly methods: Record<string, { readonly ge
 
 const peers = ["boosted_log_regret", "soft_tree_256", "nearest_log2", "pytorch_shipped"];
 const unseen = "workloads/deepbench-training.csv";
-/** A GPU's selector is timed too, if this suite has left one behind. */
-const gpuSuite = "cuda-gemm-unseen";
+/** A GPU's selector is timed too, if one of these suites has left it behind, on shapes like the suite's. */
+const gpuSuites: Readonly<Record<string, Shapes>> = {
+  "cuda-gemm-unseen": { workload: [{ data: unseen }] },
+  "cuda-ranges-vendor": { workload: llamaAt("3|13|33|81|193|385|701|1301|2801|3901") },
+  "cuda-neighbours": { workload: [{ data: "workloads/cublaslt-llama-bert.log" }], neighbours: 160 },
+};
 /** Fewer problems than this would all stay in a branch predictor. */
 const fewestTimed = 500;
 
@@ -35,12 +40,22 @@ async function tuneOnWasm(budgetSeconds: number): Promise<Selector> {
 }
 
 /** Selectors of GEMMs, asked about shapes that they were not tuned on. */
-async function gemmQuestions(budgetSeconds: number): Promise<[string, Questions][]> {
+async function gemmQuestions(
+  budgetSeconds: number,
+  settings: Settings,
+): Promise<[string, Questions][]> {
   const problems = (await readSources([{ data: unseen }])).entries.map(({ problem }) => problem);
-  const selectors: [string, Selector][] = [["tuned-gemm", await tuneOnWasm(budgetSeconds)]];
-  const left = join(folderOf(gpuSuite), "selector.json");
-  if (existsSync(left)) selectors.push([gpuSuite, parseSelector(readFileSync(left, "utf8"))]);
-  return selectors.map(([name, selector]) => [name, { selector, section: "gemm", problems }]);
+  const questions: [string, Questions][] = [
+    ["tuned-gemm", { selector: await tuneOnWasm(budgetSeconds), section: "gemm", problems }],
+  ];
+  for (const [name, shapes] of Object.entries(gpuSuites)) {
+    const left = join(folderOf(name), "selector.json");
+    if (!existsSync(left)) continue;
+    const selector = parseSelector(readFileSync(left, "utf8"));
+    const { timed } = await casesOf(shapes, { ...settings, only: undefined });
+    questions.push([name, { selector, section: "gemm", problems: timed }]);
+  }
+  return questions;
 }
 
 /** The learner's scores on public matrices beside the published ones, and the cost of a selection. */
@@ -72,7 +87,7 @@ export const selection: Suite = defineSuite({
       .filter(({ problems }) => problems.length >= fewestTimed)
       .map(({ name, selector, problems }) => [name, { selector, section: "kernel", problems }]);
     const timed: (SelectionTimes & { name: string })[] = [];
-    for (const [name, questions] of [...asked, ...(await gemmQuestions(budgetSeconds))]) {
+    for (const [name, questions] of [...asked, ...(await gemmQuestions(budgetSeconds, settings))]) {
       timed.push({ name, ...(await timeExports(questions, smoke ? 0.1 : 5)) });
     }
 

@@ -1,5 +1,5 @@
 import { type Split, yes } from "@kernelpick/decision-tree";
-import { and, equal, type Predicate } from "@kernelpick/predicates";
+import { always, and, equal, type Predicate } from "@kernelpick/predicates";
 import { commonDemands } from "../demands.js";
 import type { Feature, ForestLibrary, TreeLibrary } from "../library.js";
 import type { SelectorKernel } from "../selector.js";
@@ -78,7 +78,8 @@ interface Kind {
 }
 
 /** Sorts kernels into kinds, so that a ranking need not be searched past those of other kinds. */
-function kindsOf(positions: readonly number[], kernels: readonly SelectorKernel[]): Kind[] {
+function kindsOf(leaves: TreeLibrary["leaves"], kernels: readonly SelectorKernel[]): Kind[] {
+  const positions = [...new Set(leaves.flat())];
   // Values of different types, such as 1 and true, could both match one problem.
   const dividers = commonDemands(positions.map((at) => kernels[at] as SelectorKernel)).filter(
     ({ values }) =>
@@ -94,7 +95,12 @@ function kindsOf(positions: readonly number[], kernels: readonly SelectorKernel[
     kinds.set(key, kind);
     kind.members.add(position);
   }
-  return [...kinds.values()];
+  const all = [...kinds.values()];
+  // A tree that has told the kinds apart itself need not ask again.
+  const isSorted = leaves.every((leaf) =>
+    all.some(({ members }) => leaf.every((at) => members.has(at))),
+  );
+  return isSorted ? [{ predicate: always, members: new Set(positions) }] : all;
 }
 
 export function writeTree(
@@ -114,7 +120,7 @@ export function writeTree(
     inert(writer.kernels[leaves[leaf]?.[0] ?? -1]?.name ?? "");
   const body = [
     ...dialect.declare("leaf", "integer", writeSplits(splits, features, firstChoice, writer)),
-    ...kindsOf([...new Set(leaves.flat())], writer.kernels).flatMap(attempts),
+    ...kindsOf(leaves, writer.kernels).flatMap(attempts),
   ];
   return dialect.call(writer.define("tree", writer.attempts(body)));
 }
