@@ -13,10 +13,11 @@ from typing import Any
 
 import torch
 
-from . import attention, convolution, internals, originals, products, rows
+from . import attention, convolution, internals, products, rows
 from .dispatch import Dispatcher
 from .operators import THREAD, Operator, Router
 from .patches import Patches
+from .probation import Probation
 
 _FLOATS = ("f16", "bf16", "f32", "tf32", "f64")
 
@@ -27,10 +28,8 @@ def _product(name: str, describe: Callable[..., Any], **needs: tuple[object, ...
 
 
 _CONVOLUTION = Operator("convolution", "conv", convolution.convolution, {}, convolution.allows_tf32)
-LINEAR = replace(_product("linear", products.linear), original=originals.linear)
-CONV2D = replace(
-    _CONVOLUTION, name="conv2d", describe=convolution.conv2d, original=originals.conv2d
-)
+LINEAR = replace(_product("linear", products.linear), has_hook=True)
+CONV2D = replace(_CONVOLUTION, name="conv2d", describe=convolution.conv2d, has_hook=True)
 LAYER_NORM = Operator(
     "layer_norm", "norm", rows.layer_norm, {"kind": ("layer",), "residual": (False,)}
 )
@@ -61,9 +60,7 @@ _COMPOSITES = (
 )
 
 
-def _hook(call: Callable[..., Any], original: Any) -> Callable[..., Any]:
-    theirs = original.call_boxed
-
+def _hook(call: Callable[..., Any], theirs: Callable[..., Any]) -> Callable[..., Any]:
     def kernel(keys: torch.DispatchKeySet, *args: Any, **kwargs: Any) -> Any:
         if THREAD.is_unhooked:
             return theirs(keys, *args, **kwargs)
@@ -73,26 +70,32 @@ def _hook(call: Callable[..., Any], original: Any) -> Callable[..., Any]:
     return kernel
 
 
+def _override(name: str, keys: list[str], dispatcher: Dispatcher, probation: Probation) -> None:
+    library, get_kernel = torch.library.Library("aten", "IMPL"), torch.library.get_kernel
+    probation.callback(internals.destroy_library, library)
+    originals = {key: get_kernel(f"aten::{name}", key) for key in keys}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
+        for key, original in originals.items():
+            hook = _hook(dispatcher.call, probation.counting(original.call_boxed))
+            library.impl(name, hook, key, with_keyset=True, allow_override=True)
+
+    def kernels() -> list[Any]:
+        return [get_kernel(f"aten::{name}", key) for key in keys]
+
+    # A kernel prints as the place of its registration. Holding ours lets them leave in mid-call.
+    ours = kernels()
+    probation.is_topmost.append(lambda: repr(kernels()) == repr(ours))
+
+
 def install_hooks(router: Router, patches: Patches) -> None:
     """Those that the router wants. Even a declined call pays for one, so it gets no others."""
-    library = torch.library.Library("aten", "IMPL")
-    patches.callback(internals.destroy_library, library)
     backend = router.device_type.upper()
-    originals.keep_kernels(backend)
-
-    def override(name: str, keys: list[str], dispatcher: Dispatcher) -> None:
-        theirs = {key: torch.library.get_kernel(f"aten::{name}", key) for key in keys}
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
-            for key, original in theirs.items():
-                hook = _hook(dispatcher.call, original)
-                library.impl(name, hook, key, with_keyset=True, allow_override=True)
-
-    for operator in filter(router.wants, _LEAVES):
-        dispatcher = Dispatcher(replace(operator, is_leaf=True), router)
-        override(operator.name, [backend], dispatcher)
-        if operator in _WITH_OUT:
-            override(f"{operator.name}.out", [backend], dispatcher)
-    for operator in filter(router.wants, _COMPOSITES):
+    for operator in filter(router.wants, (*_LEAVES, *_COMPOSITES)):
+        is_leaf, probation = operator in _LEAVES, Probation(operator, router, patches)
+        dispatcher = Dispatcher(replace(operator, is_leaf=is_leaf, is_on_probation=True), router)
         # Inference mode skips the first key. Without the first, autograd would lose the parts.
-        override(operator.name, [f"Autograd{backend}", backend], Dispatcher(operator, router))
+        keys = [backend] if is_leaf else [f"Autograd{backend}", backend]
+        _override(operator.name, keys, dispatcher, probation)
+        if operator in _WITH_OUT:
+            _override(f"{operator.name}.out", keys, dispatcher, probation)

@@ -1,8 +1,5 @@
 """Runs a call's kernel on PyTorch's tensors and streams."""
 
-import ctypes
-import functools
-import math
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -10,9 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import widening
 from .calls import Call, Declined
-from .catalog import Card, Catalog, Operation, Problem, Recipe
+from .catalog import Card, Catalog
 from .driver import Context
 from .gpus import Gpus
 from .plan import Plan
@@ -36,23 +32,6 @@ class Device:
         self.lock = threading.Lock()
         self._counters: dict[tuple[int, int | None], tuple[int, int]] = {}
         self._scratch: dict[int, int] = {}
-        self._widening = functools.cache(self._load_widening)
-
-    def _load_widening(self) -> ctypes.c_void_p:
-        return self.card.context.load(self.card.compiler.compile(widening.SOURCE))
-
-    def warm_up(self) -> list[BaseException]:
-        errors = self.card.warm_up()
-        if not errors and "topk" in self.card.catalog.operations:
-            self._widening()
-        return errors
-
-    def plan(self, operation: Operation, recipe: Recipe, problem: Problem, call: Call) -> Plan:
-        plan = self.card.plan(operation, recipe, problem)
-        if indices := call.outputs.get("indices"):
-            operand, count = operation.operands.index("indices"), math.prod(indices.shape)
-            return widening.Widening(self.card.context, self._widening, plan, operand, count)
-        return plan
 
     def counters(self, size: int, stream: int, capture: int | None = None) -> int:
         """Each stream has its own, and so does each graph, which may be replayed on any stream."""

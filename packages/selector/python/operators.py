@@ -35,12 +35,14 @@ class Operator:
     has_rival: bool = True
     # Whether autograd and autocast have dealt with its calls before we see them.
     is_leaf: bool = False
-    # Where a hook would get the very same problem: PyTorch's kernel, on a way that passes it by.
-    original: Callable[..., Tensor] | None = None
+    # Whether a hook would get the very same problem, and so need not be asked again.
+    has_hook: bool = False
+    # Whether PyTorch gets its calls back for good if none is served.
+    is_on_probation: bool = False
 
-    def their_way(self, args: Sequence[Any], theirs: Theirs) -> Any:
+    def their_way(self, theirs: Theirs) -> Any:
         """Runs a call that was stated as a problem, and is left to PyTorch."""
-        return self.original(*args) if self.original else theirs()
+        return unhooked(theirs) if self.has_hook else theirs()
 
 
 class Router(Protocol):
@@ -53,6 +55,9 @@ class Router(Protocol):
     def route(self, operator: Operator, call: Call, device: torch.device) -> Route: ...
 
     def decline(self, operator: Operator, reason: str) -> Route: ...
+
+    def gives_up(self, operator: Operator, calls: int) -> bool:
+        """Whether it would do without an operator, after leaving so many calls to PyTorch."""
 
 
 class _Thread(threading.local):

@@ -25,18 +25,24 @@ class Patches(ExitStack):
 
         self.callback(restore)
 
-    def set_forward(self, kind: type[nn.Module], find: Callable[[Any], Forward | None]) -> None:
-        """`find` gives a module's own `forward`, if it has one.
+    def set_forward(
+        self,
+        kind: type[nn.Module],
+        find: Callable[[Any], Forward | None],
+        wrap: Callable[[Forward], Forward] = lambda original: original,
+    ) -> None:
+        """`find` gives a module's own `forward`, if it has one. That gets the original, wrapped.
 
         The modules themselves are untouched, so a copy, a replica or a pickle is an ordinary one.
         """
         original, is_compiling, plain = kind.forward, torch.compiler.is_dynamo_compiling, Tensor
+        theirs = wrap(original)
 
         def forward(module: nn.Module, *args: Any, **kwargs: Any) -> Any:
             # A compiler makes its own fusions.
             if not is_compiling() and args and not kwargs and type(args[0]) is plain:
                 if ours := find(module):
-                    return ours(module, original, *args)
+                    return ours(module, theirs, *args)
             return original(module, *args, **kwargs)
 
         if "forward" in vars(kind):

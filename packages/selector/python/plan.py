@@ -159,7 +159,7 @@ class Plan:
     def run(self, addresses: Sequence[int], stream: int | None) -> None:
         if not self._context.is_current():
             with self._context.entered():
-                return Plan.run(self, addresses, stream)
+                return self.run(addresses, stream)
         for pointer, memory, offset in self._pointers:
             pointer.value = addresses[memory] + offset
         for memory, tensor_map, encodings, encode in self._maps:

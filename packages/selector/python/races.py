@@ -14,22 +14,25 @@ from .gpus import Cost, Gpus
 _SIZE_BITS = 3
 # A kernel that spares the host more than it loses may be this much slower, if nothing hides that.
 _LEEWAY = 1.04
+# A race times the launch alone. The way into a hook costs the host about half as much again.
+_WITH_ENTRY = 1.5
 
 
 class Race(NamedTuple):
     ours: Cost
     theirs: Cost
 
-    def refusal(self, *, in_graph: bool) -> str | None:
-        """Why PyTorch should keep the call. A graph's replay costs the host nothing."""
-        ours, theirs = self
-        # Outside one, the host and the GPU may wait for each other, or work side by side.
-        is_repaid = sum(ours) < sum(theirs) and max(ours) <= _LEEWAY * max(theirs)
-        if ours.gpu < theirs.gpu if in_graph else is_repaid:
+    def graph_refusal(self) -> str | None:
+        """Why PyTorch should keep the call in a graph, whose replay costs the host nothing."""
+        return None if self.ours.gpu < self.theirs.gpu else "PyTorch's kernel is faster"
+
+    def eager_refusal(self, *, pays_entry: bool) -> str | None:
+        """`pays_entry` says whether catching the call is a cost that declining could save."""
+        ours = Cost(self.ours.gpu, self.ours.host * (_WITH_ENTRY if pays_entry else 1))
+        # The host and the GPU may wait for each other, or work side by side.
+        if sum(ours) < sum(self.theirs) and max(ours) <= _LEEWAY * max(self.theirs):
             return None
-        if ours.gpu >= theirs.gpu:
-            return "PyTorch's kernel is faster"
-        return "outside a graph, the gain would not repay the host's time"
+        return self.graph_refusal() or "outside a graph, the gain would not repay the host's time"
 
 
 def _rounded(value: object) -> object:

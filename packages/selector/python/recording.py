@@ -48,11 +48,11 @@ class Recording:
     def route(self, operator: Operator, call: Call, _device: torch.device) -> Route:
         text, thread = call.text, self._thread
 
-        def route(args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
+        def route(_args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
             weight, thread.weight = thread.weight, _WEIGHT_OF_A_PART
             try:
                 self._note(text, weight)
-                return operator.their_way(args, theirs)
+                return operator.their_way(theirs)
             finally:
                 thread.weight = weight
 
@@ -60,3 +60,6 @@ class Recording:
 
     def decline(self, _operator: Operator, _reason: str) -> Route:
         return lambda _args, _out, theirs: theirs()
+
+    def gives_up(self, _operator: Operator, _calls: int) -> bool:
+        return False

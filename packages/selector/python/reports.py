@@ -51,6 +51,10 @@ class Tally:
             key = (operator, "and further problems", served, reason)
         return self._lines.setdefault(key, Line(*key))
 
+    def has_served(self, operator: str) -> bool:
+        lines = list(self._lines.values())
+        return any(line.operator == operator and line.served and line.calls for line in lines)
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         """PyTorch's side of a race may pass through the hooks, with calls that nobody asked for."""

@@ -110,5 +110,6 @@ def topk(x: Tensor, k: int, dim: int = -1, largest: bool = True, _sorted: bool =
         "largest": largest,
     }
     shape = (*before, k, *after)
+    # The export has made its kernels write PyTorch's type of index.
     outputs = {"values": dense(shape, x.dtype), "indices": dense(shape, torch.int64)}
     return Call("topk", fields, {"input": 0}, outputs)

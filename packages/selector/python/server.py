@@ -49,9 +49,9 @@ class Server:
     def decline(self, operator: Operator, reason: str, problem: str = "") -> Route:
         line = self.tally.line(operator.name, problem, False, reason)
 
-        def route(args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
+        def route(_args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
             line.calls += 1
-            return operator.their_way(args, theirs) if problem else theirs()
+            return operator.their_way(theirs) if problem else theirs()
 
         return route
 
@@ -65,6 +65,13 @@ class Server:
         except Exception as error:
             return self.decline(operator, self.failure(error), call.text)
 
+    def gives_up(self, operator: Operator, calls: int) -> bool:
+        if self.tally.has_served(operator.name):
+            return False
+        reason = f"it served none of its first {calls} calls, so PyTorch has it back"
+        self.tally.line(operator.name, "", False, reason).calls += 1
+        return True
+
     def device(self, ordinal: int) -> Device:
         if ordinal not in self._devices:
             self._devices[ordinal] = Device(selection.CATALOG, self.gpus, ordinal)
@@ -76,7 +83,7 @@ class Server:
 
     def warm_up(self) -> None:
         try:
-            errors = self.device(self.gpus.current()).warm_up()
+            errors = self.device(self.gpus.current()).card.warm_up()
         except Exception as error:
             errors = [error]
         for each in errors:
@@ -108,7 +115,7 @@ class _Contest:
 
         self._server, self._operator, self._call, self._kernel = server, operator, call, kernel
         self._device = device = server.device(place.index or 0)
-        self._plan = device.plan(operation, recipe, problem, call)
+        self._plan = device.card.plan(operation, recipe, problem)
         self._launch = Launch(device, self._plan, operation.operands, call)
         self._source = recipe.source
         self._key = server.races.key(
@@ -136,7 +143,7 @@ class _Contest:
                     return result
                 line = self._line("an operand is not aligned to 32 bytes, or is also the result")
         line.calls += 1
-        return self._operator.their_way(args, theirs)
+        return self._operator.their_way(theirs)
 
     def _line(self, refusal: str | None, race: Race | None = None) -> Line:
         line = self._server.tally.line(
@@ -159,28 +166,31 @@ class _Contest:
             if not self._plan.is_bound:
                 self._plan.bind(module)
 
+    def _refusals(self, race: Race | None) -> tuple[str | None, str | None]:
+        if race is None:
+            return None, None
+        return race.eager_refusal(pays_entry=self._operator.is_on_probation), race.graph_refusal()
+
     def _settle(self, args: Sequence[Any], out: Tensor | None, theirs: Theirs) -> tuple[Line, Line]:
         races = self._server.races
         race = races.recall(self._key) if self._needs_race else None
         try:
-            if not race or not (race.refusal(in_graph=True) and race.refusal(in_graph=False)):
+            if None in self._refusals(race):
                 self._bind()
             if self._needs_race and not race:
                 ours = functools.partial(self._launch.run, args, out)
                 # Nothing can be timed during a capture, so the selector's word stands for now.
                 if self._is_capturing() or ours() is None:
                     return (self._line(None),) * 2
-                rival = functools.partial(self._operator.their_way, args, theirs)
+                rival = functools.partial(self._operator.their_way, theirs)
                 with self._server.tally.paused():
                     race = races.run(self._key, self._device.ordinal, ours, rival)
         except torch.OutOfMemoryError:
             return self._fail("there was no room to race it")
         except RuntimeError as error:
             return self._fail(self._server.failure(error))
-        self._outcomes = (
-            self._line(race.refusal(in_graph=False) if race else None, race),
-            self._line(race.refusal(in_graph=True) if race else None, race),
-        )
+        eager, captured = self._refusals(race)
+        self._outcomes = self._line(eager, race), self._line(captured, race)
         return self._outcomes
 
 

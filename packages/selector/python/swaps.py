@@ -4,6 +4,7 @@ import inspect
 import re
 import weakref
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any
 
 from torch import nn
@@ -12,9 +13,10 @@ from . import functions
 from .dispatch import Dispatcher
 from .fusions import FUSIONS
 from .internals import global_forward_hooks, global_forward_pre_hooks, has_autocast
-from .layers import LAYERS
+from .layers import LAYERS, Layer
 from .operators import Router
 from .patches import Forward, Patches
+from .probation import Probation
 from .spelling import is_watched, likeness, spelling
 
 # Tracing runs a module's code, so it is kept to the kinds that may match.
@@ -40,22 +42,30 @@ def _guarded(fused: Forward, skipped: list[tuple[str, nn.Module]]) -> Forward:
     return forward
 
 
+def _swap_layer(layer: Layer, router: Router, patches: Patches) -> None:
+    kind, operator, launch = layer
+    probation = Probation(operator, router, patches)
+    forward = launch(Dispatcher(replace(operator, is_on_probation=True), router).call)
+    # A subclass may mean something else by its weights.
+    probation.set_forward(
+        kind, lambda module: forward if type(module) is kind else None, probation.counting
+    )
+    ours = kind.forward
+    probation.is_topmost.append(lambda: kind.forward is ours)
+
+
 class Swaps:
     """PyTorch's own layers are swapped at once, and a model's modules when it is added."""
 
     def __init__(self, router: Router, patches: Patches) -> None:
         self._patches = patches
-        for kind, operator, launch in LAYERS:
-            if router.wants(operator):
-                self._swap_all(kind, launch(Dispatcher(operator, router).call))
+        for layer in LAYERS:
+            if router.wants(layer.operator):
+                _swap_layer(layer, router, patches)
         fused = (*(of.operator for of in FUSIONS), functions.ROTARY, functions.GROUPED_ATTENTION)
         self._servings = {of.name: Dispatcher(of, router).call for of in fused if router.wants(of)}
         self._forwards: dict[type, weakref.WeakKeyDictionary[nn.Module, Forward]] = {}
         self._seen: weakref.WeakSet[object] = weakref.WeakSet()
-
-    def _swap_all(self, kind: type[nn.Module], forward: Forward) -> None:
-        # A subclass may mean something else by its weights.
-        self._patches.set_forward(kind, lambda module: forward if type(module) is kind else None)
 
     def add(self, model: nn.Module) -> None:
         spellings: dict[Hashable, str] = {}

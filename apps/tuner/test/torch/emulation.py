@@ -12,7 +12,6 @@ TYPES = {
     "tf32": torch.float32,
     "bf16": torch.bfloat16,
     "f8": torch.float8_e4m3fn,
-    "i32": torch.int32,
     "i64": torch.int64,
     "u8": torch.uint8,
 }
@@ -109,7 +108,7 @@ def topk(p, at):
     lines = view(at["input"], p.type, (p.rows, p.n, p.inner))
     values, indices = (part[:, : p.k] for part in lines.sort(dim=1, descending=p.largest))
     view(at["values"], p.type, values.shape).copy_(values)
-    view(at["indices"], "i32", values.shape).copy_(indices)
+    view(at["indices"], "i64", values.shape).copy_(indices)
 
 
 def elementwise(p, at):
@@ -131,22 +130,10 @@ def elementwise(p, at):
     memory("y")[places("y")] = eval(p.formula.replace(";", ","), terms).to(TYPES[p.yType])
 
 
-def widening(run):
-    def emulated(plan, addresses, stream):
-        # The recording driver's memory cannot be touched.
-        scratch = torch.empty(plan.scratch_bytes, dtype=torch.uint8)
-        run(plan, [*addresses[:-1], scratch.data_ptr()], stream)
-        narrow, wide, count = (value.value for value in plan._launches[0].values)
-        view(wide, "i64", (count,)).copy_(view(narrow, "i32", (count,)))
-
-    return emulated
-
-
 def install(tuned):
     """Every plan then computes its result, after its launches have gone to the recording driver."""
     card_class, unhooked = tuned.catalog.Card, tuned.operators.unhooked
     plan_of = card_class.plan
-    tuned.widening.Widening.run = widening(tuned.widening.Widening.run)
 
     def plan(card, operation, recipe, problem):
         made = plan_of(card, operation, recipe, problem)

@@ -12,7 +12,7 @@ import emulation
 import torch
 from cases import DEVICE
 
-WIN = ((5, 10), (10, 10))
+WIN = ((5, 5), (10, 10))
 
 
 class PackageTest(unittest.TestCase):

@@ -39,6 +39,20 @@ test.skipIf(lacksPyTorch)("the pointwise samples are what the package's Python m
   await expect(String(printed)).toMatchFileSnapshot("../../python/pointwise-samples.txt");
 });
 
+test("TopK's kernels only store to their indices, which have PyTorch's 64 bits", async () => {
+  const folder = join(scratchFolder(), "tuned");
+  const problems = ["n=700,k=5", "rows=4096,n=64,k=8", "n=128256,k=50", "n=1000000,k=20000"];
+  const texts = problems.map((fields) => `topk:${fields}`);
+  await writeTorchPackage(folder, selectorFor(texts, device), "selector.json");
+  const { parts } = JSON.parse(readFileSync(join(folder, "sources.json"), "utf8"));
+  const uses = parts.join("\n").match(/\S+ indices\b(\[\w+\] =)?|indices\[.*/g);
+  expect([...new Set(uses)].sort()).toEqual([
+    "indices[at] = ~tag;",
+    "u64* indices",
+    "values, indices",
+  ]);
+});
+
 test("a folder that Python could not import, or that holds other code, is refused", async () => {
   const write = (folder: string) => writeTorchPackage(folder, selector, "selector.json");
   const folder = join(scratchFolder(), "tuned");

@@ -49,6 +49,12 @@ class Choices(PackageTest):
         run("linear")
         self.assertEqual(self.served(), {"linear": 1})
 
+    def test_the_way_into_a_hook_must_be_repaid_too(self):
+        self.costs = (8, 9), (10, 10)
+        self.tuned.enable()
+        run("linear")
+        self.assertIn("repay", self.reasons("linear")[0])
+
     def test_a_kernel_that_only_spares_the_host_is_taken_only_outside_a_graph(self):
         self.costs = (6, 12), (5, 30)
         self.tuned.enable()
@@ -91,6 +97,54 @@ class Choices(PackageTest):
         self.tuned.enable()
         run("TopK")
         self.assertEqual(self.tuned.report(), [])
+
+
+class Probation(PackageTest):
+    def setUp(self):
+        super().setUp()
+        self.enterContext(mock.patch.object(self.tuned.probation, "CALLS", 20))
+        self.layer, self.x = torch.nn.Linear(7, 7, dtype=torch.float16), torch.ones(7, 7).half()
+        self.untouched = self.catchers()
+        self.tuned.enable()
+
+    def catchers(self):
+        kernels = (torch.library.get_kernel(f"aten::{name}", "CPU") for name in ("linear", "addmm"))
+        return [torch.nn.Linear.forward, *map(repr, kernels)]
+
+    def decline_often(self):
+        results = [self.layer(self.x) for _ in range(30)]
+        self.assert_close(results[-1], results[0])
+
+    def kept(self):
+        return [now != before for now, before in zip(self.catchers(), self.untouched, strict=True)]
+
+    def test_what_serves_nothing_is_taken_out_until_the_next_start(self):
+        self.decline_often()
+        self.assertEqual(self.kept(), [False, False, False])
+        self.assertIn("none of its first 20 calls", self.reasons("Linear")[-1])
+        self.tuned.disable()
+        self.tuned.enable()
+        self.assertEqual(self.kept(), [True, True, True])
+
+    def test_what_has_served_stays(self):
+        run("linear")
+        self.decline_often()
+        self.assertEqual(self.kept(), [False, True, False])
+
+    def test_what_two_threads_use_stays(self):
+        thread = threading.Thread(target=self.layer, args=[self.x])
+        thread.start()
+        thread.join()
+        self.decline_often()
+        self.assertEqual(self.kept(), [True, True, True])
+
+    def test_a_hook_stays_under_another_librarys(self):
+        ours = torch.library.get_kernel("aten::addmm", "CPU")
+        library = torch.library.Library("aten", "IMPL")
+        self.addCleanup(library._destroy)
+        library.impl("addmm", ours.call_boxed, "CPU", with_keyset=True, allow_override=True)
+        self.decline_often()
+        self.assertNotIn("none of its first", " ".join(self.reasons("addmm")))
 
 
 class Launches(PackageTest):
@@ -145,7 +199,8 @@ class Launches(PackageTest):
         with driver_records() as records:
             for inputs in (other, x, other):
                 linear(inputs, weight)
-        self.assertEqual(sum("map" in record for record in records), 1)
+        kinds = "".join("m" if "map" in record else "l" for record in records)
+        self.assertRegex(kinds, "^m+lll$")
         words = [record["words"] for record in records if "launch" in record]
         low = other.data_ptr() % 2**32
         self.assertEqual([low in each for each in words], [True, False, True])

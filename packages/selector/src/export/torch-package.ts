@@ -27,11 +27,24 @@ export function exportTorchPackage(tuned?: {
   if (!tuned) return files;
   const selector = withBuiltInOperations(exportedPart(aimedAt(tuned.selector, "python")));
   files["selection.py"] = writeSelector(selector, "python", (written) => {
-    const launcher = planLauncher(selector, "python", written, tuned.generate);
+    const launcher = planLauncher(selector, "python", written, withLongIndices(tuned.generate));
     files["sources.json"] = `${JSON.stringify(sharingParts(launcher.sources), undefined, 1)}\n`;
     return paragraphs([imports, ...catalogText(launcher, "read_source")], 2);
   });
   return files;
+}
+
+/**
+ * PyTorch's TopK gives indices of 64 bits, and a launch that widened ours would cost the host a
+ * quarter more. A kernel only stores to that operand, so changing its pointer's type is enough.
+ */
+function withLongIndices(generate: GenerateKernel): GenerateKernel {
+  return (wanted) => {
+    const kernel = generate(wanted);
+    if (kernel?.family !== "topk" || kernel.language !== "cuda") return kernel;
+    const source = kernel.source.replaceAll("u32* indices", "u64* indices");
+    return source === kernel.source ? undefined : { ...kernel, source };
+  };
 }
 
 /** A user's operation may have a built-in one's name, and mean something else by it. */

@@ -18,10 +18,10 @@ import launcher from "../../../python/launcher.py?raw" with { type: "text" };
 import launches from "../../../python/launches.py?raw" with { type: "text" };
 import layers from "../../../python/layers.py?raw" with { type: "text" };
 import operators from "../../../python/operators.py?raw" with { type: "text" };
-import originals from "../../../python/originals.py?raw" with { type: "text" };
 import patches from "../../../python/patches.py?raw" with { type: "text" };
 import plan from "../../../python/plan.py?raw" with { type: "text" };
 import pointwise from "../../../python/pointwise.py?raw" with { type: "text" };
+import probation from "../../../python/probation.py?raw" with { type: "text" };
 import products from "../../../python/products.py?raw" with { type: "text" };
 import quantized from "../../../python/quantized.py?raw" with { type: "text" };
 import races from "../../../python/races.py?raw" with { type: "text" };
@@ -33,7 +33,6 @@ import server from "../../../python/server.py?raw" with { type: "text" };
 import sources from "../../../python/sources.py?raw" with { type: "text" };
 import spelling from "../../../python/spelling.py?raw" with { type: "text" };
 import swaps from "../../../python/swaps.py?raw" with { type: "text" };
-import widening from "../../../python/widening.py?raw" with { type: "text" };
 
 /** The fixed part of a launcher in one file, each module after those that it imports. */
 export const launcherModules: readonly string[] = [
@@ -66,10 +65,10 @@ export const packageModules: Readonly<Record<string, string>> = {
   launches,
   layers,
   operators,
-  originals,
   patches,
   plan,
   pointwise,
+  probation,
   products,
   quantized,
   races,
@@ -81,5 +80,4 @@ export const packageModules: Readonly<Record<string, string>> = {
   sources,
   spelling,
   swaps,
-  widening,
 };
