@@ -106,6 +106,8 @@ export const rareTilings = [
     "m=40,n=3,k=2000",
     { tileM: 64, tileN: 64, clusterM: 2, clusterN: 2 },
   ],
+  ["bands of four", "m=600,n=500,k=200", { tileM: 64, tileN: 56 }],
+  ["bands of eight", "m=1200,n=500,k=200", { tileM: 64, tileN: 16 }],
   ["an odd width", "m=1000,n=333,k=200,bias=true", { tileM: 128, tileN: 168, clusterM: 2 }],
   ["a gate", "m=1008,n=333,k=200,bias=true,activation=swiglu", { tileM: 128, tileN: 120 }],
 ].map(([title, fields, tiling]) => {

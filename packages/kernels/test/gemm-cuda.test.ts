@@ -65,6 +65,18 @@ describe("defaults", () => {
     expect(grid[0]).toBe(128);
   });
 
+  test.each([
+    [2048, 512, 5632],
+    [1280, 1000, 5120],
+    [1024, 1500, 2560],
+  ])("a layer of %i x %i x %i gets lone blocks, whose GPCs share its lines", (m, n, k) => {
+    const problem = gemm({ m, n, k, type: "bf16", transA: "T" });
+    const kernel = resolveKernel(gemmFamily, gemmFamily.defaults(problem, hopper)[0]);
+    const [{ grid, cluster }] = dispatchesOf(kernel, problem, hopper);
+    expect(cluster).toBeUndefined();
+    expect(grid[0]).toBeGreaterThan(110);
+  });
+
   test("the last resort applies at every size", () => {
     const size = fc.oneof(fc.nat(40), fc.nat(2 ** 17), fc.constant(2 ** 31 + 1));
     const sizes = fc

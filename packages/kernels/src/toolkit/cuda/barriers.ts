@@ -55,6 +55,15 @@ export const memoryBarriers = code`
   // Lets the copy engine see what this thread wrote to shared memory.
   __device__ void publishShared() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }`;
 
+/** Defines `hasPhase`, which tells whether `awaitPhase` would return at once, and can stand in for it. */
+export const phaseTest = code`
+  __device__ int hasPhase(unsigned barrier, int parity) {
+    int done;
+    asm volatile("{ .reg .pred done; mbarrier.test_wait.parity.shared::cta.b64 done, [%1], %2; selp.s32 %0, 1, 0, done; }"
+                 : "=r"(done) : "r"(barrier), "r"(parity) : "memory");
+    return done;
+  }`;
+
 /** Defines `arriveAtBlock` and `shareBarriers`, for barriers in other blocks of a cluster. */
 export const clusterBarriers = code`
   __device__ void arriveAtBlock(unsigned barrier, int rank) {

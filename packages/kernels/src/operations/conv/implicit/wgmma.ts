@@ -32,7 +32,7 @@ type Specialised = Implicit & Pick<WgmmaSpecialised, "overlap" | "bulkStore">;
 const stepChannels = lineBytes / 2;
 
 /** Between other kernels, the maps come from memory before the first load can. */
-const startCycles = 2700;
+const startCycles = 3500;
 
 /** The TMA's limits on a window's corners and on its steps. */
 const fitsMap = satisfies(

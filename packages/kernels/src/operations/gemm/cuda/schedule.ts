@@ -30,6 +30,8 @@ export interface Schedule {
   readonly paired?: boolean;
   /** Whether a worker finds its tile without the divisions that would give 0. */
   readonly skipsDivisions?: boolean;
+  /** For such a worker, the rows of tiles in a band, as an expression that may use `tilesN`. */
+  readonly band?: string;
 }
 
 const indexLimit = 2 ** 30;
@@ -136,11 +138,12 @@ const locate = code`
   }`;
 
 /** The same, but sooner. The other kernels keep the source above, and so their stored trials. */
-const quickLocate = code`
+const quickLocate = (band: string): string => code`
   __device__ void locate(Index tile, Index tilesM, Index tilesN) {
     batch = quotient(tile, tilesM * tilesN);
     tile -= batch * tilesM * tilesN;
-    const Index top = quotient(tile / BAND, tilesN) * BAND, height = min(tilesM - top, (Index)BAND);
+    const Index band = ${band};
+    const Index top = quotient(tile, band * tilesN) * band, height = min(tilesM - top, band);
     tile -= top * tilesN;
     const Index across = quotient(tile, height);
     row = (top + tile - across * height) * ROWS;
@@ -155,7 +158,7 @@ const quickLocate = code`
 
 /** Expects TILE_K. Takes nothing that only changes a launch, so that those kernels share a source. */
 export function pieces(
-  { tileM, tileN, paired, skipsDivisions }: Schedule,
+  { tileM, tileN, paired, skipsDivisions, band }: Schedule,
   blocksPerWorker: number = 1,
 ): string {
   const perWorker = blocksPerWorker > 1 ? ` / ${blocksPerWorker}` : "";
@@ -170,7 +173,7 @@ export function pieces(
 
     // Walks through what this worker computes: whole tiles, then the pieces in its share.
     struct Piece {
-      static constexpr int ROWS = ${tileM}, COLUMNS = ${tileN}, BAND = ${Math.ceil(bandRows / tileM)};
+      static constexpr int ROWS = ${tileM}, COLUMNS = ${tileN}${!band && `, BAND = ${Math.ceil(bandRows / tileM)}`};
 
       Index batch, row, column, firstK, depth;
       int sharedTile;  // Negative for a whole tile.
@@ -214,7 +217,7 @@ export function pieces(
       }
 
       // Tiles run down a band of rows and then across it, so that a wave's inputs stay in L2.
-      ${skipsDivisions ? quickLocate : locate}
+      ${skipsDivisions ? quickLocate(band ?? "BAND") : locate}
     };`;
 }
 

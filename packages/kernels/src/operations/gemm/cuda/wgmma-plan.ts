@@ -4,6 +4,7 @@ import { type Input, inputsOf, vectorFor } from "./inputs.js";
 import type { Schedule, Sharing } from "./schedule.js";
 import type { Signature } from "./signature.js";
 import { lineBytes, mappedVector } from "./tensor-maps.js";
+import { bandOf } from "./wgmma-order.js";
 import type { Roles } from "./wgmma-source.js";
 
 export type WgmmaSpecialised = Signature & {
@@ -103,6 +104,7 @@ export function planOf(parameters: WgmmaParameters, extras: Extras = {}): Plan {
       // A pair adds its sums where the stages lie, so it takes one tile only.
       persistent: !paired,
       skipsDivisions: true,
+      band: bandOf(blocksPerWorker),
       paired,
     },
   };

@@ -32,12 +32,14 @@ export const swizzledTiles = code`
       }
     }
 
-    // Tells wgmma where a quarter of the step lies, in units of 16 bytes: its start, the way to the next
-    // strip, the way to the next eight lines, and that the swizzle spans 128 bytes.
-    __device__ static unsigned long long describe(unsigned tile, int slice) {
-      constexpr unsigned SLICE = (ALONG_K ? 32 : 16 * 128) / 16, STRIP = ALONG_K ? 1 : STRIP_BYTES / 16;
-      return ((tile & 0x3ffff) / 16 + (slice * SLICE + (STRIP << 16))) | (1024ull / 16) << 32 | 1ull << 62;
+    // The low word of a descriptor, in units of 16 bytes: where a tile starts, and the way to its next strip.
+    __device__ static unsigned locate(unsigned tile) { return (tile & 0x3ffff) / 16 + ((ALONG_K ? 1 : STRIP_BYTES / 16) << 16); }
+
+    // Tells wgmma where a quarter of the step lies, the way to the next eight lines, and that the swizzle spans 128 bytes.
+    __device__ static unsigned long long sliceAt(unsigned located, int slice) {
+      return (located + slice * (ALONG_K ? 32 : 16 * 128) / 16) | (1024ull / 16) << 32 | 1ull << 62;
     }
+    __device__ static unsigned long long describe(unsigned tile, int slice) { return sliceAt(locate(tile), slice); }
   };`;
 
 export const stageRing = code`

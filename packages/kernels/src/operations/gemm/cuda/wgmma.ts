@@ -29,7 +29,6 @@ import {
   type WarpgroupProduct,
   warpgroupProduct,
 } from "../../../toolkit/cuda/wgmma.js";
-import { estimatePacking, estimateTiled, softMaximum } from "./estimate.js";
 import { allowsVector, type Input, inputsOf, vectorFor, widestVector } from "./inputs.js";
 import { writeMatrixSums } from "./matrix-sums.js";
 import { packing } from "./packing.js";
@@ -41,6 +40,7 @@ import { matchesSignature, signatureOf } from "./signature.js";
 import { allowsBulkStore, isMappable, lineBytes, mappedVector } from "./tensor-maps.js";
 import { emitTiled, type TiledKernel } from "./tiled-kernel.js";
 import { consumerLayout, consumerProduct } from "./wgmma-consumer.js";
+import { estimateWgmma } from "./wgmma-estimate.js";
 import { mappedOperands, matrixFeed } from "./wgmma-operands.js";
 import { outboxFor } from "./wgmma-outbox.js";
 import { pairExchange } from "./wgmma-pair.js";
@@ -207,7 +207,7 @@ export function wgmmaSpace(problem: GemmProblem): SpaceDefinition {
 function tunedSpace(problem: GemmProblem): SpaceDefinition {
   const { parameters, constraints = [] } = wgmmaSpace(problem);
   const [, b] = mappedInputsOf(problem);
-  const between = b.alongK ? times(6, (index) => 104 + 16 * index) : [];
+  const between = b.alongK ? times(11, (index) => 56 + 16 * index) : [];
   const widths = [...(parameters.tileN as number[]), ...between];
   return {
     parameters: {
@@ -218,7 +218,7 @@ function tunedSpace(problem: GemmProblem): SpaceDefinition {
     },
     constraints: [
       ...constraints,
-      "clusterM < 4 or clusterN * resident == 1 and tileN <= 96 and not alternate",
+      "clusterM < 4 or clusterN * resident == 1 and tileN <= (160 if tileM == 64 else 112) and not alternate",
       "sharing != 'pair' or clusterM * clusterN * resident == 1 and not alternate",
     ],
   };
@@ -237,44 +237,6 @@ function predicate(parameters: WgmmaParameters): Predicate {
     ),
     ...(parameters.bulkStore ? [allowsBulkStore(parameters)] : []),
     fitsIndex(parameters),
-  );
-}
-
-export function estimateWgmma(
-  parameters: WgmmaParameters,
-  problem: GemmProblem,
-  device: DeviceInfo,
-): number {
-  const { tileM, tileN, clusterM, clusterN, alternate, resident, bulkStore } = parameters;
-  const { schedule, stages, paired, blocksPerWorker } = planOf(parameters);
-  const [a, b] = inputsOf(parameters);
-  // A line that starts within a sector costs the TMA nearly two.
-  const fetched = (input: Input): number =>
-    lineBytes * (isPacked(input, parameters) || problem[input.leading] % 16 === 0 ? 1 : 1.86);
-  const [bytesA, bytesB] = [(tileM / clusterN) * fetched(a), (tileN / clusterM) * fetched(b)];
-  const stepBytes = bytesA + bytesB;
-  const shareOfA = problem.m / Math.max(1, problem.m + problem.n);
-  // Every byte moved costs power, and so clock speed, even when the products hide it.
-  const moving = 0.08 * (tileM + tileN) + 0.00036 * stepBytes;
-  const storing = 450 + tileM * tileN * (bulkStore ? 0.052 : 0.37);
-  const costs = {
-    step: (tileM / 16) * softMaximum(tileN / 2, 8 + tileN / 3) + moving,
-    stepLatency: 68 + 0.78 * (tileM + tileN) + 850 / (stages - 1),
-    // The TMA gets more out of L2 than threads do, above all of the smaller input, which stays there.
-    stepBytes: 0.33 * stepBytes + 0.5 * (shareOfA * bytesA + (1 - shareOfA) * bytesB),
-    piece: (alternate ? 0.2 * storing : storing) + (paired ? 330 + 0.14 * tileM * tileN : 0),
-    partial: 72 + 0.08 * tileM * tileN,
-    occupancy: 1,
-  };
-  const packed = [a, b].filter((input) => isPacked(input, parameters));
-  const starting =
-    (resident > 1 ? 0.3 : 0.7) +
-    (blocksPerWorker > 1 ? 0.12 : 0) +
-    (alternate ? storing / 1500 : 0);
-  return (
-    starting +
-    estimateTiled(schedule, costs, problem, device) +
-    estimatePacking(packed, problem, device)
   );
 }
 
