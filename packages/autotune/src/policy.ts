@@ -204,15 +204,18 @@ export const learning = {
 export const guarding = {
   /** Without corrections, an answer must be estimated at this multiple of the untuned choice's time, or less. */
   leeway: 0.98,
-  /** A kernel must beat each kind of rival by so many deviations and this share, for that to be believed. */
-  caution: { untuned: { deviations: 0.5, margin: 0.01 }, vendor: { deviations: 0.5, margin: 0 } },
+  /**
+   * A kernel must beat its rival by so many deviations, for that to be believed. Less is asked of
+   * one that is the untuned choice somewhere nearby, since its one factor serves there too.
+   */
+  caution: { challenger: 0.7, incumbent: 0.35, vendor: 0.55 },
   /** So many regions for each timed problem, if the effort allows. Neighbouring ones form an area. */
-  regions: { perProblem: 3, perEffort: 450, least: 64, perArea: 7 },
+  regions: { perProblem: 3, perEffort: 450, least: 64, perArea: 6 },
   /** Each is known by a few of its problems, and an area by the nearest timed ones too. */
   witnesses: { perRegion: 8, perArea: 16 },
   neighbours: 60,
   /** Of a problem's timings, the first few by time and by estimate count. */
-  observations: { perProblem: 10, perArea: 200 },
+  observations: { perProblem: 10, perArea: 280 },
   /** An area weighs the best estimated on each witness, and the fastest of the nearest problems. */
   candidates: { byEstimate: 8, nearest: 16, fromEach: 3 },
   /** A region keeps the cheapest few on each witness. */

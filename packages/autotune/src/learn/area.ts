@@ -32,39 +32,36 @@ export class Area {
     // What would run on each without tuning.
     const rivalOn = ({ runs, untuned }: Witness): SelectorKernel =>
       library && runs(library) ? library : untuned;
-    const rivals = new Set(witnesses.map(rivalOn));
     const forecast = this.#errors.against(
       witnesses.map((witness) => evidence.pairing(witness.problem, rivalOn(witness))),
     );
-    const caution = guarding.caution[library && rivals.has(library) ? "vendor" : "untuned"];
-    const factorOf = (kernel: SelectorKernel): number => {
-      const { mean, deviation } = forecast(evidence.traitsOf(kernel));
-      const margin = rivals.has(kernel) ? 0 : caution.margin;
-      // Raising a factor to this power orders kernels as distrusting their estimates would.
-      return Math.exp((mean + caution.deviations * deviation + margin) / this.#errors.trust);
-    };
-
     const runsHere = (kernel: SelectorKernel): boolean =>
       witnesses.some(({ runs }) => runs(kernel));
-    const incumbents = [
-      ...rivals,
-      ...witnesses.map(({ untuned }) => untuned),
+    const incumbents = new Set([
+      ...witnesses.flatMap((witness) => [rivalOn(witness), witness.untuned]),
       ...this.#untuned.filter(runsHere),
-    ];
-    const running = this.#candidates.filter(runsHere);
-    const factors = new Map(
-      [...new Set([...incumbents, ...running])]
-        .filter((kernel) => evidence.mayList(kernel))
-        .map((kernel) => [kernel, factorOf(kernel)]),
-    );
+    ]);
+    const cautionOf = (kernel: SelectorKernel): number => {
+      if (library && incumbents.has(library)) return guarding.caution.vendor;
+      return guarding.caution[incumbents.has(kernel) ? "incumbent" : "challenger"];
+    };
+    const factorOf = (kernel: SelectorKernel): number => {
+      const { mean, deviation } = forecast(evidence.traitsOf(kernel));
+      // Raising a factor to this power orders kernels as distrusting their estimates would.
+      return Math.exp((mean + cautionOf(kernel) * deviation) / this.#errors.trust);
+    };
+
+    const factors = [...new Set([...incumbents, ...this.#candidates.filter(runsHere)])]
+      .filter((kernel) => evidence.mayList(kernel))
+      .map((kernel) => [kernel, factorOf(kernel)] as const);
     const leaders = witnesses.flatMap(({ runs, estimateMicros }) =>
       leastBy(
-        [...factors].filter(([kernel]) => runs(kernel)),
+        factors.filter(([kernel]) => runs(kernel)),
         guarding.leaders,
         ([kernel, factor]) => factor * estimateMicros(kernel),
       ),
     );
-    return new Map([...[...factors].filter(([kernel]) => incumbents.includes(kernel)), ...leaders]);
+    return new Map([...factors.filter(([kernel]) => incumbents.has(kernel)), ...leaders]);
   }
 }
 

@@ -5,7 +5,7 @@
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { Arena } from "../search/model/arena.js";
 import { Cholesky, dot } from "../search/model/cholesky.js";
-import { alike, squaredOctaves } from "./likeness.js";
+import { alike, areTiledAlike, squaredOctaves } from "./likeness.js";
 
 /** One kernel on one problem, each as a point. */
 export interface Pairing {
@@ -33,6 +33,8 @@ const parts = {
   far: { reach: 100, all: 0.03, variant: 0.003, kernel: 0.01 },
   near: { reach: 7, kernel: 0.006 },
   close: { reach: 0.12, kernel: 0.001 },
+  /** A vendor's library above all is quick or slow for as long as its tiles stay the same. */
+  tiled: { variant: 0.001 },
   own: { kernel: 0.0012, claim: 0.03 },
   noise: 0.0002,
 };
@@ -45,7 +47,7 @@ const priorWeight = 30;
 type Shared = Readonly<Record<"all" | "variant" | "kernel", number>>;
 
 function sharedBy(first: Float64Array, second: Float64Array): Shared {
-  const { far, near, close, own } = parts;
+  const { far, near, close, tiled, own } = parts;
   const squared = squaredOctaves(first, second);
   const carried = Math.exp(-squared / far.reach);
   const kernel =
@@ -53,7 +55,11 @@ function sharedBy(first: Float64Array, second: Float64Array): Shared {
     near.kernel * Math.exp(-squared / near.reach) +
     close.kernel * Math.exp(-squared / close.reach) +
     (first === second ? own.kernel : 0);
-  return { all: far.all * carried, variant: far.variant * carried, kernel };
+  return {
+    all: far.all * carried,
+    variant: far.variant * carried + (areTiledAlike(first, second) ? tiled.variant : 0),
+    kernel,
+  };
 }
 
 function covariance({ all, variant, kernel }: Shared, likeness: number): number {

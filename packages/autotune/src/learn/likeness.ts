@@ -6,6 +6,7 @@ import type { SelectorKernel } from "@kernelpick/selector";
 const parameterReach = 5;
 /** Two values of a parameter that are this many octaves apart differ as much as any. */
 const fullOctaves = 2 / 3;
+const tileSize = 64;
 
 /** Tells how far apart one operation's problems are, and how alike its kernels. */
 export class Likeness {
@@ -18,10 +19,11 @@ export class Likeness {
     this.#sizes = sizes;
   }
 
-  /** Its sizes in octaves, and then a code for all its types and flags. */
+  /** Its sizes in octaves, a code for its numbers of tiles, and one for all its types and flags. */
   placeOf(problem: Problem): Float64Array {
     return this.#remembered(problem, () => [
       ...this.#sizes.map((size) => Math.log2(Number(problem[size]) || 1)),
+      this.#codeOf(this.#sizes.map((size) => Math.ceil(Number(problem[size]) / tileSize)).join()),
       this.#codeOf(
         Object.values(problem)
           .filter((value) => typeof value !== "number")
@@ -58,10 +60,15 @@ export class Likeness {
 export function squaredOctaves(first: Float64Array, second: Float64Array): number {
   const last = first.length - 1;
   let sum = Number(first[last] !== second[last]);
-  for (let axis = 0; axis < last; axis++) {
+  for (let axis = 0; axis < last - 1; axis++) {
     sum += ((first[axis] as number) - (second[axis] as number)) ** 2;
   }
   return sum;
+}
+
+/** Whether two places take as many tiles of a usual size, along every axis. */
+export function areTiledAlike(first: Float64Array, second: Float64Array): boolean {
+  return first[first.length - 2] === second[second.length - 2];
 }
 
 /** How alike two kernels' traits are: 1 for the same, and 0 for different variants. */
