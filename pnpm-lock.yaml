@@ -331,6 +331,9 @@ importers:
 
   packages/gpu-backend:
     dependencies:
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
       wabt:
         specifier: 1.0.39
         version: 1.0.39

@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
 import type { LibraryHandle } from "koffi";
+import pLimit from "p-limit";
 import { DeviceError } from "../device-error.js";
 import { libraryPaths } from "./libraries.js";
 import {
@@ -37,6 +38,9 @@ const files = ["libnvrtc.so.13", "libnvrtc.so.12"];
 
 /** koffi unloads a library that nothing refers to. */
 const resident = new Set<LibraryHandle>();
+
+/** koffi throws when more than 256 calls wait for its threads, and a model may have more kernels. */
+const inTurn = pLimit(128);
 
 /** Loads each in turn, or only the one that `KERNELPICK_NVRTC` names. Throws if there is none. */
 export function* installedNvrtcs(): Generator<Nvrtc> {
@@ -88,5 +92,9 @@ function bindNvrtc(library: LibraryHandle, path: string): Nvrtc {
     }
   }
 
-  return { path, version: `NVRTC ${release}`, compile };
+  return {
+    path,
+    version: `NVRTC ${release}`,
+    compile: (source, options) => inTurn(compile, source, options),
+  };
 }
