@@ -47,8 +47,6 @@ class TorchRace:
     def open(self, package: str, device: str, is_small: bool) -> dict[str, str]:
         sys.path.insert(0, str(Path(package).parent))
         self._package: Any = importlib.import_module(Path(package).name)
-        if device == "cuda":
-            self._package.warm_up()
         self._device, self._is_small = device, is_small
         self._loaded: tuple[object, Models] | None = None
         self._steps: dict[str, Step] = {}
@@ -56,6 +54,9 @@ class TorchRace:
             "peer": f"PyTorch {torch.__version__}, transformers {transformers.__version__}",
             "card": torch.cuda.get_device_name() if device == "cuda" else device,
         }
+
+    def warm_up(self) -> None:
+        self._package.warm_up()
 
     def record(self, case: Case) -> dict[str, int]:
         """Each problem's calls, scaled by the steps in a second so that all cases count alike."""

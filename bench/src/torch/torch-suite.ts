@@ -72,7 +72,7 @@ async function measure(
   const chosen = cases.filter((one) => isWanted(keyOf(one), settings));
   if (chosen.length === 0) throw new Error(`no case matches ${settings.only}`);
   const selector = await exportTuned(tunedOn, settings);
-  const [python, { peer }] = await startRace(settings);
+  const [python, { peer }] = await startRace(settings, selector !== undefined);
   const rows: TorchRow[] = [];
   for (const one of chosen) {
     const row = await raceCase(python, one, manner, settings).catch(

@@ -11,24 +11,33 @@ import type { Settings } from "../suite.js";
 import type { TorchCase } from "./cases.js";
 
 const folder = resolve(folderOf("torch"));
-const [selectorPath, problemsPath, packagePath] = ["selector.json", "problems.txt", "tuned"].map(
-  (name) => join(folder, name),
-) as [string, string, string];
+const [selectorPath, problemsPath] = [join(folder, "selector.json"), join(folder, "problems.txt")];
+/** The package with the tuned kernels, and one without any. */
+const [tunedPath, barePath] = [join(folder, "tuned"), join(folder, "bare")];
 const usualBudgetSeconds = 30;
 
 export const isOnGpu = ({ backend = "cuda" }: Settings): boolean => backend === "cuda";
 
-/** Starts Python with the package that was last written. */
-export async function startRace(settings: Settings): Promise<[PythonProcess, { peer: string }]> {
+/** Starts Python with one of the packages that {@link exportTuned} writes. */
+export async function startRace(
+  settings: Settings,
+  isTuned: boolean,
+): Promise<[PythonProcess, { peer: string }]> {
   const python = await startPython("python/torch_race.py");
   const device = isOnGpu(settings) ? "cuda" : "cpu";
-  const given = { package: packagePath, device, is_small: settings.smoke ?? false };
-  return [python, await python.ask("open", given)];
+  const given = {
+    package: isTuned ? tunedPath : barePath,
+    device,
+    is_small: settings.smoke ?? false,
+  };
+  const opened = await python.ask<{ peer: string }>("open", given);
+  if (isTuned) await python.ask("warm_up", {});
+  return [python, opened];
 }
 
 /**
  * Writes the package. It tunes first if there is no selector yet, or a budget is given. Without a
- * GPU or a budget, the package has no kernels.
+ * GPU or a budget, there is no selector, and only the bare package.
  */
 export async function exportTuned(
   cases: readonly TorchCase[],
@@ -37,18 +46,18 @@ export async function exportTuned(
   const { budgetSeconds = usualBudgetSeconds } = settings;
   if (settings.budgetSeconds !== undefined || !existsSync(selectorPath)) {
     await rm(folder, { recursive: true, force: true });
-    await writeFiles(packagePath, exportTorchPackage());
+    await writeFiles(barePath, exportTorchPackage());
     await writeFile(problemsPath, await record(cases, settings));
     if (budgetSeconds === 0 || !isOnGpu(settings)) return undefined;
     const flags = ["--backend", "cuda", "--between", "--budget", `${budgetSeconds}s`];
     kernelpick("tune", problemsPath, ...flags, "--out", folder);
   }
-  kernelpick("export", selectorPath, "--to", "torch", "--out", packagePath);
+  kernelpick("export", selectorPath, "--to", "torch", "--out", tunedPath);
   return parseSelector(await readFile(selectorPath, "utf8"));
 }
 
 async function record(cases: readonly TorchCase[], settings: Settings): Promise<string> {
-  const [python] = await startRace(settings);
+  const [python] = await startRace(settings, false);
   const lines: string[] = [];
   try {
     for (const one of cases) {

@@ -9,7 +9,8 @@ const rates: Readonly<Record<string, Rates>> = {
   sm_70: { f16: 8, f64: 1 / 2, i8: 4, u8: 4 },
   sm_75: { f16: 8, f64: 1 / 32, i8: 16, u8: 16 },
   sm_80: dataCentreRates,
-  sm_90: dataCentreRates,
+  // A product in f32 runs as six in bf16.
+  sm_90: { ...dataCentreRates, f32: dataCentreRates.bf16 / 6 },
   sm_100: { f16: 32, bf16: 32, tf32: 16, f64: 1 / 2, f8: 64, i8: 64, u8: 64 },
 };
 
