@@ -13,9 +13,9 @@ import { writeFiles } from "../paths.js";
 import { type PythonProcess, startPython } from "../peers/python-process.js";
 import { median } from "../statistics.js";
 import { defineSuite, isWanted, type Suite } from "../suite.js";
-import { mediansInTurns } from "../timing.js";
 
-const rounds = 9;
+const rounds = 15;
+const sides = ["ours", "theirs"] as const;
 const allowedError = 1e-2;
 const isDeclined = (key: string): boolean => key.endsWith("declined");
 
@@ -43,18 +43,43 @@ function untunedPackage(problems: readonly Problem[], device: DeviceInfo): Recor
   return exportTorchPackage({ selector, generate: ({ name }) => kernels.get(name) });
 }
 
-async function timeCall(python: PythonProcess, name: string): Promise<ComparedRow> {
+interface HostRow extends ComparedRow {
+  /** Of the quickest sample, which the host's other work disturbed least. */
+  readonly leastMicros?: number;
+  readonly peerLeastMicros?: number;
+}
+
+async function failureOf(python: PythonProcess, name: string): Promise<string | undefined> {
   const { error, served } = await python.ask<{ error: number; served: number }>("check", { name });
-  if (error > allowedError || served !== (isDeclined(name) ? 0 : 1)) {
-    const failure = `${served} calls were served, with a relative error of ${error}`;
-    return { key: name, micros: null, peerMicros: null, failure };
+  if (error <= allowedError && served === (isDeclined(name) ? 0 : 1)) return undefined;
+  return `${served} calls were served, with a relative error of ${error}`;
+}
+
+/** Each round samples every call, so that a slow spell of the host falls on all of them alike. */
+async function timeCalls(python: PythonProcess, names: readonly string[]): Promise<HostRow[]> {
+  const calls = [];
+  for (const name of names) {
+    const samples = { ours: [] as number[], theirs: [] as number[] };
+    calls.push({ name, samples, failure: await failureOf(python, name) });
   }
-  const sampler = (side: string) => () => python.ask<number>("sample", { name, side });
-  const [micros = null, peerMicros = null] = await mediansInTurns(
-    ["ours", "theirs"].map(sampler),
-    rounds,
+  for (let round = 0; round < rounds; round++) {
+    for (const { name, samples } of calls.filter(({ failure }) => !failure)) {
+      for (const side of round % 2 === 0 ? sides : sides.toReversed()) {
+        samples[side].push(await python.ask<number>("sample", { name, side }));
+      }
+    }
+  }
+  return calls.map(({ name: key, samples: { ours, theirs }, failure }) =>
+    failure
+      ? { key, micros: null, peerMicros: null, failure }
+      : {
+          key,
+          micros: median(ours),
+          peerMicros: median(theirs),
+          leastMicros: Math.min(...ours),
+          peerLeastMicros: Math.min(...theirs),
+        },
   );
-  return { key: name, micros, peerMicros };
 }
 
 export const torchHost: Suite = defineSuite({
@@ -70,12 +95,9 @@ export const torchHost: Suite = defineSuite({
     const problems = texts.map((text) => builtInSchemas.parse(text));
     await writeFiles(join(folder, "tuned"), untunedPackage(problems, device.info));
     const { peer, names } = await python.ask<{ peer: string; names: string[] }>("open", {});
-    const rows: ComparedRow[] = [];
-    for (const name of names.filter((key) => isWanted(key, settings))) {
-      const row = await timeCall(python, name);
-      console.log(formatRow(row));
-      rows.push(row);
-    }
+    const wanted = names.filter((key) => isWanted(key, settings));
+    const rows = await timeCalls(python, wanted);
+    for (const row of rows) console.log(formatRow(row));
     python.close();
     await device.dispose();
     return { device: device.info, peer, rows };

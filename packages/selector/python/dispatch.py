@@ -98,7 +98,7 @@ class Dispatcher:
 
     def _pass_on(self, reason: str) -> Route:
         """A hook further down may serve the call after all, and otherwise counts it."""
-        if self._operator.has_hook:
+        if self._operator.original:
             return lambda _args, _out, theirs: theirs()
         return self._router.decline(self._operator, reason)
 

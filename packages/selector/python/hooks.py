@@ -13,7 +13,7 @@ from typing import Any
 
 import torch
 
-from . import attention, convolution, internals, products, rows
+from . import attention, convolution, internals, originals, products, rows
 from .dispatch import Dispatcher
 from .operators import THREAD, Operator, Router
 from .patches import Patches
@@ -28,8 +28,10 @@ def _product(name: str, describe: Callable[..., Any], **needs: tuple[object, ...
 
 
 _CONVOLUTION = Operator("convolution", "conv", convolution.convolution, {}, convolution.allows_tf32)
-LINEAR = replace(_product("linear", products.linear), has_hook=True)
-CONV2D = replace(_CONVOLUTION, name="conv2d", describe=convolution.conv2d, has_hook=True)
+LINEAR = replace(_product("linear", products.linear), original=originals.linear)
+CONV2D = replace(
+    _CONVOLUTION, name="conv2d", describe=convolution.conv2d, original=originals.conv2d
+)
 LAYER_NORM = Operator(
     "layer_norm", "norm", rows.layer_norm, {"kind": ("layer",), "residual": (False,)}
 )
@@ -73,10 +75,10 @@ def _hook(call: Callable[..., Any], theirs: Callable[..., Any]) -> Callable[...,
 def _override(name: str, keys: list[str], dispatcher: Dispatcher, probation: Probation) -> None:
     library, get_kernel = torch.library.Library("aten", "IMPL"), torch.library.get_kernel
     probation.callback(internals.destroy_library, library)
-    originals = {key: get_kernel(f"aten::{name}", key) for key in keys}
+    theirs = {key: get_kernel(f"aten::{name}", key) for key in keys}
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
-        for key, original in originals.items():
+        for key, original in theirs.items():
             hook = _hook(dispatcher.call, probation.counting(original.call_boxed))
             library.impl(name, hook, key, with_keyset=True, allow_override=True)
 
@@ -91,9 +93,10 @@ def _override(name: str, keys: list[str], dispatcher: Dispatcher, probation: Pro
 def install_hooks(router: Router, patches: Patches) -> None:
     """Those that the router wants. Even a declined call pays for one, so it gets no others."""
     backend = router.device_type.upper()
+    originals.keep_kernels(backend)
     for operator in filter(router.wants, (*_LEAVES, *_COMPOSITES)):
         is_leaf, probation = operator in _LEAVES, Probation(operator, router, patches)
-        dispatcher = Dispatcher(replace(operator, is_leaf=is_leaf, is_on_probation=True), router)
+        dispatcher = Dispatcher(replace(probation.operator, is_leaf=is_leaf), router)
         # Inference mode skips the first key. Without the first, autograd would lose the parts.
         keys = [backend] if is_leaf else [f"Autograd{backend}", backend]
         _override(operator.name, keys, dispatcher, probation)

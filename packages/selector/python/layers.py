@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from torch import Tensor, nn
 
-from . import hooks, pointwise
+from . import hooks, originals, pointwise
 from .operators import Operator, Serve
 from .patches import Forward
 
@@ -88,6 +88,10 @@ BATCH_NORM = Operator("BatchNorm2d", "elementwise", pointwise.batch_norm, {"rank
 LAYERS = (
     Layer(nn.Linear, replace(hooks.LINEAR, name="Linear"), _linear),
     Layer(nn.Conv2d, replace(hooks.CONV2D, name="Conv2d"), _conv2d),
-    Layer(nn.LayerNorm, replace(hooks.LAYER_NORM, name="LayerNorm", has_hook=True), _layer_norm),
+    Layer(
+        nn.LayerNorm,
+        replace(hooks.LAYER_NORM, name="LayerNorm", original=originals.layer_norm),
+        _layer_norm,
+    ),
     Layer(nn.BatchNorm2d, BATCH_NORM, _batch_norm),
 )

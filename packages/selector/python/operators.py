@@ -35,14 +35,20 @@ class Operator:
     has_rival: bool = True
     # Whether autograd and autocast have dealt with its calls before we see them.
     is_leaf: bool = False
-    # Whether a hook would get the very same problem, and so need not be asked again.
-    has_hook: bool = False
+    # Where a hook would get the very same problem: PyTorch's kernel, on a way that passes it by.
+    original: Callable[..., Tensor] | None = None
     # Whether PyTorch gets its calls back for good if none is served.
     is_on_probation: bool = False
 
-    def their_way(self, theirs: Theirs) -> Any:
+    def their_way(self, args: Sequence[Any], theirs: Theirs) -> Any:
         """Runs a call that was stated as a problem, and is left to PyTorch."""
-        return unhooked(theirs) if self.has_hook else theirs()
+        if self.original:
+            try:
+                return self.original(*args)
+            except RuntimeError:
+                # The kernel may be another library's, and withdrawn. A true error comes again.
+                pass
+        return theirs()
 
 
 class Router(Protocol):

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from .operators import Operator, Router
@@ -16,7 +17,9 @@ class Probation(Patches):
 
     def __init__(self, operator: Operator, router: Router, owner: Patches) -> None:
         super().__init__()
-        self._operator, self._router = operator, router
+        original = operator.original and self.counting(operator.original)
+        self.operator = replace(operator, original=original, is_on_probation=True)
+        self._router = router
         self._calls = 0
         self._threads: set[int] = set()
         # Each says whether a patch is still the topmost, since one above it would lean on it.
@@ -41,5 +44,5 @@ class Probation(Patches):
     def _review(self) -> None:
         # PyTorch's table of kernels may not change while another thread reads it.
         can_leave = len(self._threads) == 1 and all(check() for check in self.is_topmost)
-        if can_leave and self._router.gives_up(self._operator, CALLS):
+        if can_leave and self._router.gives_up(self.operator, CALLS):
             self.close()

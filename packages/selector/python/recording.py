@@ -48,11 +48,11 @@ class Recording:
     def route(self, operator: Operator, call: Call, _device: torch.device) -> Route:
         text, thread = call.text, self._thread
 
-        def route(_args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
+        def route(args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
             weight, thread.weight = thread.weight, _WEIGHT_OF_A_PART
             try:
                 self._note(text, weight)
-                return operator.their_way(theirs)
+                return operator.their_way(args, theirs)
             finally:
                 thread.weight = weight
 

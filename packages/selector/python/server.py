@@ -49,9 +49,9 @@ class Server:
     def decline(self, operator: Operator, reason: str, problem: str = "") -> Route:
         line = self.tally.line(operator.name, problem, False, reason)
 
-        def route(_args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
+        def route(args: Sequence[Any], _out: Tensor | None, theirs: Theirs) -> Any:
             line.calls += 1
-            return operator.their_way(theirs) if problem else theirs()
+            return operator.their_way(args, theirs) if problem else theirs()
 
         return route
 
@@ -143,7 +143,7 @@ class _Contest:
                     return result
                 line = self._line("an operand is not aligned to 32 bytes, or is also the result")
         line.calls += 1
-        return self._operator.their_way(theirs)
+        return self._operator.their_way(args, theirs)
 
     def _line(self, refusal: str | None, race: Race | None = None) -> Line:
         line = self._server.tally.line(
@@ -182,7 +182,7 @@ class _Contest:
                 # Nothing can be timed during a capture, so the selector's word stands for now.
                 if self._is_capturing() or ours() is None:
                     return (self._line(None),) * 2
-                rival = functools.partial(self._operator.their_way, theirs)
+                rival = functools.partial(self._operator.their_way, args, theirs)
                 with self._server.tally.paused():
                     race = races.run(self._key, self._device.ordinal, ours, rival)
         except torch.OutOfMemoryError:

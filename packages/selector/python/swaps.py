@@ -4,7 +4,6 @@ import inspect
 import re
 import weakref
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from typing import Any
 
 from torch import nn
@@ -45,7 +44,7 @@ def _guarded(fused: Forward, skipped: list[tuple[str, nn.Module]]) -> Forward:
 def _swap_layer(layer: Layer, router: Router, patches: Patches) -> None:
     kind, operator, launch = layer
     probation = Probation(operator, router, patches)
-    forward = launch(Dispatcher(replace(operator, is_on_probation=True), router).call)
+    forward = launch(Dispatcher(probation.operator, router).call)
     # A subclass may mean something else by its weights.
     probation.set_forward(
         kind, lambda module: forward if type(module) is kind else None, probation.counting

@@ -112,7 +112,7 @@ class Probation(PackageTest):
         return [torch.nn.Linear.forward, *map(repr, kernels)]
 
     def decline_often(self):
-        results = [self.layer(self.x) for _ in range(30)]
+        results = [self.layer(self.x) for _ in range(70)]
         self.assert_close(results[-1], results[0])
 
     def kept(self):
@@ -129,7 +129,7 @@ class Probation(PackageTest):
     def test_what_has_served_stays(self):
         run("linear")
         self.decline_often()
-        self.assertEqual(self.kept(), [False, True, False])
+        self.assertEqual(self.kept(), [False, True, True])
 
     def test_what_two_threads_use_stays(self):
         thread = threading.Thread(target=self.layer, args=[self.x])

@@ -230,6 +230,25 @@ class Modules(PackageTest):
             [(of["operator"], of["calls"]) for of in self.tuned.report()], [("Linear", 1)]
         )
 
+    def test_a_declined_layer_gives_pytorchs_bits(self):
+        nn, self.costs = torch.nn, ((9, 9), (1, 1))
+        layers = [
+            (nn.Linear(64, 48, bias=bias), draw(*rows, 64))
+            for bias in (False, True)
+            for rows in ((), (18,), (2, 9), (2, 3, 3))
+        ]
+        layers += [
+            (nn.LayerNorm((4, 32)), draw(5, 4, 32)),
+            (nn.Conv2d(16, 32, 3, 2, 1), draw(2, 16, 9, 9).to(memory_format=torch.channels_last)),
+        ]
+        expected = [layer.to(DEVICE)(x) for layer, x in layers]
+        self.tuned.enable()
+        for (layer, x), wanted in zip(layers, expected, strict=True):
+            self.assert_close(found := layer(x), wanted, 1e-30)
+            with torch.enable_grad():
+                found += draw(1).requires_grad_()
+        self.assertEqual(self.served(), {})
+
     def test_a_default_device_is_served_and_other_modes_see_every_call(self):
         model, x = network()
         seen = []

@@ -18,6 +18,7 @@ import launcher from "../../../python/launcher.py?raw" with { type: "text" };
 import launches from "../../../python/launches.py?raw" with { type: "text" };
 import layers from "../../../python/layers.py?raw" with { type: "text" };
 import operators from "../../../python/operators.py?raw" with { type: "text" };
+import originals from "../../../python/originals.py?raw" with { type: "text" };
 import patches from "../../../python/patches.py?raw" with { type: "text" };
 import plan from "../../../python/plan.py?raw" with { type: "text" };
 import pointwise from "../../../python/pointwise.py?raw" with { type: "text" };
@@ -65,6 +66,7 @@ export const packageModules: Readonly<Record<string, string>> = {
   launches,
   layers,
   operators,
+  originals,
   patches,
   plan,
   pointwise,
