@@ -26,6 +26,7 @@ const texts = [
   "reduce:n=20000",
   "cumsum:rows=4,n=512,type=i64",
   "scatter:n0=100,x0=1,index0=1,yCount=10,yStep=1,reduction=add",
+  "pack:m=70,k=200,type=f16,zeroPoints=true",
   "pad:n0=12,size0=8,before0=2,mode=reflect",
   "pool:width=8,inner=64,outW=4,kernelW=2,strideW=2",
   "resize:width=4,outW=8,scaleW=0.5,shiftW=-0.25,mode=linear,inner=4",

@@ -109,29 +109,37 @@ def conv(memory: torch.memory_format) -> Way:
     return way
 
 
-def nibbles(p: Problem, t: Tensors) -> torch.Tensor | None:
-    """Plain 4-bit weights as [m, k] numbers from 0 to 15, whose zero point is 8."""
+def nibbles(p: Problem, t: Tensors) -> tuple[torch.Tensor, torch.Tensor] | None:
+    """Plain 4-bit weights as [m, k] numbers whose zero point is 8, and their [m, blocks] scales."""
     has_epilogue = p.bias or p.activation != "none" or (p.alpha, p.beta) != (1, 0)
     if p.typeA != "q4" or p.zeroPoints or has_epilogue or p.k % p.blockSize:
         return None
-    return torch.stack([t["a"] & 15, t["a"] >> 4], 1).view(p.m, p.k)
+    numbers = torch.stack([t["a"] & 15, t["a"] >> 4], 1)
+    if p.weightLayout == "rows":
+        return numbers.view(p.m, p.k), t["scales"].view(p.m, -1)
+    tiles = -(-p.m // 64)
+    in_rows = numbers.view(tiles, -1, 4, 2, 8, 4, 4, 2, 2, 2).permute(0, 2, 4, 9, 1, 3, 6, 8, 5, 7)
+    scales = t["scales"].view(tiles, -1, 64).transpose(1, 2).flatten(0, 1)
+    return in_rows.reshape(64 * tiles, -1)[: p.m, : p.k], scales[: p.m, : p.k // p.blockSize]
 
 
 def dequantised_gemm(p: Problem, t: Tensors) -> Solve | None:
-    if (numbers := nibbles(p, t)) is None:
+    if (found := nibbles(p, t)) is None:
         return None
-    blocks = numbers.view(-1, p.blockSize).to(t["b"].dtype) - 8
-    weights, inputs = (blocks * t["scales"][:, None]).view(p.m, p.k), t["b"].view(p.n, p.k)
+    numbers, scales = found
+    blocks = numbers.reshape(-1, p.blockSize).to(t["b"].dtype) - 8
+    weights, inputs = (blocks * scales.reshape(-1, 1)).view(p.m, p.k), t["b"].view(p.n, p.k)
     return lambda: {"c": F.linear(inputs, weights)}
 
 
 def int4_gemm(p: Problem, t: Tensors) -> Solve | None:
-    if (numbers := nibbles(p, t)) is None or p.type != "bf16" or not numbers.is_cuda:
+    if (found := nibbles(p, t)) is None or p.type != "bf16" or not t["a"].is_cuda:
         return None
+    numbers, scales = found
     # It wants the first of two numbers in the high bits, and an offset beside each scale.
     weights = torch._convert_weight_to_int4pack(numbers[:, ::2] << 4 | numbers[:, 1::2], 8)
-    scales, inputs = t["scales"].view(p.m, -1).T, t["b"].view(p.n, p.k)
-    table = torch.stack([scales, torch.zeros_like(scales)], 2).contiguous()
+    inputs = t["b"].view(p.n, p.k)
+    table = torch.stack([scales.T, torch.zeros_like(scales.T)], 2).contiguous()
     return lambda: {"c": torch._weight_int4pack_mm(inputs, weights, p.blockSize, table)}
 
 

@@ -6,7 +6,7 @@ import { builtInSchemas, type SchemaRegistry, schemaOf } from "@kernelpick/probl
 import { plural } from "./figures.js";
 import { hashOf } from "./hash.js";
 import { warn } from "./output.js";
-import { type KeyedWorkload, readWorkloads, type WorkloadFlags } from "./read-workloads.js";
+import { type KeyedWorkload, type ReadingFlags, readWorkloads } from "./read-workloads.js";
 import { UsageError } from "./usage-error.js";
 
 /** The kernels that a user has named. */
@@ -44,7 +44,7 @@ export async function importOwnKernels(modules: readonly string[]): Promise<OwnK
  */
 export async function readAssignment(
   words: readonly string[],
-  flags: WorkloadFlags,
+  flags: ReadingFlags,
   known: SchemaRegistry = builtInSchemas,
 ): Promise<Assignment> {
   const isModule = (word: string): boolean => /\.m?js$/.test(word);

@@ -1,4 +1,6 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
+import { DeviceError } from "@kernelpick/gpu-backend";
+import { countCudaDevices } from "@kernelpick/gpu-backend/cuda";
 import { hasKernelFor } from "@kernelpick/kernels";
 import { ProblemError, parseFields, type SchemaRegistry } from "@kernelpick/problem-key";
 import { externalDataBeside } from "@kernelpick/shape-inference/node";
@@ -26,6 +28,9 @@ export interface WorkloadFlags {
   readonly unfused?: boolean;
   readonly set?: Readonly<Record<string, string>>;
 }
+
+/** A model stands for the calls of a session on some back end. Only CUDA's differ, as it packs weights. */
+export type ReadingFlags = WorkloadFlags & { readonly backend?: string };
 
 /** A workload, with the registry that gives its problems' keys. */
 export type KeyedWorkload = Workload & { readonly schemas: SchemaRegistry };
@@ -69,7 +74,7 @@ export function dimsOf({ dim = [], tokens }: WorkloadFlags): readonly string[] {
 /** Reads files and problems' texts into one workload. */
 export async function readWorkloads(
   words: readonly string[],
-  flags: WorkloadFlags,
+  flags: ReadingFlags,
   schemas: SchemaRegistry,
 ): Promise<KeyedWorkload> {
   return {
@@ -81,7 +86,7 @@ export async function readWorkloads(
 /** The problems of one file or text in input order, with repeats kept. */
 export async function readProblemsInOrder(
   word: string,
-  flags: WorkloadFlags = {},
+  flags: ReadingFlags = {},
   schemas?: SchemaRegistry,
 ): Promise<WorkloadEntry[]> {
   return readCalls([toInput(word)], { ...(await toOptions(flags)), schemas });
@@ -95,9 +100,9 @@ function addFields(text: string, earlier: WorkloadFlags["set"]): Record<string, 
   }
 }
 
-async function toOptions(flags: WorkloadFlags): Promise<WorkloadOptions> {
+async function toOptions(flags: ReadingFlags): Promise<WorkloadOptions> {
   const values = flags.values === undefined ? undefined : await readInputValues(flags.values);
-  const fused = !flags.unfused && { runs: hasKernelFor };
+  const fused = !flags.unfused && { runs: hasKernelFor, packsWeights: () => isCuda(flags) };
   return {
     dims: dimsOf(flags),
     cases: flags.case,
@@ -107,6 +112,15 @@ async function toOptions(flags: WorkloadFlags): Promise<WorkloadOptions> {
     set: flags.set,
     warn,
   };
+}
+
+function isCuda({ backend }: ReadingFlags): boolean {
+  try {
+    return backend === "auto" ? countCudaDevices() > 0 : backend === "cuda";
+  } catch (error) {
+    if (error instanceof DeviceError) return false;
+    throw error;
+  }
 }
 
 function toInput(word: string): WorkloadInput {

@@ -57,7 +57,10 @@ const integerBert = [32, 384].flatMap((n) =>
 );
 
 /** Llama 3 8B's weights, for these numbers of tokens. */
-const llama = (tokens: number[], fields: string = "type=bf16,typeA=q4,blockSize=128"): string[] =>
+const llama = (
+  tokens: number[],
+  fields: string = "type=bf16,typeA=q4,blockSize=128,weightLayout=packed",
+): string[] =>
   tokens
     .flatMap((n) =>
       dense([

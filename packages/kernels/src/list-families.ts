@@ -4,6 +4,7 @@ import { elementwiseFamily } from "./operations/elementwise/family.js";
 import { fftFamily } from "./operations/fft/index.js";
 import { gridSampleFamily } from "./operations/grid-sample/family.js";
 import { normFamily } from "./operations/norm/family.js";
+import { packFamily } from "./operations/pack/family.js";
 import { padFamily } from "./operations/pad/family.js";
 import { poolFamily } from "./operations/pool/family.js";
 import { reduceFamily } from "./operations/reduce/family.js";
@@ -29,6 +30,7 @@ export function listFamilies({ gemmFamily, attentionFamily, convFamily }: Large)
     reduceFamily,
     cumsumFamily,
     gridSampleFamily,
+    packFamily,
     padFamily,
     poolFamily,
     resizeFamily,

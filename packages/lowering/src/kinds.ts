@@ -19,12 +19,13 @@ export function productKind(value: Product): StepFields {
       zeroPoints,
     };
   }
-  const { bits, blockSize } = value;
+  const { bits, blockSize, isPacked } = value;
   return {
     ...epilogue,
     typeA: `q${bits}`,
     blockSize,
     zeroPoints,
+    ...(isPacked && { weightLayout: "packed" }),
   };
 }
 

@@ -103,4 +103,6 @@ export interface Target {
   readonly maxOperandBytes?: number;
   /** Whether it computes all integers in 32 bits. A listed constant that needs more is refused. */
   readonly lacksInt64?: boolean;
+  /** Whether constant block-quantised weights are packed as they load, which suits CUDA's kernels. */
+  readonly packsWeights?: () => boolean;
 }

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { hasKernelFor } from "@kernelpick/kernels";
+import { builtInFamilies, hasKernelFor } from "@kernelpick/kernels";
 import { fieldsOf, lower, rehearse, sizeOf } from "@kernelpick/lowering";
-import { builtInSchemas } from "@kernelpick/problem-key";
+import { builtInSchemas, packSchema } from "@kernelpick/problem-key";
 import { decodeModel } from "@kernelpick/shape-inference/onnx";
 import { describe, expect, test } from "vitest";
 import { dataPath, lacksData } from "../../../test/data.js";
@@ -31,6 +31,24 @@ const expected = {
 };
 
 describe.skipIf(lacksData)("the models in the data", () => {
+  test("a target that packs weights has each product read what a constant step made", () => {
+    const model = decodeModel(read("tinyllama-genai-int4.onnx"));
+    const { plan } = lower(model, { runs: hasKernelFor, packsWeights: () => true }).first;
+    const packings = plan.steps.filter(({ op }) => op === "pack");
+    const products = runSteps(plan).filter(({ op }) => op === "gemm");
+    expect(runSteps(plan).filter(({ op }) => op === "pack")).toEqual([]);
+    expect(products.map(({ fields }) => fields.weightLayout)).toEqual(Array(9).fill("packed"));
+    expect(products.map(({ operands }) => operands.a)).toEqual(
+      packings.map(({ operands }) => operands.packedA),
+    );
+    const family = builtInFamilies.find(({ name }) => name === "pack");
+    for (const step of packings) {
+      for (const { name, length } of family.operands(packSchema.make(fieldsOf(step, {})))) {
+        expect(step.operands[name].storage.length, name).toBe(length);
+      }
+    }
+  });
+
   test.each(names)("%s is lowered once for all its recorded sizes", (name) => {
     const program = lower(decodeModel(read(`${name}.onnx`)), { runs: hasKernelFor });
     const { plan } = program.first;

@@ -4,6 +4,7 @@ import { cumsumSchema } from "./operations/cumsum.js";
 import { elementwiseSchema } from "./operations/elementwise.js";
 import { gridSampleSchema } from "./operations/grid-sample.js";
 import { normSchema } from "./operations/norm.js";
+import { packSchema } from "./operations/pack.js";
 import { padSchema } from "./operations/pad.js";
 import { poolSchema } from "./operations/pool.js";
 import { reduceSchema } from "./operations/reduce.js";
@@ -21,6 +22,7 @@ export const builtInSchemas: SchemaRegistry = new SchemaRegistry([
   elementwiseSchema,
   gridSampleSchema,
   normSchema,
+  packSchema,
   padSchema,
   poolSchema,
   reduceSchema,

@@ -18,6 +18,7 @@ export { gates, isGated, rowsOfC } from "./operations/gemm-layout.js";
 export { gemmSchema } from "./operations/gemm-schema.js";
 export { type GridSampleProblem, gridSampleSchema } from "./operations/grid-sample.js";
 export { type NormProblem, normSchema } from "./operations/norm.js";
+export { type PackProblem, packSchema } from "./operations/pack.js";
 export { type PadProblem, padSchema } from "./operations/pad.js";
 export { type PoolProblem, poolSchema } from "./operations/pool.js";
 export { type ReduceProblem, reduceSchema } from "./operations/reduce.js";

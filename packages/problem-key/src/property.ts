@@ -104,7 +104,7 @@ export function evaluateDeclared(property: Property, problem: Problem): number {
     case "problemScale":
       return Math.fround(numericField(problem, "n") ** 2 * numericField(problem, "batch"));
     default:
-      throw new ProblemError("a property is a function, or an object of a known kind");
+      throw new ProblemError("a property must be of a known kind");
   }
 }
 

@@ -88,6 +88,8 @@ export interface ProductCall extends Call {
   readonly scales?: Operand;
   /** A zero point for each block, as wide as a weight. Without them, it is 8, or 128 for 8 bits. */
   readonly zeroPoints?: Operand;
+  /** `packed` says that the weights, scales and zero points are the results of the operation `pack`. */
+  readonly weightLayout?: GemmProblem["weightLayout"];
 }
 
 /** A product of row-major matrices. */

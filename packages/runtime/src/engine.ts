@@ -26,7 +26,7 @@ export class Engine {
   constructor(backend: Backend, options: RuntimeOptions, operations: Record<string, Operation>) {
     const stray = Object.keys(options).find((name) => !optionNames.includes(name));
     if (stray) {
-      throw new CallError(`the options are { selector } and { families }, and have no ${stray}`);
+      throw new CallError(`the options are { selector } and { families }, not ${stray}`);
     }
     this.backend = backend;
     this.workspace = new Workspace(backend);

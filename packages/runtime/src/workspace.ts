@@ -100,6 +100,6 @@ export class Workspace {
 }
 
 function stocked<Resource>(resource: Resource | undefined): Resource {
-  if (!resource) throw new Error("a call ran before its workspace was stocked");
+  if (!resource) throw new Error("the workspace is not ready");
   return resource;
 }

@@ -136,14 +136,18 @@ def linear(
     return replace(call, fields=call.fields | _placement("A", weight.T) | more)
 
 
-def int4_linear(x: Tensor, packed: Tensor, bias: Tensor | None, scales: Tensor) -> Call:
-    inputs = 2 * packed.shape[1]
-    call = _layer(x, len(packed), inputs, bias)
+def int4_linear(
+    x: Tensor, packed: Tensor, bias: Tensor | None, scales: Tensor, outputs: int
+) -> Call:
+    """The weights and scales are packed, as [rows of tiles, blocks, a tile's part]."""
+    block = 2 * packed.shape[2] // scales.shape[2]
+    call = _layer(x, outputs, block * scales.shape[1], bias)
     require(packed.is_contiguous() and scales.is_contiguous(), "its weights are not contiguous")
     more: Fields = {
         "type": shared_type(x, scales, bias),
         "typeA": "q4",
         "transA": "T",
-        "blockSize": inputs // scales.shape[1],
+        "blockSize": block,
+        "weightLayout": "packed",
     }
     return replace(call, fields=call.fields | more, inputs={**call.inputs, "scales": 3})

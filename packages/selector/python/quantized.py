@@ -16,6 +16,11 @@ from .server import SERVER
 
 _BLOCK = 128
 _ZERO = 8
+_TILE_ROWS = 64
+# The axes of a row of tiles: its strips, pairs of rows and rows, and then a block's runs, words,
+# eighths, lanes and neighbours. The operation `pack` puts them into the second order.
+_AXES = (4, 8, 2, -1, 2, 4, 2, 4, 2)
+_PACKED_ORDER = (0, 4, 1, 5, 2, 8, 6, 9, 7, 3)
 _TYPES = (torch.float16, torch.bfloat16, torch.float32)
 _INT4_LINEAR = Operator("int4 linear", "gemm", products.int4_linear, has_rival=False, is_leaf=True)
 _dispatchers = [Dispatcher(_INT4_LINEAR, SERVER)]
@@ -32,22 +37,34 @@ def routed_by(router: Router) -> Iterator[None]:
 
 
 def _pack(weight: Tensor) -> tuple[Tensor, Tensor]:
-    """Rounds to the nearest of 16 levels, with each block's largest weight on the level -8."""
-    blocks = weight.detach().float().reshape(len(weight), -1, _BLOCK)
+    """Rounds to the nearest of 16 levels, with each block's largest weight on the level -8.
+
+    The results are [rows of tiles, blocks, a tile's bytes] and [rows of tiles, blocks, 64].
+    """
+    rows = nn.functional.pad(weight.detach(), (0, 0, 0, -len(weight) % _TILE_ROWS))
+    blocks = rows.float().reshape(len(rows), -1, _BLOCK)
     peaks = blocks.gather(2, blocks.abs().argmax(2, keepdim=True))
     scales = (peaks / -_ZERO).to(weight.dtype)
     steps = torch.where(scales == 0, 1, scales.float())
-    levels = (blocks / steps).round_().add_(_ZERO).clamp_(0, 15).to(torch.uint8).flatten(1)
-    return levels[:, 0::2] | levels[:, 1::2] << 4, scales.squeeze(2)
+    levels = (blocks / steps).round_().add_(_ZERO).clamp_(0, 15).to(torch.uint8)
+    tiles = len(rows) // _TILE_ROWS
+    low, high = levels.view(tiles, *_AXES).permute(_PACKED_ORDER).unbind(-1)
+    by_block = scales.view(tiles, _TILE_ROWS, -1).transpose(1, 2)
+    return (low | high << 4).flatten(2).contiguous(), by_block.contiguous()
 
 
-def _unpack(packed: Tensor, scales: Tensor) -> Tensor:
-    levels = torch.stack([packed & 15, packed >> 4], 2).view(*scales.shape, -1)
-    return ((levels.to(scales.dtype) - _ZERO) * scales.unsqueeze(2)).flatten(1)
+def _unpack(packed: Tensor, scales: Tensor, outputs: int) -> Tensor:
+    axes = (len(packed), *_AXES)
+    levels = torch.stack([packed & 15, packed >> 4], 3).view([axes[at] for at in _PACKED_ORDER])
+    in_rows = levels.movedim(tuple(range(len(axes))), _PACKED_ORDER)
+    blocks = in_rows.reshape(len(packed), _TILE_ROWS, -1, _BLOCK).to(scales.dtype) - _ZERO
+    return (blocks * scales.transpose(1, 2).unsqueeze(3)).flatten(2).flatten(0, 1)[:outputs]
 
 
-def _unpacked_linear(x: Tensor, packed: Tensor, bias: Tensor | None, scales: Tensor) -> Tensor:
-    return nn.functional.linear(x, _unpack(packed, scales), bias)
+def _unpacked_linear(
+    x: Tensor, packed: Tensor, bias: Tensor | None, scales: Tensor, outputs: int
+) -> Tensor:
+    return nn.functional.linear(x, _unpack(packed, scales, outputs), bias)
 
 
 def _define_operator() -> Callable[..., Tensor]:
@@ -57,18 +74,21 @@ def _define_operator() -> Callable[..., Tensor]:
     def run(*args: Any) -> Any:
         return _dispatchers[-1].call(args, lambda: unhooked(lambda: _unpacked_linear(*args)))
 
-    def fake(x: Tensor, packed: Tensor, _bias: Tensor | None, _scales: Tensor) -> Tensor:
-        return x.new_empty(*x.shape[:-1], len(packed))
+    def fake(
+        x: Tensor, _packed: Tensor, _bias: Tensor | None, _scales: Tensor, outputs: int
+    ) -> Tensor:
+        return x.new_empty(*x.shape[:-1], outputs)
 
     def remember(ctx: Any, inputs: tuple[Tensor, ...], output: Tensor) -> None:
         ctx.save_for_backward(inputs[1], inputs[3])
 
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         of_bias = gradient.reshape(-1, gradient.shape[-1]).sum(0)
-        of_input = gradient @ _unpack(*ctx.saved_tensors)
-        return of_input, None, of_bias if ctx.needs_input_grad[2] else None, None
+        packed, scales = ctx.saved_tensors
+        of_input = gradient @ _unpack(packed, scales, gradient.shape[-1])
+        return of_input, None, of_bias if ctx.needs_input_grad[2] else None, None, None
 
-    schema = "(Tensor x, Tensor packed, Tensor? bias, Tensor scales) -> Tensor"
+    schema = "(Tensor x, Tensor packed, Tensor? bias, Tensor scales, int outputs) -> Tensor"
     operator = torch.library.custom_op(name, run, mutates_args=(), schema=schema)
     operator.register_fake(fake)
     operator.register_autograd(backward, setup_context=remember)
@@ -105,13 +125,14 @@ class Int4Linear(nn.Module):
     @property
     def weight(self) -> Tensor:
         """The weights that it multiplies by, unpacked anew, for code that asks for them."""
-        return _unpack(self.packed, self.scales)
+        return _unpack(self.packed, self.scales, self.out_features)
 
     def forward(self, x: Tensor) -> Tensor:
         scales = stored(self, "scales")
         if x.dtype != scales.dtype and torch.is_autocast_enabled(x.device.type):
             x = x.to(scales.dtype)
-        return _product(x.contiguous(), stored(self, "packed"), stored(self, "bias"), scales)
+        packed, bias = stored(self, "packed"), stored(self, "bias")
+        return _product(x.contiguous(), packed, bias, scales, self.out_features)
 
     def extra_repr(self) -> str:
         return f"in_features={self.in_features}, out_features={self.out_features}"

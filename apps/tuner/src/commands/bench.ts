@@ -52,10 +52,11 @@ export const command: Command = workloadOptions(
   .addHelpText("after", examples)
   .action(async (words: string[], flags: Flags): Promise<void> => {
     const selector = await readSelector(flags.selector);
-    const assignment = await readAssignment(words, flags);
+    const backend = backendFor(selector, flags);
+    const assignment = await readAssignment(words, { ...flags, backend });
     const { workload, families } = assignment;
     const problems = mergeCases(workload).entries.map(({ problem }) => problem);
-    const [runner] = await openRunners({ backend: backendFor(selector, flags) }, assignment);
+    const [runner] = await openRunners({ backend }, assignment);
     const bar = progressBar(problems.length, "{bar} {value} of {total} problems", {});
     const options = {
       ...flags,

@@ -52,9 +52,12 @@ export const command: Command = new Command("export")
       return note(`Wrote ${out}. With it on Python's path: import ${basename(resolve(out))}`);
     }
     const withKernels = flags.withKernels ? await generatorFor(flags.kernels ?? []) : undefined;
+    const whole = withKernels
+      ? (await import("../export/packing.js")).withPackingKernels(selector)
+      : selector;
     await writeOutput(
       out,
-      within(file, () => exportSelector(selector, to, { withKernels })),
+      within(file, () => exportSelector(whole, to, { withKernels })),
     );
     note(`Wrote ${out}.`);
   });

@@ -8,10 +8,10 @@ import {
   type Workload,
   type WorkloadEntry,
 } from "@kernelpick/workloads";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { printJson, printTable } from "../output.js";
 import { type Assignment, readAssignment } from "../own-kernels.js";
-import { type WorkloadFlags, workloadOptions } from "../read-workloads.js";
+import { type ReadingFlags, workloadOptions } from "../read-workloads.js";
 
 const examples = `
 A workload is an ONNX model, a Hugging Face config.json, a CSV or TSV table, a trace of PyTorch's
@@ -29,9 +29,16 @@ export const command: Command = workloadOptions(
     .description("List a workload's distinct problems, and what cannot be tuned.")
     .argument("<workload...>", "files, or problems as text"),
 )
+  .addOption(
+    new Option("--backend <name>", "list a model's calls as this back end makes them").choices([
+      "cuda",
+      "webgpu",
+      "wasm",
+    ]),
+  )
   .option("--json", "print one JSON document")
   .addHelpText("after", examples)
-  .action(async (words: string[], options: WorkloadFlags & { json?: boolean }): Promise<void> => {
+  .action(async (words: string[], options: ReadingFlags & { json?: boolean }): Promise<void> => {
     const assignment = await readAssignment(words, options);
     if (options.json) printJson(toDocument(assignment));
     else printListing(assignment);

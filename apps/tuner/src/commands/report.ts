@@ -51,7 +51,7 @@ export const command: Command = workloadOptions(
     const given = await selectorFor(trials[0], flags);
     const { workload, families } = await readAssignment(
       words,
-      flags,
+      { ...flags, backend: trials[0].device.backend },
       given && selectorSchemas(given),
     );
     if (words.length === 0)

@@ -96,7 +96,8 @@ async function workloadQuestions(
   flags: Flags,
 ): Promise<Question[]> {
   const schemas = selectorSchemas(selector);
-  const entries = await readProblemsInOrder(word, flags, schemas);
+  const backend = selector.devices[0]?.backend;
+  const entries = await readProblemsInOrder(word, { ...flags, backend }, schemas);
   return entries.map(({ problem }) => ({ key: schemas.format(problem), problem }));
 }
 

@@ -24,6 +24,20 @@ def view(address, kind, shape, strides=None):
     return torch.frombuffer(memory, dtype=TYPES[kind]).as_strided(shape, strides)
 
 
+def packed_weights(p, at):
+    """Finds each weight and its scale where the reference of quantised products says they lie."""
+    assert p.weightLayout == "packed"
+    row, depth = torch.arange(p.m)[:, None], torch.arange(p.k)
+    rows, tile = -(-p.m // 64) * 64, row // 64 * (p.k // 128) + depth // 128
+    run = 8 * tile + row % 64 // 16 * 2 + depth % 128 // 64
+    lane = row % 16 // 2 * 4 + depth % 8 // 2
+    byte = 512 * run + 16 * lane + depth % 64 // 16 * 4 + depth % 2 * 2 + depth % 16 // 8
+    levels = view(at["a"], "u8", (rows * p.k // 2,))[byte] >> row % 2 * 4 & 15
+    blocks = p.k // p.blockSize
+    entry = 64 * (row // 64 * blocks + depth // p.blockSize) + row % 64
+    return (levels.double() - 8) * view(at["scales"], p.type, (rows * blocks,))[entry]
+
+
 def gemm(p, at):
     def matrix(name, rows, columns, kind, transpose="N"):
         leading, stride = getattr(p, f"ld{name}"), getattr(p, f"stride{name.upper()}")
@@ -31,9 +45,7 @@ def gemm(p, at):
         return view(at[name], kind, (p.batch, rows, columns), (stride, *steps))
 
     if p.typeA == "q4":
-        pairs = view(at["a"], "u8", (p.m, p.k // 2))
-        levels = torch.stack([pairs % 16, pairs // 16], 2).view(p.m, -1, p.blockSize).double()
-        a = ((levels - 8) * view(at["scales"], p.type, (*levels.shape[:2], 1))).flatten(1)
+        a = packed_weights(p, at)
     else:
         a = matrix("a", p.m, p.k, p.typeA, p.transA).double()
     c = matrix("c", p.m, p.n, p.typeC)

@@ -15,6 +15,7 @@ export function targetOf(device: DeviceInfo, families: readonly Family[]): Targe
   return {
     maxOperandBytes: device.limits.bindingBytes,
     lacksInt64: device.language === "wgsl",
+    packsWeights: () => device.language === "cuda",
     runs(op, fields) {
       const question = JSON.stringify([op, fields]);
       const family = families.find(({ name }) => name === op);

@@ -15,16 +15,23 @@ import { gatedPairs } from "./gates.js";
 import { halves } from "./halves.js";
 import { normAffine, speltOutNorms, widenedRows } from "./norms.js";
 import { oversizedWeights } from "./oversized.js";
+import { packedWeights } from "./packing.js";
 import { convolutionPadding } from "./padding.js";
 import { repeats } from "./repeats.js";
 import { residualNorms } from "./residuals.js";
 import { siblings } from "./siblings.js";
 
+/** What the passes ask of the target. */
+interface Abilities {
+  readonly hasKernel: HasKernel;
+  readonly maxOperandBytes: number;
+  readonly packs: () => boolean;
+}
+
 /** Values equal to the outputs, which take fewer kernels, and only those that the target has. */
 export function fuse(
   outputs: readonly Value[],
-  hasKernel: HasKernel,
-  maxOperandBytes: number,
+  { hasKernel, maxOperandBytes, packs }: Abilities,
 ): readonly Value[] {
   const passes = [
     [oversizedWeights, repeats()],
@@ -41,7 +48,7 @@ export function fuse(
     [gatedPairs(hasKernel, maxOperandBytes)],
     [siblings(maxOperandBytes)],
     [convolutionResiduals(hasKernel), finalActivations(hasKernel), residualNorms()],
-    [repeats()],
+    [packedWeights(packs), repeats()],
   ];
   return passes.reduce((values, patterns) => rewrite(values, ...patterns), outputs);
 }

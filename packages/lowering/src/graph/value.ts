@@ -80,6 +80,8 @@ interface Operations {
     inputs: { a: Value; b: Value; scales: Value; zeroPoints?: Value; bias?: Value };
     bits: number;
     blockSize: number;
+    /** Whether its kernel reads a packed copy of the weights. */
+    isPacked?: boolean;
     activation?: Activation;
   };
   /**

@@ -1,7 +1,15 @@
 /* Products as column-major GEMMs, in which the right factor is A and the left one is B. */
 import { isGated } from "@kernelpick/problem-key";
 import { shortestDecimal } from "@kernelpick/shape-inference/stepwise";
-import { type Extent, entry, exactQuotient, isAtMost, multiply, product } from "../extents.js";
+import {
+  ceilDivide,
+  type Extent,
+  entry,
+  exactQuotient,
+  isAtMost,
+  multiply,
+  product,
+} from "../extents.js";
 import type { Product, Value } from "../graph/value.js";
 import { moveAxis, reshape } from "../graph/views.js";
 import { productKind } from "../kinds.js";
@@ -110,7 +118,46 @@ function quantisedGemm(
 
 export function blockMatmulLazy(value: Value<"blockMatmul">, scheduler: Scheduler): Lazy {
   const { b, scales, zeroPoints } = value.inputs;
-  return quantisedGemm(value, { a: b, scales, zeroPoints }, scheduler);
+  if (!value.isPacked) return quantisedGemm(value, { a: b, scales, zeroPoints }, scheduler);
+  return gemm(value, 1, { fields: {}, operands: packedOperands(value, scheduler) }, scheduler);
+}
+
+/** Packing fills the weights up to tiles of so many rows, and of this depth or a block's. */
+const packedTile = { rows: 64, depth: 128 };
+
+/** Adds the step that packs a product's weights, and gives what it makes of them. */
+function packedOperands(
+  value: Value<"blockMatmul">,
+  scheduler: Scheduler,
+): Record<string, Operand> {
+  const { inputs, bits, blockSize, type } = value;
+  const { b, scales, zeroPoints } = inputs;
+  const m = entry(b.shape, 0);
+  const k = multiply(entry(scales.shape, 1), blockSize);
+  const roundedUp = (size: Extent, to: number): Extent => multiply(ceilDivide(size, to), to);
+  const rows = roundedUp(m, packedTile.rows);
+  const blocks = ceilDivide(roundedUp(k, packedTile.depth), blockSize);
+  const entryBytes = ceilDivide(multiply(rows, bits), 8);
+  const packed = (given: Value, ...shape: Extent[]): Operand =>
+    whole(scheduler.allocate(given, `packed ${bits} ${blockSize}`, given.type, shape));
+  const results = {
+    packedA: packed(b, entryBytes, blocks, blockSize),
+    packedScales: packed(scales, rows, blocks),
+    ...(zeroPoints && { packedZeroPoints: packed(zeroPoints, entryBytes, blocks) }),
+  };
+  scheduler.add({
+    op: "pack",
+    fields: { m, k, type, typeA: `q${bits}`, blockSize, zeroPoints: zeroPoints !== undefined },
+    operands: { ...scheduler.denseOperands({ a: b, scales, zeroPoints }), ...results },
+    writes: Object.keys(results),
+    elements: multiply(m, k),
+  });
+  const { packedA, packedScales, packedZeroPoints } = results;
+  return {
+    a: packedA,
+    scales: packedScales,
+    ...(packedZeroPoints && { zeroPoints: packedZeroPoints }),
+  };
 }
 
 /** The kernels want both factors contiguous along the axis that is summed. */

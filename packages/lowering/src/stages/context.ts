@@ -36,6 +36,7 @@ export class Context {
   readonly constants = new Numbering();
   readonly hasKernel: HasKernel;
   readonly maxOperandBytes: number;
+  readonly packs: () => boolean;
   readonly #target: Target;
   readonly #weights = new Map<Tensor, Value>();
   readonly #tooWide = new WeakMap<Storage, string>();
@@ -48,6 +49,7 @@ export class Context {
     this.#target = target;
     this.hasKernel = kernelsOf(target);
     this.maxOperandBytes = target.maxOperandBytes ?? Infinity;
+    this.packs = target.packsWeights ?? ((): boolean => false);
   }
 
   /** A target that cannot multiply a 16-bit type computes in f32 from the inputs to the outputs. */

@@ -106,7 +106,7 @@ function outlineOf(context: Context, state: State): Outline {
   const host = walk.hostNodes.map((node) => handover.toHost(node));
   const [names, values] = [[...handover.results.keys()], [...handover.results.values()]];
   for (const value of inOrder(values)) guards.require(value);
-  const fused = fuse(values, context.hasKernel, context.maxOperandBytes);
+  const fused = fuse(values, context);
   const plan = schedule(
     new Map(names.map((name, index) => [name, entry(fused, index)])),
     context.constants,

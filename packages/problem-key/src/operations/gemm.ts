@@ -33,7 +33,7 @@ export type GemmProblem = {
   readonly batch: number;
   /** The type of B, and the default for A and C. */
   readonly type: ElementType;
-  /** `q4` and `q8` are block-quantised weights, packed as ONNX's MatMulNBits packs them. */
+  /** `q4` and `q8` are block-quantised weights, which lie as `weightLayout` says. */
   readonly typeA: ElementType;
   readonly typeC: ElementType;
   readonly transA: Transpose;
@@ -63,6 +63,8 @@ export type GemmProblem = {
    * op(B), or blocks of 128 × 128 in op(A) and of 128 × 1 in op(B).
    */
   readonly scales: "none" | "tensor" | "row" | "block";
+  /** Block-quantised weights lie in rows, as ONNX's MatMulNBits has them, or as `pack` leaves them. */
+  readonly weightLayout: "rows" | "packed";
 };
 
 const type = { role: "type", default: "f32" } as const;
@@ -117,6 +119,7 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     blockSize: { role: "setting", default: 0 },
     zeroPoints: { role: "flag", default: false },
     scales: { role: "flag", values: ["none", "tensor", "row", "block"], default: "none" },
+    weightLayout: { role: "flag", values: ["rows", "packed"], default: "rows" },
   },
   keyOrder: [
     "m",
@@ -142,7 +145,7 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     }
     if (scales !== "none" && !takesScales(typeA)) return `${typeA} takes no scales=${scales}`;
     if (isBlockQuantised(typeA)) {
-      const fits = blockSize >= 16 && Number.isInteger(Math.log2(blockSize));
+      const fits = blockSize >= 16 && Math.log2(blockSize) % 1 === 0;
       return !fits && `blockSize must be a power of two of at least 16, not ${blockSize}`;
     }
     const isSet = blockSize !== 0 || (zeroPoints && !/^[iu]8/.test(typeA));
@@ -236,9 +239,13 @@ function settleTypes(given: Draft, weights: OperandName): void {
   given.typeC = b === "tf32" && c === "f32" ? b : c;
   if (given.transA === "C" && !isComplex(a)) given.transA = "T";
   if (given.transB === "C" && !isComplex(b)) given.transB = "T";
-  if (!isBlockQuantised(a)) return;
+  // Other factors have nothing to pack.
+  if (!isBlockQuantised(a)) {
+    given.weightLayout = undefined;
+    return;
+  }
   if (given.transA === "N") {
-    throw new ProblemError(`${a} weights are packed along k, so trans${weights} must be T, not N`);
+    throw new ProblemError(`${a} weights lie along k, so trans${weights} must be T, not N`);
   }
   given.transA = "T";
   given.blockSize ??= 32;

@@ -47,6 +47,7 @@ export function assembleGemm({
     if (hasByteFactors(problem)) {
       return (needsMatrixUnits(problem) ? byteDefaults : integerDefaults)(problem, device, wanted);
     }
+    if (problem.weightLayout === "packed") return quantisedDefaults(problem, device, wanted);
     // Some languages' dense variants take quantised weights too.
     const dense = floats[device.language]?.defaults(problem, device, wanted) ?? [];
     return problem.blockSize > 0
@@ -55,6 +56,9 @@ export function assembleGemm({
   }
 
   function refusal(problem: GemmProblem, device?: DeviceInfo): string | undefined {
+    if (problem.weightLayout === "packed" && device && device.language !== "cuda") {
+      return `packed weights are for CUDA, and ${device.backend} takes them in rows`;
+    }
     if (!hasByteFactors(problem)) return refuseFloats(problem, device);
     const lacksKernel = device && defaults(problem, device).length === 0;
     return refuseBytes(problem) ?? (lacksKernel ? blameDevice(problem, device) : undefined);
@@ -84,7 +88,9 @@ export function assembleGemm({
 
 function forFloats(variant: Variant<GemmProblem>): Variant<GemmProblem> {
   const space: typeof variant.space = (problem, device) =>
-    hasByteFactors(problem) ? undefined : variant.space(problem, device);
+    hasByteFactors(problem) || problem.weightLayout === "packed"
+      ? undefined
+      : variant.space(problem, device);
   return { ...variant, space };
 }
 

@@ -6,6 +6,7 @@
 import { type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { Axis, Pattern } from "../../check.js";
 import { dealClasses, drawValues, type Random } from "../../random.js";
+import { packedPatterns } from "../pack/reference.js";
 import { blockSide } from "./eight-bit/scales.js";
 import { type FactorLayout, layoutOfA, lengthOf, quantisedRow, type Span } from "./operands.js";
 
@@ -48,9 +49,10 @@ export function deal(problem: GemmProblem, b: FactorLayout, random: Random): Dea
   );
   const affordable = Math.min(classLimits.most, pairs / Math.max(1, columns));
   const count = overlapsA ? m : limited(m, affordable / Math.max(1, rowBlocks.count));
-  const rows = isGated(problem.activation)
-    ? inPairs(classesOf(m / 2, Math.ceil(count / 2), random))
-    : classesOf(m, count, random);
+  const rows =
+    isGated(problem.activation) || problem.weightLayout === "packed"
+      ? inPairs(classesOf(Math.ceil(m / 2), Math.ceil(count / 2), random), m)
+      : classesOf(m, count, random);
   return {
     rows: blocks > 0 && !overlapsA ? inBlocks(rows, rowBlocks) : rows,
     rowBlocks,
@@ -64,10 +66,10 @@ export function classesOf(extent: number, count: number, random: Random): Classe
   return { count, of: own || dealClasses(extent, count, random) };
 }
 
-/** Each class of gated pairs becomes two of rows: the gate's, and then the other's. */
-function inPairs({ count, of }: Classes): Classes {
+/** Gated or packed rows go in pairs, each class of which becomes two of rows. */
+function inPairs({ count, of }: Classes, length: number): Classes {
   const classOf = (_: unknown, row: number): number => 2 * (of[row >> 1] as number) + (row & 1);
-  return { count: 2 * count, of: Uint32Array.from({ length: 2 * of.length }, classOf) };
+  return { count: 2 * count, of: Uint32Array.from({ length }, classOf) };
 }
 
 /** Each class of rows becomes one for each class of the blocks that they lie in. */
@@ -79,9 +81,11 @@ function inBlocks({ count, of }: Classes, blocks: Classes): Classes {
 
 /** The classes of C's rows, given those of op(A)'s. */
 export function resultClasses({ activation }: GemmProblem, rows: Classes): Classes {
-  if (!isGated(activation)) return rows;
-  const gates = rows.of.filter((_, row) => row % 2 === 0);
-  return { count: rows.count / 2, of: gates.map((index) => index / 2) };
+  return isGated(activation) ? pairsOf(rows) : rows;
+}
+
+function pairsOf({ count, of }: Classes): Classes {
+  return { count: count / 2, of: of.filter((_, row) => row % 2 === 0).map((index) => index / 2) };
 }
 
 /** Whether two batches share some elements but not all, so that their rows cannot be dealt. */
@@ -155,8 +159,10 @@ export function quantisedFactor(
     const scale = scales.values[index * row.scales + block] as number;
     return (number(a, index * row.a, depth) - zero) * scale;
   });
+  const buffers = { a, scales, ...(zeroPoints && { zeroPoints }) };
+  const isPacked = problem.weightLayout === "packed";
   return {
-    buffers: { a, scales, ...(zeroPoints && { zeroPoints }) },
+    buffers: isPacked ? packedPatterns(problem, buffers, rows.count, pairsOf(rows).of) : buffers,
     values,
     steps: { outer: k, depth: 1, batch: 0 },
   };

@@ -5,6 +5,7 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { type GemmProblem, isGated } from "@kernelpick/problem-key";
 import type { Operand } from "../../../family.js";
+import { packedOperands } from "../../pack/layout.js";
 import { gemmOperands } from "../operands.js";
 import { scaleOperands } from "./scales.js";
 
@@ -57,6 +58,10 @@ export function blameDevice(problem: GemmProblem, device: DeviceInfo): string {
 /** The operands of any GEMM. */
 export function operandsOf(problem: GemmProblem): Operand[] {
   const operands = gemmOperands(problem);
+  if (problem.weightLayout === "packed") {
+    const packed = packedOperands(problem);
+    return [...packed, ...operands.slice(packed.length)];
+  }
   if (!hasByteFactors(problem)) return operands;
   const { m, type, typeA, typeC, zeroPoints } = problem;
   const types: Record<string, string> = { a: typeA, b: type, c: typeC, bias: typeC };

@@ -1,12 +1,11 @@
 /** Block-quantised weights without tensor cores: each thread unpacks one word of each of its rows. */
 import { always, and, equal, multipleOf } from "@kernelpick/predicates";
-import { elementBytes, type GemmProblem, type TensorType } from "@kernelpick/problem-key";
+import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
 import { lanesPerUnit, machineOf } from "../../../machine/machine.js";
 import { times } from "../../../source-text.js";
-import { load } from "../../../toolkit/portable/storage.js";
-import { constant, ramp, select, type Value } from "../../../toolkit/portable/value.js";
+import { constant, type Value } from "../../../toolkit/portable/value.js";
 import { Writer } from "../../../toolkit/portable/writer.js";
 import { resultWriter } from "../portable/result.js";
 import {
@@ -16,10 +15,8 @@ import {
   teamThreads,
   writeTeamProduct,
 } from "../portable/team-product.js";
-import { matchesSignature, type Signature, signatureOf } from "./signature.js";
-
-/** Whether B's columns are read four elements at a time. */
-type Specialised = Signature & { readonly aligned: boolean };
+import { packedReader, rowReader, type Specialised } from "./portable-readers.js";
+import { isPacked, matchesSignature, type Signature, signatureOf } from "./signature.js";
 
 /** The `universal` form is the last resort. It needs no alignment, and no exact rounding. */
 export function unpacking(
@@ -31,9 +28,9 @@ export function unpacking(
     name: `${language}-quantised${aligned ? "" : "-universal"}`,
     language,
     tuned: ["columns", "team"],
-    // WGSL's dense variants are faster on aligned 4-bit weights.
+    // WGSL's dense variants are faster on aligned 4-bit weights, and it has no use for packed ones.
     specialise: (problem, device) =>
-      aligned && language === "wgsl" && problem.typeA === "q4"
+      language === "wgsl" && (isPacked(problem) || (aligned && problem.typeA === "q4"))
         ? undefined
         : signatureOf(problem, device),
     tunedSpace: teamSpace,
@@ -81,67 +78,34 @@ function unpackByConversion(k: Writer, word: Value, bits: number, zero: Value): 
 }
 
 function emit(language: "cuda" | "wgsl", parameters: Specialised & Teamwork): KernelCode {
-  const { typeA, blockSize, aligned, team, overlap } = parameters;
-  const [type, bits] = [parameters.type as TensorType, 8 * elementBytes(typeA)];
-  const perWord = 32 / bits;
-  const unpack = aligned ? unpackByExponent : unpackByConversion;
+  const { aligned, team, overlap } = parameters;
   const k = new Writer(language, { lanes: 4, threads: teamThreads, overlap });
-  const [a, scales, b] = [k.buffer("a", "i32"), k.buffer("scales", type), k.buffer("b", type)];
-  const zeroPoints = k.buffer("zeroPoints", bits === 4 ? "u4" : "u8");
-  k.derive({ blocks: `ceil(k / ${blockSize})` });
-  const blocks = k.size("blocks");
-  // Each row's zero points are padded to a whole byte.
-  const zerosPerRow = (): Value =>
-    bits === 4 ? k.size("zerosPerRow", "blocks + blocks % 2") : blocks;
-
-  const readB = (column: Value, depth: Value): Value => {
-    if (aligned) return load(k, b, column.times(k.size("ldb")).plus(depth), 4);
-    const depths = k.let("depths", ramp(depth, 1, 4));
-    const step = k.size("stepB", "1 if transB == 'N' else ldb");
-    const start = column.times(k.size("columnStep", "ldb if transB == 'N' else 1"));
-    const values = load(k, b, start.plus(depths.min(k.size("k").minus(1)).times(step)));
-    return k.let("inside", select(depths.below(k.size("k")), values, 0));
-  };
-
+  const reader = isPacked(parameters) ? packedReader : rowReader;
+  const { words, read } = reader(k, parameters, aligned ? unpackByExponent : unpackByConversion);
   writeTeamProduct(
     k,
     parameters,
-    ({ member, rows, columns }) => {
+    (share) => {
+      const { member, rows, columns } = share;
       const sums = times(rows.length * columns.length, (at) => k.variable(`sum${at}`, constant(0)));
-      const words = k.size("words", `ceil(k / ${perWord}) if alpha else 0`);
-      k.loop("word", { from: member, to: words, by: team }, (word) => {
-        const block = k.let("block", word.shiftedRight(Math.log2(blockSize / perWord)));
-        const packed = rows.map((row) =>
-          load(
-            k,
-            a,
-            row
-              .times(blocks)
-              .times(blockSize / perWord)
-              .plus(word),
-          ),
-        );
-        const inputs = columns.map((column) =>
-          times(perWord / 4, (quad) => readB(column, word.times(perWord).plus(4 * quad))).flatMap(
-            (quad) => times(4, (lane) => quad.lane(lane)),
-          ),
-        );
-        for (const [index, row] of rows.entries()) {
-          const scale = load(k, scales, row.times(blocks).plus(block));
-          const zero = parameters.zeroPoints
-            ? k.let("zero", load(k, zeroPoints, row.times(zerosPerRow()).plus(block)).to("f32"))
-            : constant(2 ** (bits - 1));
-          const weights = unpack(k, packed[index] as Value, bits, zero);
-          for (const [column, values] of inputs.entries()) {
-            const products = weights.map((weight, at) => weight.times(values[at] as Value));
-            const sum = sums[column * rows.length + index] as Value;
-            k.assign(
-              sum,
-              sum.plus(products.reduce((total, product) => total.plus(product)).times(scale)),
-            );
+      k.loop(
+        "word",
+        { from: member, to: k.size("words", `${words} if alpha else 0`), by: team },
+        (word) => {
+          const { inputs, row } = read(word, share);
+          for (const index of rows.keys()) {
+            const { weights, scale } = row(index);
+            for (const [column, values] of inputs.entries()) {
+              const products = weights.map((weight, at) => weight.times(values[at] as Value));
+              const sum = sums[column * rows.length + index] as Value;
+              k.assign(
+                sum,
+                sum.plus(products.reduce((total, product) => total.plus(product)).times(scale)),
+              );
+            }
           }
-        }
-      });
+        },
+      );
       return sums;
     },
     resultWriter(k, parameters),

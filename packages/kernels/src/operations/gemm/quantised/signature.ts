@@ -3,6 +3,7 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, equal, inRange, multipleOf, type Predicate } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { allowsOverlap, canOverlap } from "../../../toolkit/cuda/launch-overlap.js";
+import { packedSizes } from "../../pack/layout.js";
 import { isWithinReach, spans } from "../portable/result.js";
 import { refuseTypes } from "../refusal.js";
 
@@ -12,6 +13,7 @@ const problemFields = [
   "typeC",
   "blockSize",
   "zeroPoints",
+  "weightLayout",
   "bias",
   "activation",
 ] as const;
@@ -21,7 +23,7 @@ export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
 };
 
 export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature | undefined {
-  const { type, typeA, typeC, blockSize, zeroPoints, bias, activation } = problem;
+  const { type, typeA, typeC, blockSize, zeroPoints, weightLayout, bias, activation } = problem;
   if (blockSize === 0 || refuseTypes(problem)) return undefined;
   return {
     type,
@@ -29,18 +31,23 @@ export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature
     typeC,
     blockSize,
     zeroPoints,
+    weightLayout,
     bias,
     activation,
     overlap: canOverlap(device),
   };
 }
 
-/** The tensor-core kernels unpack at least 32 weights of a row under one scale. */
+export function isPacked({ weightLayout }: Pick<Signature, "weightLayout">): boolean {
+  return weightLayout === "packed";
+}
+
+/** The tensor-core kernels read a row 32 weights at a time, which need one scale, unless it is packed. */
 export function tensorCoreSignatureOf(
   problem: GemmProblem,
   device: DeviceInfo,
 ): Signature | undefined {
-  return problem.blockSize >= 32 ? signatureOf(problem, device) : undefined;
+  return problem.blockSize >= 32 || isPacked(problem) ? signatureOf(problem, device) : undefined;
 }
 
 /** They also read B's columns 16 bytes at a time. */
@@ -52,11 +59,14 @@ export const hasAlignedColumns: Predicate = and(
 
 export function matchesSignature(signature: Signature): Predicate {
   const { type, typeA, typeC, blockSize } = signature;
+  const { rows, blocks } = isPacked(signature)
+    ? packedSizes(signature)
+    : { rows: "m", blocks: `ceil(k / ${blockSize})` };
   return and(
     ...problemFields.map((field) => equal(field, signature[field])),
     inRange("batch", { max: 2 }),
     allowsOverlap(signature.overlap),
-    isWithinReach(`m * ceil(k / ${blockSize}) * ${(blockSize * elementBytes(typeA)) / 4}`, 4),
+    isWithinReach(`${rows} * ${blocks} * ${(blockSize * elementBytes(typeA)) / 4}`, 4),
     isWithinReach(spans.b, elementBytes(type)),
     isWithinReach(spans.c, elementBytes(typeC)),
   );

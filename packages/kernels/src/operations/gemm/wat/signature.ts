@@ -42,6 +42,7 @@ export function matchesSignature(signature: Signature): Predicate {
     equal("typeA", signature.typeA ?? signature.type),
     ...(weights
       ? [
+          equal("weightLayout", "rows"),
           equal("blockSize", weights.blockSize),
           equal("zeroPoints", weights.zeroPoints),
           inRange("batch", { max: 2 }),
