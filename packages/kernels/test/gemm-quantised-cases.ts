@@ -16,10 +16,12 @@ export function randomProblem(random: Random): GemmProblem {
   const pick = picker(random);
   const [type, k] = [pick("f16", "bf16", "f32"), pick(8, 96, 128, 200, 1152, 4096, 5000)];
   const m = pick(2, 38, 64, 304, 1032, 2050, 9008);
+  const weightLayout = pick("rows", "packed");
   return gemm({
     ...{ m, n: pick(1, 2, 3, 7, 16, 20, 70, 130, 300), k, ldb: k + pick(0, 0, 8) },
     ...{ type, typeC: pick(type, type, "f32"), typeA: pick("q4", "q8") },
-    ...{ blockSize: pick(32, 64, 128, 256), zeroPoints: pick(true, false) },
+    ...{ weightLayout, zeroPoints: pick(true, false) },
+    blockSize: pick(weightLayout === "packed" ? 16 : 32, 32, 64, 128, 128, 256),
     ...{ bias: pick(true, false), alpha: pick(1, 1, -0.5) },
     ...pick(
       {},

@@ -20,7 +20,7 @@ const integers = drawProblems(8, (dice, at) => {
   });
 }) as GemmProblem[];
 
-function drawWeights(types: string[]) {
+function drawWeights(types: string[], layouts = ["rows"]) {
   return drawProblems(10, (dice, at) => {
     const [m, n] = [dice.pick(1, 37, 64, 211), dice.pick(1, 1, 3, 13, 40)];
     const type = dice.pick(...types);
@@ -29,7 +29,7 @@ function drawWeights(types: string[]) {
       ...{ typeA: at & 1 ? "q8" : "q4", zeroPoints: (at & 2) > 0, typeC: dice.pick(type, "f32") },
       ...{ blockSize: dice.pick(16, 32, 32, 64, 128, 256), transB: dice.pick("N", "N", "N", "T") },
       ...{ alpha: dice.pick(1, 1, -0.5), beta: dice.pick(0, 0, 2), bias: dice.flag() },
-      activation: dice.pick(...activations),
+      ...{ activation: dice.pick(...activations), weightLayout: layouts[at % layouts.length] },
     });
   }) as GemmProblem[];
 }
@@ -50,7 +50,11 @@ function choicesFor(problem: GemmProblem, device: typeof hopper): KernelChoice[]
 
 describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
   const { language } = device.info;
-  const weights = drawWeights(language === "wat" ? ["f32"] : ["f32", "f16", "bf16"]).filter(
+  const layouts = language === "cuda" ? ["packed", "packed", "rows"] : undefined;
+  const weights = drawWeights(
+    language === "wat" ? ["f32"] : ["f32", "f16", "bf16"],
+    layouts,
+  ).filter(
     // The dense variants' tests cover those.
     ({ typeA }) => language !== "wgsl" || typeA !== "q4",
   );
@@ -70,6 +74,7 @@ describeCudaCompiler((compiler) => {
     { card: turing, fields: { type: "u8", typeA: "u8", typeC: "f32", zeroPoints: true } },
     { card: turing, fields: { type: "u8", typeA: "i8", typeC: "i32" } },
     { card: turing, fields: { type: "f16", typeA: "q4", zeroPoints: true } },
+    { card: turing, fields: { type: "f16", typeA: "q4", weightLayout: "packed" } },
   ])(
     "$fields compiles for $card.architecture",
     async ({ card, fields }) => {

@@ -67,7 +67,9 @@ function storedTypes(kernels: readonly Parameters[]): string[] {
 
 function quantisedProblems(type: string, bias: boolean): Problem[] {
   return weights.flatMap(([m, k]) =>
-    tokenCounts.map((n) => gemm({ m, n, k, type, typeA: "q4", blockSize: 128, weightLayout: "packed", bias })),
+    tokenCounts.map((n) =>
+      gemm({ m, n, k, type, typeA: "q4", blockSize: 128, weightLayout: "packed", bias }),
+    ),
   );
 }
 

@@ -27,6 +27,7 @@ export const packSchema: Schema<PackProblem> = defineSchema<PackProblem>({
     blockSize: { role: "setting", default: 32 },
     zeroPoints: { role: "flag", default: false },
   },
+  operands: ["a", "scales", "zeroPoints", "packedA", "packedScales", "packedZeroPoints"],
   // Making a product of these weights refuses what no product takes.
   check: ({ m, k, typeA, blockSize }) => void gemm({ m, n: 1, k, typeA, blockSize }),
   flops: ({ m, k }) => m * k,

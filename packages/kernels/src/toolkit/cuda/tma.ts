@@ -62,6 +62,26 @@ export function loadBox(rank: Rank, hasPolicy: boolean = false): string {
     }`;
 }
 
+function plainLoad(hasPolicy: boolean): string {
+  const { parameter, modifier, place, operand } = policyParts(hasPolicy, 4);
+  return code`
+    __device__ void loadBytes(const void* source, int bytes, unsigned target, unsigned barrier${parameter}) {
+      asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes${modifier} [%0], [%1], %2, [%3]${place};"
+                   :: "r"(target), "l"(source), "r"(bytes), "r"(barrier)${operand} : "memory");
+    }`;
+}
+
+/** Defines `loadBytes`, with a policy and without, and `prefetchBytes`. They need no map, but multiples of 16. */
+export const loadBytes: string = code`
+  ${plainLoad(false)}
+
+  ${plainLoad(true)}
+
+  // It only fills L2, so it need not wait for the launch before.
+  __device__ void prefetchBytes(const void* source, int bytes) {
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" :: "l"(source), "r"(bytes));
+  }`;
+
 /** Defines `broadcastBox`: a load into each of the cluster's blocks that has its bit in `blocks`. */
 export function broadcastBox(rank: Rank, hasPolicy: boolean = false): string {
   const { list, operands } = coordinates(rank, 2);

@@ -1,6 +1,7 @@
 /** The sizes of the `mma.sync` kernel for block-quantised weights. */
 import { elementBytes } from "@kernelpick/problem-key";
-import type { Signature } from "./signature.js";
+import { isPacked, type Signature } from "./signature.js";
+import { termsOf } from "./splitting.js";
 
 export type Tiling = {
   /** A warp sums so many blocks of 16 rows, by all of the tile's columns. */
@@ -11,6 +12,8 @@ export type Tiling = {
   readonly warpsK: number;
   readonly stages: number;
 };
+
+export type Parameters = Signature & Tiling;
 
 /** The depth that one warp takes of a stage. */
 export const warpDepth = 128;
@@ -29,7 +32,7 @@ export interface Plan {
   readonly sharedBytes: number;
 }
 
-export function planOf(parameters: Pick<Signature, "type" | "typeA"> & Tiling): Plan {
+export function planOf(parameters: Parameters): Plan {
   const { rowBlocks, tileN, warpsM, warpsK, stages } = parameters;
   const [weightBytes, inputBytes] = [elementBytes(parameters.typeA), elementBytes(parameters.type)];
   const [tileM, tileK] = [16 * rowBlocks * warpsM, warpDepth * warpsK];
@@ -38,17 +41,24 @@ export function planOf(parameters: Pick<Signature, "type" | "typeA"> & Tiling): 
   // The paddings put the threads that read together into different banks.
   const readBytes = perWord * inputBytes;
   const pitchA = tileK * weightBytes + 16;
-  const pitchB = tileK * inputBytes + (readBytes > 16 ? 16 : 4 * readBytes);
+  const pitchB = isPacked(parameters)
+    ? warpDepth * inputBytes + 16
+    : tileK * inputBytes + (readBytes > 16 ? 16 : 4 * readBytes);
+  const terms = termsOf(parameters);
+  const stagedBytes = isPacked(parameters)
+    ? warpsK * tileN * (stages * pitchB + (terms > 1 ? terms * (2 * warpDepth + 16) : 0))
+    : stages * (tileM * pitchA + tileN * pitchB);
   const accumulatorBytes = warpsK > 1 ? 4 * warpsK * tileM * 8 * columnBlocks : 0;
-  const sharedBytes = Math.max(stages * (tileM * pitchA + tileN * pitchB), accumulatorBytes);
+  const sharedBytes = Math.max(stagedBytes, accumulatorBytes);
   const threads = 32 * warpsM * warpsK;
   return { threads, tileM, tileK, columnBlocks, perWord, pitchA, pitchB, sharedBytes };
 }
 
-/** The plan's bytes, and behind them the scales and zero points of a tile's rows. */
-export function sharedBytesOf(parameters: Signature & Tiling): string {
+/** The plan's bytes, and behind them the scales and zero points of a tile's rows, unless they are packed. */
+export function sharedBytesOf(parameters: Parameters): string {
   const { type, typeA, blockSize, zeroPoints } = parameters;
   const { tileM, sharedBytes } = planOf(parameters);
+  if (isPacked(parameters)) return `${sharedBytes}`;
   const entryBytes = elementBytes(type) + (zeroPoints ? elementBytes(typeA) : 0);
   return `${sharedBytes} + ${tileM} * ceil(ceil(k / ${blockSize}) * ${entryBytes})`;
 }

@@ -15,23 +15,27 @@ import { planOf, sharedBytesOf, type Tiling, warpDepth } from "./mma-plan.js";
 import { emitMma } from "./mma-source.js";
 import {
   hasAlignedColumns,
+  isPacked,
   matchesSignature,
   type Signature,
   tensorCoreSignatureOf,
 } from "./signature.js";
 import { termsOf } from "./splitting.js";
 
-function tunedSpace({ n }: GemmProblem): SpaceDefinition {
+function tunedSpace(problem: GemmProblem): SpaceDefinition {
   return {
     parameters: {
       rowBlocks: [1, 2, 3, 4],
-      tileN: sizesCovering(n, [1, 2, 4, 8, 16, 32, 64]).slice(-3),
+      tileN: sizesCovering(problem.n, [1, 2, 4, 8, 16, 32, 64]).slice(-3),
       warpsM: [1, 2, 4, 8],
-      warpsK: [1, 2, 4, 8],
+      warpsK: isPacked(problem) ? [1, 2, 4, 8, 16] : [1, 2, 4, 8],
       stages: [2, 3, 4],
     },
     // Each block's sums are kept beside the whole ones, so a warp has room for half the usual tile.
-    constraints: ["rowBlocks * tileN <= 128", "4 <= warpsM * warpsK <= 8"],
+    constraints: [
+      "rowBlocks * tileN <= 128",
+      "4 <= warpsM * warpsK <= 8 or warpsM == 1 and warpsK == 16 and tileN <= 8",
+    ],
   };
 }
 

@@ -40,5 +40,11 @@ export function unpacker(signature: Signature): string {
 
     __device__ unsigned offsetFor(int zero) {
       return ${signature.zeroPoints ? "multiplyAddPairs(zero * 0x10001, FIRST_GAIN | 0x80008000, 0)" : pairOf(middle)};
+    }
+
+    // Number i of each half of a word, which one mask yields.
+    __device__ unsigned unpackPair(unsigned word, int i, unsigned offset) {
+      const bool first = BITS * i % 8 == 0;
+      return multiplyAddPairs(word >> BITS * i / 8 * 8 & (first ? FIRST_MASK : LAST_MASK), first ? FIRST_GAIN : LAST_GAIN, offset);
     }`;
 }

@@ -1,82 +1,102 @@
 /** The sizes of Hopper's kernel for block-quantised weights. */
 import { elementBytes } from "@kernelpick/problem-key";
 import { alignmentBytes, sharedRoomOf } from "../../../toolkit/cuda/wgmma.js";
+import { packedTile } from "../../pack/layout.js";
 import type { Schedule, Sharing } from "../cuda/schedule.js";
-import type { Signature } from "./signature.js";
+import { isPacked, type Signature } from "./signature.js";
 import { termsOf } from "./splitting.js";
 
-export type Specialised = Signature & {
-  /** Whether the TMA may write C. */
-  readonly bulkStore: boolean;
-};
-
 export type Tiling = {
-  /** The warpgroups that multiply, each 64 rows. */
-  readonly consumers: number;
+  /** The warpgroups that multiply lie side by side along m, 64 rows each, and share out k. */
+  readonly consumersM: number;
+  readonly consumersK: number;
   readonly tileN: number;
   /** The blocks that share a multiprocessor. */
   readonly resident: number;
   readonly sharing: Sharing | "pair";
 };
 
-export type Parameters = Specialised & Tiling;
+export type Parameters = Signature & Tiling;
 
-export const tileK = 128;
 const mostStages = 8;
-
 const barrierBytes = 256;
+/** Eight columns of a warpgroup's sums. */
+const blockBytes = 64 * 8 * 4;
 /** How the registers are shared out, by the number of consumers, and what each has otherwise. */
 const registerShares: Readonly<
   Record<number, { producer: number; consumer: number; even: number }>
 > = {
   2: { producer: 40, consumer: 232, even: 168 },
   3: { producer: 32, consumer: 160, even: 128 },
-  4: { producer: 24, consumer: 112, even: 96 },
+  4: { producer: 32, consumer: 112, even: 96 },
 };
 
 export interface Plan {
+  readonly consumers: number;
   readonly threads: number;
   readonly tileM: number;
-  /** The bytes of a row of A in a stage. */
-  readonly rowBytes: number;
+  /** The depth under one scale, of the 128 that a consumer takes in a step. */
+  readonly group: number;
+  /** What a stage holds for each consumer: its weights, and if those are packed their tables. */
+  readonly weightBytes: number;
+  readonly tableBytes: number;
+  /** What the loads of a stage bring. */
+  readonly loadedBytes: number;
   readonly stages: number;
-  readonly outboxBytes: number;
+  /** The blocks of eight columns that each consumer of a pair finishes. */
+  readonly ownBlocks: number;
+  readonly inboxBytes: number;
   readonly sharedBytes: number;
   readonly registers?: { readonly producer: number; readonly consumer: number };
   readonly schedule: Schedule;
 }
 
 export function planOf(parameters: Parameters): Plan {
-  const { consumers, tileN, resident, sharing } = parameters;
-  const [tileM, rowBytes] = [64 * consumers, tileK * elementBytes(parameters.typeA)];
-  const stageBytes = tileM * rowBytes + termsOf(parameters) * tileN * tileK * 2;
-  const room = sharedRoomOf(resident) - barrierBytes;
-  const stagesBeside = (outboxBytes: number): number =>
-    Math.min(mostStages, Math.floor((room - consumers * outboxBytes) / stageBytes));
-  const widths = parameters.bulkStore && tileN >= 64 ? [64, 32, 16] : [0];
-  const outboxes = widths.map((columns) => 2 * 128 * columns);
-  const stages = Math.max(...outboxes.map(stagesBeside));
-  const outboxBytes = outboxes.find((bytes) => stagesBeside(bytes) === stages) ?? 0;
-  const paired = sharing === "pair";
+  const { type, typeA, blockSize, consumersM, consumersK, tileN, resident, sharing } = parameters;
+  const { rows, depth } = packedTile;
+  const [consumers, tileM, paired] = [
+    consumersM * consumersK,
+    rows * consumersM,
+    sharing === "pair",
+  ];
+  const group = Math.min(blockSize, depth);
+  const weightBytes = rows * depth * elementBytes(typeA);
+  const entryBytes = elementBytes(type) + (parameters.zeroPoints ? elementBytes(typeA) : 0);
+  const tableBytes = isPacked(parameters) ? rows * (depth / group) * entryBytes : 0;
+  const loadedBytes =
+    consumers * (weightBytes + tableBytes) + consumersK * termsOf(parameters) * tileN * depth * 2;
+  const stageBytes = alignmentBytes * Math.ceil(loadedBytes / alignmentBytes);
+  const holders = paired ? 2 * consumersK : 1;
+  const ownBlocks = Math.ceil(tileN / 8 / holders);
+  const inboxBytes = (holders - 1) * ownBlocks * blockBytes;
+  const fixedBytes = consumers * inboxBytes + barrierBytes;
+  const stages = Math.min(
+    (parameters as any).xStages ?? mostStages,
+    Math.floor((sharedRoomOf(resident) - fixedBytes) / stageBytes),
+  );
   const share = registerShares[consumers];
-  const needed = tileN / 2 + 80;
-  const registers = share && resident === 1 && needed > share.even ? share : undefined;
+  const registers = share && resident === 1 && tileN + 62 > share.even ? share : undefined;
   return {
+    consumers,
     threads: 128 * consumers + (registers ? 128 : 32),
     tileM,
-    rowBytes,
+    group,
+    weightBytes,
+    tableBytes,
+    loadedBytes,
     stages,
-    outboxBytes,
-    sharedBytes: alignmentBytes + stages * stageBytes + consumers * outboxBytes + barrierBytes,
+    ownBlocks,
+    inboxBytes,
+    sharedBytes: alignmentBytes + stages * stageBytes + fixedBytes,
     registers,
     schedule: {
       tileM,
       tileN,
-      tileK,
-      sharing: paired ? "none" : sharing,
+      tileK: depth * consumersK,
+      sharing: sharing === "pair" ? "none" : sharing,
       fill: paired ? resident / 2 : resident,
       combineSteps: 1,
-      // A pair adds its sums where the stages lie, so it takes one tile only.
+      // A pair's inboxes are filled only once, so it takes one tile only.
       persistent: !paired,
       paired,
       skipsDivisions: true,

@@ -1,127 +1,221 @@
+/**
+ * Hopper's kernel for block-quantised weights. One thread has the TMA fill a ring of stages. Each
+ * consumer, a warpgroup, unpacks 64 rows of it into the registers from which `wgmma` takes them.
+ */
 import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { clusterBarriers, memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
-import { narrowPair } from "../../../toolkit/cuda/elements.js";
-import { constants, scalar } from "../../../toolkit/cuda/entry-point.js";
-import { storeTransposed } from "../../../toolkit/cuda/mma.js";
-import {
-  evictFirst,
-  loadBox,
-  storeBox,
-  tensorMapParameter,
-  tensorMaps,
-} from "../../../toolkit/cuda/tma.js";
+import { memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
+import { clusterExchange } from "../../../toolkit/cuda/cluster.js";
+import { constants, type ParameterLines } from "../../../toolkit/cuda/entry-point.js";
+import { evictFirst, loadBox, tensorMapParameter, tensorMaps } from "../../../toolkit/cuda/tma.js";
 import {
   productGroups,
   registerTransfers,
   tileDescriptors,
   warpgroupProduct,
 } from "../../../toolkit/cuda/wgmma.js";
-import { writeMatrixSums } from "../cuda/matrix-sums.js";
 import { gemmProduct } from "../cuda/product.js";
-import { resultMap } from "../cuda/tensor-maps.js";
+import { forEachPiece } from "../cuda/schedule.js";
 import { emitTiled } from "../cuda/tiled-kernel.js";
-import { consumerLayout } from "../cuda/wgmma-consumer.js";
-import { outboxFor } from "../cuda/wgmma-outbox.js";
-import { pairExchange } from "../cuda/wgmma-pair.js";
-import { type Feed, producer, stageRing } from "../cuda/wgmma-producer.js";
-import { wgmmaBody } from "../cuda/wgmma-source.js";
+import { stageRing } from "../cuda/wgmma-producer.js";
+import { rowPairs } from "./row-pairs.js";
+import { isPacked } from "./signature.js";
 import { splitting, termsOf } from "./splitting.js";
-import { tableParameters, tables } from "./tables.js";
 import { factorType, unpacker } from "./unpacking.js";
-import { consumerProduct } from "./wgmma-consumer.js";
-import { type Parameters, planOf, tileK } from "./wgmma-plan.js";
+import { consumerProduct, turns } from "./wgmma-consumer.js";
+import { exchange } from "./wgmma-exchange.js";
+import { packedFeed } from "./wgmma-packed.js";
+import { type Parameters, type Plan, planOf } from "./wgmma-plan.js";
+import { rowFeed } from "./wgmma-rows.js";
 
-const tiles = code`
-  // A stage holds a line for each row of A, and two tiles of each term of B, with a depth of 64.
-  struct TileA { static constexpr int BYTES = TILE_M * ROW_BYTES; };
-  struct TileB { static constexpr int BYTES = TERMS * TILE_N * TILE_K * 2; };`;
+/** How the weights of one layout get to the consumers' registers. */
+export interface WeightFeed {
+  readonly parameters: ParameterLines;
+  /** Those of a `Source`, from the parameters. */
+  readonly members: string;
+  /** Defines the producer's `Source`, and the consumers' `Weights`. */
+  readonly definitions: string;
+}
 
-const feed: Feed = {
-  parameters: "bool streamsA",
-  arguments: "tilesN == 1",
-  beforeWait: "const int k = piece.firstK + step * TILE_K;",
-  loads: code`
-    const int2 at{k / (8 / BITS), row};
-    if (streamsA) loadBox(a, at, ring.a(), filled, evictFirst());
-    else loadBox(a, at, ring.a(), filled);
-    loadBox(b, int3{k, column, 0}, ring.b(), filled);
-    loadBox(b, int3{k + 64, column, 0}, ring.b() + TileB::BYTES / 2, filled);`,
+const stage = code`
+  // A stage holds each consumer's weights, then any tables, and then two tiles of B's terms for
+  // each 128 of its depth.
+  struct TileA { static constexpr int BYTES = (CONSUMERS * (WEIGHT_BYTES + TABLE_BYTES) + 1023) / 1024 * 1024; };
+  struct TileB { static constexpr int BYTES = TERMS * TILE_N * TILE_K * 2; };
+
+  __device__ void readWords(unsigned* words, unsigned address) {
+    asm volatile("ld.shared.v4.b32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3]) : "r"(address));
+  }`;
+
+const producer = code`
+  __device__ void produce(const Source& source, const TensorMap& b, const Piece& piece, bool streams, Ring& ring) {
+    #pragma unroll 1
+    for (int step = 0, k = piece.firstK; step < piece.steps(); step++, k += TILE_K, ring.advance()) {
+      const unsigned filled = ring.filled(ring.stage);
+      awaitPhase(ring.emptied(ring.stage), ring.parity ^ 1);
+      expectBytes(filled, LOADED_BYTES);
+      source.load(piece.row, k, streams, ring.a(), filled);
+      #pragma unroll
+      for (int i = 0; i < TILE_K / 64; i++) loadBox(b, int3{k + 64 * i, piece.column, 0}, ring.b() + i * TERMS * TILE_N * 128, filled);
+    }
+  }`;
+
+const production = "produce(source, b, piece, tilesN == 1, ring);";
+
+const consumption = code`
+  Sum sums[SUMS];
+  Weights weights(source, piece, consumer);
+  multiplyPiece(sums, piece.steps(), weights, ring, turns);
+  const int row = piece.row + consumer % CONSUMERS_M * 64 + threadIdx.x % TEAM / 4 * 2;
+  const int column = piece.column + threadIdx.x % 4 * 2;`;
+
+/** How a block comes by its pieces, and what each role does with them. */
+interface Work {
+  readonly firstPiece: string;
+  readonly producing: string;
+  readonly consuming: string;
+}
+
+/** Half of one tile. Such a launch is short, so the way to its first load is too. */
+const ofPair: Work = {
+  firstPiece: code`
+    const unsigned tile = blockIdx.x / 2, across = Piece::quotient(tile, tilesM);
+    const int half = ((k + TILE_K - 1u) / TILE_K + 1) / 2 * TILE_K;
+    piece.row = (tile - across * tilesM) * TILE_M, piece.column = across * TILE_N;
+    piece.firstK = rankK() * half, piece.depth = rankK() ? k - half : half;`,
+  producing: production,
+  consuming: code`
+    ${consumption}
+    Sum own[Exchange::OWN];
+    if (Exchange::finish(own, sums, ring, consumer)) {
+      writePairs<Exchange::OWN>(result, own, row, column + Exchange::holder(consumer) * OWN_BLOCKS * 8);
+    }`,
 };
 
+const scheduled: Work = {
+  firstPiece: "piece.advance(schedule);",
+  producing: code`
+    do {
+      ${production}
+    } while (piece.advance(schedule));`,
+  consuming: forEachPiece(code`
+    ${consumption}
+    if (combinePieces(sums, piece, schedule, consumer, partials, arrivals)) writePairs<SUMS>(result, sums, row, column);`),
+};
+
+function body({ registers, schedule: { paired } }: Plan, { members }: WeightFeed): string {
+  const { firstPiece, producing, consuming } = paired ? ofPair : scheduled;
+  return code`
+    extern __shared__ unsigned char shared[];
+    Ring ring{((unsigned)__cvta_generic_to_shared(shared) + 1023) & ~1023u};
+    const Source source{${members}};
+    // The shuffle tells the compiler that a whole warp takes the same branch.
+    const int warp = __shfl_sync(~0u, threadIdx.x / 32, 0), consumer = warp / 4;
+    auto first = [&] {
+      Piece piece(schedule);
+      ${firstPiece}
+      return piece;
+    };
+
+    // All that the first load waits for is done side by side.
+    if (warp < 3 && electOne()) {
+      if (warp == 0) {
+        source.prefetch(first());
+      } else if (warp == 1) {
+        #pragma unroll
+        for (int stage = 0; stage < STAGES; stage++) initBarrier(ring.filled(stage), 1), initBarrier(ring.emptied(stage), 4 * CONSUMERS);
+        publishShared();
+      } else {
+        prefetchMap(b);
+        ${paired && "Exchange::init(ring);"}
+      }
+    }
+    __syncthreads();
+    ${paired && "arriveAtCluster();"}
+
+    if (consumer == CONSUMERS) {
+      ${registers && `keepRegisters<${registers.producer}>();`}
+      if (warp % 4 == 0 && electOne()) {
+        Piece piece = first();
+        awaitPreviousLaunch();
+        admitNextLaunch();
+        ${producing}
+      }
+    } else {
+      ${registers && `takeRegisters<${registers.consumer}>();`}
+      const Turns turns{consumer};
+      turns.open();
+      ${paired && "const Piece piece = first();"}
+      awaitPreviousLaunch();
+      ${consuming}
+      turns.close();
+    }`;
+}
+
 export function emitWgmma(parameters: Parameters): KernelCode {
-  const { tileN, consumers, blockSize, zeroPoints } = parameters;
-  const type = factorType(parameters);
+  const { consumersM, consumersK, tileN, blockSize } = parameters;
   const plan = planOf(parameters);
-  const { tileM, rowBytes, registers, threads } = plan;
+  const { consumers, tileM, group, schedule, registers, threads } = plan;
   const signature = { ...parameters, transA: "T", transB: "N" } as const;
-  const product = { ...gemmProduct(signature), entry: "multiply" };
-  const bulkStore = plan.outboxBytes > 0;
-  const bytes = `ceil(k / ${blockSize}) * ${(blockSize * rowBytes) / tileK}`;
-  const { paired } = plan.schedule;
+  const feed = (isPacked(parameters) ? packedFeed : rowFeed)(parameters);
   const terms = termsOf(parameters);
-  const multiply = `multiplyPiece(sums, piece, {scales, ${zeroPoints ? "zeroPoints, " : ""}m, blocks}, firstRow, ring);`;
-  const body = wgmmaBody(
-    { clustered: false, paired, alternate: false, bulkStore, registers, multiply },
-    product,
-    feed,
-  );
+  const x = parameters as any;
+  const batch = Math.min(group / 16, x.xBatch ?? (consumers === 4 ? 2 : 4));
   return emitTiled({
     signature,
-    product,
-    schedule: plan.schedule,
+    product: { ...gemmProduct(signature), entry: "multiply" },
+    schedule,
     summary: "GEMM of block-quantised weights with wgmma, which takes them from registers.",
     constants: constants(
-      { TILE_M: tileM, TILE_N: tileN, TILE_K: tileK, STAGES: plan.stages, ROW_BYTES: rowBytes },
-      { TERMS: terms, BLOCK_SIZE: blockSize, GROUP: Math.min(blockSize, tileK) },
-      { CLUSTER_M: 1, CLUSTER_N: 1, CONSUMERS: consumers, STRIPS: 1 },
-      { THREADS: threads, TEAMS: consumers, OUTBOX_BYTES: plan.outboxBytes },
+      { TILE_M: tileM, TILE_N: tileN, TILE_K: schedule.tileK, SUMS: tileN / 2, TERMS: terms },
+      {
+        BLOCK_SIZE: blockSize,
+        GROUP: group,
+        GROUPS: 128 / group,
+        BATCH: batch,
+        WAITS: x.xWait ?? Number(consumers * parameters.resident === 4 && tileN > 32),
+      },
+      { CONSUMERS_M: consumersM, CONSUMERS_K: consumersK, CONSUMERS: consumers, TEAMS: consumers },
+      { THREADS: threads, CLUSTER_M: 1, CLUSTER_N: 1, STAGES: plan.stages },
+      {
+        WEIGHT_BYTES: plan.weightBytes,
+        TABLE_BYTES: plan.tableBytes,
+        LOADED_BYTES: plan.loadedBytes,
+      },
+      { OWN_BLOCKS: plan.ownBlocks, OUTBOX_BYTES: plan.inboxBytes },
     ),
     team: warpgroupTeam,
     teams: consumers,
     partialBytes: tileM * tileN * 4,
     definitions: [
-      tiles,
-      consumerLayout,
       memoryBarriers,
       tensorMaps,
       evictFirst,
-      loadBox(2),
-      loadBox(2, true),
       loadBox(3),
-      narrowPair(type),
-      ...(bulkStore ? [storeTransposed, storeBox(3)] : []),
       ...(registers ? [registerTransfers] : []),
       productGroups,
       tileDescriptors,
       warpgroupProduct({
         name: "startProduct",
-        type,
+        type: factorType(parameters),
         columns: tileN,
         fromRegisters: true,
+        mayOverwrite: true,
       }),
       unpacker(parameters),
-      tables(parameters, "global"),
+      rowPairs,
+      stage,
       stageRing,
-      ...(paired ? [clusterBarriers, pairExchange] : []),
-      producer(false, feed),
-      consumerProduct(parameters),
-      bulkStore ? outboxFor(parameters) : writeMatrixSums,
+      feed.definitions,
+      producer,
+      turns(consumers > 1 && (x.xTurns ?? tileN >= 64)),
+      consumerProduct,
+      ...(schedule.paired ? [clusterExchange, exchange] : []),
     ].join("\n\n"),
     preparations: terms > 1 ? [splitting(parameters)] : [],
     operands: [
-      [
-        tensorMapParameter("a", {
-          tensorMap: "a",
-          elementBytes: 1,
-          extents: [bytes, "m"],
-          strideBytes: [bytes],
-          box: [rowBytes, tileM],
-          swizzleBytes: rowBytes as 64 | 128,
-        }),
-        ...tableParameters(parameters),
-        scalar("int", "blocks", `ceil(k / ${blockSize})`),
-      ],
+      ...feed.parameters,
       [
         tensorMapParameter("b", {
           tensorMap: terms > 1 ? "terms" : "b",
@@ -132,13 +226,10 @@ export function emitWgmma(parameters: Parameters): KernelCode {
           swizzleBytes: 128,
         }),
       ],
-      ...(bulkStore
-        ? [[resultMap({ buffer: "c", leading: "ldc", stride: "strideC" }, parameters)]]
-        : []),
     ],
-    body,
+    body: body(plan, feed),
     threads,
-    blocksPerWorker: paired ? 2 : 1,
+    blocksPerWorker: schedule.paired ? 2 : 1,
     occupancy: parameters.resident,
     sharedBytes: plan.sharedBytes,
   });

@@ -1,110 +1,104 @@
-/** Block-quantised weights on Hopper: the TMA brings them as they lie, and `wgmma` takes them from registers. */
+/** Block-quantised weights on Hopper: the TMA brings them, and `wgmma` takes them from registers. */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import {
-  always,
-  and,
-  holds,
-  includes,
-  type SpaceDefinition,
-  satisfies,
-} from "@kernelpick/predicates";
+import { and, includes, type SpaceDefinition, satisfies } from "@kernelpick/predicates";
 import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import { machineOf, memoryMicros, overlapped, roundsOf } from "../../../machine/machine.js";
 import { guessesWithin, sizesCovering, table } from "../../../spaces.js";
 import { divide, fitsIndex, sharings } from "../cuda/schedule.js";
-import { allowsBulkStore } from "../cuda/tensor-maps.js";
-import { hasAlignedColumns, matchesSignature, tensorCoreSignatureOf } from "./signature.js";
+import {
+  hasAlignedColumns,
+  matchesSignature,
+  type Signature,
+  tensorCoreSignatureOf,
+} from "./signature.js";
 import { termsOf } from "./splitting.js";
-import { type Parameters, planOf, type Specialised, type Tiling, tileK } from "./wgmma-plan.js";
+import { type Parameters, planOf, type Tiling } from "./wgmma-plan.js";
 import { emitWgmma } from "./wgmma-source.js";
 
-function specialise(problem: GemmProblem, device: DeviceInfo): Specialised | undefined {
-  const signature = device.features.includes("wgmma") && tensorCoreSignatureOf(problem, device);
-  if (!signature) return undefined;
-  const bulkStore = elementBytes(problem.typeC) === 2 && holds(allowsBulkStore(problem), problem);
-  return Object.assign(signature, { bulkStore });
-}
-
-function tunedSpace(problem: GemmProblem): SpaceDefinition {
-  const widths = [16, 32, 48, 64, 96, 128, 192, 256].filter(
-    (width) => width * termsOf(problem) <= 384,
-  );
+function tunedSpace({ n }: GemmProblem): SpaceDefinition {
   return {
     parameters: {
-      consumers: [1, 2, 3, 4],
-      tileN: sizesCovering(problem.n, widths),
-      resident: [1, 3],
+      consumersM: [1, 2, 3, 4],
+      consumersK: [1, 2],
+      tileN: sizesCovering(n, [8, 16, 32, 48, 64, 96, 128]),
+      resident: [1, 2],
       sharing: [...sharings, "pair"],
     },
     constraints: [
-      "consumers * tileN <= (512 if consumers < 4 else 256)",
-      "type != 'f32' or consumers * tileN <= 256",
-      "resident == 1 or consumers == 1 and tileN <= (64 if type != 'f32' else 32)",
+      // A consumer holds two sets of sums.
+      "consumersM * consumersK * resident <= 4",
+      "consumersM * consumersK * resident * tileN <= 288",
+      "resident == 1 or consumersM * consumersK * tileN <= 64",
+      "consumersK == 1 or sharing == 'pair'",
     ],
   };
 }
 
 // biome-ignore format: a table
-const shapes = [[1, 16, 3], [4, 16, 1], [1, 32, 3], [4, 32, 1], [1, 64, 3], [2, 64, 1], [3, 64, 1], [4, 64, 1], [2, 96, 1], [2, 128, 1], [3, 128, 1], [2, 192, 1], [2, 256, 1]];
+const shapes = [[1, 2, 1], [1, 2, 2], [2, 1, 1], [2, 1, 2], [3, 1, 1], [4, 1, 1]];
 const guesses = table(
-  "consumers tileN resident sharing",
-  ...shapes.flatMap((shape) => ["none", "stream", "pair"].map((sharing) => [...shape, sharing])),
+  "consumersM consumersK resident tileN sharing",
+  ...shapes.flatMap((shape) =>
+    [8, 16, 32, 48, 64, 96, 128].flatMap((tileN) =>
+      ["none", "stream", "pair"].map((sharing) => [...shape, tileN, sharing]),
+    ),
+  ),
 );
 
 /** Its figures are fitted to the reference machine. */
 function estimateMicros(parameters: Parameters, problem: GemmProblem, device: DeviceInfo): number {
-  const { consumers, tileN, resident, blockSize } = parameters;
-  const { m, n, k, typeA } = problem;
+  const { tileN, resident } = parameters;
+  const { m, k, typeA } = problem;
   const machine = machineOf(device);
-  const { schedule, tileM, rowBytes } = planOf(parameters);
+  const { schedule, tileM, consumers, group, loadedBytes } = planOf(parameters);
   const { steps, wholeTiles, sharers, shareSteps, sharedTiles } = divide(
     schedule,
     problem,
     machine.units,
   );
-  const [terms, groups] = [termsOf(parameters), Math.max(1, tileK / blockSize)];
-  // A consumer's cycles for a step. Its unpacking hardly hides behind the others' products.
-  const step = 265 + tileN * (2.7 * terms + 0.85 * (groups - 1));
-  const bytes = tileM * rowBytes + 2 * terms * Math.min(n, tileN) * tileK;
+  const [terms, groups] = [termsOf(parameters), 128 / group];
+  const step = Math.max(160 + 2.7 * tileN, 4 * tileN * terms) + 0.55 * tileN * (groups - 1);
   const phase = (workers: number, stepsEach: number): number => {
     const blocks = Math.ceil((workers * (schedule.paired ? 2 : 1)) / machine.units);
     const stepping = overlapped(
       blocks * consumers * step,
-      roundsOf(blocks, resident) * (238 * groups + step),
-      (blocks * bytes) / (1.6 * machine.cacheBytesPerCycle),
+      roundsOf(blocks, resident) * (120 * groups + step),
+      (blocks * loadedBytes) / (2 * machine.cacheBytesPerCycle),
     );
     return stepsEach * stepping + 0.05 * blocks * tileM * tileN;
   };
   const working = (phase(wholeTiles, steps) + phase(sharers, shareSteps)) / machine.cyclesPerMicro;
   const moving = memoryMicros(m * k * elementBytes(typeA), machine);
-  const pairing = schedule.paired ? 1450 : 0;
+  const pairing = schedule.paired ? 700 : 0;
   const combining = sharers > sharedTiles ? 5610 + 0.3 * tileM * tileN : pairing;
-  const launching = (2.4 + Number(terms > 1)) * machine.launchMicros;
+  const launching = (1.6 + Number(terms > 1)) * machine.launchMicros;
   return launching + overlapped(working, moving) + combining / machine.cyclesPerMicro;
 }
 
 export const quantisedWgmma: DefinedVariant<GemmProblem> = defineVariant<
   GemmProblem,
-  Specialised,
+  Signature,
   Tiling
 >({
   name: "cuda-quantised-wgmma",
   language: "cuda",
-  tuned: ["consumers", "tileN", "resident", "sharing"],
-  specialise,
+  tuned: ["consumersM", "consumersK", "tileN", "resident", "sharing"],
+  specialise: (problem, device) =>
+    device.features.includes("wgmma") ? tensorCoreSignatureOf(problem, device) : undefined,
   tunedSpace,
   guesses: guessesWithin(tunedSpace, guesses),
-  predicate: (parameters) =>
-    and(
+  predicate(parameters) {
+    const { schedule, stages } = planOf(parameters);
+    return and(
       matchesSignature(parameters),
       includes("device.features", "wgmma"),
       hasAlignedColumns,
-      // A tensor map cannot be empty.
-      satisfies("k > 0 and alpha != 0"),
-      parameters.bulkStore ? allowsBulkStore(parameters) : always,
-      fitsIndex(planOf(parameters).schedule),
-    ),
+      // A tensor map cannot be empty, and a consumer holds two stages at a time.
+      satisfies(`k > 0 and alpha != 0 and ${stages} >= 2`),
+      fitsIndex(schedule),
+    );
+  },
   emit: emitWgmma,
   estimateMicros,
 });
