@@ -15,6 +15,7 @@ const problems = [
   ...[
     "fft:n=65536,batch=512",
     "gemm:m=4096,n=16,k=4096,typeA=q4,type=bf16",
+    "gemm:m=4096,n=16,k=4096,typeA=q4,zeroPoints=true,weightLayout=packed",
     "gemm:m=256,n=2,k=256,typeA=q8",
     "gemm:m=1024,n=512,k=1024,type=f8,typeC=bf16,transA=T,scales=block",
     "gemm:m=8,n=8,k=8,batch=4096",

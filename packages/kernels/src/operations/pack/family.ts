@@ -8,6 +8,7 @@ import { packedPatterns } from "./reference.js";
 /** Puts block-quantised weights into the order that CUDA's tensor cores take. */
 export const packFamily: Family<PackProblem> = {
   ...packKernels,
+  variants: packKernels.variants.filter(({ name }) => name.endsWith("scalar")),
   checks(problem, seed) {
     const random = seededRandom(seed);
     const drawByte = (): number => Math.floor(256 * random());
