@@ -42,9 +42,8 @@ export function unpacker(signature: Signature): string {
       return ${signature.zeroPoints ? "multiplyAddPairs(zero * 0x10001, FIRST_GAIN | 0x80008000, 0)" : pairOf(middle)};
     }
 
-    // Number i of each half of a word, which one mask yields.
-    __device__ unsigned unpackPair(unsigned word, int i, unsigned offset) {
-      const bool first = BITS * i % 8 == 0;
-      return multiplyAddPairs(word >> BITS * i / 8 * 8 & (first ? FIRST_MASK : LAST_MASK), first ? FIRST_GAIN : LAST_GAIN, offset);
-    }`;
+    // Number i of each half of a word, which one mask yields, and the gain that goes with it.
+    __device__ unsigned maskPair(unsigned word, int i) { return word >> BITS * i / 8 * 8 & (BITS * i % 8 ? LAST_MASK : FIRST_MASK); }
+    __device__ constexpr unsigned gainOfPair(int i) { return BITS * i % 8 ? LAST_GAIN : FIRST_GAIN; }
+    __device__ unsigned unpackPair(unsigned word, int i, unsigned offset) { return multiplyAddPairs(maskPair(word, i), gainOfPair(i), offset); }`;
 }

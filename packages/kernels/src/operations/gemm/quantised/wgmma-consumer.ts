@@ -26,33 +26,40 @@ export function turns(areTaken: boolean): string {
     };`;
 }
 
-/** Defines `multiplyPiece`. Expects `Weights`, from `wgmma-weights.ts`. */
+/** Defines `multiplyPiece`. Expects a layout's `Weights`, and `Sums`. */
 export const consumerProduct = code`
-  // The cores multiply whole numbers, a group at a time, and the group's scales are applied to those
-  // sums. Weights are unpacked a batch of slices at a time, while the batch before is multiplied.
-  __device__ void multiplyPiece(Sum* sums, int steps, Weights& weights, Ring& ring, const Turns& turns) {
+  // The cores multiply whole numbers, a group under one scale at a time. Weights are unpacked a batch
+  // of slices at a time, while the batch before is multiplied.
+  __device__ void multiplyPiece(Sum* finished, int steps, Weights& weights, Ring& ring, const Turns& turns) {
     constexpr int SLICES = GROUP / 16;
     const unsigned ownB = TileA::BYTES + turns.consumer / CONSUMERS_M * (TileB::BYTES / CONSUMERS_K);
-    Sum parts[SUMS];
+    Sums sums;
+    Factors factors[2];
     unsigned fragments[32];
-    Entry entries[2];
     auto arrive = [&] {
       awaitPhase(ring.filled(ring.stage), ring.parity);
       weights.arrive(ring.a());
     };
     auto unpack = [&](int first) {
-      if (first % SLICES == 0) weights.enter(entries, first / SLICES);
-      weights.unpack(fragments + 4 * first, first, entries);
-      // Keeps the unpacking ahead of the fence.
+      if (first % SLICES == 0) {
+        Entry entries[2];
+        weights.enter(entries, first / SLICES);
+        #pragma unroll
+        for (int row = 0; row < 2; row++) {
+          factors[row] = sums.enter(row, entries[row].scale, {Weights::gainOf(row), offsetFor(entries[row].zero)});
+        }
+      }
+      weights.mask(fragments + 4 * first, first);
       #pragma unroll
-      for (int i = 4 * first; i < 4 * (first + BATCH); i++) asm volatile("" : "+r"(fragments[i]));
+      for (int i = 4 * first; i < 4 * (first + BATCH); i++) {
+        fragments[i] = multiplyAddPairs(fragments[i], factors[i % 2].gain, factors[i % 2].offset);
+        asm volatile("" : "+r"(fragments[i]));  // Keeps the unpacking ahead of the fence.
+      }
     };
     auto release = [&](int stage) {
       if (threadIdx.x % 32 == 0) arriveAt(ring.emptied(stage));
     };
 
-    #pragma unroll
-    for (int i = 0; i < SUMS; i++) sums[i] = parts[i] = 0;
     arrive(), unpack(0);
     #pragma unroll 1
     for (; steps > 0; steps--) {
@@ -60,21 +67,19 @@ export const consumerProduct = code`
       const auto b = describeTile(ring.a() + ownB, 16, 1024);
       #pragma unroll
       for (int group = 0; group < 8; group += SLICES) {
-        const float scales[2] = {entries[0].scale, entries[1].scale};
+        sums.prepare();
+        turns.take();
         #pragma unroll
         for (int first = group; first < group + SLICES; first += BATCH) {
-          if (first == group) turns.take();
-          else {
-            if (WAITS && first > group + BATCH) awaitProducts<1>();
-            unpack(first);
-          }
+          if (WAITS && first > group + BATCH) awaitProducts<1>();
+          if (first > group) unpack(first);
           beginProducts();
           #pragma unroll
           for (int i = first; i < first + BATCH; i++) {
             #pragma unroll
             for (int term = 0; term < TERMS; term++) {
               const int offset = (i / 4 * TERMS + term) * TILE_N * 128 + i % 4 * 32;
-              startProduct(parts, fragments + 4 * i, b + offset / 16, i > group || term > 0);
+              startProduct(sums.target, fragments + 4 * i, b + offset / 16, Sums::ACCUMULATES || i > group || term > 0);
             }
           }
           commitProducts();
@@ -82,20 +87,22 @@ export const consumerProduct = code`
         turns.pass();
 
         const int next = (group + SLICES) % 8;
+        auto complete = [&] {
+          awaitProducts<0>();
+          if (next == 0 && steps > 1) release(stage);
+          sums.add();
+        };
+        if (!AHEAD) complete();
         if (next == 0) {
-          // The last step reads its own stage again, since a branch here would cost more.
+          // The last step reads its own stage again, which keeps the loop free of branches.
           if (steps > 1) ring.advance();
           arrive();
-          if (group == 0) awaitProducts<WAITS ? 1 : 8 / BATCH - 1>();
+          if (AHEAD && group == 0) awaitProducts<WAITS ? 1 : 8 / BATCH - 1>();
         }
         unpack(next);
-        awaitProducts<0>();
-        if (next == 0 && steps > 1) release(stage);
-        #pragma unroll
-        for (int i = 0; i < SUMS; i++) pinSum(parts[i]);
-        #pragma unroll
-        for (int i = 0; i < SUMS; i++) pinSum(sums[i] += parts[i] * scales[i / 2 % 2]);
+        if (AHEAD) complete();
       }
     }
     release(ring.stage), ring.advance();
+    sums.finish(finished);
   }`;

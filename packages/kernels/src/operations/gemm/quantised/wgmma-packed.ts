@@ -27,11 +27,11 @@ const weights = code`
       PairEntries::load(scales, (const unsigned char*)(scales + 64 * GROUPS), 32 * group + threadIdx.x % TEAM / 4).decode(entries);
     }
 
-    __device__ void unpack(unsigned* fragments, int first, const Entry* entries) const {
+    __device__ static constexpr unsigned gainOf(int row) { return gainOfPair(row); }
+
+    __device__ void mask(unsigned* fragments, int first) const {
       #pragma unroll
-      for (int i = 0; i < 4 * BATCH; i++) {
-        fragments[i] = unpackPair(words[(4 * first + i) * BITS / 16], i % (16 / BITS), offsetFor(entries[i % 2].zero));
-      }
+      for (int i = 0; i < 4 * BATCH; i++) fragments[i] = maskPair(words[(4 * first + i) * BITS / 16], i % (16 / BITS));
     }
   };`;
 

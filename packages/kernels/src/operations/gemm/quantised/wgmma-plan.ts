@@ -43,6 +43,8 @@ export interface Plan {
   /** What the loads of a stage bring. */
   readonly loadedBytes: number;
   readonly stages: number;
+  /** The sets of sums that a consumer has registers for. */
+  readonly sets: 1 | 2;
   /** The blocks of eight columns that each consumer of a pair finishes. */
   readonly ownBlocks: number;
   readonly inboxBytes: number;
@@ -75,7 +77,9 @@ export function planOf(parameters: Parameters): Plan {
     Math.floor((sharedRoomOf(resident) - fixedBytes) / stageBytes),
   );
   const share = registerShares[consumers];
-  const registers = share && resident === 1 && tileN + 62 > share.even ? share : undefined;
+  const sets = (parameters as any).xSets ?? (tileN <= 128 && consumers * resident * tileN <= 288 ? 2 : 1);
+  const needed = (sets * tileN) / 2 + 62;
+  const registers = share && resident === 1 && needed > share.even ? share : undefined;
   return {
     consumers,
     threads: 128 * consumers + (registers ? 128 : 32),
@@ -85,6 +89,7 @@ export function planOf(parameters: Parameters): Plan {
     tableBytes,
     loadedBytes,
     stages,
+    sets,
     ownBlocks,
     inboxBytes,
     sharedBytes: alignmentBytes + stages * stageBytes + fixedBytes,

@@ -60,10 +60,13 @@ function weights({ typeA }: Parameters): string {
         entries[0] = held[0].ofMember(member), entries[1] = held[1].ofMember(member);
       }
 
+      // A pair is the first number of a byte, and the last.
+      __device__ static constexpr unsigned gainOf(int) { return (FIRST_GAIN & 0xffff) | LAST_GAIN << 16; }
+
       // A fragment wants two of every eight numbers in each member of a quad, so all four read the
-      // same words, and each picks its own bytes. A pair is the first number of a byte, and the last.
-      __device__ void unpack(unsigned* fragments, int first, const Entry* entries) const {
-        constexpr unsigned MASK = (FIRST_MASK & 0xffff) | LAST_MASK << 16, GAIN = (FIRST_GAIN & 0xffff) | LAST_GAIN << 16;
+      // same words, and each picks its own bytes.
+      __device__ void mask(unsigned* fragments, int first) const {
+        constexpr unsigned MASK = (FIRST_MASK & 0xffff) | LAST_MASK << 16;
         #pragma unroll
         for (int lower = 0; lower < 2; lower++) {
           unsigned words[BITS * BATCH / 2];
@@ -75,7 +78,7 @@ function weights({ typeA }: Parameters): string {
           for (int i = 0; i < 2 * BATCH; i++) {
             unsigned pair;
             asm("prmt.b32 %0, %1, 0, %2;" : "=r"(pair) : "r"(${word}), "r"(selector));
-            fragments[2 * i + lower] = multiplyAddPairs(pair & MASK, GAIN, offsetFor(entries[lower].zero));
+            fragments[2 * i + lower] = pair & MASK;
           }
         }
       }

@@ -6,7 +6,7 @@ import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
 import { clusterExchange } from "../../../toolkit/cuda/cluster.js";
-import { constants, type ParameterLines } from "../../../toolkit/cuda/entry-point.js";
+import { constants, type ParameterLines, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { evictFirst, loadBox, tensorMapParameter, tensorMaps } from "../../../toolkit/cuda/tma.js";
 import {
   productGroups,
@@ -27,6 +27,7 @@ import { exchange } from "./wgmma-exchange.js";
 import { packedFeed } from "./wgmma-packed.js";
 import { type Parameters, type Plan, planOf } from "./wgmma-plan.js";
 import { rowFeed } from "./wgmma-rows.js";
+import { factors, oneSet, twoSets } from "./wgmma-sums.js";
 
 /** How the weights of one layout get to the consumers' registers. */
 export interface WeightFeed {
@@ -49,19 +50,19 @@ const stage = code`
   }`;
 
 const producer = code`
-  __device__ void produce(const Source& source, const TensorMap& b, const Piece& piece, bool streams, Ring& ring) {
+  __device__ void produce(const Source& source, const TensorMap& b, const Piece& piece, int bytes, bool streams, Ring& ring) {
     #pragma unroll 1
     for (int step = 0, k = piece.firstK; step < piece.steps(); step++, k += TILE_K, ring.advance()) {
       const unsigned filled = ring.filled(ring.stage);
       awaitPhase(ring.emptied(ring.stage), ring.parity ^ 1);
-      expectBytes(filled, LOADED_BYTES);
+      expectBytes(filled, bytes);
       source.load(piece.row, k, streams, ring.a(), filled);
       #pragma unroll
       for (int i = 0; i < TILE_K / 64; i++) loadBox(b, int3{k + 64 * i, piece.column, 0}, ring.b() + i * TERMS * TILE_N * 128, filled);
     }
   }`;
 
-const production = "produce(source, b, piece, tilesN == 1, ring);";
+const production = "produce(source, b, piece, loadedBytes, tilesN == 1, ring);";
 
 const consumption = code`
   Sum sums[SUMS];
@@ -161,7 +162,9 @@ export function emitWgmma(parameters: Parameters): KernelCode {
   const feed = (isPacked(parameters) ? packedFeed : rowFeed)(parameters);
   const terms = termsOf(parameters);
   const x = parameters as any;
-  const batch = Math.min(group / 16, x.xBatch ?? (consumers === 4 ? 2 : 4));
+  const batch = Math.min(group / 16, x.xBatch ?? (tileN <= 64 ? 2 : 4));
+  // The TMA is slow to fill in columns past n. Only a box of several terms needs them.
+  const columns = terms > 1 ? tileN : `min(n, ${tileN})`;
   return emitTiled({
     signature,
     product: { ...gemmProduct(signature), entry: "multiply" },
@@ -174,6 +177,7 @@ export function emitWgmma(parameters: Parameters): KernelCode {
         GROUP: group,
         GROUPS: 128 / group,
         BATCH: batch,
+        AHEAD: x.xAhead ?? 1,
         WAITS: x.xWait ?? Number(consumers * parameters.resident === 4 && tileN > 32),
       },
       { CONSUMERS_M: consumersM, CONSUMERS_K: consumersK, CONSUMERS: consumers, TEAMS: consumers },
@@ -181,7 +185,6 @@ export function emitWgmma(parameters: Parameters): KernelCode {
       {
         WEIGHT_BYTES: plan.weightBytes,
         TABLE_BYTES: plan.tableBytes,
-        LOADED_BYTES: plan.loadedBytes,
       },
       { OWN_BLOCKS: plan.ownBlocks, OUTBOX_BYTES: plan.inboxBytes },
     ),
@@ -209,7 +212,9 @@ export function emitWgmma(parameters: Parameters): KernelCode {
       stageRing,
       feed.definitions,
       producer,
-      turns(consumers > 1 && (x.xTurns ?? tileN >= 64)),
+      turns(consumers > 1 && (x.xTurns ?? (tileN >= 64 && consumers < 4))),
+      factors,
+      plan.sets === 2 ? twoSets : oneSet(factorType(parameters)),
       consumerProduct,
       ...(schedule.paired ? [clusterExchange, exchange] : []),
     ].join("\n\n"),
@@ -222,9 +227,10 @@ export function emitWgmma(parameters: Parameters): KernelCode {
           elementBytes: 2,
           extents: ["k", "n", terms],
           strideBytes: terms > 1 ? ["2 * k", "2 * k * n"] : ["2 * ldb", "2 * ldb"],
-          box: [64, tileN, terms],
+          box: [64, columns, terms],
           swizzleBytes: 128,
         }),
+        scalar("int", "loadedBytes", `${plan.loadedBytes} - (${tileN} - ${columns}) * ${2 * schedule.tileK}`),
       ],
     ],
     body: body(plan, feed),

@@ -16,19 +16,21 @@ import { termsOf } from "./splitting.js";
 import { type Parameters, planOf, type Tiling } from "./wgmma-plan.js";
 import { emitWgmma } from "./wgmma-source.js";
 
+const widths = [8, 16, 32, 48, 64, 96, 128, 192, 256];
+
 function tunedSpace({ n }: GemmProblem): SpaceDefinition {
   return {
     parameters: {
       consumersM: [1, 2, 3, 4],
       consumersK: [1, 2],
-      tileN: sizesCovering(n, [8, 16, 32, 48, 64, 96, 128]),
+      tileN: sizesCovering(n, widths),
       resident: [1, 2],
       sharing: [...sharings, "pair"],
     },
     constraints: [
-      // A consumer holds two sets of sums.
       "consumersM * consumersK * resident <= 4",
-      "consumersM * consumersK * resident * tileN <= 288",
+      "consumersM * consumersK * tileN <= (512 if consumersM * consumersK < 4 else 256)",
+      "type != 'f32' or consumersK * tileN <= 128",
       "resident == 1 or consumersM * consumersK * tileN <= 64",
       "consumersK == 1 or sharing == 'pair'",
     ],
@@ -40,7 +42,7 @@ const shapes = [[1, 2, 1], [1, 2, 2], [2, 1, 1], [2, 1, 2], [3, 1, 1], [4, 1, 1]
 const guesses = table(
   "consumersM consumersK resident tileN sharing",
   ...shapes.flatMap((shape) =>
-    [8, 16, 32, 48, 64, 96, 128].flatMap((tileN) =>
+    widths.flatMap((tileN) =>
       ["none", "stream", "pair"].map((sharing) => [...shape, tileN, sharing]),
     ),
   ),
