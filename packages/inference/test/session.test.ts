@@ -3,7 +3,7 @@ import { openWasmDevice } from "@kernelpick/gpu-backend/wasm";
 import { createSession } from "@kernelpick/inference";
 import { describe, expect, test, vi } from "vitest";
 import { describeEachDevice } from "../../../test/devices.js";
-import { counting, decoder, float, layer, layered, lookUp, weights } from "./models.js";
+import { counting, decoder, float, layer, layered, lookUp, quantised, weights } from "./models.js";
 
 describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
   test("sizes may shrink and grow from run to run, awaited or not", async () => {
@@ -13,6 +13,19 @@ describeEachDevice(["wasm", "webgpu", "cuda"], (device) => {
     expect(results).toEqual(inputs.map((x) => ({ y: layer(layer(x)) })));
     await session.release();
   });
+
+  test.runIf(device.info.backend !== "webgpu")(
+    "4-bit weights are packed on CUDA alone",
+    async () => {
+      const session = await createSession(device, quantised.bytes);
+      const x = counting([1, 64]);
+      const { y } = await session.run({ x });
+      const [{ problem }] = (await session.profile({ x })).steps;
+      await session.release();
+      expect([...y.data]).toEqual(quantised.y(x).map((value) => expect.closeTo(value, 4)));
+      expect(problem.includes("weightLayout=packed")).toBe(device.info.backend === "cuda");
+    },
+  );
 
   test("a kept output can be read, copied, and fed to another session", async () => {
     const [one, other] = await Promise.all([1, 2].map(() => createSession(device, layered())));

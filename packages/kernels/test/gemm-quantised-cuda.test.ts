@@ -17,6 +17,18 @@ test.each([
     card: hopper,
     first: "cuda-quantised-wgmma",
   },
+  { fields: { n: 1, weightLayout: "packed" }, card: hopper, first: "cuda-quantised-mma" },
+  {
+    fields: { n: 16, weightLayout: "packed", blockSize: 16 },
+    card: hopper,
+    first: "cuda-quantised-wgmma",
+  },
+  {
+    fields: { n: 512, weightLayout: "packed", type: "f32" },
+    card: ampere,
+    first: "cuda-quantised-mma",
+  },
+  { fields: { n: 1, weightLayout: "packed" }, card: turing, first: "cuda-quantised" },
   { fields: { n: 512 }, card: ampere, first: "cuda-quantised-mma" },
   {
     fields: { n: 1, k: 53248, type: "f32", blockSize: 32 },
@@ -51,7 +63,8 @@ test.each(tensorCoreVariants)("$name launches within a card's limits", (variant)
 describeCudaCompiler((compiler) => {
   test.each([
     { card: ampere, fields: { n: 3, type: "f16", zeroPoints: true, activation: "swiglu" } },
-    { card: hopper, fields: { n: 128 } },
+    { card: ampere, fields: { n: 3, type: "f32", zeroPoints: true, weightLayout: "packed" } },
+    { card: hopper, fields: { n: 16, weightLayout: "packed" } },
     { card: hopper, fields: { n: 64, m: 32000, type: "f32", typeA: "q8", zeroPoints: true } },
   ])(
     "$fields compiles for $card.architecture",
@@ -65,6 +78,25 @@ describeCudaCompiler((compiler) => {
 });
 
 describeEachDevice(["cuda"], (device) => {
+  const wgmma = tensorCoreVariants.find(({ name }) => name.endsWith("wgmma"));
+  test.runIf(device.info.features.includes("wgmma")).each(["f16", "bf16", "f32"])(
+    "a tile with one set of sums takes %s scales that are zero, negative or far apart",
+    async (type) => {
+      const { problem, check } = extremeScales(type, seededRandom(2));
+      const [guess] = wgmma.untuned(problem, device.info);
+      const wide = { consumersM: 3, consumersK: 1, tileN: 128, resident: 1, sharing: "none" };
+      const kernel = resolveKernel(gemmFamily, {
+        variant: wgmma.name,
+        parameters: { ...guess, ...wide },
+      });
+      const testbed = await openTestbed(device, { family: gemmFamily, problem, checks: [check] });
+      const { fault } = await testbed.verify(kernel);
+      testbed.dispose();
+      expect(fault).toBeUndefined();
+    },
+    60_000,
+  );
+
   for (const variant of tensorCoreVariants) {
     const cases = randomCases(variant, device.info, 24, seededRandom(7));
     for (const { problem, choice } of cases) {

@@ -11,6 +11,9 @@ import type { Reading } from "./mma-source.js";
 import { takeTerm } from "./splitting.js";
 import { packedEntries } from "./tables.js";
 
+/** A tile this narrow is as a rule the only one that reads its weights, so they need not stay in L2. */
+const mostStreamed = 16;
+
 function held(streams: boolean): string {
   return code`
     // What a thread has of 16 rows for one step. The members of a quad share out the groups' entries.
@@ -37,6 +40,14 @@ const team = code`
       const int column = i / CHUNKS_B + own / CHUNKS_B;
       if (column < columns) visit(column, own % CHUNKS_B);
     }
+  }
+
+  // Each barrier is named by a constant, or else the block would be given all sixteen.
+  template <int NUMBER = WARPS_K>
+  __device__ void awaitTeam(int team) {
+    if constexpr (WARPS_M == 1) __syncwarp();
+    else if (NUMBER == 1 || team == NUMBER - 1) asm volatile("bar.sync %0, %1;" :: "n"(NUMBER), "n"(TEAM) : "memory");
+    else if constexpr (NUMBER > 1) awaitTeam<NUMBER - 1>(team);
   }`;
 
 /** Columns past n are left as they are, and rows past the last tile repeat it: neither is stored. */
@@ -52,7 +63,8 @@ function fetching({ zeroPoints }: Parameters): string {
       const unsigned strip = min(top + firstRow + 16 * i, m - 1) / 16u;
       strips[i] = a + (long long)(strip / 4 * tilesK) * TILE_BYTES + (strip % 4 * (TILE_BYTES / 4) + 16 * lane);
       pairs[i] = strip / 4 * blocks * 32 + strip % 4 * 8 + quad;
-      if (PREFETCHES && warpK < steps && lane < 2 * BITS) asm volatile("prefetch.global.L2 [%0];" :: "l"(strips[i] + warpK * TILE_BYTES + 112 * lane));
+      // Memory starts on the first step's lines while the launch before ends.
+      if (warpK < steps && lane < 2 * BITS) asm volatile("prefetch.global.L2 [%0];" :: "l"(strips[i] + warpK * TILE_BYTES + 112 * lane));
     }
 
     Held held[STAGES][ROW_BLOCKS];
@@ -75,10 +87,6 @@ function fetching({ zeroPoints }: Parameters): string {
         }
       }
       commitCopies();
-    };
-    auto awaitTeam = [&] {
-      if (WARPS_M == 1) __syncwarp();
-      else asm volatile("bar.sync %0, %1;" :: "r"(1 + warpK), "n"(TEAM) : "memory");
     };`;
 }
 
@@ -134,18 +142,16 @@ const multiplying = code`
 
 export function packedReading(parameters: Parameters): Reading {
   const { steps, blocks } = packedSizes(parameters);
-  const x = parameters as any;
   return {
     parameters: [scalar("int", "tilesK", steps), scalar("int", "blocks", blocks)],
     definitions: code`
-      constexpr int PREFETCHES = ${x.xPre ?? 1};
       ${team}
 
       ${evictFirst}
 
       ${packedEntries(parameters)}
 
-      ${held(x.xStream ?? parameters.tileN <= 16)}
+      ${held(parameters.tileN <= mostStreamed)}
 
       ${parameters.type === "f32" && takeTerm}`,
     summing: code`
@@ -162,9 +168,9 @@ export function packedReading(parameters: Parameters): Reading {
           if (step >= steps) break;
           awaitCopies<STAGES - 1>();
           ${inputs(parameters)}
-          awaitTeam();
+          awaitTeam(warpK);
           ${multiplying}
-          awaitTeam();
+          awaitTeam(warpK);
           fetch(step + STAGES * WARPS_K, stage);
         }
       }`,

@@ -11,7 +11,7 @@ import {
   roundsOf,
 } from "../../../machine/machine.js";
 import { guessesWithin, sizesCovering, table } from "../../../spaces.js";
-import { planOf, sharedBytesOf, type Tiling, warpDepth } from "./mma-plan.js";
+import { type Parameters, planOf, sharedBytesOf, type Tiling, warpDepth } from "./mma-plan.js";
 import { emitMma } from "./mma-source.js";
 import {
   hasAlignedColumns,
@@ -19,6 +19,7 @@ import {
   matchesSignature,
   type Signature,
   tensorCoreSignatureOf,
+  weightBytesOf,
 } from "./signature.js";
 import { termsOf } from "./splitting.js";
 
@@ -40,10 +41,12 @@ function tunedSpace(problem: GemmProblem): SpaceDefinition {
 }
 
 // biome-ignore format: a table
-const shapes = [[1, 1, 8], [2, 1, 4], [2, 1, 8], [3, 1, 8], [2, 2, 4], [4, 2, 2], [2, 4, 2], [2, 4, 1], [4, 4, 1]] as const;
+const shapes = [[1, 1, 16, 2], [1, 1, 8, 2], [2, 1, 8, 2], [2, 1, 8, 3], [3, 1, 8, 2], [2, 2, 4, 2], [2, 4, 2, 2], [2, 4, 1, 2]] as const;
 const guesses = table(
-  "rowBlocks warpsM warpsK tileN stages",
-  ...shapes.flatMap((shape) => [1, 2, 4, 8, 16, 32, 64].map((tileN) => [...shape, tileN, 3])),
+  "rowBlocks warpsM warpsK stages tileN",
+  ...shapes.flatMap((shape) =>
+    (shape[1] > 1 ? [16, 32, 64] : [1, 2, 4, 8, 16, 32]).map((tileN) => [...shape, tileN]),
+  ),
 );
 
 export const quantisedMma: DefinedVariant<GemmProblem> = defineVariant<
@@ -70,16 +73,15 @@ export const quantisedMma: DefinedVariant<GemmProblem> = defineVariant<
 });
 
 /** Its figures are fitted to the reference machine. */
-function estimateMicros(
-  parameters: Signature & Tiling,
-  { m, n, k }: GemmProblem,
-  device: DeviceInfo,
-): number {
-  const { type, typeA, blockSize, rowBlocks, tileN } = parameters;
+function estimateMicros(parameters: Parameters, problem: GemmProblem, device: DeviceInfo): number {
+  const { type, typeA, blockSize, rowBlocks, tileN, warpsM, stages } = parameters;
+  const { m, n, k } = problem;
   const { threads, tileM, columnBlocks, tileK, sharedBytes } = planOf(parameters);
   const machine = machineOf(device);
   const blocks = Math.ceil((Math.ceil(m / tileM) * Math.ceil(n / tileN)) / machine.units);
-  const registers = threads * (40 + 10 * rowBlocks * (1 + columnBlocks));
+  const inRows = !isPacked(parameters);
+  const held = inRows ? 0 : 16 * stages * elementBytes(typeA);
+  const registers = threads * (40 + rowBlocks * (10 * (1 + columnBlocks) + held));
   const room = Math.min(
     device.limits.sharedBytesPerGroup / (sharedBytes + 2048),
     registersPerUnit / registers,
@@ -88,15 +90,18 @@ function estimateMicros(
 
   // A warp's cycles for a step. A unit runs four warps at once.
   const [terms, groups] = [termsOf(parameters), Math.max(1, warpDepth / blockSize)];
-  const multiplying = terms * (48 + 47 * rowBlocks) + 8 * groups * rowBlocks;
-  const step = 8 + 148 * rowBlocks + columnBlocks * multiplying;
+  const multiplying =
+    rowBlocks * (68 + 81 * (terms - 1) + 38 * (groups - 1)) + (inRows ? 126 * terms : 0);
+  const fetching = (9.9 * tileN * terms) / warpsM;
+  const step = (inRows ? 93 : 40) * rowBlocks + columnBlocks * multiplying + fetching;
   const bytes = tileK * (tileM * elementBytes(typeA) + Math.min(n, tileN) * elementBytes(type));
   const stepping = overlapped(
     (blocks * threads * step) / lanesPerUnit,
-    (blocks * bytes) / machine.cacheBytesPerCycle,
-    rounds * step,
+    (blocks * bytes) / (0.68 * machine.cacheBytesPerCycle),
+    rounds * (step + 1280 / stages),
   );
-  const working = (Math.ceil(k / tileK) * stepping + 1490 * rounds) / machine.cyclesPerMicro;
-  const moving = memoryMicros(m * k * elementBytes(typeA), machine);
-  return 1.6 * machine.launchMicros + overlapped(working, moving);
+  const working = (Math.ceil(k / tileK) * stepping + 730 * rounds) / machine.cyclesPerMicro;
+  return (
+    1.19 * machine.launchMicros + overlapped(working, memoryMicros(weightBytesOf(problem), machine))
+  );
 }

@@ -45,9 +45,14 @@ export function unpacking(
         aligned ? and(equal("transB", "N"), multipleOf("k", 8), multipleOf("ldb", 4)) : always,
       ),
     emit: (parameters) => emit(language, { ...parameters, aligned }),
-    estimateMicros({ columns, team }, { m, n, k }, device) {
+    estimateMicros({ columns, team, weightLayout }, { m, n, k }, device) {
       const { units, cyclesPerMicro, launchMicros } = machineOf(device);
-      const instructions = m * k * Math.ceil(n / columns) * (4 + columns) * (aligned ? 1 : 2);
+      const instructions =
+        m *
+        k *
+        Math.ceil(n / columns) *
+        (4 + columns) *
+        (aligned && weightLayout === "rows" ? 1 : 2);
       const cycles = instructions / (0.5 * lanesPerUnit * units) + (40 * k) / team;
       return 1.6 * launchMicros + cycles / cyclesPerMicro;
     },

@@ -71,3 +71,8 @@ export function matchesSignature(signature: Signature): Predicate {
     isWithinReach(spans.c, elementBytes(typeC)),
   );
 }
+
+/** The bytes of the weights with their scales. */
+export function weightBytesOf({ m, k, type, typeA, blockSize }: GemmProblem): number {
+  return m * k * (elementBytes(typeA) + elementBytes(type) / blockSize);
+}

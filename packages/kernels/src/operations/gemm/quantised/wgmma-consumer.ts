@@ -71,7 +71,8 @@ export const consumerProduct = code`
         turns.take();
         #pragma unroll
         for (int first = group; first < group + SLICES; first += BATCH) {
-          if (WAITS && first > group + BATCH) awaitProducts<1>();
+          // Waiting frees an earlier batch's registers.
+          if (SHORT_OF_REGISTERS && first > group + BATCH) awaitProducts<1>();
           if (first > group) unpack(first);
           beginProducts();
           #pragma unroll
@@ -87,20 +88,16 @@ export const consumerProduct = code`
         turns.pass();
 
         const int next = (group + SLICES) % 8;
-        auto complete = [&] {
-          awaitProducts<0>();
-          if (next == 0 && steps > 1) release(stage);
-          sums.add();
-        };
-        if (!AHEAD) complete();
         if (next == 0) {
           // The last step reads its own stage again, which keeps the loop free of branches.
           if (steps > 1) ring.advance();
           arrive();
-          if (AHEAD && group == 0) awaitProducts<WAITS ? 1 : 8 / BATCH - 1>();
+          if (group == 0) awaitProducts<SHORT_OF_REGISTERS ? 1 : 8 / BATCH - 1>();
         }
         unpack(next);
-        if (AHEAD) complete();
+        awaitProducts<0>();
+        if (next == 0 && steps > 1) release(stage);
+        sums.add();
       }
     }
     release(ring.stage), ring.advance();

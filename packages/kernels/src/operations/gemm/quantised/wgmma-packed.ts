@@ -87,7 +87,7 @@ export function packedFeed(parameters: Parameters): WeightFeed {
 
       ${packedEntries(parameters)}
 
-      constexpr int SCALE_BYTES = 64 * GROUPS * sizeof(Input), PREFETCHED = ${(parameters as any).xPre ?? "CONSUMERS > 2 ? CONSUMERS : 4"};
+      constexpr int SCALE_BYTES = 64 * GROUPS * sizeof(Input), PREFETCHED = CONSUMERS > 2 ? CONSUMERS : 4;
 
       ${source(parameters)}
 

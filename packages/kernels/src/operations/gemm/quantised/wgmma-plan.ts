@@ -73,11 +73,11 @@ export function planOf(parameters: Parameters): Plan {
   const inboxBytes = (holders - 1) * ownBlocks * blockBytes;
   const fixedBytes = consumers * inboxBytes + barrierBytes;
   const stages = Math.min(
-    (parameters as any).xStages ?? mostStages,
+    mostStages,
     Math.floor((sharedRoomOf(resident) - fixedBytes) / stageBytes),
   );
   const share = registerShares[consumers];
-  const sets = (parameters as any).xSets ?? (tileN <= 128 && consumers * resident * tileN <= 288 ? 2 : 1);
+  const sets = tileN <= 128 && consumers * resident * tileN <= 288 ? 2 : 1;
   const needed = (sets * tileN) / 2 + 62;
   const registers = share && resident === 1 && needed > share.even ? share : undefined;
   return {
@@ -107,4 +107,9 @@ export function planOf(parameters: Parameters): Plan {
       skipsDivisions: true,
     },
   };
+}
+
+/** Turns pay where a consumer's products last longer than the others' unpacking and scaling. */
+export function takesTurns({ consumers, schedule }: Plan): boolean {
+  return consumers > 1 && schedule.tileN >= 32 * consumers;
 }

@@ -25,7 +25,7 @@ import { factorType, unpacker } from "./unpacking.js";
 import { consumerProduct, turns } from "./wgmma-consumer.js";
 import { exchange } from "./wgmma-exchange.js";
 import { packedFeed } from "./wgmma-packed.js";
-import { type Parameters, type Plan, planOf } from "./wgmma-plan.js";
+import { type Parameters, type Plan, planOf, takesTurns } from "./wgmma-plan.js";
 import { rowFeed } from "./wgmma-rows.js";
 import { factors, oneSet, twoSets } from "./wgmma-sums.js";
 
@@ -161,8 +161,7 @@ export function emitWgmma(parameters: Parameters): KernelCode {
   const signature = { ...parameters, transA: "T", transB: "N" } as const;
   const feed = (isPacked(parameters) ? packedFeed : rowFeed)(parameters);
   const terms = termsOf(parameters);
-  const x = parameters as any;
-  const batch = Math.min(group / 16, x.xBatch ?? (tileN <= 64 ? 2 : 4));
+  const batch = Math.min(group / 16, tileN <= 64 ? 2 : 4);
   // The TMA is slow to fill in columns past n. Only a box of several terms needs them.
   const columns = terms > 1 ? tileN : `min(n, ${tileN})`;
   return emitTiled({
@@ -177,8 +176,7 @@ export function emitWgmma(parameters: Parameters): KernelCode {
         GROUP: group,
         GROUPS: 128 / group,
         BATCH: batch,
-        AHEAD: x.xAhead ?? 1,
-        WAITS: x.xWait ?? Number(consumers * parameters.resident === 4 && tileN > 32),
+        SHORT_OF_REGISTERS: Number(consumers === 4 && tileN > 32),
       },
       { CONSUMERS_M: consumersM, CONSUMERS_K: consumersK, CONSUMERS: consumers, TEAMS: consumers },
       { THREADS: threads, CLUSTER_M: 1, CLUSTER_N: 1, STAGES: plan.stages },
@@ -212,7 +210,7 @@ export function emitWgmma(parameters: Parameters): KernelCode {
       stageRing,
       feed.definitions,
       producer,
-      turns(consumers > 1 && (x.xTurns ?? (tileN >= 64 && consumers < 4))),
+      turns(takesTurns(plan)),
       factors,
       plan.sets === 2 ? twoSets : oneSet(factorType(parameters)),
       consumerProduct,
@@ -230,7 +228,11 @@ export function emitWgmma(parameters: Parameters): KernelCode {
           box: [64, columns, terms],
           swizzleBytes: 128,
         }),
-        scalar("int", "loadedBytes", `${plan.loadedBytes} - (${tileN} - ${columns}) * ${2 * schedule.tileK}`),
+        scalar(
+          "int",
+          "loadedBytes",
+          `${plan.loadedBytes} - (${tileN} - ${columns}) * ${2 * schedule.tileK}`,
+        ),
       ],
     ],
     body: body(plan, feed),

@@ -1,16 +1,18 @@
 /** Block-quantised weights on Hopper: the TMA brings them, and `wgmma` takes them from registers. */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { and, includes, type SpaceDefinition, satisfies } from "@kernelpick/predicates";
-import { elementBytes, type GemmProblem } from "@kernelpick/problem-key";
+import type { GemmProblem } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import { machineOf, memoryMicros, overlapped, roundsOf } from "../../../machine/machine.js";
 import { guessesWithin, sizesCovering, table } from "../../../spaces.js";
 import { divide, fitsIndex, sharings } from "../cuda/schedule.js";
 import {
   hasAlignedColumns,
+  isPacked,
   matchesSignature,
   type Signature,
   tensorCoreSignatureOf,
+  weightBytesOf,
 } from "./signature.js";
 import { termsOf } from "./splitting.js";
 import { type Parameters, planOf, type Tiling } from "./wgmma-plan.js";
@@ -38,7 +40,7 @@ function tunedSpace({ n }: GemmProblem): SpaceDefinition {
 }
 
 // biome-ignore format: a table
-const shapes = [[1, 2, 1], [1, 2, 2], [2, 1, 1], [2, 1, 2], [3, 1, 1], [4, 1, 1]];
+const shapes = [[1, 1, 1], [1, 2, 1], [1, 2, 2], [2, 1, 1], [2, 1, 2], [3, 1, 1], [4, 1, 1]];
 const guesses = table(
   "consumersM consumersK resident tileN sharing",
   ...shapes.flatMap((shape) =>
@@ -51,7 +53,6 @@ const guesses = table(
 /** Its figures are fitted to the reference machine. */
 function estimateMicros(parameters: Parameters, problem: GemmProblem, device: DeviceInfo): number {
   const { tileN, resident } = parameters;
-  const { m, k, typeA } = problem;
   const machine = machineOf(device);
   const { schedule, tileM, consumers, group, loadedBytes } = planOf(parameters);
   const { steps, wholeTiles, sharers, shareSteps, sharedTiles } = divide(
@@ -59,23 +60,35 @@ function estimateMicros(parameters: Parameters, problem: GemmProblem, device: De
     problem,
     machine.units,
   );
-  const [terms, groups] = [termsOf(parameters), 128 / group];
-  const step = Math.max(160 + 2.7 * tileN, 4 * tileN * terms) + 0.55 * tileN * (groups - 1);
+  const [terms, groups, inRows] = [termsOf(parameters), 128 / group, !isPacked(parameters)];
+  // A consumer's cycles for a step. Beside wgmma, its other instructions run at half their rate.
+  const step = overlapped(
+    terms * Math.max(92, 3.52 * tileN) + 0.34 * tileN * (groups - 1),
+    (inRows ? 373 : 208) + 1.06 * tileN * groups,
+  );
+  const alone = step + (86 + 0.76 * tileN) * groups;
+  // Pairs do not persist, so each further round of them starts with an empty ring.
+  const restart = schedule.paired ? (inRows ? 1810 : 690) : 0;
   const phase = (workers: number, stepsEach: number): number => {
     const blocks = Math.ceil((workers * (schedule.paired ? 2 : 1)) / machine.units);
+    const rounds = roundsOf(blocks, resident);
     const stepping = overlapped(
-      blocks * consumers * step,
-      roundsOf(blocks, resident) * (120 * groups + step),
-      (blocks * loadedBytes) / (2 * machine.cacheBytesPerCycle),
+      Math.max(blocks * consumers * step, rounds * alone),
+      (blocks * loadedBytes) / (1.63 * machine.cacheBytesPerCycle),
     );
-    return stepsEach * stepping + 0.05 * blocks * tileM * tileN;
+    return (
+      stepsEach * stepping + 21 * blocks * consumers * tileN + Math.max(0, rounds - 1) * restart
+    );
   };
   const working = (phase(wholeTiles, steps) + phase(sharers, shareSteps)) / machine.cyclesPerMicro;
-  const moving = memoryMicros(m * k * elementBytes(typeA), machine);
-  const pairing = schedule.paired ? 700 : 0;
-  const combining = sharers > sharedTiles ? 5610 + 0.3 * tileM * tileN : pairing;
-  const launching = (1.6 + Number(terms > 1)) * machine.launchMicros;
-  return launching + overlapped(working, moving) + combining / machine.cyclesPerMicro;
+  const combining = sharers > sharedTiles ? 2680 + 0.24 * tileM * tileN : 0;
+  const launches = (schedule.paired ? 1.54 : 2.45) + (terms > 1 ? 1.63 : 0);
+  const moving = memoryMicros(weightBytesOf(problem), machine);
+  return (
+    launches * machine.launchMicros +
+    overlapped(working, moving) +
+    combining / machine.cyclesPerMicro
+  );
 }
 
 export const quantisedWgmma: DefinedVariant<GemmProblem> = defineVariant<
