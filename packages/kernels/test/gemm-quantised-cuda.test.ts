@@ -31,8 +31,8 @@ test.each([
   { fields: { n: 1, weightLayout: "packed" }, card: turing, first: "cuda-quantised" },
   { fields: { n: 512 }, card: ampere, first: "cuda-quantised-mma" },
   {
-    fields: { n: 1, k: 53248, type: "f32", blockSize: 32 },
-    card: hopper,
+    fields: { n: 1, k: 53248, type: "f32", blockSize: 32, weightLayout: "packed" },
+    card: ampere,
     first: "cuda-quantised-mma",
   },
   { fields: { n: 512 }, card: turing, first: "cuda-quantised" },

@@ -6,8 +6,7 @@ import { code } from "../../../source-text.js";
 import { scalar } from "../../../toolkit/cuda/entry-point.js";
 import { evictFirst } from "../../../toolkit/cuda/tma.js";
 import { packedSizes } from "../../pack/layout.js";
-import type { Parameters } from "./mma-plan.js";
-import type { Reading } from "./mma-source.js";
+import type { Parameters, Reading } from "./mma-plan.js";
 import { takeTerm } from "./splitting.js";
 import { packedEntries } from "./tables.js";
 

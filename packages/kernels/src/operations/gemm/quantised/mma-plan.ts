@@ -1,5 +1,6 @@
 /** The sizes of the `mma.sync` kernel for block-quantised weights. */
 import { elementBytes } from "@kernelpick/problem-key";
+import type { Parameter } from "../../../toolkit/cuda/entry-point.js";
 import { isPacked, type Signature } from "./signature.js";
 import { termsOf } from "./splitting.js";
 
@@ -17,6 +18,15 @@ export type Parameters = Signature & Tiling;
 
 /** The depth that one warp takes of a stage. */
 export const warpDepth = 128;
+
+/** What the layout of the weights decides. */
+export interface Reading {
+  readonly parameters: readonly Parameter[];
+  /** Among them `Entry`. */
+  readonly definitions: string;
+  /** The statements that add up a warp's `sums`. */
+  readonly summing: string;
+}
 
 export interface Plan {
   readonly threads: number;

@@ -5,8 +5,7 @@
  */
 import { code } from "../../../source-text.js";
 import { partialCopy } from "../../../toolkit/cuda/async-copy.js";
-import { type Parameters, planOf } from "./mma-plan.js";
-import type { Reading } from "./mma-source.js";
+import { type Parameters, planOf, type Reading } from "./mma-plan.js";
 import type { Signature } from "./signature.js";
 import { takeTerm } from "./splitting.js";
 import { rowTables } from "./tables.js";

@@ -10,7 +10,6 @@ import {
   buffer,
   constants,
   entryPoint,
-  type Parameter,
   scalar,
 } from "../../../toolkit/cuda/entry-point.js";
 import { loadMatrices, multiplyBlock } from "../../../toolkit/cuda/mma.js";
@@ -24,15 +23,6 @@ import { isPacked } from "./signature.js";
 import { termsOf } from "./splitting.js";
 import { tableParameters } from "./tables.js";
 import { factorType, unpacker } from "./unpacking.js";
-
-/** What the layout of the weights decides. */
-export interface Reading {
-  readonly parameters: readonly Parameter[];
-  /** Among them `Entry`. */
-  readonly definitions: string;
-  /** The statements that add up a warp's `sums`. */
-  readonly summing: string;
-}
 
 const addScaled = code`
   // A thread holds four sums of each block of 16 x 8, and an entry for each of its rows.

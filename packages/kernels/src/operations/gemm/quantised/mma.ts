@@ -41,7 +41,7 @@ function tunedSpace(problem: GemmProblem): SpaceDefinition {
 }
 
 // biome-ignore format: a table
-const shapes = [[1, 1, 16, 2], [1, 1, 8, 2], [2, 1, 8, 2], [2, 1, 8, 3], [3, 1, 8, 2], [2, 2, 4, 2], [2, 4, 2, 2], [2, 4, 1, 2]] as const;
+const shapes = [[1, 1, 16, 2], [1, 1, 8, 2], [2, 1, 8, 2], [2, 1, 8, 3], [3, 1, 8, 2], [2, 2, 4, 2], [2, 4, 2, 2], [2, 4, 1, 2], [1, 4, 1, 2]] as const;
 const guesses = table(
   "rowBlocks warpsM warpsK stages tileN",
   ...shapes.flatMap((shape) =>

@@ -54,7 +54,7 @@ export function unpacking(
         (4 + columns) *
         (aligned && weightLayout === "rows" ? 1 : 2);
       const cycles = instructions / (0.5 * lanesPerUnit * units) + (40 * k) / team;
-      return 1.6 * launchMicros + cycles / cyclesPerMicro;
+      return (language === "cuda" ? 2.2 : 1.6) * launchMicros + cycles / cyclesPerMicro;
     },
   });
 }

@@ -4,8 +4,7 @@ import { buffer, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { loadBytes } from "../../../toolkit/cuda/tma.js";
 import { packedSizes } from "../../pack/layout.js";
 import { packedEntries, tableParameters } from "./tables.js";
-import type { Parameters } from "./wgmma-plan.js";
-import type { WeightFeed } from "./wgmma-source.js";
+import type { Parameters, WeightFeed } from "./wgmma-plan.js";
 
 const weights = code`
   // A thread's share of each stage: its words, and the entries of its pair of rows.

@@ -1,5 +1,6 @@
 /** The sizes of Hopper's kernel for block-quantised weights. */
 import { elementBytes } from "@kernelpick/problem-key";
+import type { ParameterLines } from "../../../toolkit/cuda/entry-point.js";
 import { alignmentBytes, sharedRoomOf } from "../../../toolkit/cuda/wgmma.js";
 import { packedTile } from "../../pack/layout.js";
 import type { Schedule, Sharing } from "../cuda/schedule.js";
@@ -30,6 +31,15 @@ const registerShares: Readonly<
   3: { producer: 32, consumer: 160, even: 128 },
   4: { producer: 32, consumer: 112, even: 96 },
 };
+
+/** How the weights of one layout get to the consumers' registers. */
+export interface WeightFeed {
+  readonly parameters: ParameterLines;
+  /** Those of a `Source`, from the parameters. */
+  readonly members: string;
+  /** Defines the producer's `Source`, and the consumers' `Weights`. */
+  readonly definitions: string;
+}
 
 export interface Plan {
   readonly consumers: number;

@@ -3,8 +3,7 @@ import { code } from "../../../source-text.js";
 import { scalar } from "../../../toolkit/cuda/entry-point.js";
 import { loadBox, tensorMapParameter } from "../../../toolkit/cuda/tma.js";
 import { rowTables, tableParameters } from "./tables.js";
-import { type Parameters, planOf } from "./wgmma-plan.js";
-import type { WeightFeed } from "./wgmma-source.js";
+import { type Parameters, planOf, type WeightFeed } from "./wgmma-plan.js";
 
 const source = code`
   struct Source {

@@ -6,7 +6,7 @@ import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
 import { clusterExchange } from "../../../toolkit/cuda/cluster.js";
-import { constants, type ParameterLines, scalar } from "../../../toolkit/cuda/entry-point.js";
+import { constants, scalar } from "../../../toolkit/cuda/entry-point.js";
 import { evictFirst, loadBox, tensorMapParameter, tensorMaps } from "../../../toolkit/cuda/tma.js";
 import {
   productGroups,
@@ -25,18 +25,9 @@ import { factorType, unpacker } from "./unpacking.js";
 import { consumerProduct, turns } from "./wgmma-consumer.js";
 import { exchange } from "./wgmma-exchange.js";
 import { packedFeed } from "./wgmma-packed.js";
-import { type Parameters, type Plan, planOf, takesTurns } from "./wgmma-plan.js";
+import { type Parameters, type Plan, planOf, takesTurns, type WeightFeed } from "./wgmma-plan.js";
 import { rowFeed } from "./wgmma-rows.js";
 import { factors, oneSet, twoSets } from "./wgmma-sums.js";
-
-/** How the weights of one layout get to the consumers' registers. */
-export interface WeightFeed {
-  readonly parameters: ParameterLines;
-  /** Those of a `Source`, from the parameters. */
-  readonly members: string;
-  /** Defines the producer's `Source`, and the consumers' `Weights`. */
-  readonly definitions: string;
-}
 
 const stage = code`
   // A stage holds each consumer's weights, then any tables, and then two tiles of B's terms for
