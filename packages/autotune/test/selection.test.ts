@@ -190,6 +190,21 @@ describe("corrections from a store", () => {
     ]);
   });
 
+  test("list no kernel that was never timed, although it is the untuned choice nearby", async () => {
+    const store = memoryStore();
+    await simulate([4096], { families, store, runners: [runnerOn("first", 8)], budgetSeconds: 1 });
+    const defaults = ({ n }: Problem) => [
+      { variant: "plain", parameters: { tile: Number(n) % 3 === 0 ? 2 : 1, vector: 1 } },
+    ];
+    const options = { families: [{ ...families[0], defaults }], effort: 0.05 };
+    const trials = (await store.find()).filter(({ kernel }) => kernel.parameters.tile !== 2);
+    const tables = timingTables(trials, options);
+    const selector = withCorrections(learnSelector(tables, options).selector, tables, options);
+    const { corrections } = select(selector, sweep(5001));
+    const tiles = corrections.map(([position]) => selector.kernels[position].parameters.tile);
+    expect(new Set(tiles)).toEqual(new Set([1, 8]));
+  });
+
   test("add no kernel where their number is limited", async () => {
     const runner = runnerOn("first", 8);
     const { plain, corrected } = await learn([runner], 1);

@@ -11,6 +11,8 @@ export class Area {
   /** An untuned choice that a region does not list counts as a typical one, which it may not be. */
   readonly #untuned: readonly SelectorKernel[];
   readonly #candidates: readonly SelectorKernel[];
+  /** Any other kernel could only win by the faults of its rivals, and would be a blind guess. */
+  readonly #timed: ReadonlySet<SelectorKernel>;
   readonly #errors: EstimateErrors;
 
   constructor(problems: readonly Problem[], evidence: Evidence) {
@@ -19,6 +21,9 @@ export class Area {
     this.#untuned = witnesses.map(({ untuned }) => untuned);
     const incumbents = [evidence.library ?? [], this.#untuned].flat();
     this.#evidence = evidence;
+    this.#timed = new Set(
+      neighbours.flatMap(({ observations }) => observations.map((of) => of.kernel)),
+    );
     this.#candidates = [...new Set([...incumbents, ...likely(witnesses, neighbours, evidence)])];
     this.#errors = new EstimateErrors(evidence.about(this.#candidates, neighbours));
   }
@@ -52,7 +57,9 @@ export class Area {
     };
 
     const factors = [...new Set([...incumbents, ...this.#candidates.filter(runsHere)])]
-      .filter((kernel) => evidence.mayList(kernel))
+      .filter(
+        (kernel) => (kernel === library || this.#timed.has(kernel)) && evidence.mayList(kernel),
+      )
       .map((kernel) => [kernel, factorOf(kernel)] as const);
     const leaders = witnesses.flatMap(({ runs, estimateMicros }) =>
       leastBy(

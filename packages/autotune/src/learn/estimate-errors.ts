@@ -35,7 +35,8 @@ const parts = {
   close: { reach: 0.12, kernel: 0.001 },
   /** A vendor's library above all is quick or slow for as long as its tiles stay the same. */
   tiled: { variant: 0.001 },
-  own: { kernel: 0.0012, claim: 0.03 },
+  /** The clock may drift between two problems, while one problem's kernels are timed in turns. */
+  own: { all: 0.003, kernel: 0.0012, claim: 0.03 },
   noise: 0.0002,
 };
 /** Estimates exaggerate, but at least this share of a difference between two is believed. */
@@ -56,7 +57,7 @@ function sharedBy(first: Float64Array, second: Float64Array): Shared {
     close.kernel * Math.exp(-squared / close.reach) +
     (first === second ? own.kernel : 0);
   return {
-    all: far.all * carried,
+    all: far.all * carried + (first === second ? own.all : 0),
     variant: far.variant * carried + (areTiledAlike(first, second) ? tiled.variant : 0),
     kernel,
   };
