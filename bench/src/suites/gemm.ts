@@ -97,6 +97,7 @@ export const gemmSuites: readonly Suite[] = [
     name: "cuda-gemm-f16",
     ...againstCublas,
     workload: [serversInF16, "gemm:m=4096,n=4096,k=4096,type=f16"],
+    budgetSeconds: 20,
   }),
   kernelSuite({
     name: "cuda-gemm-bf16-llm",
