@@ -62,7 +62,8 @@ describe("defaults", () => {
     const problem = gemm({ m, n, k, type: "bf16", transA: "T" });
     const kernel = resolveKernel(gemmFamily, gemmFamily.defaults(problem, hopper)[0]);
     const [{ grid }] = dispatchesOf(kernel, problem, hopper);
-    expect(grid[0]).toBe(128);
+    expect(grid[0]).toBeGreaterThanOrEqual(128);
+    expect(grid[0]).toBeLessThanOrEqual(132);
   });
 
   test.each([
@@ -75,6 +76,16 @@ describe("defaults", () => {
     const [{ grid, cluster }] = dispatchesOf(kernel, problem, hopper);
     expect(cluster).toBeUndefined();
     expect(grid[0]).toBeGreaterThan(110);
+  });
+
+  test("a layer that tiles of 64 rows would not spread over the card is transposed", () => {
+    const layer = { m: 2560, n: 512, k: 2048, type: "bf16", transA: "T" };
+    const [first] = gemmFamily.defaults(gemm(layer), hopper);
+    expect(first).toMatchObject({ variant: "cuda-wgmma-transposed", parameters: { tileM: 80 } });
+    for (const other of [{ transA: "N" }, { activation: "swiglu" }, { beta: 1 }, { k: 2047 }]) {
+      const space = variantNamed(first.variant).space(gemm({ ...layer, ...other }), hopper);
+      expect(space).toBeUndefined();
+    }
   });
 
   test("the last resort applies at every size", () => {

@@ -10,12 +10,14 @@ import { simt } from "./simt.js";
 import { thin } from "./thin.js";
 import { universal } from "./universal.js";
 import { wgmma } from "./wgmma.js";
+import { transposedWgmma } from "./wgmma-transposed.js";
 
 /** The GEMM variants in CUDA. */
 export const variants: readonly DefinedVariant<GemmProblem>[] = [
   defineVariant(simt),
   defineVariant(mma),
   defineVariant(wgmma),
+  transposedWgmma,
   defineVariant(bf16x6),
   defineVariant(thin),
   direct,

@@ -102,6 +102,22 @@ export const bf16x6Shortlist: readonly Configuration[] = table(
   [64, 64, 1, 1, "pair"],
 );
 
+export const transposedShortlist: readonly Configuration[] = table(
+  "tileM tileN sharing",
+  [160, 256, "none"],
+  [224, 128, "none"],
+  [176, 128, "none"],
+  [160, 128, "none"],
+  [144, 128, "none"],
+  [112, 128, "none"],
+  [96, 128, "none"],
+  [80, 128, "none"],
+  [144, 64, "none"],
+  [112, 64, "none"],
+  [96, 64, "none"],
+  [80, 64, "none"],
+);
+
 export const thinShortlist: readonly Configuration[] = table(
   "threads lanes loads sharing fill",
   [128, 2, 8, "none", 1],

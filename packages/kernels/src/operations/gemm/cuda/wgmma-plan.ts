@@ -117,6 +117,6 @@ export function mappedInputsOf(
   return inputsOf(layout.type === "tf32" ? { transA: "T", transB: "N" } : layout);
 }
 
-export function isPacked(input: Input, parameters: WgmmaParameters): boolean {
+export function isPacked(input: Input, parameters: WgmmaSpecialised): boolean {
   return vectorFor(input, parameters) < mappedVector;
 }

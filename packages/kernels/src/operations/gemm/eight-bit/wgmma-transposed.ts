@@ -7,14 +7,18 @@ import type { SpaceDefinition } from "@kernelpick/predicates";
 import { type GemmProblem, isGated } from "@kernelpick/problem-key";
 import { type DefinedVariant, defineVariant } from "../../../define-variant.js";
 import type { KernelCode } from "../../../kernel.js";
-import { code, times } from "../../../source-text.js";
+import { times } from "../../../source-text.js";
 import { guessesWithin, table } from "../../../spaces.js";
-import { storeMatrices } from "../../../toolkit/cuda/mma.js";
-import type { Product } from "../cuda/product.js";
 import { sharings } from "../cuda/schedule.js";
 import { emitTiled } from "../cuda/tiled-kernel.js";
-import { type Multiplier, wgmmaKernel } from "../cuda/wgmma.js";
-import { mappedOperands, matrixFeed } from "../cuda/wgmma-operands.js";
+import type { Multiplier } from "../cuda/wgmma.js";
+import { matrixFeed } from "../cuda/wgmma-operands.js";
+import {
+  rolesAlongN,
+  transposedKernel,
+  transposedProblem,
+  transposedTiling,
+} from "../cuda/wgmma-transposing.js";
 import { byteProduct, preparationsOf } from "./product.js";
 import { alongK } from "./signature.js";
 import { bytePredicate, isClustered, specialiseBytes } from "./wgmma.js";
@@ -30,77 +34,7 @@ type Tiling = Pick<
 type Parameters = ByteSpecialised & Tiling;
 
 function tilingOfC(parameters: Parameters): ByteSpecialised & ByteTiling {
-  const consumers = parameters.tileN === 256 ? 2 : parameters.tileN / 64;
-  return { ...parameters, ...alongK, consumers, alternate: false, resident: 1 };
-}
-
-function tilingOfTranspose(parameters: Parameters): ByteSpecialised & ByteTiling {
-  const { tileM, tileN, clusterM, clusterN } = parameters;
-  return {
-    ...tilingOfC(parameters),
-    tileM: tileN,
-    tileN: tileM,
-    clusterM: clusterN,
-    clusterN: clusterM,
-  };
-}
-
-const layoutInC = code`
-  // Where a consumer's sums lie in C, since Layout places them in its transpose.
-  struct InC {
-    static constexpr int COUNT = Layout::COUNT, RUN = 2;
-    __device__ static constexpr int row(int i) { return Layout::column(i); }
-    __device__ static constexpr int column(int i) { return Layout::row(i); }
-  };`;
-
-const warpOutbox = code`
-  // A warp's sums are 16 whole columns of the tile, so it hands them to the copy engine by itself.
-  struct Outbox {
-    static constexpr int BOX_BYTES = 16 * 128, WARP_BYTES = OUTBOX_BYTES / 4;
-    unsigned start, offset = 0;
-
-    __device__ void send(const TensorMap& map, const Sum* sums, int batch, int row, int column) {
-      const int warp = threadIdx.x % 128 / 32, lane = threadIdx.x % 32;
-      #pragma unroll
-      for (int strip = 0; strip < STRIPS; strip++) {
-        #pragma unroll
-        for (int next = 0; next < TILE_N; next += 64, offset = (offset + BOX_BYTES) % WARP_BYTES) {
-          // The last box ends with the tile, and may write some rows again.
-          const int first = next + 64 > TILE_N ? TILE_N - 64 : next;
-          const Sum* block = sums + strip * Layout::PER_STRIP + first / 2;
-          const unsigned box = start + warp * WARP_BYTES + offset;
-          unsigned pairs[16];
-          #pragma unroll
-          for (int i = 0; i < 16; i++) pairs[i] = narrowPair(block[2 * i], block[2 * i + 1]);
-          if (lane == 0) awaitStoresRead<WARP_BYTES / BOX_BYTES - 1>();
-          __syncwarp();
-          #pragma unroll
-          for (int j = 0; j < 4; j++) storeMatrices(box + lane % 16 * 128 + ((2 * j + lane / 16) ^ lane % 8) * 16, pairs + 4 * j);
-          publishShared();
-          __syncwarp();
-          if (lane == 0) {
-            storeBox(map, {row + first, column + 64 * strip + 16 * warp, batch}, box);
-            commitStores();
-          }
-        }
-      }
-    }
-  };`;
-
-/** In these statements, `row` and `column` are those of the transpose. */
-function epilogueOf({ bulkStore }: Parameters, { result }: Product): Multiplier["epilogue"] {
-  if (!bulkStore) {
-    const store =
-      "result.write<InC>(sums, piece.batch, column + Layout::firstColumn(), row + Layout::firstRow());";
-    return { definitions: layoutInC, store };
-  }
-  return {
-    definitions: [layoutInC, storeMatrices, warpOutbox].join("\n\n"),
-    store: code`
-      ${result.scaling}
-      result.finish<InC>(sums, column + Layout::firstColumn());
-      outbox.send(mapC, sums, piece.batch, column, row);`,
-  };
+  return { ...parameters, ...alongK, ...rolesAlongN(parameters.tileN) };
 }
 
 function multiplierOf(parameters: Parameters): Multiplier {
@@ -118,19 +52,12 @@ function multiplierOf(parameters: Parameters): Multiplier {
 }
 
 function emit(parameters: Parameters): KernelCode {
-  const ofC = byteProduct(parameters);
-  const product = {
-    ...ofC,
-    title: `Transposed ${ofC.title}`,
-    extents: { ...ofC.extents, rows: "n", columns: "m" },
-  };
+  const tiling = tilingOfC(parameters);
   const tile = { rows: parameters.tileM, columns: parameters.tileN, transposed: true };
-  const feed = stagingFeed(matrixFeed(tilingOfC(parameters), true), tile);
-  const multiplier = { ...multiplierOf(parameters), epilogue: epilogueOf(parameters, product) };
+  const feed = stagingFeed(matrixFeed(tiling, true), tile);
   return emitTiled({
-    ...wgmmaKernel(tilingOfTranspose(parameters), product, feed, multiplier),
+    ...transposedKernel(tiling, byteProduct(parameters), feed, multiplierOf(parameters)),
     preparations: preparationsOf(parameters),
-    operands: mappedOperands(tilingOfC(parameters), true),
   });
 }
 
@@ -187,8 +114,8 @@ export const transposedWgmma: DefinedVariant<GemmProblem> = defineVariant<
   emit,
   estimateMicros: (parameters, problem, device) =>
     estimatePromoting(
-      tilingOfTranspose(parameters),
-      { ...problem, m: problem.n, n: problem.m },
+      transposedTiling(tilingOfC(parameters)),
+      transposedProblem(problem),
       device,
       false,
     ),
