@@ -110,31 +110,22 @@ export const rareTilings = [
   ["bands of eight", "m=1200,n=500,k=200", { tileM: 64, tileN: 16 }],
   ["an odd width", "m=1000,n=333,k=200,bias=true", { tileM: 128, tileN: 168, clusterM: 2 }],
   ["a gate", "m=1008,n=333,k=200,bias=true,activation=swiglu", { tileM: 128, tileN: 120 }],
-].map(([title, fields, tiling]) => {
-  const problem = parseProblem(`gemm:${fields},type=bf16,transA=T`);
-  const variant = cudaVariants.find(({ name }) => name === "cuda-wgmma");
-  const axes = Object.entries(variant.space(problem, hopper).parameters);
-  const first = Object.fromEntries(axes.map(([name, [value]]) => [name, value]));
-  const parameters = { ...first, consumers: tiling.tileM / 64, ...tiling };
-  return { title, problem, choice: { variant: variant.name, parameters } };
-});
+].map(([title, fields, tiling]) =>
+  layerCase("cuda-wgmma", title, fields, { consumers: tiling.tileM / 64, ...tiling }),
+);
 
-/** Each of some values times each, in a sum deep enough for every variant. All products are exact. */
-export function extremeProducts() {
-  const largest = 2 ** 128 - 2 ** 104;
-  const ofA = [Infinity, -Infinity, NaN, 0, largest, -largest, 2 ** 24 - 1, Math.fround(1e-30)];
-  const ofB = [Infinity, -Infinity, NaN, 0, 1, -0.5];
-  const problem = gemm({ m: ofA.length, n: ofB.length, k: 128, transA: "T" });
-  const lines = (values: number[]) => ({
-    values: Float64Array.from(values.flatMap((value) => [value, ...Array(127).fill(0)])),
-  });
-  const values = Float64Array.from(ofB.flatMap((b) => ofA.map((a) => a * b)));
-  const check = {
-    name: "extreme values",
-    inputs: { a: lines(ofA), b: lines(ofB) },
-    outputs: { c: { values } },
-  };
-  return { problem, family: { ...gemmFamily, checks: () => [check] } };
+/** Few random problems are linear layers, which is all that the transposed variant takes. */
+export const transposedTilings = [
+  ["a bias", "m=2560,n=500,k=200,bias=true", { tileM: 80, tileN: 128 }],
+  ["two strips", "m=1000,n=333,k=2000,batch=3", { tileM: 176, tileN: 256, sharing: "stream" }],
+  ["few rows", "m=40,n=70,k=4000,ldc=48", { tileM: 240, tileN: 64, sharing: "split" }],
+].map(([title, fields, tiling]) => layerCase("cuda-wgmma-transposed", title, fields, tiling));
+
+function layerCase(name: string, title: string, fields: string, tiling: object) {
+  const problem = parseProblem(`gemm:${fields},type=bf16,transA=T`);
+  const axes = Object.entries(variantNamed(name).space(problem, hopper).parameters);
+  const first = Object.fromEntries(axes.map(([axis, [value]]) => [axis, value]));
+  return { title, problem, choice: { variant: name, parameters: { ...first, ...tiling } } };
 }
 
 export function variantNamed(name: string) {

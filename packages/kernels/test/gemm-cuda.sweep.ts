@@ -7,6 +7,7 @@ import {
   hopper,
   randomCases,
   rareTilings,
+  transposedTilings,
   turing,
   variantNamed,
 } from "./gemm-cuda-cases.js";
@@ -38,7 +39,7 @@ describeCudaCompiler((compiler) => {
     120_000,
   );
 
-  test.for(rareTilings)("cuda-wgmma offers and compiles $title", async ({ problem, choice }) => {
+  test.for([...rareTilings, ...transposedTilings])("$choice.variant offers and compiles $title", async ({ problem, choice }) => {
     const space = variantNamed(choice.variant).space(problem, hopper);
     expect(buildSpace(space).contains(choice.parameters)).toBe(true);
     const cubin = await compiler.compile(resolveKernel(gemmFamily, choice).source, "sm_90");
