@@ -8,6 +8,7 @@ import {
   randomCases,
   randomChoice,
   rareTilings,
+  transposedTilings,
 } from "./gemm-cuda-cases.js";
 
 const edges = [
@@ -25,7 +26,6 @@ const edges = [
 
 const large = [
   "m=8,n=8,k=16,batch=70000,type=f16",
-  "m=2560,n=500,k=200,type=bf16,transA=T,bias=true",
   "m=512,n=2,k=500000",
   "m=4,n=512,k=500000,type=bf16",
   // More than 2^31 elements: in A, in B, in C, and across a batch.
@@ -48,8 +48,8 @@ describeEachDevice(["cuda"], (device) => {
     }
   }
 
-  test.runIf(info.features.includes("wgmma")).for(rareTilings)(
-    "cuda-wgmma is right with $title",
+  test.runIf(info.features.includes("wgmma")).for([...rareTilings, ...transposedTilings])(
+    "$choice.variant is right with $title",
     async ({ problem, choice }) => {
       await expectCorrect(device, gemmFamily, choice, problem);
     },

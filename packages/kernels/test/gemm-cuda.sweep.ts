@@ -39,10 +39,13 @@ describeCudaCompiler((compiler) => {
     120_000,
   );
 
-  test.for([...rareTilings, ...transposedTilings])("$choice.variant offers and compiles $title", async ({ problem, choice }) => {
-    const space = variantNamed(choice.variant).space(problem, hopper);
-    expect(buildSpace(space).contains(choice.parameters)).toBe(true);
-    const cubin = await compiler.compile(resolveKernel(gemmFamily, choice).source, "sm_90");
-    expect(Buffer.from(cubin).includes(".text.gemm")).toBe(true);
-  });
+  test.for([...rareTilings, ...transposedTilings])(
+    "$choice.variant offers and compiles $title",
+    async ({ problem, choice }) => {
+      const space = variantNamed(choice.variant).space(problem, hopper);
+      expect(buildSpace(space).contains(choice.parameters)).toBe(true);
+      const cubin = await compiler.compile(resolveKernel(gemmFamily, choice).source, "sm_90");
+      expect(Buffer.from(cubin).includes(".text.gemm")).toBe(true);
+    },
+  );
 });
