@@ -10,8 +10,8 @@ export const budgetShares = {
   learning: 0.1,
   /** What is added if the budget is this many trials of every problem, as searches then gain little. */
   whenAmple: { sampling: 0.1, learning: 0.05, trials: 130 },
-  /** Sampling then gets this too if the estimates guard every tree, as their corrections gain most by it. */
-  forCorrections: 0.1,
+  /** And this too if the estimates guard every tree: corrections gain most by it, and take time to fit. */
+  forCorrections: { sampling: 0.1, learning: 0.05 },
   validating: 0.07,
   closing: 0.03,
   /** What is left of the shares for the tree while a dominant problem is too slow for a race. */

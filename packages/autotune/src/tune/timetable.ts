@@ -35,14 +35,13 @@ export class Timetable {
     const treeSpan = learnsTree ? span * (isPressed ? shares.whenPressed : 1) : 0;
     const round = tasks.reduce((sum, task) => sum + task.trialMilliseconds, 0);
     const isAmple = shares.whenAmple.trials * round <= span * run.runners.length;
+    const isGuarded = areAllGuarded(tasks, run);
     const comparisons = Number(tasks.length > 1) + Number(run.vendorMayWin);
     this.#run = run;
-    this.#samplingShare =
-      shares.sampling +
-      (hasRanges ? shares.forRanges : 0) +
-      (isAmple ? shares.whenAmple.sampling : 0) +
-      (isAmple && areAllGuarded(tasks, run) ? shares.forCorrections : 0);
-    this.#learningShare = shares.learning + (isAmple ? shares.whenAmple.learning : 0);
+    const extra = (phase: "sampling" | "learning"): number =>
+      isAmple ? shares.whenAmple[phase] + (isGuarded ? shares.forCorrections[phase] : 0) : 0;
+    this.#samplingShare = shares.sampling + (hasRanges ? shares.forRanges : 0) + extra("sampling");
+    this.#learningShare = shares.learning + extra("learning");
     this.#earliestSearchEnd = start + shares.search * span;
     this.#comparingMilliseconds = comparisons * shares.comparing * treeSpan;
     this.lastTrial = run.deadline - shares.closing * span;
