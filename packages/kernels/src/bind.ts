@@ -101,10 +101,10 @@ function bindArgument(argument: LaunchArgument, scope: Scope): (buffers: Buffers
     return () => scalar;
   }
   if ("tensorMap" in argument) {
-    const { tensorMap: name, ...layout } = argument;
-    const [extents, strideBytes, box] = [layout.extents, layout.strideBytes, layout.box].map(
-      (sizes) => sizes.map((size) => evaluate(size, scope)),
-    ) as [number[], number[], number[]];
+    const { tensorMap: name, boxLines, ...layout } = argument;
+    const extents = layout.extents.map((extent) => evaluate(extent, scope));
+    const strideBytes = layout.strideBytes.map((stride) => evaluate(stride, scope));
+    const box = boxLines ? layout.box.with(1, evaluate(boxLines, scope)) : layout.box;
     const im2col = layout.im2col?.map((axis) => evaluateTriple(axis, scope));
     return (buffers) => ({
       tensorMap: { ...layout, extents, strideBytes, box, im2col, range: lookUp(buffers, name) },

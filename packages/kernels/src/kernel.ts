@@ -15,11 +15,13 @@ export interface BufferArgument {
 }
 
 /** A {@link TensorMap} whose sizes wait for a problem. */
-export interface TensorMapArgument extends Pick<TensorMap, "elementBytes" | "swizzleBytes"> {
+export interface TensorMapArgument
+  extends Pick<TensorMap, "elementBytes" | "box" | "swizzleBytes"> {
   readonly tensorMap: string;
   readonly extents: readonly Size[];
   readonly strideBytes: readonly Size[];
-  readonly box: readonly Size[];
+  /** Takes the place of the box's second size, where that must fit the problem. */
+  readonly boxLines?: Size;
   readonly im2col?: readonly Triple<Size>[];
 }
 

@@ -55,7 +55,8 @@ export function writePlan(kernel: Kernel, operands: readonly string[], setting: 
     if ("buffer" in argument) {
       return [step("buffer", slot, argument.offsetBytes ?? 0, argument.bytes ?? wholeBuffer)];
     }
-    const { extents, strideBytes, box, elementBytes, swizzleBytes, im2col = [] } = argument;
+    const { extents, strideBytes, boxLines, elementBytes, swizzleBytes, im2col = [] } = argument;
+    const box = argument.box.map((size, axis) => (axis === 1 ? (boxLines ?? size) : size));
     return [
       ...extents.map((extent, axis) =>
         step("axis", extent, strideBytes[axis - 1] ?? 0, box[axis] ?? 1),

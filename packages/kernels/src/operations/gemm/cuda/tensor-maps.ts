@@ -14,7 +14,9 @@ export const lineBytes = 128;
 /** What one copy moves: some lines, each as long as the swizzle's span. */
 interface Box {
   readonly elementBytes: 1 | 2 | 4;
-  readonly boxLines: Size;
+  readonly boxLines: number;
+  /** Fewer lines, as the problem has it. */
+  readonly fittedLines?: Size;
   readonly swizzleBytes?: 64 | 128;
 }
 
@@ -23,7 +25,7 @@ export function tensorMap(
   name: string,
   { buffer, leading, stride }: Placement,
   extents: readonly [contiguous: string, lines: string],
-  { elementBytes, boxLines, swizzleBytes = lineBytes }: Box,
+  { elementBytes, boxLines, fittedLines, swizzleBytes = lineBytes }: Box,
 ): Parameter {
   const strides = [leading, `(${stride} if ${stride} != 0 else ${leading})`];
   return tensorMapParameter(name, {
@@ -33,6 +35,7 @@ export function tensorMap(
     extents: [...extents, `batch if ${stride} != 0 else 1`],
     strideBytes: strides.map((elements) => `${elementBytes} * ${elements}`),
     box: [swizzleBytes / elementBytes, boxLines, 1],
+    ...(fittedLines && { boxLines: fittedLines }),
     swizzleBytes,
   });
 }

@@ -27,13 +27,14 @@ function mapsOf(factor: "A" | "B", input: Input, parameters: WgmmaParameters): P
   const placement = placementOf(input, packed);
   // Packing pads such lines to whole strips, so that the TMA has nothing to fill in.
   const length = packed && !input.alongK ? placement.leading : input.contiguous;
-  const map = (name: string, boxLines: Size): Parameter =>
+  const lines = (input.alongK ? outer : lineBytes / 2) / sharers;
+  const map = (name: string, fittedLines?: Size): Parameter =>
     tensorMap(name, placement, [length, input.lines], {
       elementBytes: elementBytes(parameters.type) as 1 | 2 | 4,
-      boxLines,
+      boxLines: lines,
+      fittedLines,
     });
-  const lines = (input.alongK ? outer : lineBytes / 2) / sharers;
-  const whole = map(factor.toLowerCase(), lines);
+  const whole = map(factor.toLowerCase());
   return input.alongK
     ? [whole, map(`edge${factor}`, `(${input.outer} - 1) % ${lines} + 1`)]
     : [whole];

@@ -216,7 +216,8 @@ export function emitWgmma(parameters: Parameters): KernelCode {
           elementBytes: 2,
           extents: ["k", "n", terms],
           strideBytes: terms > 1 ? ["2 * k", "2 * k * n"] : ["2 * ldb", "2 * ldb"],
-          box: [64, columns, terms],
+          box: [64, tileN, terms],
+          boxLines: columns,
           swizzleBytes: 128,
         }),
         scalar(
