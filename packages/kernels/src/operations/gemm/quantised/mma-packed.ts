@@ -41,12 +41,11 @@ const team = code`
     }
   }
 
-  // Each barrier is named by a constant, or else the block would be given all sixteen.
-  template <int NUMBER = WARPS_K>
-  __device__ void awaitTeam(int team) {
+  // A team is one warp, or the whole block.
+  static_assert(WARPS_M == 1 || WARPS_K == 1);
+  __device__ void awaitTeam() {
     if constexpr (WARPS_M == 1) __syncwarp();
-    else if (NUMBER == 1 || team == NUMBER - 1) asm volatile("bar.sync %0, %1;" :: "n"(NUMBER), "n"(TEAM) : "memory");
-    else if constexpr (NUMBER > 1) awaitTeam<NUMBER - 1>(team);
+    else asm volatile("bar.sync 1, %0;" :: "n"(TEAM) : "memory");
   }`;
 
 /** Columns past n are left as they are, and rows past the last tile repeat it: neither is stored. */
@@ -167,9 +166,9 @@ export function packedReading(parameters: Parameters): Reading {
           if (step >= steps) break;
           awaitCopies<STAGES - 1>();
           ${inputs(parameters)}
-          awaitTeam(warpK);
+          awaitTeam();
           ${multiplying}
-          awaitTeam(warpK);
+          awaitTeam();
           fetch(step + STAGES * WARPS_K, stage);
         }
       }`,

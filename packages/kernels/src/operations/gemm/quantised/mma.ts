@@ -36,6 +36,8 @@ function tunedSpace(problem: GemmProblem): SpaceDefinition {
     constraints: [
       "rowBlocks * tileN <= 128",
       "4 <= warpsM * warpsK <= 8 or warpsM == 1 and warpsK == 16 and tileN <= 8",
+      // Several teams of several warps would need a barrier each, which racecheck takes for a race.
+      ...(isPacked(problem) ? ["warpsM == 1 or warpsK == 1"] : []),
     ],
   };
 }
