@@ -77,11 +77,11 @@ function repetitionsOf({ repeat }: Launch, scope: Scope): Scope[] {
 
 function bindLaunch(launch: Launch, scope: Scope): BoundLaunch | undefined {
   if (launch.when !== undefined && !evaluateExpression(launch.when, scope)) return undefined;
-  const grid = evaluateTriple(launch.grid ?? [1, 1, 1], scope);
+  const grid = evaluateAll(launch.grid ?? [1, 1, 1], scope);
   if (grid.includes(0)) return undefined;
   const { entry, block, overlapsPrevious } = launch;
   const sharedBytes = evaluate(launch.sharedBytes ?? 0, scope);
-  const cluster = launch.cluster && evaluateTriple(launch.cluster, scope);
+  const cluster = launch.cluster && evaluateAll(launch.cluster, scope);
   const bound = launch.arguments.map((argument) => bindArgument(argument, scope));
   return (program, buffers) => ({
     program,
@@ -102,10 +102,10 @@ function bindArgument(argument: LaunchArgument, scope: Scope): (buffers: Buffers
   }
   if ("tensorMap" in argument) {
     const { tensorMap: name, boxLines, ...layout } = argument;
-    const extents = layout.extents.map((extent) => evaluate(extent, scope));
-    const strideBytes = layout.strideBytes.map((stride) => evaluate(stride, scope));
+    const extents = evaluateAll(layout.extents, scope);
+    const strideBytes = evaluateAll(layout.strideBytes, scope);
     const box = boxLines ? layout.box.with(1, evaluate(boxLines, scope)) : layout.box;
-    const im2col = layout.im2col?.map((axis) => evaluateTriple(axis, scope));
+    const im2col = layout.im2col?.map((axis) => evaluateAll(axis, scope));
     return (buffers) => ({
       tensorMap: { ...layout, extents, strideBytes, box, im2col, range: lookUp(buffers, name) },
     });
@@ -129,6 +129,8 @@ function evaluate(size: Size, scope: Scope): number {
   return typeof size === "number" ? size : Number(evaluateExpression(size, scope));
 }
 
-function evaluateTriple([x, y, z]: Triple<Size>, scope: Scope): Triple {
-  return [evaluate(x, scope), evaluate(y, scope), evaluate(z, scope)];
+function evaluateAll(sizes: Triple<Size>, scope: Scope): Triple;
+function evaluateAll(sizes: readonly Size[], scope: Scope): readonly number[];
+function evaluateAll(sizes: readonly Size[], scope: Scope): readonly number[] {
+  return sizes.map((size) => evaluate(size, scope));
 }

@@ -24,6 +24,8 @@ export interface Field {
   readonly role: Role;
   /** Its value when none is given. Keys leave it out, so it must never change. */
   readonly default?: FieldValue;
+  /** Whether a problem's object may lack it, as those do that were made before it was added. */
+  readonly optional?: boolean;
   /** A default that follows from the fields before it, and from any that are not derived. */
   readonly derived?: Formula;
   /** The words that it may be. Without them a `flag` is true or false, and a `type` is any. */

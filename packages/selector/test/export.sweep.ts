@@ -162,6 +162,23 @@ describe.each(["ts", "c", "python"] as const)("the export to %s", (language) => 
     expect(distinct).toBeGreaterThan(10);
   });
 
+  // A C struct cannot lack a member.
+  test.skipIf(lacksCompiler[language] || language === "c")(
+    "gives an optional field its default where a problem lacks it",
+    () => {
+      const library = rows([equal("scales", "none"), single("A")], [always, single("B")]);
+      const selector = selectorOf({
+        kind: "map",
+        feature: "op",
+        entries: [{ value: "gemm", library }],
+      });
+      const scaled = gemm({ m: 8, n: 8, k: 8, type: "f8", typeC: "bf16", scales: "row" });
+      const { scales: _, ...released } = scaled;
+      const job = { section: "gemm", problems: [released, scaled] };
+      expect(runExport(selector, language, job).positions).toEqual([0, 1]);
+    },
+  );
+
   testIfPossible("agrees on a device that lacks a feature, with some kernels ruled out", () => {
     const device = { ...card, name: "Card 2", features: [] };
     const usable = learnt.kernels.map((_, at) => at % 3 > 0);

@@ -44,7 +44,7 @@ export async function cublasPeer(device: CudaDevice): Promise<Peer> {
 
 /** Whether the library multiplies such factors, and finds their scales where we keep them. */
 function takesFactors(problem: GemmProblem): boolean {
-  const { type, typeA, typeC, scales, zeroPoints, batch, k } = problem;
+  const { type, typeA, typeC, scales = "none", zeroPoints, batch, k } = problem;
   if (typeA !== type || type === "u8" || zeroPoints) return false;
   if (type === "i8") return typeC === "i32" && !problem.bias;
   // Its bias for fp8 has 16 bits, and it pads each row of A's blocks' scales to a multiple of four.

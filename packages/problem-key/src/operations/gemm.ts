@@ -62,9 +62,9 @@ export type GemmProblem = {
    * What shares an f32 scale in 8-bit factors: each whole factor, each row of op(A) and column of
    * op(B), or blocks of 128 × 128 in op(A) and of 128 × 1 in op(B).
    */
-  readonly scales: "none" | "tensor" | "row" | "block";
+  readonly scales?: "none" | "tensor" | "row" | "block";
   /** Block-quantised weights lie in rows, as ONNX's MatMulNBits has them, or as `pack` leaves them. */
-  readonly weightLayout: "rows" | "packed";
+  readonly weightLayout?: "rows" | "packed";
 };
 
 const type = { role: "type", default: "f32" } as const;
@@ -118,8 +118,13 @@ export const gemmDefinition: SchemaDefinition<GemmProblem> = {
     },
     blockSize: { role: "setting", default: 0 },
     zeroPoints: { role: "flag", default: false },
-    scales: { role: "flag", values: ["none", "tensor", "row", "block"], default: "none" },
-    weightLayout: { role: "flag", values: ["rows", "packed"], default: "rows" },
+    scales: {
+      role: "flag",
+      values: ["none", "tensor", "row", "block"],
+      default: "none",
+      optional: true,
+    },
+    weightLayout: { role: "flag", values: ["rows", "packed"], default: "rows", optional: true },
   },
   keyOrder: [
     "m",

@@ -137,7 +137,7 @@ export function cDialect(): Dialect {
     literal,
     none: "kernelpick_none",
     planned: "kernelpick_planned",
-    field: (name) => `problem->${members.of(name)}`,
+    field: ({ name }) => `problem->${members.of(name)}`,
     fact: (name) => `target->${name}`,
     isUnusable: "usable && !usable[kernel]",
     builtin(name: Builtin, operands: readonly string[]): string {

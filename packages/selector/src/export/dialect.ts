@@ -41,6 +41,8 @@ export interface Field {
   readonly type: ValueType;
   /** Source for the default, in terms of earlier fields as plain variables. */
   readonly fallback?: string;
+  /** Whether a problem may lack it, and then has the fallback. A C struct lacks nothing. */
+  readonly isOptional?: boolean;
   /** Where its schema declares it, which is where it stands in a C struct. */
   readonly place?: number;
   /** Whether other defaults depend on it. */
@@ -104,7 +106,7 @@ export interface Dialect {
   /** The constant for no kernel, or for one that the caller must plan. */
   readonly none: string;
   readonly planned: string;
-  field(name: string): string;
+  field(field: Field): string;
   fact(name: string): string;
   /** Whether the caller has ruled `kernel` out. */
   readonly isUnusable: string;

@@ -172,7 +172,8 @@ export function pythonDialect(): Dialect {
     literal,
     none: "_NONE",
     planned: "_PLANNED",
-    field: (name) => `problem[${literal(name)}]`,
+    field: ({ name, isOptional, fallback }) =>
+      isOptional ? `problem.get(${literal(name)}, ${fallback})` : `problem[${literal(name)}]`,
     fact: (name) => `target.${name}`,
     isUnusable: "usable is not None and not usable[kernel]",
     builtin(name: Builtin, operands: readonly string[]): string {

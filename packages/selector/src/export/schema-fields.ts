@@ -80,6 +80,7 @@ export function schemaFields(schema: Schema, dialect: Dialect): Field[] {
     }
     if (field.default === undefined) return { ...known, isBasic: true };
     const fallback = printer.print(literal(field.default)).text;
-    return { ...known, fallback, isBasic: field.basic ?? read.includes(name) };
+    const isBasic = field.basic ?? read.includes(name);
+    return { ...known, fallback, isBasic, isOptional: field.optional };
   });
 }

@@ -33,7 +33,7 @@ export class SectionWriter {
     if (name === "op" && this.op !== undefined) return this.printer.constant(this.op);
     const field = this.fields.find((candidate) => candidate.name === name);
     if (!field) throw new SelectorError(`${this.op} has no field ${name}`);
-    return atom(this.dialect.field(name), field.type);
+    return atom(this.dialect.field(field), field.type);
   }
 
   feature(feature: Feature): Code {

@@ -145,7 +145,7 @@ function sectionText(section: Section): Lines[] {
   return [
     block(
       `export interface ${problemType(name)}`,
-      fields.map((field) => `readonly ${key(field.name)}: ${types[field.type]};`),
+      fields.map((of) => `readonly ${key(of.name)}${of.isOptional ? "?" : ""}: ${types[of.type]};`),
     ),
     hasDefaults ? maker(section) : [],
     ...definitions,
@@ -175,7 +175,8 @@ export function typeScriptDialect(): Dialect {
     literal,
     none: "NONE",
     planned: "PLANNED",
-    field: (name) => `problem${member(name)}`,
+    field: ({ name, isOptional, fallback }) =>
+      isOptional ? `(problem${member(name)} ?? ${fallback})` : `problem${member(name)}`,
     fact: (name) => `target.${name}`,
     isUnusable: "usable && !usable[kernel]",
     builtin(name: Builtin, operands: readonly string[]): string {

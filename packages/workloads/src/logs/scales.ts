@@ -8,8 +8,10 @@ import { type Call, notedCall } from "./log-format.js";
  */
 export type FactorScales = readonly [ofA: string, ofB: string];
 
+type Kind = Required<GemmProblem>["scales"];
+
 /** From coarse to fine. Each can stand in for those before it. */
-const kinds: readonly (readonly [GemmProblem["scales"], FactorScales])[] = [
+const kinds: readonly (readonly [Kind, FactorScales])[] = [
   ["none", ["none", "none"]],
   ["tensor", ["tensor", "tensor"]],
   ["row", ["row", "row"]],
@@ -17,7 +19,7 @@ const kinds: readonly (readonly [GemmProblem["scales"], FactorScales])[] = [
 ];
 
 /** The finer of the two factors' kinds, or `none` if one is unknown. */
-export function nearestScales(given: FactorScales): GemmProblem["scales"] {
+export function nearestScales(given: FactorScales): Kind {
   const ranks = given.map((own) => kinds.findIndex(([, pair]) => pair.includes(own)));
   return (ranks.includes(-1) ? undefined : kinds[Math.max(...ranks)]?.[0]) ?? "none";
 }

@@ -81,7 +81,7 @@ function buildCheck(problem: GemmProblem, inputs: Inputs, random: Random): Check
   let b = denseFactor("b", layoutOfB(problem), classesB, () =>
     isGated(activation) ? shrink(inputs.element(type), problem) : inputs.element(type),
   );
-  if (problem.scales !== "none") {
+  if ((problem.scales ?? "none") !== "none") {
     const [ofA, ofB] = drawScales(problem, dealt, inputs.factorScale);
     a = scaledFactor(a, ofA, { k, lines: rows.count, batches: batches.count });
     b = scaledFactor(b, ofB, { k, lines: columns.count, batches: batches.count });

@@ -9,7 +9,7 @@ const [granuleM, granuleN] = [16, 4];
 /** Each part reads the whole of one factor, which is best the smaller. */
 export function gemmAxes(problem: GemmProblem): ParallelAxis<GemmProblem>[] {
   // Only CUDA takes such scales and weights, and it runs a problem whole.
-  if (problem.scales !== "none" || problem.weightLayout === "packed") return [];
+  if ((problem.scales ?? "none") !== "none" || problem.weightLayout === "packed") return [];
   const { m, n, batch, ldc, strideA, strideB, strideC } = problem;
   const axis = (
     size: "m" | "n" | "batch",

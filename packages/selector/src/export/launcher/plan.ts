@@ -102,7 +102,7 @@ function printerFor(
       const variable = variableFor(name);
       const field = section.fields.find((candidate) => candidate.name === name);
       if (variable) return atom(variable, "real");
-      if (field) return atom(dialect.field(name), field.type);
+      if (field) return atom(dialect.field(field), field.type);
       throw new SelectorError(`a launch needs the field ${name}, which the selector never reads`);
     },
     fact(path, question): Code {

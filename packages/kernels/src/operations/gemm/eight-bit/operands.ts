@@ -18,13 +18,13 @@ export function hasByteFactors(problem: GemmProblem): boolean {
 }
 
 /** Whether only CUDA's matrix units take a product of 8-bit factors. */
-export function needsMatrixUnits({ type, scales }: GemmProblem): boolean {
+export function needsMatrixUnits({ type, scales = "none" }: GemmProblem): boolean {
   return type === "f8" || scales !== "none";
 }
 
 /** Why no kernel serves a product of 8-bit factors. */
 export function refuseBytes(problem: GemmProblem): string | undefined {
-  const { type, typeC, scales, alpha, beta, activation } = problem;
+  const { type, typeC, scales = "none", alpha, beta, activation } = problem;
   const results = needsMatrixUnits(problem) ? ["bf16", "f16", "f32"] : ["i32", "f32"];
   if (!results.includes(typeC)) {
     const scaled = scales === "none" ? "" : ` with scales=${scales}`;

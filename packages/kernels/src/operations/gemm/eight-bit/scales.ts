@@ -9,14 +9,14 @@ export const blockSide = 128;
 export interface Scales {
   readonly operand: string;
   /** What shares one. A `row` of B is a column of op(B). */
-  readonly per: Exclude<GemmProblem["scales"], "none">;
+  readonly per: Exclude<GemmProblem["scales"], "none" | undefined>;
 }
 
 /** A's and B's scales, if there are any. */
 export function scalesOf(
   problem: Pick<GemmProblem, "type" | "typeC" | "scales">,
 ): readonly [Scales, Scales] | undefined {
-  const { type, typeC, scales } = problem;
+  const { type, typeC, scales = "none" } = problem;
   if (scales !== "none") {
     return [
       { operand: "scaleA", per: scales },

@@ -24,7 +24,7 @@ const problemFields = [
 export const vectorBytes = 16;
 
 /** Each of the `Vectors` is 16 bytes, or 1 for an input that is packed. */
-export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> &
+export type Signature = Required<Pick<GemmProblem, (typeof problemFields)[number]>> &
   Vectors & { readonly type: ByteType; readonly typeA: ByteType; readonly overlap: boolean };
 
 /** The layout in which the main kernel finds its inputs. */
@@ -44,7 +44,8 @@ export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature
   const [vectorA, vectorB] = inputsOf(problem).map((input) =>
     input.alongK && holds(isAligned(input), problem) ? vectorBytes : 1,
   );
-  const { type, typeA, typeC, transA, transB, scales, zeroPoints, bias, activation } = problem;
+  const { type, typeA, typeC, transA, transB, zeroPoints, bias, activation } = problem;
+  const { scales = "none" } = problem;
   const fields = { type, typeA, typeC, transA, transB, scales, zeroPoints, bias, activation };
   return Object.assign(fields, { vectorA, vectorB, overlap: canOverlap(device) }) as Signature;
 }

@@ -18,12 +18,13 @@ const problemFields = [
   "activation",
 ] as const;
 
-export type Signature = Pick<GemmProblem, (typeof problemFields)[number]> & {
+export type Signature = Required<Pick<GemmProblem, (typeof problemFields)[number]>> & {
   readonly overlap: boolean;
 };
 
 export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature | undefined {
-  const { type, typeA, typeC, blockSize, zeroPoints, weightLayout, bias, activation } = problem;
+  const { type, typeA, typeC, blockSize, zeroPoints, bias, activation } = problem;
+  const { weightLayout = "rows" } = problem;
   if (blockSize === 0 || refuseTypes(problem)) return undefined;
   return {
     type,
@@ -38,7 +39,7 @@ export function signatureOf(problem: GemmProblem, device: DeviceInfo): Signature
   };
 }
 
-export function isPacked({ weightLayout }: Pick<Signature, "weightLayout">): boolean {
+export function isPacked({ weightLayout }: Pick<GemmProblem, "weightLayout">): boolean {
   return weightLayout === "packed";
 }
 

@@ -1,4 +1,4 @@
-import { and, equal, inRange, type Predicate } from "@kernelpick/predicates";
+import { and, equal, inRange, not, type Predicate } from "@kernelpick/predicates";
 import type { GemmProblem } from "@kernelpick/problem-key";
 import { needsExponential } from "../../../toolkit/wat/activations.js";
 import { allowsFusing } from "../../../toolkit/wat/fusing.js";
@@ -42,7 +42,7 @@ export function matchesSignature(signature: Signature): Predicate {
     equal("typeA", signature.typeA ?? signature.type),
     ...(weights
       ? [
-          equal("weightLayout", "rows"),
+          not(equal("weightLayout", "packed")),
           equal("blockSize", weights.blockSize),
           equal("zeroPoints", weights.zeroPoints),
           inRange("batch", { max: 2 }),

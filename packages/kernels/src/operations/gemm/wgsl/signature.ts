@@ -166,7 +166,7 @@ function matchesWeights({ type, blockSize, zeroPoints = false }: Signature): Pre
   if (!blockSize) return equal("typeA", type);
   return and(
     equal("typeA", "q4"),
-    equal("weightLayout", "rows"),
+    satisfies('weightLayout != "packed"'),
     equal("blockSize", blockSize),
     equal("zeroPoints", zeroPoints),
     inRange("batch", { max: 2 }),
