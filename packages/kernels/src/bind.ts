@@ -111,7 +111,7 @@ function bindArgument(argument: LaunchArgument, scope: Scope): (buffers: Buffers
     });
   }
   const skipped = evaluate(argument.offsetBytes ?? 0, scope);
-  const most = evaluate(argument.bytes ?? Number.POSITIVE_INFINITY, scope);
+  const most = evaluate(argument.bytes ?? Infinity, scope);
   return (buffers) => {
     const { buffer, offset, bytes } = lookUp(buffers, argument.buffer);
     return { range: { buffer, offset: offset + skipped, bytes: Math.min(most, bytes - skipped) } };

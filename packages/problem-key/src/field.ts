@@ -50,7 +50,7 @@ const flags = { true: true, false: false, yes: true, no: false, 1: true, 0: fals
 /** The number that a value spells in decimal, or NaN. `Number` alone also takes "" and "0x10". */
 export function toNumber(value: FieldValue): number {
   if (typeof value === "number") return value;
-  return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(String(value)) ? Number(value) : Number.NaN;
+  return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(String(value)) ? Number(value) : NaN;
 }
 
 /** Makes the function that checks a field's value, given as itself or as text. */

@@ -47,9 +47,7 @@ export {
   withFields,
 } from "./problems.js";
 export {
-  describeDeclared,
   describeProperty,
-  evaluateDeclared,
   evaluateProperty,
   type Property,
   type PropertyFunction,

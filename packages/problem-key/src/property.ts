@@ -84,14 +84,11 @@ export function evaluateProperty<Subject extends Problem>(
   problem: Subject,
 ): number;
 export function evaluateProperty(property: Property | PropertyFunction, problem: Problem): number {
-  if (typeof property !== "function") return evaluateDeclared(property, problem);
-  const value: unknown = property(problem);
-  if (typeof value === "number" || typeof value === "boolean") return Number(value);
-  throw new ProblemError(`${describeProperty(property)} gave ${quoted(value)}, not a number`);
-}
-
-/** @internal For a property that is data, as a selector's are. It keeps a bundle small. */
-export function evaluateDeclared(property: Property, problem: Problem): number {
+  if (typeof property === "function") {
+    const value: unknown = property(problem);
+    if (typeof value === "number" || typeof value === "boolean") return Number(value);
+    throw new ProblemError(`${describeProperty(property)} gave ${quoted(value)}, not a number`);
+  }
   switch (property.kind) {
     case "field":
       return numericField(problem, property.field);
@@ -135,13 +132,7 @@ export function describeProperty(property: Property): string;
  */
 export function describeProperty(property: Property | PropertyFunction<never>): string;
 export function describeProperty(property: Property | PropertyFunction<never>): string {
-  return typeof property === "function"
-    ? property.name || "an unnamed function"
-    : describeDeclared(property);
-}
-
-/** @internal For a property that is data. */
-export function describeDeclared(property: Property): string {
+  if (typeof property === "function") return property.name || "an unnamed function";
   switch (property.kind) {
     case "field":
       return property.field;

@@ -1,8 +1,8 @@
 import { findLeaf } from "@kernelpick/decision-tree/answer";
 import { evaluateExpression } from "@kernelpick/predicates";
 import {
-  describeDeclared,
-  evaluateDeclared,
+  describeProperty,
+  evaluateProperty,
   type FieldValue,
   type Problem,
 } from "@kernelpick/problem-key";
@@ -22,7 +22,7 @@ export function subjectOf(problem: Problem, device: SelectorDevice | undefined):
 export function evaluateFeature(feature: Feature, { problem, scope }: Subject): FieldValue {
   return typeof feature === "string"
     ? evaluateExpression(feature, scope)
-    : evaluateDeclared(feature, problem);
+    : evaluateProperty(feature, problem);
 }
 
 /** @internal The leaf that a problem reaches in a learnt tree, whose features do not read the device. */
@@ -39,5 +39,5 @@ export function leafOf(
  * @internal
  */
 export function describeFeature(feature: Feature): string {
-  return typeof feature === "string" ? feature : describeDeclared(feature);
+  return typeof feature === "string" ? feature : describeProperty(feature);
 }

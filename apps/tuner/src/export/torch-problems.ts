@@ -1,7 +1,13 @@
 // What the package for PyTorch may be asked beyond the problems that were tuned. It races each kernel
 // against PyTorch's, so an untuned one that fits poorly is never used.
 import { groupBy } from "@kernelpick/kernel-cache-nearest";
-import { builtInSchemas, gemm, normSchema, type Problem } from "@kernelpick/problem-key";
+import {
+  builtInSchemas,
+  gemm,
+  gemmSchema,
+  normSchema,
+  type Problem,
+} from "@kernelpick/problem-key";
 import {
   demandsOf,
   measuredIn,
@@ -23,7 +29,7 @@ const rowLengths = [128, 1024, 4096, 8192];
  * of those that `quantize` and `enable(model)` make, in the types of the selector's layers.
  */
 export function untunedProblemsOf(selector: Selector): Problem[] {
-  const products = tunedFor(selector, "gemm");
+  const products = tunedFor(selector, gemmSchema.op);
   const quantised = [false, true].flatMap((bias) =>
     storedTypes(products.filter((layer) => Boolean(layer.bias) === bias)).flatMap((type) =>
       quantisedProblems(type, bias),

@@ -10,7 +10,9 @@ import type { Choice } from "../runtime.js";
 import type { Backend, BasicDevice, Launch } from "./backend.js";
 
 /** WebGPU's `GPUBufferUsage` flags, which are a global in browsers only. */
-const usage = { copySource: 0x4, copyTarget: 0x8, storage: 0x80 };
+const storage = 0x80;
+const copySource = 0x4;
+const copyTarget = 0x8;
 
 export function onWebGpu<Reached extends BasicDevice>(
   gpuDevice: GPUDevice,
@@ -21,10 +23,9 @@ export function onWebGpu<Reached extends BasicDevice>(
   }
   // One wrapper for each buffer, so that operands which share a buffer are seen to.
   const wrappers = new WeakMap<GPUBuffer, DeviceBuffer>();
-  const flags = usage.storage | usage.copySource | usage.copyTarget;
   const prepare = dispatchPreparer(gpuDevice);
   const allocate = (size: number): DeviceBuffer =>
-    webGpuBuffer(gpuDevice.createBuffer({ size, usage: flags }));
+    webGpuBuffer(gpuDevice.createBuffer({ size, usage: storage | copySource | copyTarget }));
   return {
     device: present(gpuDevice),
     immediate: { compile: (source) => compileNow(gpuDevice, source), allocate },
@@ -34,7 +35,7 @@ export function onWebGpu<Reached extends BasicDevice>(
       // A buffer that passed once always will: one for storage can be mapped at its creation only.
       const known = wrappers.get(data);
       if (known) return known;
-      if (!(data.usage & usage.storage)) return "needs the usage GPUBufferUsage.STORAGE";
+      if (!(data.usage & storage)) return "needs the usage GPUBufferUsage.STORAGE";
       if (data.size % 4 !== 0) return `has ${data.size} bytes, and WebGPU binds multiples of 4`;
       if (data.mapState !== "unmapped") return "is mapped; unmap it first";
       const buffer = webGpuBuffer(data);

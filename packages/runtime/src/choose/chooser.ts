@@ -67,11 +67,10 @@ export class Chooser {
 
   #answer(problem: Problem, selector: Selector | undefined, notes?: string[]): Answer {
     const { kernels } = this.#shipped;
-    // Only the first choice that has not failed its check is used.
-    const wanted = this.distrusted.size + 1;
     let untuned: readonly KernelChoice[] | undefined;
+    // Only the first choice that has not failed its check is used.
     const defaults = (): readonly KernelChoice[] =>
-      (untuned ??= kernels.defaults(problem, this.#device, wanted));
+      (untuned ??= kernels.defaults(problem, this.#device, this.distrusted.size + 1));
     const guard = guardFor(
       { variants: kernels.variants, defaults },
       problem,
@@ -81,8 +80,8 @@ export class Chooser {
     const question = { problem, notes, guard, defaults };
 
     if (selector) notes?.push("the selector:");
-    const adopt: Realise = (listed) => this.catalog.adopt(listed, problem);
-    const answer = selector && this.#ask(selector, question, adopt);
+    const answer =
+      selector && this.#ask(selector, question, (listed) => this.catalog.adopt(listed, problem));
     if (answer) return answer;
 
     this.#builtIn ??= configurationSelector(this.#shipped);
@@ -130,10 +129,7 @@ export class Chooser {
   }
 
   #untuned({ problem, defaults }: Question): KernelChoice {
-    const { distrusted } = this;
-    const first = defaults().find(
-      (one) => distrusted.size === 0 || !distrusted.has(this.catalog.resolve(one).name),
-    );
+    const first = defaults().find((one) => !this.distrusted.has(this.catalog.resolve(one).name));
     if (first) return first;
     this.#refuseIfNeeded(problem, this.#device);
     throw new CallError(`no kernel runs ${this.#schema.format(problem)} on this device`);

@@ -27,10 +27,10 @@ export function isGenerated(
 
   const isOffered = (name: string): boolean => {
     const value = parameters[name];
-    const lists = spaces.map((space) => space.parameters[name] ?? []);
-    if (variant.tuned?.includes(name) ?? true) return lists.flat().some((one) => one === value);
+    const offered = spaces.flatMap((space) => space.parameters[name] ?? []);
+    if (variant.tuned?.includes(name) ?? true) return offered.some((one) => one === value);
     // The predicate judges what is specialised. A flag may be left off.
-    return lists.flat().some((one) => typeof one === typeof (value ?? false));
+    return offered.some((one) => typeof one === typeof (value ?? false));
   };
   const allows = ({ constraints = [], constants }: SpaceDefinition): boolean =>
     constraints.every((rule) => evaluateExpression(rule, { ...constants, ...parameters }));

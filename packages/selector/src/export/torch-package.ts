@@ -6,6 +6,7 @@ import { exportedPart } from "./exported-part.js";
 import { packageModules } from "./launcher/python.embedded.js";
 import { catalogText } from "./launcher/python-host.js";
 import { aimedAt, type GenerateKernel, planLauncher } from "./launcher/write-launcher.js";
+import { withLongIndices } from "./operations/topk.js";
 import { paragraphs } from "./text.js";
 
 const imports = [
@@ -32,19 +33,6 @@ export function exportTorchPackage(tuned?: {
     return paragraphs([imports, ...catalogText(launcher, "read_source")], 2);
   });
   return files;
-}
-
-/**
- * PyTorch's TopK gives indices of 64 bits, and a launch that widened ours would cost the host a
- * quarter more. A kernel only stores to that operand, so changing its pointer's type is enough.
- */
-function withLongIndices(generate: GenerateKernel): GenerateKernel {
-  return (wanted) => {
-    const kernel = generate(wanted);
-    if (kernel?.family !== "topk" || kernel.language !== "cuda") return kernel;
-    const source = kernel.source.replaceAll("u32* indices", "u64* indices");
-    return source === kernel.source ? undefined : { ...kernel, source };
-  };
 }
 
 /** A user's operation may have a built-in one's name, and mean something else by it. */

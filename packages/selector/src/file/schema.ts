@@ -134,6 +134,7 @@ const field = z.strictObject({
   least: z.number().optional(),
   outer: z.boolean().optional(),
   perCall: z.boolean().optional(),
+  optional: z.boolean().optional(),
   basic: z.boolean().optional(),
 });
 
