@@ -70,9 +70,10 @@ function heatSize(
   leftMilliseconds: number,
 ): number {
   if (!task.isPaced || traitsOf(device).runsOnHost || device.software) return 1;
-  const fitting = Math.min(searching.batch.milliseconds, leftMilliseconds) / task.trialMilliseconds;
+  const { most, milliseconds } = searching.batch;
+  const fitting = Math.min(milliseconds, leftMilliseconds) / task.trialMilliseconds;
   const doubtful = waiting.findIndex((entrant) => history.hasVariantFailed(entrant));
-  return Math.max(1, Math.min(Math.floor(fitting), doubtful < 0 ? Infinity : doubtful));
+  return Math.max(1, Math.min(most, Math.floor(fitting), doubtful < 0 ? Infinity : doubtful));
 }
 
 function scaledMicros({ reference }: Job, outcomes: readonly Outcome[], at: number): number | null {
