@@ -19,6 +19,7 @@ const problems = [
     "gemm:m=256,n=2,k=256,typeA=q8",
     "gemm:m=1024,n=512,k=1024,type=f8,typeC=bf16,transA=T,scales=block",
     "gemm:m=8,n=8,k=8,batch=4096",
+    "gemm:m=1024,n=512,k=1024",
     "topk:rows=4096,n=64,k=4",
     "norm:rows=64,n=768,kind=rms,type=bf16",
     "attention:heads=8,kvHeads=2,queries=1,keys=300,headSize=64",

@@ -55,7 +55,7 @@ async function expectEachTrialOnce(store: TrialStore) {
   );
 }
 
-/** A runner that stops inside its nth job until it is released. */
+/** A runner that stops inside its nth job until it is released. The second is a heat of seven trials. */
 function pausingRunner(nth: number) {
   const runner = simulatedRunner();
   const [reached, released] = [new AbortController(), new AbortController()];
@@ -93,7 +93,7 @@ describe.skipIf(lacksRedis)("through Redis", () => {
   });
 
   test("a job whose worker dies goes to another, and lands once", async () => {
-    const [{ url }, store, doomed] = [await startRedis(), memoryStore(), pausingRunner(3)];
+    const [{ url }, store, doomed] = [await startRedis(), memoryStore(), pausingRunner(2)];
     const worker = await startWorker(url, doomed.runner);
     const running = submit(url, store);
     await doomed.reached();
@@ -104,18 +104,18 @@ describe.skipIf(lacksRedis)("through Redis", () => {
   });
 
   test("a job that finishes while its submitter is away is collected, not run again", async () => {
-    const [{ url }, store, slow] = [await startRedis(), memoryStore(), pausingRunner(3)];
+    const [{ url }, store, slow] = [await startRedis(), memoryStore(), pausingRunner(2)];
     await startWorker(url, slow.runner);
     const leaving = new AbortController();
     const first = submit(url, store, { signal: leaving.signal });
     await slow.reached();
     leaving.abort();
     await first;
-    expect((await store.stats()).trials).toBe(2);
+    expect((await store.stats()).trials).toBe(1);
     slow.release();
-    expect((await submit(url, store))[0]?.tuning.trials.reused).toBe(3);
+    expect((await submit(url, store))[0]?.tuning.trials.reused).toBe(8);
     await expectEachTrialOnce(store);
-    expect(slow.runner.jobs.filter(({ stage }) => stage === "search")).toHaveLength(8);
+    expect(slow.runner.jobs.filter(({ stage }) => stage === "search")).toHaveLength(2);
   });
 
   test("a trial that was stored but never acknowledged lands once", async () => {
@@ -142,7 +142,7 @@ describe.skipIf(lacksRedis)("through Redis", () => {
   });
 
   test("Redis may be killed and restarted in mid-job", async () => {
-    const [redis, store, slow] = [await startRedis(), memoryStore(), pausingRunner(3)];
+    const [redis, store, slow] = [await startRedis(), memoryStore(), pausingRunner(2)];
     await startWorker(redis.url, slow.runner);
     const running = submit(redis.url, store);
     await slow.reached();
@@ -153,19 +153,19 @@ describe.skipIf(lacksRedis)("through Redis", () => {
   });
 
   test("when Redis stays away, the run ends with what it has, and says why", async () => {
-    const [redis, slow] = [await startRedis(), pausingRunner(3)];
+    const [redis, slow] = [await startRedis(), pausingRunner(2)];
     await startWorker(redis.url, slow.runner);
     const running = submit(redis.url, memoryStore());
     await slow.reached();
     await redis.kill();
     expect((await running)[0]).toMatchObject({
       loss: { message: "Redis is out of reach" },
-      tuning: { partial: true, trials: { measured: 2 } },
+      tuning: { partial: true, trials: { measured: 1 } },
     });
   });
 
   test("a run that ends while Redis is frozen says so", async () => {
-    const [redis, slow] = [await startRedis(), pausingRunner(3)];
+    const [redis, slow] = [await startRedis(), pausingRunner(2)];
     await startWorker(redis.url, slow.runner);
     const ending = new AbortController();
     const running = submit(redis.url, memoryStore(), { signal: ending.signal });
