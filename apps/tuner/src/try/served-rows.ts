@@ -1,4 +1,5 @@
 /** The served calls as a table shows them: by their sizes alone, with a growing size on one line. */
+import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import { builtInSchemas } from "@kernelpick/problem-key";
 
 export interface Served {
@@ -33,17 +34,6 @@ function wordsOf({ operator, problem: text }: Served): Words {
 const openings = (words: Words): string[] =>
   words.map((word, at) => words.with(at, word.replace(/=\d+$/, "=")).join(" "));
 
-function groupBy<Item>(
-  items: readonly Item[],
-  keysOf: (item: Item) => string[],
-): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) groups.set(key, [...(groups.get(key) ?? []), item]);
-  }
-  return groups;
-}
-
 /** The mean over the calls that were raced. */
 function meanOf(lines: readonly Served[], side: "micros" | "peerMicros"): number | null {
   const raced = lines.filter((line) => line[side] !== null);
@@ -64,11 +54,10 @@ function withRanges(series: readonly Words[]): string[] {
 /** Those that save the most come first. */
 export function servedRows(served: readonly Served[]): Served[] {
   const lines = served.map((line) => ({ ...line, words: wordsOf(line) }));
-  const series = groupBy(lines, ({ words }) => [...new Set(openings(words))]);
-  const rows = groupBy(lines, ({ words }) => [
-    openings(words).find((key) => (series.get(key)?.length ?? 0) >= shortestSeries) ??
-      words.join(" "),
-  ]);
+  const keys = lines.flatMap(({ words }) => [...new Set(openings(words))]);
+  const series = groupBy(keys, (key) => key);
+  const isLong = (key: string): boolean => (series.get(key)?.length ?? 0) >= shortestSeries;
+  const rows = groupBy(lines, ({ words }) => openings(words).find(isLong) ?? words.join(" "));
   return [...rows.values()]
     .map((group): Served => {
       const [operator = "", ...rest] = withRanges(group.map(({ words }) => words));
