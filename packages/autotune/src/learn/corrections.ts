@@ -3,12 +3,12 @@ import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family, seededRandom } from "@kernelpick/kernels";
 import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
-import type { Correction, Feature, Selector, TimingTable } from "@kernelpick/selector";
+import type { Correction, Selector, TimingTable } from "@kernelpick/selector";
 import { Catalog } from "../catalog.js";
 import { findFamily } from "../family-of.js";
 import { guarding } from "../policy.js";
 import { Area } from "./area.js";
-import { editTrees } from "./edit-trees.js";
+import { editTrees, withRegions } from "./edit-trees.js";
 import { Evidence } from "./evidence.js";
 import { regionsOf } from "./regions.js";
 import { ShapeSampler } from "./shape-sampler.js";
@@ -54,12 +54,7 @@ export function withCorrections(
         ([kernel, factor]): Correction => [enlist(kernel), +factor.toPrecision(4)],
       );
     });
-    const features = [...new Set([...tree.features, ...cuts.features])];
-    const splits = cuts.splits.map((split) => ({
-      ...split,
-      feature: features.indexOf(cuts.features[split.feature] as Feature),
-    }));
-    return { ...tree, features, corrections: { splits, leaves } };
+    return withRegions(tree, cuts, leaves);
   });
   return { ...corrected, ...(selector.leeways && { leeways }) };
 }

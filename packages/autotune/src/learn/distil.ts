@@ -1,9 +1,9 @@
 /** An export has no estimates, so the tree that it holds is grown to choose as they do. */
 import type { Problem } from "@kernelpick/problem-key";
-import { distilTree, type Feature, type Selector, type TimingTable } from "@kernelpick/selector";
+import { distilTree, type Selector, type TimingTable } from "@kernelpick/selector";
 import type { Setting } from "../kernel-space.js";
 import { learning } from "../policy.js";
-import { editTrees } from "./edit-trees.js";
+import { editTrees, withRegions } from "./edit-trees.js";
 import type { ShapeSampler } from "./shape-sampler.js";
 import { CorrectedEstimates } from "./teacher.js";
 import { rowsIn } from "./timing-tables.js";
@@ -39,15 +39,8 @@ export function withDistilledTrees(
     );
     const positions = kernels.map(enlist);
     const leaves = library.leaves.map((leaf) => leaf.map((at) => positions[at] as number));
-
-    // The regions are cut by the tree's features too.
-    const cuts = corrections.splits.map(({ feature }) => tree.features[feature] as Feature);
-    const features = [...new Set([...library.features, ...cuts])];
-    const splits = corrections.splits.map((split, at) => ({
-      ...split,
-      feature: features.indexOf(cuts[at] as Feature),
-    }));
-    return { ...library, features, leaves, corrections: { ...corrections, splits } };
+    const cuts = { features: tree.features, splits: corrections.splits };
+    return withRegions({ ...library, leaves }, cuts, corrections.leaves);
   });
 }
 

@@ -1,6 +1,8 @@
 import { always, type Predicate } from "@kernelpick/predicates";
 import {
+  type Correction,
   type Enlist,
+  type Feature,
   type Library,
   type Selector,
   type TreeLibrary,
@@ -26,4 +28,19 @@ export function editTrees(
     const entries = library.entries.map((of) => ({ ...of, library: edited(of.library, of.value) }));
     return { ...library, entries };
   });
+}
+
+/** A tree with corrections for some regions. Their cuts read its features, so it gains those it lacks. */
+export function withRegions(
+  tree: TreeLibrary,
+  cuts: Pick<TreeLibrary, "features" | "splits">,
+  leaves: readonly (readonly Correction[])[],
+): TreeLibrary {
+  const read = cuts.splits.map(({ feature }) => cuts.features[feature] as Feature);
+  const features = [...new Set([...tree.features, ...read])];
+  const splits = cuts.splits.map((split, at) => ({
+    ...split,
+    feature: features.indexOf(read[at] as Feature),
+  }));
+  return { ...tree, features, corrections: { splits, leaves } };
 }
