@@ -5,7 +5,7 @@
 export type { Ceilings } from "@kernelpick/gpu-backend";
 export { type Benchmark, type BenchOptions, type BenchRow, bench } from "./bench.js";
 export { isStale, isVendors, sourceHashOf } from "./catalog.js";
-export { withCorrections } from "./learn/corrections.js";
+export { correcting } from "./learn/corrections.js";
 export type { TuningRange } from "./learn/shape-sampler.js";
 export { type TimingTableOptions, timingTables } from "./learn/timing-tables.js";
 export {

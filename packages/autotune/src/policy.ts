@@ -135,6 +135,8 @@ export const sampling = {
   leastShapes: 5,
   /** Every second shape is the most doubtful of this many. */
   doubtfulAmong: 6,
+  /** Without a draft to doubt, that is the one where tuning gained most on this many of the nearest. */
+  headroomAmong: 4,
   /** One in this many lies far from the workload, to show the tree where its winners give out. */
   farEvery: 8,
   /** Without ranges, nothing says that the sizes between problems matter, so fewer turns go there. */
@@ -144,7 +146,7 @@ export const sampling = {
   /** A size of 1 mostly marks a case of its own, such as no batch. */
   onesKept: 0.75,
   /** Real sizes are mostly multiples of a power of two, but not all. */
-  misalignedShare: 0.15,
+  misalignedShare: 0.07,
   /** A small size is often a count, as of tokens, whose neighbours are not aligned at all. */
   counts: { upTo: 64, share: 0.4 },
   /** The share of shapes that come from the workload's ranges, if it has any. */
@@ -179,25 +181,29 @@ export const learning = {
   timePower: 0.65,
   /** How many untimed problems are drawn at an effort of 1, within this share of the budget. */
   expected: { problems: 8000, budgetShare: 0.01 },
-  /** Until it is distilled, it is learnt from no more than this. */
-  thinned: { sampledRows: 20, kernelsPerRow: 4, expected: 200 },
   /** A tree is distilled from the corrected estimates on up to this many, at an effort of 1. */
   distilledProblems: 150000,
-  leastDistillingShare: 0.6,
   /** A configuration is joined with this many problems of a kind, before it is taken not to serve it. */
   witnessesPerKind: 12,
   mostWitnesses: 1000,
   /** The most useful kernels of a tree get twins for up to this many layouts. */
   mostTwinned: 64,
   mostLayouts: 16,
-  /** Ours must be this many times as fast as the vendor's library, for a leaf to prefer it. */
-  vendorMargin: 1.01,
   /** A leaf is withdrawn if its answers on fresh shapes ran at less than this of a rival's speed. */
   withdrawnBelow: 0.96,
   /** The corrected estimate of a kernel that so lost to the vendor's library is multiplied by this. */
   withdrawnFactor: 2,
   /** Each row for an unreached problem costs every selection a comparison. */
   mostReviewed: 200,
+};
+
+/** When a tree may answer with the vendor's library. */
+export const vendorLibrary = {
+  /** Ours must be this many times as fast, for a leaf to prefer it. */
+  margin: 1.01,
+  /** Strides that are no multiple of this are its only where it took at most this multiple of the best time. */
+  alignment: 8,
+  keepsUpWithin: 1.25,
 };
 
 /** How the estimates guard a GPU's tree. */
@@ -208,9 +214,13 @@ export const guarding = {
    * A kernel must beat its rival by so many deviations, for that to be believed. Less is asked of
    * one that is the untuned choice somewhere nearby, since its one factor serves there too.
    */
-  caution: { challenger: 0.7, incumbent: 0.35, vendor: 0.55 },
-  /** So many regions for each timed problem, if the effort allows. Neighbouring ones form an area. */
-  regions: { perProblem: 3, perEffort: 450, least: 64, perArea: 6 },
+  caution: { challenger: 0.5, incumbent: 0.35, vendor: 0.55 },
+  /** So many areas for each timed problem, if the effort allows. Each has a model of its own. */
+  areas: { perProblem: 0.5, perEffort: 75, least: 10, drawnForEach: 96 },
+  /** An area is cut into as many regions as there is time for, at first by a guess of one's time. */
+  regions: { mostPerArea: 24, firstMilliseconds: 5 },
+  /** The share of a tree's time that its corrections take, if it is then distilled from them. */
+  shareBeforeDistilling: 0.55,
   /** Each is known by a few of its problems, and an area by the nearest timed ones too. */
   witnesses: { perRegion: 8, perArea: 16 },
   neighbours: 60,
@@ -218,7 +228,8 @@ export const guarding = {
   observations: { perProblem: 10, perArea: 280 },
   /** An area weighs the best estimated on each witness, and the fastest of the nearest problems. */
   candidates: { byEstimate: 8, nearest: 16, fromEach: 3 },
-  /** A region keeps the cheapest few on each witness. */
+  /** A region keeps the cheapest few on each witness, of the hopefuls that are so without caution. */
+  hopefuls: 10,
   leaders: 5,
 };
 

@@ -1,4 +1,4 @@
-import { bench, type Job, type Runner, timingTables, withCorrections } from "@kernelpick/autotune";
+import { bench, correcting, type Job, type Runner, timingTables } from "@kernelpick/autotune";
 import { memoryStore } from "@kernelpick/kernel-cache-nearest";
 import { type Configuration, gemmFamily, resolveKernel } from "@kernelpick/kernels";
 import { evaluateExpression, holds } from "@kernelpick/predicates";
@@ -173,8 +173,11 @@ describe("corrections from a store", () => {
     }
     const tables = timingTables(await store.find(), { families });
     const options = { families, maxKernels, effort: 0.05 };
-    const { selector } = learnSelector(tables, options);
-    return { plain: selector, corrected: withCorrections(selector, tables, options) };
+    const refine = correcting(tables, options);
+    return {
+      plain: learnSelector(tables, options).selector,
+      corrected: learnSelector(tables, { ...options, refine }).selector,
+    };
   }
   const tileOn = async (runner: Runner, selector: Selector) => {
     const { rows } = await bench({ problems: [sweep(5001)], selector, runner, families });
@@ -199,7 +202,7 @@ describe("corrections from a store", () => {
     const options = { families: [{ ...families[0], defaults }], effort: 0.05 };
     const trials = (await store.find()).filter(({ kernel }) => kernel.parameters.tile !== 2);
     const tables = timingTables(trials, options);
-    const selector = withCorrections(learnSelector(tables, options).selector, tables, options);
+    const { selector } = learnSelector(tables, { ...options, refine: correcting(tables, options) });
     const { corrections } = select(selector, sweep(5001));
     const tiles = corrections.map(([position]) => selector.kernels[position].parameters.tile);
     expect(new Set(tiles)).toEqual(new Set([1, 8]));

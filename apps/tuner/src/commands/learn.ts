@@ -70,7 +70,7 @@ async function learnFromMatrix(path: string, options: LearnOptions): Promise<Out
 }
 
 async function learnFromStore(path: string, options: Flags): Promise<Outcome> {
-  const [{ timingTables, withCorrections }, { withStore }, { importOwnKernels, warnOfLeftOut }] =
+  const [{ correcting, timingTables }, { withStore }, { importOwnKernels, warnOfLeftOut }] =
     await Promise.all([
       import("@kernelpick/autotune"),
       import("../open-store.js"),
@@ -89,9 +89,8 @@ async function learnFromStore(path: string, options: Flags): Promise<Outcome> {
     tables.map(({ op }) => op),
     "with --kernels",
   );
-  const learnt = within(path, () => learnSelector(tables, options));
-  const selector = withCorrections(learnt.selector, tables, { ...options, ...own });
-  return { ...learnt, selector, kernels: selector.kernels.length };
+  const refine = correcting(tables, { ...options, ...own });
+  return within(path, () => learnSelector(tables, { ...options, refine }));
 }
 
 function percent(efficiency: number | null): string {

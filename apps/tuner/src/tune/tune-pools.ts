@@ -1,10 +1,10 @@
 import {
+  correcting,
   isVendors,
   type TuneOptions,
   type Tuning,
   timingTables,
   tune,
-  withCorrections,
 } from "@kernelpick/autotune";
 import type { Trial } from "@kernelpick/kernel-cache-nearest";
 import { learnSelector, type Selector } from "@kernelpick/selector";
@@ -68,5 +68,5 @@ export function selectorForAll(
   const tables = timingTables(trials, { families, counts });
   // The budget is spent by now, so this is learnt quickly.
   const options = { families, maxKernels, seed, effort: 0.3 };
-  return withCorrections(learnSelector(tables, options).selector, tables, options);
+  return learnSelector(tables, { ...options, refine: correcting(tables, options) }).selector;
 }

@@ -2,8 +2,9 @@ import type { Problem } from "@kernelpick/problem-key";
 import type { SelectorKernel } from "@kernelpick/selector";
 import { guarding } from "../policy.js";
 import { EstimateErrors } from "./estimate-errors.js";
-import type { Evidence, Neighbour, Witness } from "./evidence.js";
+import type { Evidence, Neighbour } from "./evidence.js";
 import { leastBy } from "./least-by.js";
+import { remembering, type Witness } from "./witnesses.js";
 
 /** Some neighbouring regions, which share their candidates and one model of the estimates' errors. */
 export class Area {
@@ -16,7 +17,7 @@ export class Area {
   readonly #errors: EstimateErrors;
 
   constructor(problems: readonly Problem[], evidence: Evidence) {
-    const witnesses = evidence.witnesses(problems, guarding.witnesses.perArea);
+    const witnesses = evidence.witnesses.among(problems, guarding.witnesses.perArea);
     const neighbours = evidence.neighboursOf(witnesses);
     this.#untuned = witnesses.map(({ untuned }) => untuned);
     const incumbents = [evidence.library ?? [], this.#untuned].flat();
@@ -32,7 +33,7 @@ export class Area {
   correctionsOn(problems: readonly Problem[]): Map<SelectorKernel, number> {
     const evidence = this.#evidence;
     const { library } = evidence;
-    const witnesses = evidence.witnesses(problems, guarding.witnesses.perRegion);
+    const witnesses = evidence.witnesses.among(problems, guarding.witnesses.perRegion);
     if (witnesses.length === 0) return new Map();
     // What would run on each without tuning.
     const rivalOn = ({ runs, untuned }: Witness): SelectorKernel =>
@@ -50,25 +51,28 @@ export class Area {
       if (library && incumbents.has(library)) return guarding.caution.vendor;
       return guarding.caution[incumbents.has(kernel) ? "incumbent" : "challenger"];
     };
-    const factorOf = (kernel: SelectorKernel): number => {
-      const { mean, deviation } = forecast(evidence.traitsOf(kernel));
-      // Raising a factor to this power orders kernels as distrusting their estimates would.
-      return Math.exp((mean + cautionOf(kernel) * deviation) / this.#errors.trust);
-    };
+    const forecastOf = remembering((kernel) => forecast(evidence.traitsOf(kernel)));
+    // Raising a factor to this power orders kernels as distrusting their estimates would.
+    const factorFor = (error: number): number => Math.exp(error / this.#errors.trust);
+    const hopefulFactorOf = (kernel: SelectorKernel): number => factorFor(forecastOf(kernel).mean);
+    const factorOf = remembering((kernel) => {
+      const { mean, deviation } = forecastOf(kernel);
+      return factorFor(mean + cautionOf(kernel) * deviation());
+    });
 
-    const factors = [...new Set([...incumbents, ...this.#candidates.filter(runsHere)])]
-      .filter(
-        (kernel) => (kernel === library || this.#timed.has(kernel)) && evidence.mayList(kernel),
-      )
-      .map((kernel) => [kernel, factorOf(kernel)] as const);
-    const leaders = witnesses.flatMap(({ runs, estimateMicros }) =>
-      leastBy(
-        factors.filter(([kernel]) => runs(kernel)),
-        guarding.leaders,
-        ([kernel, factor]) => factor * estimateMicros(kernel),
-      ),
+    const listable = [...new Set([...incumbents, ...this.#candidates])].filter(
+      (kernel) => (kernel === library || this.#timed.has(kernel)) && evidence.mayList(kernel),
     );
-    return new Map([...factors.filter(([kernel]) => incumbents.has(kernel)), ...leaders]);
+    const leaders = witnesses.flatMap(({ runs, estimateMicros }) => {
+      const hopefuls = leastBy(
+        listable.filter(runs),
+        guarding.hopefuls,
+        (kernel) => hopefulFactorOf(kernel) * estimateMicros(kernel),
+      );
+      return leastBy(hopefuls, guarding.leaders, (of) => factorOf(of) * estimateMicros(of));
+    });
+    const listed = [...listable.filter((kernel) => incumbents.has(kernel)), ...leaders];
+    return new Map(listed.map((kernel) => [kernel, factorOf(kernel)]));
   }
 }
 

@@ -1,62 +1,74 @@
-/** For each region of shapes, the kernels worth estimating there, and how far their estimates are off. */
+/** On a GPU, a tree comes with corrections to the estimates, by which the runtime then chooses. */
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { builtInFamilies, type Family, seededRandom } from "@kernelpick/kernels";
-import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
-import type { Correction, Selector, TimingTable } from "@kernelpick/selector";
+import type {
+  Correction,
+  Feature,
+  LearntTree,
+  RefineTree,
+  SelectorKernel,
+  TimingTable,
+} from "@kernelpick/selector";
 import { Catalog } from "../catalog.js";
 import { findFamily } from "../family-of.js";
 import { guarding } from "../policy.js";
-import { Area } from "./area.js";
-import { editTrees, withRegions } from "./edit-trees.js";
+import { type Allowance, type CorrectedRegions, correctRegions } from "./corrected-regions.js";
+import { distil } from "./distil.js";
 import { Evidence } from "./evidence.js";
-import { regionsOf } from "./regions.js";
 import { ShapeSampler } from "./shape-sampler.js";
 import { rowsIn } from "./timing-tables.js";
+import { Witnesses } from "./witnesses.js";
 
 interface CorrectionOptions {
   readonly families?: readonly Family[];
   /** A limit on kernels is one on what has to be compiled, so with one, corrections name no others. */
   readonly maxKernels?: number;
+  /** The effort and the time are shared among the tables, by their rows. */
   readonly effort?: number;
+  readonly milliseconds?: number;
+  /** With it, a tree is distilled from its corrections on such shapes, and not learnt from timings. */
+  readonly sampler?: ShapeSampler;
 }
 
-/** @internal Adds corrections to the trees that the estimates guard, and that serve one device alone. */
-export function withCorrections(
-  selector: Selector,
-  tables: readonly TimingTable[],
-  { families = builtInFamilies, maxKernels, effort = 1 }: CorrectionOptions,
-): Selector {
-  const leeways = { ...selector.leeways };
-  const corrected = editTrees(selector, (tree, op, enlist, predicate) => {
-    const [table, ...others] = tables.filter(
-      (of) =>
-        of.op === op &&
-        of.rows.some((row) => holds(predicate, { ...row.problem, device: of.device })),
-    );
-    const family = table && findFamily(table.op, families);
-    if (!table?.leeway || !family || others.length > 0) return tree;
-    // The factors hold all the caution that is needed.
-    leeways[table.op] = 1;
-    const evidence = new Evidence(table, family, selector.kernels, maxKernels !== undefined);
-    const { perProblem, perEffort, least, perArea } = guarding.regions;
-    const affordable = (perEffort * effort * table.rows.length) / rowsIn(tables);
-    const count = Math.min(perProblem * table.rows.length, Math.max(least, affordable));
-    const expected =
-      table.expected ?? drawnAround(table, family, count * guarding.witnesses.perArea);
-    const problems = [...expected, ...table.rows.map(({ problem }) => problem)];
-    const { regions, areas, ...cuts } = regionsOf(problems, table.sizes, count, count / perArea);
-
-    const models = new Map([...new Set(areas)].map((area) => [area, new Area(area, evidence)]));
-    const leaves = regions.map((region, at) => {
-      const factors = (models.get(areas[at] as readonly Problem[]) as Area).correctionsOn(region);
-      return [...factors].map(
-        ([kernel, factor]): Correction => [enlist(kernel), +factor.toPrecision(4)],
-      );
+/** @internal Adds corrections to the trees of those tables that the estimates guard. */
+export function correcting(tables: readonly TimingTable[], options: CorrectionOptions): RefineTree {
+  const { families = builtInFamilies, maxKernels, sampler } = options;
+  const { effort = 1, milliseconds = Infinity } = options;
+  return (table, learn) => {
+    const family = findFamily(table.op, families);
+    if (!table.leeway || !family) return learn();
+    const share = table.rows.length / rowsIn(tables);
+    const start = performance.now();
+    const allowance = (part: number): Allowance => ({
+      effort: share * effort,
+      end: start + part * share * milliseconds,
     });
-    return withRegions(tree, cuts, leaves);
-  });
-  return { ...corrected, ...(selector.leeways && { leeways }) };
+    if (sampler) {
+      const corrected = correct(table, family, allowance(guarding.shareBeforeDistilling));
+      return withCorrections(distil(table, corrected, sampler, allowance(1)), corrected);
+    }
+    const tree = learn();
+    const compiled = [...table.lastResorts, ...tree.kernels.map(({ name }) => name)];
+    const only = maxKernels === undefined ? undefined : new Set(compiled);
+    return withCorrections(tree, correct(table, family, allowance(1), only));
+  };
+}
+
+function correct(
+  table: TimingTable,
+  family: Family,
+  { effort, end }: Allowance,
+  only?: ReadonlySet<string>,
+): CorrectedRegions {
+  const { perProblem, perEffort, least, drawnForEach } = guarding.areas;
+  const areas = Math.min(perProblem * table.rows.length, Math.max(least, perEffort * effort));
+  const expected = table.expected ?? drawnAround(table, family, areas * drawnForEach);
+  return correctRegions(
+    [...expected, ...table.rows.map(({ problem }) => problem)],
+    new Evidence(table, new Witnesses(table, family), only),
+    { areas, end },
+  );
 }
 
 /** A store does not say which shapes its workload expects, so they are taken to lie around its own. */
@@ -67,4 +79,24 @@ function drawnAround({ device, rows }: TimingTable, family: Family, count: numbe
     random: seededRandom(1),
   };
   return new ShapeSampler(setting, rows, []).drawMany(count, Infinity);
+}
+
+/** The regions' cuts read the tree's features, so it gains those that it lacks, and the kernels too. */
+function withCorrections(tree: LearntTree, corrected: CorrectedRegions): LearntTree {
+  const features = [...new Set([...tree.library.features, ...corrected.features])];
+  const splits = corrected.splits.map((split) => ({
+    ...split,
+    feature: features.indexOf(corrected.features[split.feature] as Feature),
+  }));
+  const kernels = [...tree.kernels];
+  const positions = new Map(kernels.map(({ name }, position) => [name, position]));
+  function positionOf(kernel: SelectorKernel): number {
+    if (!positions.has(kernel.name)) positions.set(kernel.name, kernels.push(kernel) - 1);
+    return positions.get(kernel.name) as number;
+  }
+  const leaves = corrected.regions.map(({ factors }) =>
+    [...factors].map(([of, factor]): Correction => [positionOf(of), +factor.toPrecision(4)]),
+  );
+  const library = { ...tree.library, features, corrections: { splits, leaves } };
+  return { ...tree, kernels, library };
 }

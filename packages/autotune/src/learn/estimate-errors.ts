@@ -22,7 +22,8 @@ export interface Observation extends Pairing {
 /** A kernel's error less its rival's. */
 export interface Forecast {
   readonly mean: number;
-  readonly deviation: number;
+  /** This takes far longer than the mean. */
+  deviation(): number;
 }
 
 /**
@@ -30,13 +31,13 @@ export interface Forecast {
  * a factor of e over its reach, which is a squared distance in octaves.
  */
 const parts = {
-  far: { reach: 100, all: 0.03, variant: 0.003, kernel: 0.01 },
-  near: { reach: 7, kernel: 0.006 },
+  far: { reach: 100, all: 0.03, variant: 0.002, kernel: 0.004 },
+  near: { reach: 7, kernel: 0.004 },
   close: { reach: 0.12, kernel: 0.001 },
   /** A vendor's library above all is quick or slow for as long as its tiles stay the same. */
   tiled: { variant: 0.001 },
   /** The clock may drift between two problems, while one problem's kernels are timed in turns. */
-  own: { all: 0.003, kernel: 0.0012, claim: 0.03 },
+  own: { all: 0.003, kernel: 0.002, claim: 0.03 },
   noise: 0.0002,
 };
 /** Estimates exaggerate, but at least this share of a difference between two is believed. */
@@ -108,14 +109,15 @@ export class EstimateErrors {
     return (traits) => {
       const difference = this.#covariances(traits, shared);
       for (let at = 0; at < length; at++) (difference[at] as number) -= theirs[at] as number;
-      const prior = meanOf(rivals, ({ place, traits: other }) => {
-        const own = sharedBy(place, place);
-        return 2 * (covariance(own, 1) - covariance(own, alike(traits, other)));
-      });
-      const mean = dot(difference, this.#weights, length);
-      this.#factor.forward(difference);
-      const variance = Math.max(0, prior - dot(difference, difference, length));
-      return { mean, deviation: Math.sqrt(this.#scale * variance) };
+      const deviation = (): number => {
+        const prior = meanOf(rivals, ({ place, traits: other }) => {
+          const own = sharedBy(place, place);
+          return 2 * (covariance(own, 1) - covariance(own, alike(traits, other)));
+        });
+        const explained = this.#factor.forward(difference.slice());
+        return Math.sqrt(this.#scale * Math.max(0, prior - dot(explained, explained, length)));
+      };
+      return { mean: dot(difference, this.#weights, length), deviation };
     };
   }
 

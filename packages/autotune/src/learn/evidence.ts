@@ -1,7 +1,4 @@
 /** A table's timings beside the estimates that the runtime would make of them. */
-import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { type Family, guardFor } from "@kernelpick/kernels";
-import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selector";
 import { guarding } from "../policy.js";
@@ -9,15 +6,7 @@ import type { Observation, Pairing } from "./estimate-errors.js";
 import { leastBy } from "./least-by.js";
 import { alike, Likeness, squaredOctaves } from "./likeness.js";
 import { isLibrary } from "./vendor-library.js";
-
-/** A problem as the runtime sees it. */
-export interface Witness {
-  readonly problem: Problem;
-  readonly untuned: SelectorKernel;
-  /** The vendor's library has no estimate, so the untuned choice's stands in. */
-  estimateMicros(kernel: SelectorKernel): number;
-  runs(kernel: SelectorKernel): boolean;
-}
+import { remembering, type Witness, type Witnesses } from "./witnesses.js";
 
 /** What was seen on one problem, the fastest kernel first. */
 interface Timed {
@@ -33,31 +22,19 @@ export interface Neighbour extends Timed {
 export class Evidence {
   /** The vendor's library, if it may answer. */
   readonly library: SelectorKernel | undefined;
-  readonly #table: TimingTable;
-  readonly #family: Family;
+  readonly witnesses: Witnesses;
+  readonly sizes: readonly string[];
   readonly #likeness: Likeness;
-  /** One object for each name. */
-  readonly #kernels: Map<string, SelectorKernel>;
-  readonly #only: ReadonlySet<SelectorKernel> | undefined;
-  readonly #witnesses = new Map<Problem, Witness | undefined>();
+  readonly #only: ReadonlySet<string> | undefined;
   readonly #timed: readonly Timed[];
 
-  /**
-   * `listed` are a selector's kernels, which stand for the table's of the same names. If they are
-   * `closed`, no other may join them.
-   */
-  constructor(
-    table: TimingTable,
-    family: Family,
-    listed: readonly SelectorKernel[],
-    closed: boolean,
-  ) {
-    this.#only = closed ? new Set(listed) : undefined;
-    this.#table = table;
-    this.#family = family;
+  /** If `only` some kernels are named, no other may be listed. */
+  constructor(table: TimingTable, witnesses: Witnesses, only?: ReadonlySet<string>) {
+    this.witnesses = witnesses;
+    this.sizes = table.sizes;
+    this.library = table.kernels.find(isLibrary);
     this.#likeness = new Likeness(table.sizes);
-    this.#kernels = new Map([...table.kernels, ...listed].map((kernel) => [kernel.name, kernel]));
-    this.library = this.#kernels.get(table.kernels.find(isLibrary)?.name ?? "");
+    this.#only = only;
     const failed = new Set(
       table.rows.flatMap(({ micros }) =>
         Object.keys(micros).filter((of) => micros[of] === Infinity),
@@ -71,31 +48,7 @@ export class Evidence {
 
   /** Whether a selector may gain this kernel, or has it. */
   mayList(kernel: SelectorKernel): boolean {
-    return this.#only?.has(kernel) ?? true;
-  }
-
-  /** The first few of some problems, which come in no order, as the runtime sees them. */
-  witnesses(problems: readonly Problem[], count: number): Witness[] {
-    return problems.slice(0, count).flatMap((problem) => {
-      if (!this.#witnesses.has(problem)) this.#witnesses.set(problem, this.#witness(problem));
-      return this.#witnesses.get(problem) ?? [];
-    });
-  }
-
-  #witness(problem: Problem): Witness | undefined {
-    const choice = this.#table.untunedChoice?.(problem);
-    if (!choice) return undefined;
-    const untuned = this.#kernels.get(choice.name) ?? choice;
-    this.#kernels.set(untuned.name, untuned);
-    const device = this.#table.device as DeviceInfo;
-    const guard = guardFor(this.#family, problem, device, () => undefined);
-    const scope = { ...problem, device };
-    return {
-      problem,
-      untuned,
-      estimateMicros: remembering((of) => guard.estimateMicros(of.vendor ? untuned : of) ?? 0),
-      runs: remembering(({ predicate }) => holds(predicate, scope)),
-    };
+    return this.#only?.has(kernel.name) ?? true;
   }
 
   pairing(problem: Problem, kernel: SelectorKernel): Pairing {
@@ -140,11 +93,11 @@ export class Evidence {
     { problem, micros }: TimingRow,
     failed: ReadonlySet<string>,
   ): Timed["observations"] {
-    const [witness] = this.witnesses([problem], 1);
+    const witness = this.witnesses.of(problem);
     const untunedMicros = witness?.estimateMicros(witness.untuned);
     if (!witness || !untunedMicros) return [];
     const timed = Object.entries(micros).flatMap(([name, time]) => {
-      const kernel = this.#kernels.get(name);
+      const kernel = this.witnesses.kernelNamed(name);
       if (!kernel || failed.has(name)) return [];
       const estimate = kernel.vendor && !isLibrary(kernel) ? 0 : witness.estimateMicros(kernel);
       return estimate > 0 && time > 0 ? { kernel, time, estimate } : [];
@@ -161,11 +114,4 @@ export class Evidence {
       }),
     );
   }
-}
-
-function remembering<Value>(
-  make: (kernel: SelectorKernel) => Value,
-): (kernel: SelectorKernel) => Value {
-  const known = new Map<SelectorKernel, Value>();
-  return (kernel) => known.get(kernel) ?? (known.set(kernel, make(kernel)).get(kernel) as Value);
 }

@@ -8,11 +8,9 @@ import {
 } from "@kernelpick/selector";
 import type { KernelSpace, Setting } from "../kernel-space.js";
 import { learning } from "../policy.js";
-import { withCorrections } from "./corrections.js";
-import { withDistilledTrees } from "./distil.js";
+import { correcting } from "./corrections.js";
 import { areAllGuarded } from "./guarded.js";
 import type { ShapeSampler } from "./shape-sampler.js";
-import { thinned } from "./thinned.js";
 import { rowsIn, tablesOf } from "./timing-tables.js";
 
 /** What a selector is wanted for. */
@@ -45,7 +43,7 @@ export class Learner {
 
   /** `trials` goes on growing, and each selector is learnt from what it then holds. */
   constructor(setting: Setting, trials: readonly Trial[], options: LearnerOptions) {
-    const { budgetSeconds, tasks, sampler, maxKernels } = options;
+    const { budgetSeconds, tasks, sampler, maxKernels, seed } = options;
     const { problems, budgetShare } = learning.expected;
     this.#setting = setting;
     this.#trials = trials;
@@ -58,7 +56,7 @@ export class Learner {
     ];
     if (maxKernels === undefined && areAllGuarded(tasks, setting)) return;
     const start = performance.now();
-    const learnt = this.#learn(this.#tables(), this.#draftEffort);
+    const learnt = learnSelector(this.#tables(), { maxKernels, seed, effort: this.#draftEffort });
     this.#draft = { learnt, milliseconds: performance.now() - start };
   }
 
@@ -69,45 +67,36 @@ export class Learner {
 
   /** The best selector that can be learnt in some time. Without any, it is a rough one. */
   within(milliseconds: number): LearntSelector {
-    const { sampler, maxKernels } = this.#options;
-    const effort = milliseconds > 0 ? this.#effort : 0;
+    const { sampler, maxKernels, seed } = this.#options;
     const end = performance.now() + milliseconds;
     const tables = this.#tables();
+    const guarded = tables.filter(({ leeway }) => leeway);
     // A limit on kernels is one on what has to be compiled, and distilling names further ones.
-    const distilled = tables.filter(({ leeway }) => leeway && maxKernels === undefined);
-    // Those trees are about to be replaced, so their share of the time is kept for that.
-    const share = rowsIn(distilled) / rowsIn(tables);
-    const learnt = this.#improved(
-      tables.map((table) => (distilled.includes(table) ? thinned(table) : table)),
-      (1 - share) * milliseconds,
-    );
-    const { families } = this.#setting.catalog;
-    const corrected = withCorrections(learnt.selector, tables, { families, maxKernels, effort });
-    if (milliseconds === 0) return { ...learnt, selector: corrected };
-    // A starved tree is far worse than none, so it takes time from validation if it must.
-    const least = learning.leastDistillingShare * share * milliseconds;
-    const allowance = {
-      effort: Math.max(effort, this.#draftEffort),
-      end: Math.max(end, performance.now() + least),
-    };
-    const selector = withDistilledTrees(corrected, distilled, this.#setting, sampler, allowance);
-    return { ...learnt, selector };
+    const isDistilled = maxKernels === undefined;
+    const distilledShare = isDistilled ? rowsIn(guarded) / rowsIn(tables) : 0;
+    const effort = this.#effortWithin((1 - distilledShare) * milliseconds);
+    if (this.#draft && effort === 0 && guarded.length === 0) return this.#draft.learnt;
+    const refine = correcting(tables, {
+      families: this.#setting.catalog.families,
+      maxKernels,
+      effort: Math.max(this.#effort, this.#draftEffort),
+      milliseconds: Math.max(0, end - performance.now()),
+      sampler: isDistilled ? sampler : undefined,
+    });
+    return learnSelector(tables, {
+      maxKernels,
+      seed,
+      effort: effort || learning.leastEffort,
+      refine,
+    });
   }
 
-  #improved(tables: readonly TimingTable[], milliseconds: number): LearntSelector {
-    if (!this.#draft) return this.#learn(tables, learning.leastEffort);
-    const drafts = milliseconds / (learning.growth * this.#draft.milliseconds);
-    if (milliseconds === 0 || drafts < 1) return this.#draft.learnt;
+  /** The effort for trees that are learnt from timings; 0 if there is no time to better the draft. */
+  #effortWithin(milliseconds: number): number {
+    const drafts = milliseconds / (learning.growth * (this.#draft?.milliseconds ?? Infinity));
+    if (drafts < 1) return 0;
     const wanted = Math.max(this.#effort, this.#draftEffort);
-    return this.#learn(
-      tables,
-      Math.min(wanted, this.#draftEffort * drafts ** (1 / learning.timePower)),
-    );
-  }
-
-  #learn(tables: readonly TimingTable[], effort: number): LearntSelector {
-    const { maxKernels, seed } = this.#options;
-    return learnSelector(tables, { maxKernels, seed, effort });
+    return Math.min(wanted, this.#draftEffort * drafts ** (1 / learning.timePower));
   }
 
   #tables(): TimingTable[] {

@@ -1,104 +1,71 @@
-import { groupBy } from "@kernelpick/kernel-cache-nearest";
-import { guardFor } from "@kernelpick/kernels";
-import { holds } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
-import {
-  leafOf,
-  type SelectorKernel,
-  type Teacher,
-  type TimingTable,
-  type TreeLibrary,
-} from "@kernelpick/selector";
-import { familyOf } from "../family-of.js";
-import type { Setting } from "../kernel-space.js";
-import { regionsOf } from "./regions.js";
-import { geometricMean } from "./withdraw.js";
+import { leafOf, type SelectorKernel, type Teacher } from "@kernelpick/selector";
+import { guarding } from "../policy.js";
+import type { CorrectedRegions, Factors } from "./corrected-regions.js";
+import { leastBy } from "./least-by.js";
+import { Partition } from "./partition.js";
 
-/** A kernel that a region does not list costs this much more there than by its usual factor. */
-const unlistedPenalty = 1.02;
+/** The runtime would not weigh a kernel that a region does not list, so it must promise this much more. */
+const unlistedFactor = 1.03;
 /** Stands for the estimate of a kernel that has none. */
 const unknownMicros = 1e9;
 
+/** What the runtime weighs in one region. */
+interface Guarded {
+  readonly factors: Factors;
+  /** Finding each problem's untuned choice would take too long, so these few stand for it. */
+  readonly untuned: readonly SelectorKernel[];
+}
+
 /** A tree's corrected estimates, as the runtime makes them. */
 export class CorrectedEstimates implements Teacher {
-  readonly #table: TimingTable;
-  readonly #setting: Setting;
-  readonly #cuts: Pick<TreeLibrary, "features" | "splits">;
-  readonly #regions: readonly ReadonlyMap<SelectorKernel, number>[];
-  /** Each kernel's mean factor, over the regions that list it. */
-  readonly #usual: ReadonlyMap<SelectorKernel, number>;
-  /** One object for each name. */
-  readonly #kernels: Map<string, SelectorKernel>;
-  /** Those that were the untuned choice of some problem. */
-  readonly #untuned = new Set<SelectorKernel>();
+  readonly #corrected: CorrectedRegions;
+  readonly #sizes: readonly string[];
+  readonly #regions: readonly Guarded[];
 
-  constructor(
-    { features, corrections }: TreeLibrary,
-    listed: readonly SelectorKernel[],
-    table: TimingTable,
-    setting: Setting,
-  ) {
-    this.#table = table;
-    this.#setting = setting;
-    this.#cuts = { features, splits: corrections?.splits ?? [] };
-    this.#regions = (corrections?.leaves ?? []).map(
-      (region) => new Map(region.map(([at, factor]) => [listed[at] as SelectorKernel, factor])),
-    );
-    const listings = groupBy(
-      this.#regions.flatMap((region) => [...region]),
-      ([kernel]) => kernel,
-    );
-    this.#usual = new Map(
-      [...listings].map(([kernel, own]) => [
-        kernel,
-        geometricMean(own.map(([, factor]) => factor)),
-      ]),
-    );
-    this.#kernels = new Map(listed.map((kernel) => [kernel.name, kernel]));
+  constructor(corrected: CorrectedRegions, sizes: readonly string[]) {
+    this.#corrected = corrected;
+    this.#sizes = sizes;
+    this.#regions = corrected.regions.map(({ problems, factors }) => {
+      const witnesses = corrected.witnesses.among(problems, guarding.witnesses.perRegion);
+      return { factors, untuned: [...new Set(witnesses.map(({ untuned }) => untuned))] };
+    });
   }
 
   /** The untuned choice, and the cheapest other kernel. */
   favouritesOn(problem: Problem): SelectorKernel[] {
-    const untuned = this.#untunedOn(problem);
-    const kernels = [...new Set([...untuned, ...this.#factorsOn(problem).keys()])];
-    const costs = this.costsOn(problem, kernels);
-    const scope = { ...problem, device: this.#setting.device };
-    const challenger = kernels
-      .map((kernel, at) => ({ kernel, cost: costs[at] as number }))
-      .slice(untuned.length)
-      .sort((first, second) => first.cost - second.cost)
-      .find(({ kernel }) => holds(kernel.predicate, scope));
-    return challenger ? [...untuned, challenger.kernel] : untuned;
+    const witness = this.#corrected.witnesses.of(problem);
+    if (!witness) return [];
+    const { untuned, runs, estimateMicros } = witness;
+    const others = [...this.#regionOf(problem).factors].filter(
+      ([of]) => of !== untuned && runs(of),
+    );
+    const [challenger] = leastBy(
+      others,
+      1,
+      ([of, factor]) => factor * (estimateMicros(of) || unknownMicros),
+    );
+    return challenger ? [untuned, challenger[0]] : [untuned];
   }
 
   costsOn(problem: Problem, kernels: readonly SelectorKernel[]): number[] {
-    const { device, catalog } = this.#setting;
-    const factors = this.#factorsOn(problem);
-    const guard = guardFor(familyOf(problem, catalog.families), problem, device, () => undefined);
-    const estimates = kernels.map((kernel) => guard.estimateMicros(kernel) || unknownMicros);
-    const isUntuned = (at: number): boolean => this.#untuned.has(kernels[at] as SelectorKernel);
-    return kernels.map((kernel, at) => {
-      const factor = factors.get(kernel) ?? unlistedPenalty * (this.#usual.get(kernel) ?? 1);
-      if (!kernel.vendor) return factor * (estimates[at] as number);
-      // The vendor's library has no estimate, so the untuned choice's stands in.
-      return factor * Math.min(unknownMicros, ...estimates.filter((_, other) => isUntuned(other)));
-    });
+    const { factors, untuned } = this.#regionOf(problem);
+    const estimateOf = this.#corrected.witnesses.estimatesOn(problem);
+    const microsOf = (kernel: SelectorKernel): number =>
+      kernel.vendor
+        ? Math.min(unknownMicros, ...untuned.map(microsOf))
+        : estimateOf(kernel) || unknownMicros;
+    return kernels.map((kernel) => (factors.get(kernel) ?? unlistedFactor) * microsOf(kernel));
   }
 
   regionsOf(problems: readonly Problem[], most: number): ReturnType<Teacher["regionsOf"]> {
-    return regionsOf(problems, this.#table.sizes, most);
+    const partition = new Partition(problems, this.#sizes);
+    partition.divide(partition.whole, most);
+    const { regions, ...cuts } = partition.tree();
+    return { ...cuts, regions: regions.map((region) => region.problems) };
   }
 
-  #factorsOn(problem: Problem): ReadonlyMap<SelectorKernel, number> {
-    return this.#regions[leafOf(this.#cuts, problem)] ?? new Map();
-  }
-
-  #untunedOn(problem: Problem): SelectorKernel[] {
-    const choice = this.#table.untunedChoice?.(problem);
-    if (!choice) return [];
-    const kernel = this.#kernels.get(choice.name) ?? choice;
-    this.#kernels.set(kernel.name, kernel);
-    this.#untuned.add(kernel);
-    return [kernel];
+  #regionOf(problem: Problem): Guarded {
+    return this.#regions[leafOf(this.#corrected, problem)] as Guarded;
   }
 }

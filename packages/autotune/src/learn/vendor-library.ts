@@ -1,9 +1,9 @@
-import type { Trial } from "@kernelpick/kernel-cache-nearest";
-import { and, equal, or } from "@kernelpick/predicates";
-import type { FieldValue } from "@kernelpick/problem-key";
-import type { SelectorKernel, TimingTable } from "@kernelpick/selector";
+import { groupBy, type Trial } from "@kernelpick/kernel-cache-nearest";
+import { and, equal, multipleOf, or, type Predicate } from "@kernelpick/predicates";
+import type { FieldValue, Role, Schema } from "@kernelpick/problem-key";
+import type { SelectorKernel, TimingRow, TimingTable } from "@kernelpick/selector";
 import { isVendors } from "../catalog.js";
-import { learning } from "../policy.js";
+import { vendorLibrary } from "../policy.js";
 
 /** Whether a kernel is the vendor's library itself, and not one of its algorithms. */
 export function isLibrary({ vendor, parameters }: SelectorKernel): boolean {
@@ -26,20 +26,11 @@ export function withVendorLibrary(table: TimingTable, trials: readonly Trial[]):
   const rows = table.rows.map((row) => {
     const micros = row.micros[firstChoices.get(schema.format(row.problem)) ?? ""] ?? Infinity;
     if (!Number.isFinite(micros)) return row;
-    return { ...row, micros: { ...row.micros, [name]: micros / learning.vendorMargin } };
+    return { ...row, micros: { ...row.micros, [name]: micros / vendorLibrary.margin } };
   });
 
-  // Only for the types, layouts and epilogues on which it was seen to be right.
-  const fields = Object.entries(schema.fields).filter(
-    ([, { role }]) => role === "type" || role === "flag",
-  );
-  const kinds = rows
-    .filter(({ micros }) => name in micros)
-    .map(({ problem }) =>
-      and(...fields.map(([field]) => equal(field, problem[field] as FieldValue))),
-    );
-  if (kinds.length === 0) return table;
-  const predicate = or(...new Map(kinds.map((kind) => [JSON.stringify(kind), kind])).values());
+  const predicate = whereTrusted(rows, name, schema);
+  if (!predicate) return table;
   const library: SelectorKernel = {
     name,
     family: op,
@@ -60,4 +51,33 @@ export function withVendorLibrary(table: TimingTable, trials: readonly Trial[]):
         return standIn && estimateMicros(standIn, problem);
       }),
   };
+}
+
+/**
+ * The types, layouts and epilogues on which the library was seen to be right. A misaligned stride can
+ * make it five times slower, so each must be aligned unless the library was mostly seen not to mind.
+ */
+function whereTrusted(
+  rows: readonly TimingRow[],
+  name: string,
+  { fields }: Schema,
+): Predicate | undefined {
+  const { alignment, keepsUpWithin } = vendorLibrary;
+  const named = (...roles: Role[]): string[] =>
+    Object.entries(fields).flatMap(([field, { role }]) => (roles.includes(role) ? field : []));
+  const kindOf = ({ problem }: TimingRow): Predicate =>
+    and(...named("type", "flag").map((field) => equal(field, problem[field] as FieldValue)));
+  const keepsUp = ({ micros }: TimingRow): boolean =>
+    (micros[name] as number) <= keepsUpWithin * Math.min(...Object.values(micros));
+
+  const timed = rows.filter(({ micros }) => name in micros);
+  const kinds = [...groupBy(timed, (row) => JSON.stringify(kindOf(row))).values()].map((own) => {
+    const alignments = named("stride").flatMap((field) => {
+      const misaligned = own.filter(({ problem }) => Number(problem[field]) % alignment > 0);
+      const isTolerated = 2 * misaligned.filter(keepsUp).length > misaligned.length;
+      return isTolerated ? [] : multipleOf(field, alignment);
+    });
+    return and(kindOf(own[0] as TimingRow), ...alignments);
+  });
+  return kinds.length > 0 ? or(...kinds) : undefined;
 }

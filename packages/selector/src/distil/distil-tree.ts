@@ -3,9 +3,9 @@
 import { portfolioSteps } from "@kernelpick/decision-tree";
 import type { Problem } from "@kernelpick/problem-key";
 import { leafOf } from "../feature.js";
+import type { LearntTree } from "../learn/learn-tree.js";
 import { misaligned } from "../learn/resize.js";
 import { type DescribedTable, described, type TimingTable } from "../learn/timing-table.js";
-import type { Ranked } from "../learn/used-kernels.js";
 import { crossings } from "../learn/variations.js";
 import type { SelectorKernel } from "../selector.js";
 import { Cell } from "./cell.js";
@@ -27,8 +27,9 @@ const leastSurveyed = 200;
 /** Problems with sizes from several rows show the tree what lies between those. */
 const crossed = 100;
 const surveyedPerCell = 100;
+
 /** An export holds the source of each kernel, so each must add this much efficiency. */
-const portfolio = { most: 320, leastGain: 1e-5 };
+const portfolio = { most: 320, leastGain: 1e-5, specimens: 200 };
 
 /** The problems of one kind, cut into cells. */
 interface Kind {
@@ -45,7 +46,7 @@ export function distilTree(
   teacher: Teacher,
   drawn: Iterator<readonly Problem[], void>,
   milliseconds: number,
-): Ranked {
+): LearntTree {
   const end = performance.now() + milliseconds;
   function* draws({ most, share }: { most: number; share?: number }): Generator<Problem> {
     const stop = share ? end - (1 - share) * (end - performance.now()) : Infinity;
@@ -92,7 +93,15 @@ export function distilTree(
       cells.map((cell) => cell.fit(adapted)),
     ),
   );
-  return graft(byKind, trees);
+  // A cell knows only its own kernels, so what few of them achieve is seen on one that has them all.
+  const specimens = [...favourites.keys()].slice(-portfolio.specimens);
+  const { points } = Cell.labelled(table, teacher, [...kept], specimens);
+  return {
+    ...graft(byKind, trees),
+    heldOutEfficiency: null,
+    portfolio: [...portfolioSteps(points, kept.size)].map(({ efficiency }) => efficiency),
+    doubt: () => 0,
+  };
 }
 
 function kindOf(
@@ -107,7 +116,7 @@ function kindOf(
     const odd = region.slice(0, 2).flatMap((of) => misaligned(table.schema, of, table.sizes) ?? []);
     const own = [...odd, ...region];
     const shortlist = new Set(own.flatMap((of) => favourites.get(of) ?? teacher.favouritesOn(of)));
-    return new Cell(table, teacher, [...shortlist], own);
+    return Cell.labelled(table, teacher, [...shortlist], own);
   });
   return { cuts, cells };
 }

@@ -6,7 +6,7 @@ import type { SelectorDevice, SelectorKernel } from "../selector.js";
 /** For a problem, whether the kernel at some position can run it. */
 export type Applicability = (problem: Problem) => (kernel: number) => boolean;
 
-/** Thousands of kernels share a few hundred clauses, so each clause is asked at most once a problem. */
+/** @internal Thousands of kernels share a few hundred clauses, so each is asked at most once a problem. */
 export class Clauses {
   readonly #clauses: Predicate[] = [];
   readonly #positions = new Map<string, number>();

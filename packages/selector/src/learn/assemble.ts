@@ -3,7 +3,7 @@ import { always, and } from "@kernelpick/predicates";
 import type { FieldValue, Problem } from "@kernelpick/problem-key";
 import { commonDemands, demandsOf } from "../demands.js";
 import type { KernelList } from "../kernel-list.js";
-import type { Library, Row, TableRow } from "../library.js";
+import { type Library, type Row, renumbered, type TableRow } from "../library.js";
 import { SelectorError, type SelectorKernel } from "../selector.js";
 import { alike, type DeviceGroup } from "./device-groups.js";
 import { dividedFallback, envelopeOf } from "./dispatch.js";
@@ -83,11 +83,10 @@ function nearestRows(table: DescribedTable, list: KernelList): Row[] {
 
 function treeRow({ label, predicate, tree }: GroupTree, list: KernelList): Row {
   const positions = tree.kernels.map((kernel) => list.positionOf(kernel));
-  const leaves = tree.library.leaves.map((leaf) => leaf.map((at) => positions[at] as number));
   return {
     label,
     predicate: and(predicate, envelopeOf(tree.kernels)),
-    library: { ...tree.library, leaves },
+    library: renumbered(tree.library, (at) => positions[at] as number),
   };
 }
 

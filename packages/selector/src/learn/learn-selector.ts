@@ -7,7 +7,7 @@ import { type Selector, type SelectorDevice, SelectorError } from "../selector.j
 import { type GroupTree, operationLibrary } from "./assemble.js";
 import { type DeviceGroup, groupDevices } from "./device-groups.js";
 import { barredWhereFailed } from "./failures.js";
-import { type LearnOptions, learnTree } from "./learn-tree.js";
+import { type LearnOptions, type LearntTree, learnTree } from "./learn-tree.js";
 import { type DeviceScore, heldOutOverall, portfolioCurve, scoreOn } from "./scores.js";
 import { described, type TimingTable } from "./timing-table.js";
 import { worstCaseTable } from "./worst-case.js";
@@ -38,12 +38,15 @@ export interface LearntSelector {
 
 function learnGroup(group: DeviceGroup, options: LearnOptions): GroupTree {
   const [only, ...others] = group.tables;
-  const table = only && others.length === 0 ? only : worstCaseTable(group.tables);
-  const devices = group.tables.map(({ device }) => device);
-  const tree = learnTree(table, options, devices);
-  const problems = [...table.rows.map(({ problem }) => problem), ...(table.expected ?? [])];
-  const kernels = only?.specialiser?.adapt(tree.kernels, problems) ?? tree.kernels;
-  return { ...group, tree: { ...tree, kernels } };
+  const isOwn = only !== undefined && others.length === 0;
+  const table = isOwn ? only : worstCaseTable(group.tables);
+  function learn(): LearntTree {
+    const devices = group.tables.map(({ device }) => device);
+    const tree = learnTree(table, options, devices);
+    const problems = [...table.rows.map(({ problem }) => problem), ...(table.expected ?? [])];
+    return { ...tree, kernels: only?.specialiser?.adapt(tree.kernels, problems) ?? tree.kernels };
+  }
+  return { ...group, tree: isOwn && options.refine ? options.refine(table, learn) : learn() };
 }
 
 /**
@@ -82,7 +85,17 @@ export function learnSelector(
   const devices = new Map(tables.map(({ device }) => [JSON.stringify(device), device]));
   const entries = operations.map(({ op, library }) => ({ value: op, library }));
   const columns = tables[0]?.columns;
-  const leeways = tables.flatMap(({ op, leeway }) => (leeway ? [[op, leeway]] : []));
+  const groups = operations.flatMap((operation) => operation.groups);
+  const owners = tables.flatMap((table) => {
+    const group = groups.find((candidate) => candidate.tables.includes(table));
+    return group ? [{ table, tree: group.tree }] : [];
+  });
+  // Corrections hold all the caution that is needed.
+  const isCorrected = (op: string): boolean =>
+    owners.some(({ table, tree }) => table.op === op && tree.library.corrections);
+  const leeways = tables.flatMap(({ op, leeway }) =>
+    leeway ? [[op, isCorrected(op) ? 1 : leeway]] : [],
+  );
   const selector = createSelector({
     devices: columns ? [] : [...devices.values()],
     ...(columns && { columns }),
@@ -90,11 +103,6 @@ export function learnSelector(
     ...declareSchemas(tables.map(({ schema }) => schema)),
     kernels: barredWhereFailed(list.kernels, tables),
     library: { kind: "map", feature: "op", entries },
-  });
-  const groups = operations.flatMap((operation) => operation.groups);
-  const owners = tables.flatMap((table) => {
-    const group = groups.find((candidate) => candidate.tables.includes(table));
-    return group ? [{ table, tree: group.tree }] : [];
   });
   return {
     selector,

@@ -9,7 +9,7 @@ import { Configurations } from "./configurations.js";
 import { examplesOf, isUseful } from "./costs.js";
 import { deriveFeatures } from "./features.js";
 import { describeKernels } from "./kernel-traits.js";
-import type { DescribedTable, TimingRow } from "./timing-table.js";
+import type { DescribedTable, TimingRow, TimingTable } from "./timing-table.js";
 import { drawProblem, nearRowFinder } from "./variations.js";
 import { waveRatios } from "./wave-ratios.js";
 
@@ -23,9 +23,14 @@ export interface LearnOptions {
   readonly effort?: number;
   /** The same seed and timings give the same selector. */
   readonly seed?: number;
+  /** @internal */
+  readonly refine?: RefineTree;
 }
 
-/** A tree whose leaves name kernels by their position in `kernels`. */
+/** @internal Has the last word on each tree that serves one device. `learn` gives the usual one. */
+export type RefineTree = (table: TimingTable, learn: () => LearntTree) => LearntTree;
+
+/** @internal A tree whose leaves name kernels by their position in `kernels`. */
 export interface LearntTree {
   readonly library: TreeLibrary;
   readonly kernels: readonly SelectorKernel[];

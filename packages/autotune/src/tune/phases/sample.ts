@@ -1,4 +1,5 @@
 import type { Problem } from "@kernelpick/problem-key";
+import { leastBy } from "../../learn/least-by.js";
 import type { ShapeSampler } from "../../learn/shape-sampler.js";
 import { sampling } from "../../policy.js";
 import type { Batch } from "../batch.js";
@@ -10,6 +11,7 @@ import {
   provenKernels,
   shapesWorthTiming,
 } from "../fresh-shapes.js";
+import { Headroom } from "../headroom.js";
 import { vendorKernelsFor } from "../jobs.js";
 import type { Run } from "../run.js";
 import { runBatches } from "../scheduler.js";
@@ -17,23 +19,26 @@ import { Task } from "../task.js";
 
 /**
  * Times the likeliest kernels on further shapes: on both sides of where winners change, where a
- * first selector is least sure, and at random.
+ * first selector is least sure or tuning has gained most, and at random.
  */
 export function sampleShapes(
   run: Run,
   sampler: ShapeSampler,
-  doubt: ((problem: Problem) => number) | undefined,
+  draftsDoubt: ((problem: Problem) => number) | undefined,
   tuned: readonly Task[],
   end: number,
 ): Promise<void> {
   const isAffordable = affordableUntil(run, end);
   const boundaries = new Boundaries(run, tuned);
+  const headroom = new Headroom(run, tuned);
+  const doubt = draftsDoubt ?? ((problem: Problem): number => headroom.around(problem));
 
   function drawn(index: number, reach: "near" | "far"): Task[] {
-    const length = doubt && index % 2 === 0 ? sampling.doubtfulAmong : 1;
+    const length = index % 2 === 0 ? sampling.doubtfulAmong : 1;
     const problems = Array.from({ length }, () => sampler.draw(isAffordable, reach) ?? []).flat();
-    if (doubt) problems.sort((first, second) => doubt(second) - doubt(first));
-    return problems.slice(0, 1).map((problem) => new Task(run, problem, 0));
+    return leastBy(problems, 1, (problem) => -doubt(problem)).map(
+      (problem) => new Task(run, problem, 0),
+    );
   }
 
   async function* batches(): AsyncGenerator<Batch> {
@@ -48,6 +53,7 @@ export function sampleShapes(
       const tasks = [...sides, ...drawn(index, reach)];
       if (tasks.length === 0 && reach === "near") return;
       for (const task of tasks) {
+        headroom.add(task);
         const vendors = run.vendorMayWin ? await vendorKernelsFor(run, run.runners[0], task) : [];
         const proven = reach === "near" ? provenKernels(run, task) : [];
         const isEnough = proven.length === sampling.kernelsPerShape;

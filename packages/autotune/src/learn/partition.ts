@@ -16,12 +16,12 @@ interface Cut {
   readonly gain: number;
 }
 
-interface Node {
+export interface Region {
   readonly problems: readonly Problem[];
-  readonly area: readonly Problem[];
   readonly cut: Cut | undefined;
-  sides?: readonly [atMost: Node, above: Node];
 }
+
+export type Cuts = Pick<TreeLibrary, "features" | "splits">;
 
 /** Problems of other types or layouts, or with a size that is less aligned, lie this far apart. */
 const octaves = { kind: 4, alignment: 1 };
@@ -30,62 +30,64 @@ const leastProblems = 6;
 /** A cut gains this share for each factor of two in the size at which it is made. */
 const roundnessBonus = 0.15;
 
-interface Regions extends Pick<TreeLibrary, "features" | "splits"> {
-  /** The problems of each. */
-  readonly regions: (readonly Problem[])[];
-  /** For each region, the problems of the area that it was cut from. */
-  readonly areas: (readonly Problem[])[];
-}
+/** Regions that can be cut further, one by one. */
+export class Partition {
+  readonly whole: Region;
+  readonly #axes: readonly Axis[];
+  readonly #halves = new Map<Region, readonly [atMost: Region, above: Region]>();
 
-/** At most `most` regions, in at most `mostAreas` areas. There must be at least one problem. */
-export function regionsOf(
-  problems: readonly Problem[],
-  sizes: readonly string[],
-  most: number,
-  mostAreas: number = most,
-): Regions {
-  const axes = axesOf(problems, sizes);
-  const nodeOf = (own: readonly Problem[], area = own): Node => ({
-    problems: own,
-    area,
-    cut: bestCut(own, axes),
-  });
-  const root = nodeOf(problems);
-  const open = [root];
-  // Halving a crowded region gains more than its small distances say.
-  const urgency = ({ cut, problems: own }: Node): number => (cut?.gain ?? 0) * own.length;
-  while (open.length < most) {
-    const node = open.sort((first, second) => urgency(second) - urgency(first)).shift() as Node;
-    const area = open.length + 2 > mostAreas ? node.area : undefined;
-    if (!node.cut) break;
-    const { axis, threshold } = node.cut;
-    const side = (isAbove: boolean): Node =>
-      nodeOf(
-        node.problems.filter((of) => (axes[axis] as Axis).read(of) > threshold === isAbove),
-        area,
-      );
-    node.sides = [side(false), side(true)];
-    open.push(...node.sides);
+  /** There must be at least one problem. */
+  constructor(problems: readonly Problem[], sizes: readonly string[]) {
+    this.#axes = axesOf(problems, sizes);
+    this.whole = this.#regionOf(problems);
   }
 
-  const splits: TreeLibrary["splits"][number][] = [];
-  const leaves: Node[] = [];
-  function place(node: Node): number {
-    const { cut, sides } = node;
-    if (!cut || !sides) return -leaves.push(node);
-    const at = splits.length++;
-    const [atMost, above] = sides.map(place) as [number, number];
-    splits[at] = { feature: cut.axis, threshold: cut.threshold, atMost, above };
-    return at;
+  /** Cuts a region into at most so many, and gives those, the most crowded first. */
+  divide(region: Region, most: number): Region[] {
+    const parts = [region];
+    // Halving a crowded region gains more than its small distances say.
+    const urgency = ({ cut, problems }: Region): number => (cut?.gain ?? 0) * problems.length;
+    while (parts.length + 1 <= most) {
+      const [widest] = parts.sort((first, second) => urgency(second) - urgency(first));
+      if (!widest?.cut) break;
+      parts.splice(0, 1, ...this.#halve(widest, widest.cut));
+    }
+    return parts.sort((first, second) => second.problems.length - first.problems.length);
   }
-  place(root);
-  const used = [...new Set(splits.map(({ feature }) => feature))];
-  return {
-    features: used.map((axis) => (axes[axis] as Axis).feature),
-    splits: splits.map((split) => ({ ...split, feature: used.indexOf(split.feature) })),
-    regions: leaves.map((leaf) => leaf.problems),
-    areas: leaves.map(({ area }) => area),
-  };
+
+  /** The cuts so far as a tree, with the region at each leaf. */
+  tree(): Cuts & { regions: Region[] } {
+    const splits: TreeLibrary["splits"][number][] = [];
+    const regions: Region[] = [];
+    const place = (region: Region): number => {
+      const halves = this.#halves.get(region);
+      if (!region.cut || !halves) return -regions.push(region);
+      const at = splits.length++;
+      const [atMost, above] = halves.map(place) as [number, number];
+      splits[at] = { feature: region.cut.axis, threshold: region.cut.threshold, atMost, above };
+      return at;
+    };
+    place(this.whole);
+    const used = [...new Set(splits.map(({ feature }) => feature))];
+    return {
+      features: used.map((axis) => (this.#axes[axis] as Axis).feature),
+      splits: splits.map((split) => ({ ...split, feature: used.indexOf(split.feature) })),
+      regions,
+    };
+  }
+
+  #halve(region: Region, { axis, threshold }: Cut): readonly Region[] {
+    const { read } = this.#axes[axis] as Axis;
+    const side = (isAbove: boolean): Region =>
+      this.#regionOf(region.problems.filter((problem) => read(problem) > threshold === isAbove));
+    const halves = [side(false), side(true)] as const;
+    this.#halves.set(region, halves);
+    return halves;
+  }
+
+  #regionOf(problems: readonly Problem[]): Region {
+    return { problems, cut: bestCut(problems, this.#axes) };
+  }
 }
 
 function axesOf(problems: readonly Problem[], sizes: readonly string[]): Axis[] {
@@ -121,6 +123,7 @@ function axesOf(problems: readonly Problem[], sizes: readonly string[]): Axis[] 
 
 function bestCut(problems: readonly Problem[], axes: readonly Axis[]): Cut | undefined {
   const { length } = problems;
+  if (length < 2 * leastProblems) return undefined;
   let best: Cut | undefined;
   for (const [axis, { read, octavesOf }] of axes.entries()) {
     const values = Float64Array.from(problems, read).sort();
