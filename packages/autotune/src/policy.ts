@@ -216,7 +216,7 @@ export const guarding = {
    */
   caution: { challenger: 0.5, incumbent: 0.35, vendor: 0.55 },
   /** So many areas for each timed problem, if the effort allows. Each has a model of its own. */
-  areas: { perProblem: 0.5, perEffort: 75, least: 10, drawnForEach: 96 },
+  areas: { perProblem: 0.5, perEffort: 75, least: 6, drawnForEach: 96 },
   /** An area is cut into as many regions as there is time for, at first by a guess of one's time. */
   regions: { mostPerArea: 24, firstMilliseconds: 5 },
   /** The share of a tree's time that its corrections take, if it is then distilled from them. */

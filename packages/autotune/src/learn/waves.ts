@@ -8,15 +8,17 @@ export function wavesOn(
   device: DeviceInfo,
 ): string | undefined {
   const inlined = new Map<string, string>();
+  const constants = new Set(["device"]);
   const inline = (text: string): string =>
     text.replace(/[A-Za-z_][\w.]*/g, (name) => inlined.get(name) ?? name);
   if (waves === undefined) return undefined;
   for (const [name, size] of Object.entries(derived)) {
     const text = inline(String(size));
-    const readsProblem = namesIn(text).some((read) => !read.startsWith("device"));
-    const isTerm = /^\w+(\([^()]*\))?$/.test(text);
-    if (readsProblem) inlined.set(name, isTerm ? text : `(${text})`);
-    else inlined.set(name, String(evaluateExpression(text, { device })));
+    // Before inlining, kernels share these texts, and so they are parsed once.
+    if (namesIn(String(size)).every((read) => constants.has(read))) {
+      constants.add(name);
+      inlined.set(name, String(evaluateExpression(text, { device })));
+    } else inlined.set(name, /^\w+(\([^()]*\))?$/.test(text) ? text : `(${text})`);
   }
   return inline(waves);
 }

@@ -1,0 +1,126 @@
+import type { Job } from "@kernelpick/autotune";
+import { type Configuration, gemmFamily } from "@kernelpick/kernels";
+import { gemm, type Problem } from "@kernelpick/problem-key";
+import { select } from "@kernelpick/selector";
+import { describe, expect, test, vi } from "vitest";
+import { simulate, simulatedRunner, sweep, sweepFamily } from "./simulation.js";
+
+type Model = (parameters: Configuration, problem: Problem) => number;
+
+/** The toy family with estimates, which then guard its tree. */
+function estimated(estimateMicros: Model, changes: object = {}) {
+  const family = sweepFamily({ tiles: [1, 2, 8] });
+  return [{ ...family, variants: [{ ...family.variants[0], estimateMicros }], ...changes }];
+}
+
+const runnerOf = (microsOf: Model, jobMilliseconds = 6) =>
+  simulatedRunner({
+    jobMilliseconds,
+    behaviour: ({ problem }, { parameters }) => microsOf(parameters, problem),
+  });
+
+const tokens = (least: number, most: number) => [
+  { sample: (random: () => number) => [sweep(Math.round(least * (most / least) ** random()))] },
+];
+
+test("on a slow processor, learning leaves validation its time", async () => {
+  const microsOf: Model = ({ tile }) => (tile === 8 ? 7 : 10);
+  let phase = "";
+  const families = estimated((parameters, problem) => {
+    if (phase === "sampling") vi.advanceTimersByTime(4);
+    return microsOf(parameters, problem);
+  });
+  const { heldOutRace, selector, seconds } = await simulate([101, 301, 1001, 3001, 9001], {
+    budgetSeconds: 90,
+    families,
+    ranges: tokens(100, 10_000),
+    runners: [runnerOf(microsOf, 60)],
+    onPhase(next) {
+      phase = next;
+    },
+  });
+  expect(seconds).toBeLessThanOrEqual(90);
+  expect(heldOutRace.shapes).toBeGreaterThan(10);
+  expect(heldOutRace.gain).toBeCloseTo(10 / 7);
+  expect(select(selector, sweep(1234)).kernel.parameters.tile).toBe(8);
+});
+
+test("more shapes are timed where tuning gains than where the untuned choice always wins", async () => {
+  const microsOf: Model = ({ tile }, { n }) => (tile === 1 ? 10 : Number(n) > 1e5 ? 7 : 11);
+  const runner = runnerOf(microsOf);
+  let sampled: Job[] = [];
+  await simulate([1001, 10_000_001], {
+    families: estimated(microsOf, { work: () => ({ flops: 1, bytes: 8 }) }),
+    runners: [runner],
+    onPhase(phase) {
+      if (phase === "validating") sampled = [...runner.jobs];
+    },
+  });
+  const sizes = [...new Set(sampled.map(({ problem }) => Number(problem.n)))];
+  expect(sizes.filter((n) => n > 1e5).length / sizes.length).toBeGreaterThan(0.65);
+});
+
+test("a distilled tree never answers with a kernel for the shape on which it failed", async () => {
+  const microsOf: Model = ({ tile }) => (tile === 2 ? 5 : 10);
+  const failed = new Set<number>();
+  let phase = "";
+  const runner = simulatedRunner({
+    behaviour({ problem }, { parameters }) {
+      const n = Number(problem.n);
+      if (phase !== "sampling" || parameters.tile !== 2 || n % 5 > 0) {
+        return microsOf(parameters, problem);
+      }
+      failed.add(n);
+      return { status: "wrong-result", reason: "it is off" };
+    },
+  });
+  const defaults = ({ n }: Problem) => [
+    { variant: "plain", parameters: { tile: Number(n) % 5 > 0 ? 2 : 1, vector: 1 } },
+    { variant: "plain", parameters: { tile: 1, vector: 1 } },
+  ];
+  const { selector } = await simulate([4001], {
+    families: estimated(microsOf, { defaults }),
+    runners: [runner],
+    onPhase(next) {
+      phase = next;
+    },
+  });
+  const tileAt = (n: number) => select(selector, sweep(n)).kernel.parameters.tile;
+  expect(failed.size).toBeGreaterThan(0);
+  expect([...failed].map(tileAt)).not.toContain(2);
+  expect(tileAt(4003)).toBe(2);
+});
+
+describe("a vendor's library that is slow on misaligned strides", async () => {
+  const problemOf = (n: number, sizes = {}) => gemm({ m: 512, n, k: 512, ...sizes });
+  const runner = simulatedRunner({
+    jobMilliseconds: 10,
+    behaviour: ({ problem: { lda, ldb } }, kernel) =>
+      "peer" in kernel ? (Number(lda) % 8 || Number(ldb) % 8 ? 450 : 90) : 100,
+  });
+  const identity = { family: "gemm", variant: "vendor-cublas", parameters: { algorithm: 1 } };
+  const name = "gemm.vendor-cublas:algorithm=1";
+  runner.vendorKernels = async () => [{ ...identity, name, peer: "cublas", library: "cuBLASLt" }];
+  const variants = gemmFamily.variants.filter((variant) => variant.name === "cuda-universal");
+  const defaults = (problem, device) => gemmFamily.defaults(problem, device).slice(-1);
+  const { selector, heldOutRace } = await simulate([], {
+    problems: [32, 128, 512].map((n) => ({ problem: problemOf(n) })),
+    ranges: [{ sample: (random) => [problemOf(Math.ceil(4096 ** random()))] }],
+    runners: [runner],
+    families: [{ ...gemmFamily, variants, defaults }],
+    vendor: true,
+    budgetSeconds: 6,
+  });
+
+  test("answers for any number of tokens", () => {
+    expect(select(selector, problemOf(301)).kernel.vendor).toBe(true);
+  });
+
+  test.each([{ m: 515 }, { k: 510 }, { lda: 513 }])("is passed over for %j", (sizes) => {
+    expect(select(selector, problemOf(300, sizes)).kernel.vendor).toBeUndefined();
+  });
+
+  test("beats the untuned choice in validation", () => {
+    expect(heldOutRace.gain).toBeGreaterThan(1.05);
+  });
+});
