@@ -102,7 +102,13 @@ function addFields(text: string, earlier: WorkloadFlags["set"]): Record<string, 
 
 async function toOptions(flags: ReadingFlags): Promise<WorkloadOptions> {
   const values = flags.values === undefined ? undefined : await readInputValues(flags.values);
-  const fused = !flags.unfused && { runs: hasKernelFor, packsWeights: () => isCuda(flags) };
+  // Looking for a card loads its driver, so that is done once, and only for quantised weights.
+  let packs: boolean | undefined;
+  const packsWeights = (): boolean => {
+    packs ??= isCuda(flags);
+    return packs;
+  };
+  const fused = !flags.unfused && { runs: hasKernelFor, packsWeights };
   return {
     dims: dimsOf(flags),
     cases: flags.case,

@@ -97,7 +97,8 @@ function bindLaunch(launch: Launch, scope: Scope): BoundLaunch | undefined {
 
 function bindArgument(argument: LaunchArgument, scope: Scope): (buffers: Buffers) => Argument {
   if ("scalar" in argument) {
-    const scalar = { scalar: argument.scalar, value: evaluate(argument.value, scope) };
+    const value = evaluate(argument.withBoxLines ?? argument.value, scope);
+    const scalar = { scalar: argument.scalar, value };
     return () => scalar;
   }
   if ("tensorMap" in argument) {

@@ -20,14 +20,24 @@ export interface TensorMapArgument
   readonly tensorMap: string;
   readonly extents: readonly Size[];
   readonly strideBytes: readonly Size[];
-  /** Takes the place of the box's second size, where that must fit the problem. */
+  /**
+   * A smaller second size for the box, which fits the problem and is faster. A launcher may ignore
+   * it, provided that it also ignores every scalar's `withBoxLines`.
+   */
   readonly boxLines?: Size;
   readonly im2col?: readonly Triple<Size>[];
 }
 
+/** A number that is passed by value. */
+interface ScalarArgument {
+  readonly scalar: ScalarType;
+  readonly value: Size;
+  /** Takes the place of `value` in a launcher that honours the tensor maps' `boxLines`. */
+  readonly withBoxLines?: Size;
+}
+
 /** One argument of a launch. */
-export type LaunchArgument =
-  BufferArgument | TensorMapArgument | { readonly scalar: ScalarType; readonly value: Size };
+export type LaunchArgument = BufferArgument | TensorMapArgument | ScalarArgument;
 
 /** A dispatch whose sizes wait for a problem. One whose grid comes out empty is left out. */
 export interface Launch {

@@ -1,5 +1,5 @@
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
-import { gemmFamily, type KernelChoice, type Random } from "@kernelpick/kernels";
+import { gemmFamily, type Kernel, type KernelChoice, type Random } from "@kernelpick/kernels";
 import { buildSpace, holds } from "@kernelpick/predicates";
 import { type GemmProblem, gates, gemm, parseProblem } from "@kernelpick/problem-key";
 
@@ -132,4 +132,10 @@ export function variantNamed(name: string) {
   const variant = cudaVariants.find((candidate) => candidate.name === name);
   if (!variant) throw new Error(`no variant is named ${name}`);
   return variant;
+}
+
+/** A kernel as a launcher sees it that knows neither `boxLines` nor `withBoxLines`. */
+export function withWholeBoxes(kernel: Kernel): Kernel {
+  const known = (key: string, value: unknown) => (/boxLines$/i.test(key) ? undefined : value);
+  return { ...kernel, launches: JSON.parse(JSON.stringify(kernel.launches, known)) };
 }

@@ -1,6 +1,7 @@
-import { gemmFamily, seededRandom } from "@kernelpick/kernels";
+import { verifyKernel } from "@kernelpick/autotune";
+import { gemmFamily, resolveKernel, seededRandom } from "@kernelpick/kernels";
 import { formatProblem, type GemmProblem, parseProblem } from "@kernelpick/problem-key";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { describeEachDevice, expectCorrect } from "../../../test/devices.js";
 import {
   cudaVariants,
@@ -9,6 +10,7 @@ import {
   randomChoice,
   rareTilings,
   transposedTilings,
+  withWholeBoxes,
 } from "./gemm-cuda-cases.js";
 
 const edges = [
@@ -52,6 +54,15 @@ describeEachDevice(["cuda"], (device) => {
     "$choice.variant is right with $title",
     async ({ problem, choice }) => {
       await expectCorrect(device, gemmFamily, choice, problem);
+    },
+  );
+
+  test.runIf(info.features.includes("wgmma")).for([...rareTilings, ...transposedTilings])(
+    "$choice.variant is right with $title, in a launcher that fits no boxes",
+    async ({ problem, choice }) => {
+      const kernel = withWholeBoxes(resolveKernel(gemmFamily, choice));
+      const { fault } = await verifyKernel(device, { family: gemmFamily, problem, kernel });
+      expect(fault).toBeUndefined();
     },
   );
 

@@ -29,6 +29,12 @@ export function scalar(
   return { declaration: `${type} ${name}`, argument: { scalar: scalarTypes[type], value } };
 }
 
+/** A number that depends on whether the launcher fits the tensor maps' boxes to the problem. */
+export function boxScalar(name: string, sizes: { whole: Size; fitted: Size }): Parameter {
+  const argument = { scalar: "i32", value: sizes.whole, withBoxLines: sizes.fitted } as const;
+  return { declaration: `int ${name}`, argument };
+}
+
 export function buffer(type: string, name: string, source: string = name): Parameter {
   return { declaration: `${type} ${name}`, argument: { buffer: source } };
 }

@@ -50,7 +50,9 @@ export function writePlan(kernel: Kernel, operands: readonly string[], setting: 
   const slots = [...operands, ...scratch.map(({ name }) => name)];
 
   function argumentSteps(argument: LaunchArgument): Lines {
-    if ("scalar" in argument) return [step(scalarSteps[argument.scalar], argument.value)];
+    if ("scalar" in argument) {
+      return [step(scalarSteps[argument.scalar], argument.withBoxLines ?? argument.value)];
+    }
     const slot = slots.indexOf(bufferOf(argument));
     if ("buffer" in argument) {
       return [step("buffer", slot, argument.offsetBytes ?? 0, argument.bytes ?? wholeBuffer)];

@@ -2,7 +2,12 @@
 import { elementBytes } from "@kernelpick/problem-key";
 import type { Size } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
-import { type Parameter, type ParameterLines, scalar } from "../../../toolkit/cuda/entry-point.js";
+import {
+  boxScalar,
+  type Parameter,
+  type ParameterLines,
+  scalar,
+} from "../../../toolkit/cuda/entry-point.js";
 import type { Input } from "./inputs.js";
 import { placementOf } from "./packing.js";
 import { lineBytes, resultMap, tensorMap } from "./tensor-maps.js";
@@ -40,6 +45,11 @@ function mapsOf(factor: "A" | "B", input: Input, parameters: WgmmaParameters): P
     : [whole];
 }
 
+/** Nothing past it is loaded. Without the second map's smaller box, every box has to be whole. */
+function loadedExtent(name: string, { alongK, outer }: Input): Parameter {
+  return boxScalar(name, { whole: alongK ? 2 ** 31 - 1 : outer, fitted: outer });
+}
+
 /** The maps come first, so that the numbers share as few lines of the constant cache as they can. */
 export function mappedOperands(
   parameters: WgmmaParameters,
@@ -57,6 +67,8 @@ export function mappedOperands(
       flag("batchedA", `${a.stride} != 0`),
       flag("batchedB", `${b.stride} != 0`),
       flag("streamsA", isStreamed(a)),
+      loadedExtent("extentA", a),
+      loadedExtent("extentB", b),
     ],
   ];
 }
@@ -67,7 +79,7 @@ export function matrixFeed(parameters: WgmmaParameters, exchanged: boolean = fal
   const [a, b] = factorsOf(parameters, exchanged);
   const edges = [...(a.alongK ? ["edgeA"] : []), ...(b.alongK ? ["edgeB"] : [])];
   const [mapA, mapB] = [a.alongK ? "fromA" : "a", b.alongK ? "fromB" : "b"];
-  const numbers = ["batchedA", "batchedB", "streamsA", "m", "n"];
+  const numbers = ["batchedA", "batchedB", "streamsA", "extentA", "extentB"];
   return {
     hasPolicy: true,
     maps: edges,
@@ -77,14 +89,14 @@ export function matrixFeed(parameters: WgmmaParameters, exchanged: boolean = fal
     ].join(", "),
     arguments: [...edges, ...numbers].join(", "),
     setUp: code`
-      ${a.alongK && `const TensorMap& fromA = TileA::endsWithin(row, ${a.outer}, rankN()) ? a : edgeA;`}
-      ${b.alongK && `const TensorMap& fromB = TileB::endsWithin(column, ${b.outer}, rankM()) ? b : edgeB;`}
-      const int bytes = TileA::bytesWithin(row, ${a.outer}) + TileB::bytesWithin(column, ${b.outer});`,
+      ${a.alongK && `const TensorMap& fromA = TileA::endsWithin(row, extentA, rankN()) ? a : edgeA;`}
+      ${b.alongK && `const TensorMap& fromB = TileB::endsWithin(column, extentB, rankM()) ? b : edgeB;`}
+      const int bytes = TileA::bytesWithin(row, extentA) + TileB::bytesWithin(column, extentB);`,
     bytes: "bytes",
     beforeWait: "const int k = piece.firstK + step * TILE_K;",
     loads: code`
       TileA::forEachBox(row, k, piece.batch * batchedA, rankN(), [&](int3 at, int offset) {
-        if (!TileA::startsWithin(at, ${a.outer})) return;
+        if (!TileA::startsWithin(at, extentA)) return;
         if (streamsA) {
           ${loadInto("A", clustered, mapA, "evictFirst()")}
         } else {
@@ -92,7 +104,7 @@ export function matrixFeed(parameters: WgmmaParameters, exchanged: boolean = fal
         }
       });
       TileB::forEachBox(column, k, piece.batch * batchedB, rankM(), [&](int3 at, int offset) {
-        if (!TileB::startsWithin(at, ${b.outer})) return;
+        if (!TileB::startsWithin(at, extentB)) return;
         ${loadInto("B", clustered, mapB)}
       });`,
   };

@@ -6,7 +6,7 @@ import type { KernelCode } from "../../../kernel.js";
 import { code } from "../../../source-text.js";
 import { memoryBarriers, warpgroupTeam } from "../../../toolkit/cuda/barriers.js";
 import { clusterExchange } from "../../../toolkit/cuda/cluster.js";
-import { constants, scalar } from "../../../toolkit/cuda/entry-point.js";
+import { boxScalar, constants } from "../../../toolkit/cuda/entry-point.js";
 import { evictFirst, loadBox, tensorMapParameter, tensorMaps } from "../../../toolkit/cuda/tma.js";
 import {
   productGroups,
@@ -220,11 +220,10 @@ export function emitWgmma(parameters: Parameters): KernelCode {
           boxLines: columns,
           swizzleBytes: 128,
         }),
-        scalar(
-          "int",
-          "loadedBytes",
-          `${plan.loadedBytes} - (${tileN} - ${columns}) * ${2 * schedule.tileK}`,
-        ),
+        boxScalar("loadedBytes", {
+          whole: plan.loadedBytes,
+          fitted: `${plan.loadedBytes} - (${tileN} - ${columns}) * ${2 * schedule.tileK}`,
+        }),
       ],
     ],
     body: body(plan, feed),
