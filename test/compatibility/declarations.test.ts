@@ -4,9 +4,10 @@ import { released } from "./fixture.js";
 
 /** Released facts that now read differently, although programs that relied on them still work. */
 const restated: Record<string, string[]> = {
-  // The same type under the name Expectation, with one more optional member.
+  // The same types under the names Expectation and ScalarArgument, each with one more optional member.
   "@kernelpick/kernels": [
     "Check.outputs: Readonly<Record<string, Pattern & { readonly tolerance?: Tolerance | undefined; }>>",
+    "LaunchArgument = { readonly scalar: ScalarType; readonly value: Size; }",
   ],
   // They now take a selector that was imported as JSON too.
   "@kernelpick/runtime": [
