@@ -48,8 +48,9 @@ export async function keepTuning(
   tuning: Tuning,
   tuningSeconds: number,
 ): Promise<Tuned> {
-  const { selector, trials, failures } = tuning;
+  const { selector, trials, failures, heldOutRace } = tuning;
   console.log(`${trials.measured} trials passed and ${trials.failed} failed`);
+  console.log(`Validation raced the selector on ${heldOutRace?.shapes ?? 0} fresh shapes`);
   for (const { count, cause, kernel, problem, reason } of failures) {
     console.log(`${count} × ${cause}, first ${kernel} on ${problem}: ${reason}`);
   }
