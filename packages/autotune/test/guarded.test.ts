@@ -60,6 +60,18 @@ test("more shapes are timed where tuning gains than where the untuned choice alw
   expect(sizes.filter((n) => n > 1e5).length / sizes.length).toBeGreaterThan(0.65);
 });
 
+test("a size that is refused while tuning is afterwards served like its neighbours", async () => {
+  const microsOf: Model = ({ tile }) => (tile === 8 ? 7 : 10);
+  const { selector } = await simulate([12, 14], {
+    families: estimated(microsOf),
+    ranges: tokens(11, 15),
+    runners: [runnerOf(microsOf)],
+  });
+  const { corrections, kernel } = select(selector, sweep(13));
+  expect(corrections.map(([at]) => selector.kernels[at].parameters.tile)).toContain(8);
+  expect(kernel.parameters.tile).toBe(8);
+});
+
 test("a distilled tree never answers with a kernel for the shape on which it failed", async () => {
   const microsOf: Model = ({ tile }) => (tile === 2 ? 5 : 10);
   const failed = new Set<number>();

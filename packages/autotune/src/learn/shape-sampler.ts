@@ -2,7 +2,7 @@ import { groupBy } from "@kernelpick/kernel-cache-nearest";
 import type { Random } from "@kernelpick/kernels";
 import { type Problem, schemaOf } from "@kernelpick/problem-key";
 import { nearbyFactor, nearbySize, pick, varySizes } from "@kernelpick/selector";
-import { familyOf } from "../family-of.js";
+import { familyOf, findFamily } from "../family-of.js";
 import type { Setting } from "../kernel-space.js";
 import { sampling } from "../policy.js";
 import { refusalOn } from "../refusal.js";
@@ -62,7 +62,7 @@ export class ShapeSampler {
     const end = performance.now() + milliseconds;
     const problems: Problem[] = [];
     for (let draw = 0; draw < count && problems.length < count && performance.now() < end; draw++) {
-      problems.push(...this.#propose(sampling.octaves.near));
+      problems.push(...this.#served(this.#tuned));
     }
     return problems;
   }
@@ -70,7 +70,15 @@ export class ShapeSampler {
   /** One draw of such shapes, for one operation. It may give several, or none. */
   drawOf(op: string): Problem[] {
     const own = this.#byOp.get(op) ?? [];
-    return this.#propose(sampling.octaves.near, own).filter((problem) => problem.op === op);
+    return this.#served(own).filter((problem) => problem.op === op);
+  }
+
+  /** Nothing can be learnt about a problem that its family refuses, so none may be expected. */
+  #served(around: Tuned): Problem[] {
+    const { families } = this.#setting.catalog;
+    return this.#propose(sampling.octaves.near, around).filter(
+      (problem) => !findFamily(problem.op, families)?.refusal(problem),
+    );
   }
 
   #propose(octaves: number, around: Tuned = this.#tuned): Problem[] {
