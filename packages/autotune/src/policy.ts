@@ -81,8 +81,9 @@ export const racing = {
   /** The search's times are rough, so those this near the best get a second look. */
   within: 1.08,
   mostContenders: 3,
-  /** A race costs about this many trials of a search. */
+  /** A race costs about this many trials of a search, and this many of its own, longer samples. */
   trialsPerRace: 7,
+  samplesPerRace: 32,
   /** The shortest race runs its kernels this often in all. */
   leastRuns: 10,
   /** A gain smaller than this is not claimed. */

@@ -180,6 +180,24 @@ describe("the budget", () => {
     expect(searched(runner, 64).length / searched(runner, 65).length).toBeCloseTo(3, 0);
   });
 
+  test("the races of many quick problems leave the selector its share", async () => {
+    const jobMilliseconds = ({ stage }) => (stage === "final" ? 14 : 1);
+    const runners = [simulatedRunner({ jobMilliseconds, behaviour: () => 10 })] as const;
+    const starts: Record<string, number> = {};
+    await simulate(
+      upTo(40).map((index) => 100 * index),
+      {
+        runners,
+        families,
+        budgetSeconds: 6,
+        onPhase(phase) {
+          starts[phase] = performance.now();
+        },
+      },
+    );
+    expect(starts.sampling - starts.searching).toBeLessThan(0.75 * 6000);
+  });
+
   test("of too many problems, representatives are tuned and the rest predicted", async () => {
     const { problems, seconds } = await simulate(
       upTo(3000).map((index) => 32 * index),

@@ -1,3 +1,4 @@
+import { traitsOf } from "@kernelpick/gpu-backend/instruments";
 import { areAllGuarded } from "../learn/guarded.js";
 import { patience, racing, budgetShares as shares } from "../policy.js";
 import { dominantOf } from "./priorities.js";
@@ -5,12 +6,12 @@ import type { Run } from "./run.js";
 import type { Task } from "./task.js";
 
 /** How long the final races of some problems will take, if a run's runners share them. */
-export function racesMilliseconds({ runners }: Run, tasks: readonly Task[]): number {
-  const trials = tasks.reduce(
-    (sum, task) => sum + (task.affordsRace ? task.trialMilliseconds : 0),
-    0,
-  );
-  return (racing.trialsPerRace * trials) / runners.length;
+export function racesMilliseconds({ device, runners }: Run, tasks: readonly Task[]): number {
+  const samples = (racing.samplesPerRace * traitsOf(device).sampleMicros.final) / 1000;
+  const each = tasks
+    .filter((task) => task.affordsRace)
+    .map((task) => racing.trialsPerRace * task.trialMilliseconds + samples);
+  return each.reduce((sum, milliseconds) => sum + milliseconds, 0) / runners.length;
 }
 
 /** When each phase of a run should end, as `performance.now()` tells the time. */
