@@ -3,18 +3,7 @@ import { publicDeclarations } from "./declarations.js";
 import { released } from "./fixture.js";
 
 /** Released facts that now read differently, although programs that relied on them still work. */
-const restated: Record<string, string[]> = {
-  // The same types under the names Expectation and ScalarArgument, each with one more optional member.
-  "@kernelpick/kernels": [
-    "Check.outputs: Readonly<Record<string, Pattern & { readonly tolerance?: Tolerance | undefined; }>>",
-    "LaunchArgument = { readonly scalar: ScalarType; readonly value: Size; }",
-  ],
-  // They now take a selector that was imported as JSON too.
-  "@kernelpick/runtime": [
-    "GemmRuntime.useSelector(0): Selector",
-    "Runtime.useSelector(0): Selector",
-  ],
-};
+const restated: Record<string, string[]> = {};
 
 /** The checker prints a union's members in the order in which it first met them, anywhere. */
 const inAnyOrder = (fact: string) =>

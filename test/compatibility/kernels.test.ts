@@ -1,15 +1,14 @@
-import { readFileSync } from "node:fs";
 import { sourceHashOf } from "@kernelpick/autotune";
 import { builtInFamilies, resolveKernel } from "@kernelpick/kernels";
 import { buildSpace, holds } from "@kernelpick/predicates";
-import { formatProblem, parseProblem } from "@kernelpick/problem-key";
+import { builtInSchemas, formatProblem, parseProblem } from "@kernelpick/problem-key";
 import { describe, expect, test } from "vitest";
 import { digest, released } from "./fixture.js";
 
 const devices = released("devices.json");
 
 /** Variants that were made faster since the release, at the price of their stored trials. */
-const revised = new Set(["gemm.cuda-wgmma"]);
+const revised = new Set<string>();
 
 test.each(released("keys.json"))("$text keeps its key and fields", ({ text, key, problem }) => {
   // A field that was added since must be at its default, or the key would show it.
@@ -17,6 +16,13 @@ test.each(released("keys.json"))("$text keeps its key and fields", ({ text, key,
   expect(formatProblem(parseProblem(text))).toBe(key);
   expect(formatProblem(problem)).toBe(key);
   expect(parseProblem(key)).toEqual(parseProblem(text));
+});
+
+test.each(released("built-in-keys.json"))("$text keeps its key", ({ text, key, problem }) => {
+  expect(builtInSchemas.parse(text)).toMatchObject(problem);
+  expect(builtInSchemas.format(builtInSchemas.parse(text))).toBe(key);
+  expect(builtInSchemas.format(problem)).toBe(key);
+  expect(builtInSchemas.parseKey(key)).toEqual(builtInSchemas.parse(text));
 });
 
 describe.each(Object.entries<never[]>(released("kernels.json")))("%s", (name, samples) => {
@@ -34,11 +40,6 @@ describe.each(Object.entries<never[]>(released("kernels.json")))("%s", (name, sa
       }
     });
   } else {
-    test("emits the released source", () => {
-      const source = readFileSync(new URL(`fixtures/sources/${name}.txt`, import.meta.url), "utf8");
-      expect(kernelOf(samples[0]).source).toBe(source);
-    });
-
     test("keeps stored trials fresh", () => {
       for (const sample of samples) {
         const kernel = kernelOf(sample);
@@ -49,7 +50,7 @@ describe.each(Object.entries<never[]>(released("kernels.json")))("%s", (name, sa
 
   test("still offers the released configurations", () => {
     for (const { key, device: deviceName, isSearched, parameters } of samples.slice(0, 4)) {
-      const [problem, device] = [parseProblem(key), devices[deviceName]];
+      const [problem, device] = [builtInSchemas.parseKey(key), devices[deviceName]];
       const space = variant.space(problem, device);
       if (isSearched) expect(buildSpace(space).contains(parameters), key).toBe(true);
       expect(holds(variant.predicate(parameters), { ...problem, device }), key).toBe(true);

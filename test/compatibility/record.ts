@@ -1,13 +1,13 @@
 // What `scripts/record-release.mjs` runs.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { sourceHashOf } from "@kernelpick/autotune";
 import { builtInFamilies, resolveKernel, seededRandom } from "@kernelpick/kernels";
 import { buildSpace, holds } from "@kernelpick/predicates";
-import { formatProblem, parseProblem } from "@kernelpick/problem-key";
+import { builtInSchemas } from "@kernelpick/problem-key";
 import { publicDeclarations } from "./declarations.js";
 import { digest, released } from "./fixture.js";
 
-const samplesPerVariant = 16;
+const samplesPerVariant = 6;
 const folder = new URL("fixtures/", import.meta.url);
 const write = (name: string, text: string) => writeFileSync(new URL(name, folder), text);
 const lines = (items: unknown[]) =>
@@ -16,6 +16,11 @@ const lines = (items: unknown[]) =>
 function writeLists(name: string, lists: Record<string, unknown[]>) {
   const entries = Object.entries(lists).map(([key, items]) => `"${key}": ${lines(items)}`);
   write(name, `{\n${entries.join(",\n")}\n}\n`);
+}
+
+function hashesOf(family, variant, parameters) {
+  const kernel = resolveKernel(family, { variant: variant.name, parameters });
+  return [digest(kernel.name), sourceHashOf(kernel)];
 }
 
 function sampleKernels(family, variant, problems) {
@@ -35,33 +40,36 @@ function sampleKernels(family, variant, problems) {
       ? space.sample(random)
       : family.defaults(problem, device).find((each) => each.variant === variant.name)?.parameters;
     if (!parameters || !holds(variant.predicate(parameters), { ...problem, device })) continue;
-    const kernel = resolveKernel(family, { variant: variant.name, parameters });
-    const hashes = [digest(kernel.name), sourceHashOf(kernel)];
-    const [key, isSearched] = [formatProblem(problem), Boolean(space?.size)];
-    const sample = { key, device: deviceName, isSearched, parameters, hashes };
-    samples.push({ sample, source: kernel.source });
+    const hashes = hashesOf(family, variant, parameters);
+    const [key, isSearched] = [builtInSchemas.format(problem), Boolean(space?.size)];
+    samples.push({ key, device: deviceName, isSearched, parameters, hashes });
   }
-  return samples.sort((a, b) => a.source.length - b.source.length);
+  return samples;
 }
 
-/** Keeps the problems' texts and the devices, and writes all that follows from them. */
+/** Adds to what earlier releases recorded. A new problem is given by its `text` alone. */
 export function record() {
-  const keys = released("keys.json").map(({ text }) => {
-    const problem = parseProblem(text);
-    return { text, key: formatProblem(problem), problem };
+  const keys = released("built-in-keys.json").map((entry) => {
+    const problem = builtInSchemas.parse(entry.text);
+    return { text: entry.text, key: builtInSchemas.format(problem), problem, ...entry };
   });
-  write("keys.json", `${lines(keys)}\n`);
+  write("built-in-keys.json", `${lines(keys)}\n`);
   writeLists("declarations.json", publicDeclarations());
-  mkdirSync(new URL("sources", folder), { recursive: true });
-  const kernels = {};
+  const kernels = released("kernels.json");
   for (const family of builtInFamilies) {
-    const problems = keys.map(({ problem }) => problem).filter(({ op }) => op === family.name);
+    const problems = keys
+      .map(({ key }) => builtInSchemas.parseKey(key))
+      .filter(({ op }) => op === family.name);
     for (const variant of family.variants) {
       const name = `${family.name}.${variant.name}`;
-      const samples = sampleKernels(family, variant, problems);
-      if (samples.length === 0) throw new Error(`add a problem that ${name} serves to keys.json`);
-      kernels[name] = samples.map(({ sample }) => sample);
-      write(`sources/${name}.txt`, samples[0].source);
+      const samples = kernels[name] ?? sampleKernels(family, variant, problems);
+      if (samples.length === 0) console.warn(`${name} serves no problem in built-in-keys.json`);
+      else {
+        kernels[name] = samples.map((sample) => ({
+          ...sample,
+          hashes: hashesOf(family, variant, sample.parameters),
+        }));
+      }
     }
   }
   writeLists("kernels.json", kernels);

@@ -36,6 +36,23 @@ test("a file of version 1 opens whole, and is written back as it was", () => {
   expect(formatSelector(parseSelector(text))).toBe(text);
 });
 
+test("so does one with corrections, and with kernels that adapt", () => {
+  const corrected = read("fixtures/version-1-corrected.json");
+  const selector = parseSelector(corrected);
+  const answer = (fields: string) => select(selector, parseProblem(`gemm:m=8,k=8,${fields}`));
+  expect(formatSelector(selector)).toBe(corrected);
+  expect(answer("n=8,transA=T,bias=true").kernel.name).toBe(
+    "gemm.tiled:bias=true,tile=16,transA=T",
+  );
+  expect(answer("n=300")).toMatchObject({
+    kernel: { parameters: { tile: 64 } },
+    corrections: [
+      [1, 1.02],
+      [2, 0.8],
+    ],
+  });
+});
+
 test("the published schema is the one that loading uses", () => {
   expect(JSON.parse(read("../selector.schema.json"))).toEqual(selectorJsonSchema());
 });
