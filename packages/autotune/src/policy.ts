@@ -202,8 +202,9 @@ export const learning = {
 export const vendorLibrary = {
   /** Ours must be this many times as fast, for a leaf to prefer it. */
   margin: 1.01,
-  /** Strides that are no multiple of this are its only where it took at most this multiple of the best time. */
+  /** A stride is misaligned unless it is a multiple of this. */
   alignment: 8,
+  /** The library does not mind such a stride if it mostly took at most this multiple of the best time. */
   keepsUpWithin: 1.25,
 };
 
@@ -220,8 +221,8 @@ export const guarding = {
   areas: { perProblem: 0.5, perEffort: 75, least: 6, drawnForEach: 96 },
   /** An area is cut into as many regions as there is time for, at first by a guess of one's time. */
   regions: { mostPerArea: 24, firstMilliseconds: 5 },
-  /** The share of a tree's time that its corrections take, if it is then distilled from them. */
-  shareBeforeDistilling: 0.55,
+  /** The share of a tree's time that its corrections take. */
+  correctingShare: 0.55,
   /** Each is known by a few of its problems, and an area by the nearest timed ones too. */
   witnesses: { perRegion: 8, perArea: 16 },
   neighbours: 60,

@@ -72,6 +72,20 @@ test("a size that is refused while tuning is afterwards served like its neighbou
   expect(kernel.parameters.tile).toBe(8);
 });
 
+test("a family whose untuned choice sums in any order still gets a tree from its timings", async () => {
+  const microsOf: Model = ({ tile }) => (tile === 8 ? 7 : 10);
+  const [family] = estimated(microsOf);
+  const variants = [{ ...family.variants[0], deterministic: false }];
+  const { selector } = await simulate([4096], {
+    families: [{ ...family, variants }],
+    runners: [runnerOf(microsOf)],
+  });
+  expect(select(selector, sweep(5001))).toMatchObject({
+    via: "tree",
+    kernel: { parameters: { tile: 8 } },
+  });
+});
+
 test("a distilled tree never answers with a kernel for the shape on which it failed", async () => {
   const microsOf: Model = ({ tile }) => (tile === 2 ? 5 : 10);
   const failed = new Set<number>();

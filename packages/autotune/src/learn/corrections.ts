@@ -37,7 +37,9 @@ export function correcting(tables: readonly TimingTable[], options: CorrectionOp
   const { effort = 1, milliseconds = Infinity } = options;
   return (table, learn) => {
     const family = findFamily(table.op, families);
-    if (!table.leeway || !family) return learn();
+    // The estimates only ever choose against an untuned choice.
+    const hasUntuned = table.rows.some(({ problem }) => table.untunedChoice?.(problem));
+    if (!table.leeway || !family || !hasUntuned) return learn();
     const share = table.rows.length / rowsIn(tables);
     const start = performance.now();
     const allowance = (part: number): Allowance => ({
@@ -45,7 +47,7 @@ export function correcting(tables: readonly TimingTable[], options: CorrectionOp
       end: start + part * share * milliseconds,
     });
     if (sampler) {
-      const corrected = correct(table, family, allowance(guarding.shareBeforeDistilling));
+      const corrected = correct(table, family, allowance(guarding.correctingShare));
       return withCorrections(distil(table, corrected, sampler, allowance(1)), corrected);
     }
     const tree = learn();

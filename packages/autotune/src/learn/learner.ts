@@ -7,7 +7,7 @@ import {
   type TimingTable,
 } from "@kernelpick/selector";
 import type { KernelSpace, Setting } from "../kernel-space.js";
-import { learning } from "../policy.js";
+import { guarding, learning } from "../policy.js";
 import { correcting } from "./corrections.js";
 import { areAllGuarded } from "./guarded.js";
 import type { ShapeSampler } from "./shape-sampler.js";
@@ -73,8 +73,8 @@ export class Learner {
     const guarded = tables.filter(({ leeway }) => leeway);
     // A limit on kernels is one on what has to be compiled, and distilling names further ones.
     const isDistilled = maxKernels === undefined;
-    const distilledShare = isDistilled ? rowsIn(guarded) / rowsIn(tables) : 0;
-    const effort = this.#effortWithin((1 - distilledShare) * milliseconds);
+    const kept = (isDistilled ? 1 : guarding.correctingShare) * (rowsIn(guarded) / rowsIn(tables));
+    const effort = this.#effortWithin((1 - kept) * milliseconds);
     if (this.#draft && effort === 0 && guarded.length === 0) return this.#draft.learnt;
     const refine = correcting(tables, {
       families: this.#setting.catalog.families,

@@ -30,7 +30,7 @@ export class Cell {
   readonly #teacher: Teacher;
   readonly #applicable: (problem: Problem) => readonly number[];
 
-  private constructor(
+  constructor(
     table: DescribedTable,
     teacher: Teacher,
     kernels: readonly SelectorKernel[],
@@ -40,21 +40,19 @@ export class Cell {
     this.#table = table;
     this.#teacher = teacher;
     this.#applicable = applicableAmong(kernels, table.device, problems.slice(0, specimens));
-  }
-
-  static labelled(
-    table: DescribedTable,
-    teacher: Teacher,
-    kernels: readonly SelectorKernel[],
-    problems: readonly Problem[],
-  ): Cell {
-    const cell = new Cell(table, teacher, kernels, problems);
-    for (const problem of problems) cell.add(problem);
-    return cell;
+    for (const problem of problems) this.add(problem);
   }
 
   add(problem: Problem): void {
-    this.#add(problem, (kernels) => this.#teacher.costsOn(problem, kernels).map(Math.log));
+    const choices = this.#applicable(problem);
+    if (choices.length === 0) return;
+    const costs = this.#teacher.costsOn(
+      problem,
+      choices.map((at) => this.#kernelAt(at)),
+    );
+    const least = Math.min(...costs);
+    const losses = costs.map((cost) => Math.log(cost / least));
+    this.points.push({ problem, choices, losses, weight: 1 });
   }
 
   /** The same cell with only the kernels that are kept, and any other where none of those runs. */
@@ -64,14 +62,12 @@ export class Cell {
       if (choices.some((at) => own.has(this.#kernelAt(at)))) continue;
       own.add(this.#kernelAt(choices[losses.indexOf(0)] as number));
     }
-    const problems = this.points.map(({ problem }) => problem);
-    const narrowed = new Cell(this.#table, this.#teacher, [...own], problems);
-    for (const { problem, choices, losses } of this.points) {
-      const lossOf = (kernel: SelectorKernel): number =>
-        losses[choices.indexOf(this.kernels.indexOf(kernel))] ?? Infinity;
-      narrowed.#add(problem, (kernels) => kernels.map(lossOf));
-    }
-    return narrowed;
+    return new Cell(
+      this.#table,
+      this.#teacher,
+      [...own],
+      this.points.map(({ problem }) => problem),
+    );
   }
 
   /** `adapted` has each kernel with what it comes to for other layouts and epilogues. */
@@ -96,14 +92,6 @@ export class Cell {
     });
     const features = [...plain, ...compared];
     return { library: { kind: "tree", features, splits, leaves: trimmed }, kernels };
-  }
-
-  #add(problem: Problem, logarithmsOf: (kernels: SelectorKernel[]) => number[]): void {
-    const choices = this.#applicable(problem);
-    if (choices.length === 0) return;
-    const logarithms = logarithmsOf(choices.map((at) => this.#kernelAt(at)));
-    const least = Math.min(...logarithms);
-    this.points.push({ problem, choices, losses: logarithms.map((of) => of - least), weight: 1 });
   }
 
   #kernelAt(position: number): SelectorKernel {

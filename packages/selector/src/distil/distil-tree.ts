@@ -95,7 +95,7 @@ export function distilTree(
   );
   // A cell knows only its own kernels, so what few of them achieve is seen on one that has them all.
   const specimens = [...favourites.keys()].slice(-portfolio.specimens);
-  const { points } = Cell.labelled(table, teacher, [...kept], specimens);
+  const { points } = new Cell(table, teacher, [...kept], specimens);
   return {
     ...graft(byKind, trees),
     heldOutEfficiency: null,
@@ -116,7 +116,7 @@ function kindOf(
     const odd = region.slice(0, 2).flatMap((of) => misaligned(table.schema, of, table.sizes) ?? []);
     const own = [...odd, ...region];
     const shortlist = new Set(own.flatMap((of) => favourites.get(of) ?? teacher.favouritesOn(of)));
-    return Cell.labelled(table, teacher, [...shortlist], own);
+    return new Cell(table, teacher, [...shortlist], own);
   });
   return { cuts, cells };
 }
