@@ -164,6 +164,22 @@ describe("processes", () => {
     expect(await (await open(path)).stats()).toEqual({ trials: 400, problems: 1, devices: 1 });
   });
 
+  test("one that had to wait to read can write afterwards", async () => {
+    const { path } = place();
+    await (await open(path)).close();
+    const store = await open(path);
+    await store.find();
+    const lock = `
+      const { default: Database } = await import("${import.meta.resolve("libsql")}");
+      new Database(process.argv[1]).exec("BEGIN EXCLUSIVE");
+      console.log("locked");
+      setTimeout(() => process.exit(), 200);`;
+    const holder = spawn(process.execPath, ["--input-type=module", "--eval", lock, path]);
+    await once(holder.stdout, "data");
+    expect(await store.find()).toEqual([]);
+    expect(await store.add([trial(1)])).toMatchObject({ added: 1 });
+  });
+
   test("one that is killed keeps what it had added", async () => {
     const { folder, path } = place();
     const script = `await (await open()).add([trial(1)]); process.kill(process.pid, "SIGKILL");`;

@@ -19,6 +19,7 @@ export type {
   KernelCode,
   Launch,
   LaunchArgument,
+  ScalarArgument,
   Scratch,
   Size,
   TensorMapArgument,

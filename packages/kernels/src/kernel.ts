@@ -29,7 +29,7 @@ export interface TensorMapArgument
 }
 
 /** A number that is passed by value. */
-interface ScalarArgument {
+export interface ScalarArgument {
   readonly scalar: ScalarType;
   readonly value: Size;
   /** Takes the place of `value` in a launcher that honours the tensor maps' `boxLines`. */

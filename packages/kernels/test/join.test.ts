@@ -6,7 +6,7 @@ import {
   tunedPart,
 } from "@kernelpick/kernels";
 import { buildSpace, holds } from "@kernelpick/predicates";
-import { gemm, parseProblem } from "@kernelpick/problem-key";
+import { builtInSchemas, gemm } from "@kernelpick/problem-key";
 import { expect, test } from "vitest";
 import { released } from "../../../test/compatibility/fixture.js";
 
@@ -19,7 +19,7 @@ test("a kernel's tuned part joins its problem to give the kernel again", () => {
     const family = builtInFamilies.find((each) => name.startsWith(`${each.name}.`));
     const variant = family.variants.find((each) => name.endsWith(`.${each.name}`));
     for (const { key, device: deviceName } of samples.slice(0, 3)) {
-      const [problem, device] = [parseProblem(key), devices[deviceName]];
+      const [problem, device] = [builtInSchemas.parseKey(key), devices[deviceName]];
       const definition = variant.space(problem, device);
       if (!definition) continue;
       const choice = { variant: variant.name, parameters: buildSpace(definition).sample(random) };

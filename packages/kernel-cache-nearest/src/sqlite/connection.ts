@@ -106,7 +106,9 @@ export class Connection {
   transaction<Result>(kind: "DEFERRED" | "IMMEDIATE", work: () => Result): Result {
     return this.patiently(() => {
       try {
-        this.execute(`BEGIN ${kind}`);
+        // Reading takes the lock at once. A prepared statement that met one would stay active, and
+        // so forbid every later change of the journal's mode.
+        this.execute(`BEGIN ${kind}; PRAGMA store.schema_version`);
         const result = work();
         this.execute("COMMIT");
         return result;
