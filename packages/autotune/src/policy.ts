@@ -223,7 +223,7 @@ export const guarding = {
   regions: { mostPerArea: 24, firstMilliseconds: 5 },
   /** The share of a tree's time that its corrections take. */
   correctingShare: 0.55,
-  /** Each is known by a few of its problems, and an area by the nearest timed ones too. */
+  /** A region is known by a few of its problems, and an area by the nearest timed ones too. */
   witnesses: { perRegion: 8, perArea: 16 },
   neighbours: 60,
   /** Of a problem's timings, the first few by time and by estimate count. */

@@ -38,8 +38,9 @@ export function correcting(tables: readonly TimingTable[], options: CorrectionOp
   return (table, learn) => {
     const family = findFamily(table.op, families);
     // The estimates only ever choose against an untuned choice.
-    const hasUntuned = table.rows.some(({ problem }) => table.untunedChoice?.(problem));
-    if (!table.leeway || !family || !hasUntuned) return learn();
+    const isGuarded =
+      table.leeway && table.rows.some(({ problem }) => table.untunedChoice?.(problem));
+    if (!family || !isGuarded) return learn();
     const share = table.rows.length / rowsIn(tables);
     const start = performance.now();
     const allowance = (part: number): Allowance => ({

@@ -48,10 +48,11 @@ export class Learner {
     this.#setting = setting;
     this.#trials = trials;
     this.#options = options;
-    this.#effort = Math.min(learning.mostEffort, budgetSeconds / learning.secondsPerEffort);
-    this.#draftEffort = Math.max(learning.leastEffort, learning.draftShare * this.#effort);
+    const effort = Math.min(learning.mostEffort, budgetSeconds / learning.secondsPerEffort);
+    this.#draftEffort = Math.max(learning.leastEffort, learning.draftShare * effort);
+    this.#effort = Math.max(effort, this.#draftEffort);
     this.expected = [
-      ...sampler.drawMany(this.#effort * problems, 1000 * budgetShare * budgetSeconds),
+      ...sampler.drawMany(effort * problems, 1000 * budgetShare * budgetSeconds),
       ...tasks.flatMap(({ problem, bestMicros }) => (bestMicros === undefined ? problem : [])),
     ];
     if (maxKernels === undefined && areAllGuarded(tasks, setting)) return;
@@ -79,7 +80,7 @@ export class Learner {
     const refine = correcting(tables, {
       families: this.#setting.catalog.families,
       maxKernels,
-      effort: Math.max(this.#effort, this.#draftEffort),
+      effort: this.#effort,
       milliseconds: Math.max(0, end - performance.now()),
       sampler: isDistilled ? sampler : undefined,
     });
@@ -95,8 +96,7 @@ export class Learner {
   #effortWithin(milliseconds: number): number {
     const drafts = milliseconds / (learning.growth * (this.#draft?.milliseconds ?? Infinity));
     if (drafts < 1) return 0;
-    const wanted = Math.max(this.#effort, this.#draftEffort);
-    return Math.min(wanted, this.#draftEffort * drafts ** (1 / learning.timePower));
+    return Math.min(this.#effort, this.#draftEffort * drafts ** (1 / learning.timePower));
   }
 
   #tables(): TimingTable[] {
