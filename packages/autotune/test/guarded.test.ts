@@ -1,9 +1,17 @@
 import type { Job } from "@kernelpick/autotune";
-import { type Configuration, gemmFamily } from "@kernelpick/kernels";
+import type { Configuration } from "@kernelpick/kernels";
 import { gemm, type Problem } from "@kernelpick/problem-key";
 import { select } from "@kernelpick/selector";
 import { describe, expect, test, vi } from "vitest";
-import { simulate, simulatedRunner, sweep, sweepFamily } from "./simulation.js";
+import {
+  lastResortGemm,
+  simulate,
+  simulatedRunner,
+  sweep,
+  sweepFamily,
+  tokens,
+  vendorKernel,
+} from "./simulation.js";
 
 type Model = (parameters: Configuration, problem: Problem) => number;
 
@@ -19,10 +27,6 @@ const runnerOf = (microsOf: Model, jobMilliseconds = 6) =>
     behaviour: ({ problem }, { parameters }) => microsOf(parameters, problem),
   });
 
-const tokens = (least: number, most: number) => [
-  { sample: (random: () => number) => [sweep(Math.round(least * (most / least) ** random()))] },
-];
-
 test("on a slow processor, learning leaves validation its time", async () => {
   const microsOf: Model = ({ tile }) => (tile === 8 ? 7 : 10);
   let phase = "";
@@ -33,7 +37,7 @@ test("on a slow processor, learning leaves validation its time", async () => {
   const { heldOutRace, selector, seconds } = await simulate([101, 301, 1001, 3001, 9001], {
     budgetSeconds: 90,
     families,
-    ranges: tokens(100, 10_000),
+    ranges: tokens(100, 10_000, sweep),
     runners: [runnerOf(microsOf, 60)],
     onPhase(next) {
       phase = next;
@@ -64,7 +68,7 @@ test("a size that is refused while tuning is afterwards served like its neighbou
   const microsOf: Model = ({ tile }) => (tile === 8 ? 7 : 10);
   const { selector } = await simulate([12, 14], {
     families: estimated(microsOf),
-    ranges: tokens(11, 15),
+    ranges: tokens(11, 15, sweep),
     runners: [runnerOf(microsOf)],
   });
   const { corrections, kernel } = select(selector, sweep(13));
@@ -124,16 +128,12 @@ describe("a vendor's library that is slow on misaligned strides", async () => {
     behaviour: ({ problem: { lda, ldb } }, kernel) =>
       "peer" in kernel ? (Number(lda) % 8 || Number(ldb) % 8 ? 450 : 90) : 100,
   });
-  const identity = { family: "gemm", variant: "vendor-cublas", parameters: { algorithm: 1 } };
-  const name = "gemm.vendor-cublas:algorithm=1";
-  runner.vendorKernels = async () => [{ ...identity, name, peer: "cublas", library: "cuBLASLt" }];
-  const variants = gemmFamily.variants.filter((variant) => variant.name === "cuda-universal");
-  const defaults = (problem, device) => gemmFamily.defaults(problem, device).slice(-1);
+  runner.vendorKernels = async () => [vendorKernel];
   const { selector, heldOutRace } = await simulate([], {
     problems: [32, 128, 512].map((n) => ({ problem: problemOf(n) })),
     ranges: [{ sample: (random) => [problemOf(Math.ceil(4096 ** random()))] }],
     runners: [runner],
-    families: [{ ...gemmFamily, variants, defaults }],
+    families: [lastResortGemm],
     vendor: true,
     budgetSeconds: 6,
   });

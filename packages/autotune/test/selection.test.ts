@@ -16,17 +16,17 @@ import { describe, expect, test } from "vitest";
 import { wavesOn } from "../src/learn/waves.js";
 import { geometricMean } from "../src/learn/withdraw.js";
 import {
+  lastResortGemm,
   simulate,
   simulatedDevice,
   simulatedRunner,
   sweep,
   sweepFamily,
   sweepMicros,
+  tokens,
+  vendorKernel,
 } from "./simulation.js";
 
-const tokens = (least: number, most: number, problemOf: (n: number) => Problem) => [
-  { sample: (random: () => number) => [problemOf(Math.round(least * (most / least) ** random()))] },
-];
 const estimateOf = ({ problem }: Job, { variant, parameters }: Job["entrants"][number]) =>
   gemmFamily.variants
     .find(({ name }) => name === variant)
@@ -253,17 +253,8 @@ test("with the vendor, a leaf answers its library unless ours is clearly faster"
       return Number(problem.n) <= 32 ? 60 : 99.5;
     },
   });
-  const identity = { family: "gemm", variant: "vendor-cublas", parameters: { algorithm: 1 } };
-  const name = "gemm.vendor-cublas:algorithm=1";
-  runner.vendorKernels = async () => [{ ...identity, name, peer: "cublas", library: "cuBLASLt" }];
-  const variants = gemmFamily.variants.filter(({ name }) => name === "cuda-universal");
-  const families = [
-    {
-      ...gemmFamily,
-      variants,
-      defaults: (problem, device) => gemmFamily.defaults(problem, device).slice(-1),
-    },
-  ];
+  runner.vendorKernels = async () => [vendorKernel];
+  const families = [lastResortGemm];
   const { selector, heldOutRace } = await simulate([], {
     problems: [2, 8, 32, 128, 512, 2048].map((n) => ({ problem: problemOf(n) })),
     ranges: tokens(1, 4096, problemOf),
@@ -279,7 +270,7 @@ test("with the vendor, a leaf answers its library unless ours is clearly faster"
   expect(heldOutRace.gain).toBeGreaterThan(0.98);
   expect(heldOutRace.peerGain).toBeGreaterThan(1);
   const { rows } = await bench({ problems: [problemOf(3001)], selector, runner, families });
-  expect(rows[0].kernel).toBe(name);
+  expect(rows[0].kernel).toBe(vendorKernel.name);
 });
 
 test("where one size varies, both sides of the point at which the winner changes are measured", async () => {

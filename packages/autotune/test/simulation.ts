@@ -1,7 +1,7 @@
 import { type Job, type Runner, type TuneOptions, tune } from "@kernelpick/autotune";
 import type { DeviceInfo } from "@kernelpick/gpu-backend";
 import { memoryStore, type Outcome } from "@kernelpick/kernel-cache-nearest";
-import { type Configuration, defineKernel, type Family } from "@kernelpick/kernels";
+import { type Configuration, defineKernel, type Family, gemmFamily } from "@kernelpick/kernels";
 import { multipleOf } from "@kernelpick/predicates";
 import type { Problem } from "@kernelpick/problem-key";
 import { vi } from "vitest";
@@ -99,6 +99,28 @@ export function simulatedRunner({
   };
   return Object.assign(runner, { jobs });
 }
+
+/** A range in which one size varies, evenly in its logarithm. */
+export const tokens = (least: number, most: number, problemOf: (n: number) => Problem) => [
+  { sample: (random: () => number) => [problemOf(Math.round(least * (most / least) ** random()))] },
+];
+
+/** The one algorithm that a simulated vendor offers. */
+export const vendorKernel = {
+  name: "gemm.vendor-cublas:algorithm=1",
+  family: "gemm",
+  variant: "vendor-cublas",
+  parameters: { algorithm: 1 },
+  peer: "cublas",
+  library: "cuBLASLt",
+};
+
+/** GEMM with its last resort alone, so that a vendor has one rival. */
+export const lastResortGemm = {
+  ...gemmFamily,
+  variants: gemmFamily.variants.filter(({ name }) => name === "cuda-universal"),
+  defaults: (problem, device) => gemmFamily.defaults(problem, device).slice(-1),
+};
 
 /** Tunes on a virtual clock, so that budgets are exact and cost no real time. */
 export async function simulate(sizes: number[], options: Partial<TuneOptions> = {}) {
