@@ -8,6 +8,8 @@ import { publicDeclarations } from "./declarations.js";
 import { digest, released } from "./fixture.js";
 
 const samplesPerVariant = 6;
+/** On a GPU, grid sampling never takes vectors, so these have no kernel to pin. */
+const unused = new Set(["gridSample.cuda-vector", "gridSample.wgsl-vector"]);
 const folder = new URL("fixtures/", import.meta.url);
 const write = (name: string, text: string) => writeFileSync(new URL(name, folder), text);
 const lines = (items: unknown[]) =>
@@ -40,9 +42,8 @@ function sampleKernels(family, variant, problems) {
       ? space.sample(random)
       : family.defaults(problem, device).find((each) => each.variant === variant.name)?.parameters;
     if (!parameters || !holds(variant.predicate(parameters), { ...problem, device })) continue;
-    const hashes = hashesOf(family, variant, parameters);
     const [key, isSearched] = [builtInSchemas.format(problem), Boolean(space?.size)];
-    samples.push({ key, device: deviceName, isSearched, parameters, hashes });
+    samples.push({ key, device: deviceName, isSearched, parameters });
   }
   return samples;
 }
@@ -62,14 +63,15 @@ export function record() {
       .filter(({ op }) => op === family.name);
     for (const variant of family.variants) {
       const name = `${family.name}.${variant.name}`;
+      if (unused.has(name)) continue;
       const samples = kernels[name] ?? sampleKernels(family, variant, problems);
-      if (samples.length === 0) console.warn(`${name} serves no problem in built-in-keys.json`);
-      else {
-        kernels[name] = samples.map((sample) => ({
-          ...sample,
-          hashes: hashesOf(family, variant, sample.parameters),
-        }));
+      if (samples.length === 0) {
+        throw new Error(`add a problem that ${name} serves to built-in-keys.json`);
       }
+      kernels[name] = samples.map((sample) => ({
+        ...sample,
+        hashes: hashesOf(family, variant, sample.parameters),
+      }));
     }
   }
   writeLists("kernels.json", kernels);
